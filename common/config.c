@@ -1,0 +1,239 @@
+#include "common/config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define BLANKS " \t\r\n"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum {
+	MAX_CONFIG_BYTES = 64 * 1024
+};
+
+struct parser {
+	struct config *config;
+	char *config_path; /* receives config=FILE; NULL where that key is not allowed */
+	struct message *error;
+	bool failed;
+};
+
+static int set_path(char path[PATH_MAX], const char *key, const char *value, struct message *error)
+{
+	size_t length = strlen(value);
+
+	if (value[0] != '/')
+		return message_fail(error, "%s must be an absolute path, not '%s'", key, value);
+	/* Leave room for the names that we put below a directory. */
+	if (length > PATH_MAX / 2)
+		return message_fail(error, "%s is longer than %d bytes", key, PATH_MAX / 2);
+	while (length > 1 && value[length - 1] == '/')
+		length--;
+	snprintf(path, PATH_MAX, "%.*s", (int)length, value);
+	return 0;
+}
+
+static int set_field(enum config_field *field, const char *value, struct message *error)
+{
+	if (strcasecmp(value, "SystemComment") == 0)
+		*field = CONFIG_FIELD_SYSTEM_COMMENT;
+	else if (strcasecmp(value, "AdminComment") == 0)
+		*field = CONFIG_FIELD_ADMIN_COMMENT;
+	else if (strcasecmp(value, "None") == 0)
+		*field = CONFIG_FIELD_NONE;
+	else
+		return message_fail(error,
+				    "Field must be SystemComment, AdminComment or None, not '%s'",
+				    value);
+	return 0;
+}
+
+static int set_switch(bool *on, const char *key, const char *value, struct message *error)
+{
+	if (strcasecmp(value, "on") == 0 || strcasecmp(value, "yes") == 0)
+		*on = true;
+	else if (strcasecmp(value, "off") == 0 || strcasecmp(value, "no") == 0)
+		*on = false;
+	else
+		return message_fail(error, "%s must be on or off, not '%s'", key, value);
+	return 0;
+}
+
+static int set_key(struct parser *parser, const char *key, const char *value, struct message *error)
+{
+	struct config *config = parser->config;
+
+	if (strcasecmp(key, "StoreDir") == 0)
+		return set_path(config->store_dir, "StoreDir", value, error);
+	if (strcasecmp(key, "SpoolDir") == 0)
+		return set_path(config->spool_dir, "SpoolDir", value, error);
+	if (strcasecmp(key, "Library") == 0)
+		return set_path(config->library, "Library", value, error);
+	if (strcasecmp(key, "Reporter") == 0)
+		return set_path(config->reporter, "Reporter", value, error);
+	if (strcasecmp(key, "Field") == 0)
+		return set_field(&config->field, value, error);
+	if (strcasecmp(key, "Default") == 0)
+		return set_switch(&config->default_on, "Default", value, error);
+	if (strcasecmp(key, "config") == 0 && parser->config_path)
+		return set_path(parser->config_path, "config", value, error);
+	return message_fail(error,
+			    "unknown key '%s'; the keys are StoreDir, SpoolDir, Field, Default, "
+			    "Library and Reporter",
+			    key);
+}
+
+/* Ends the value that *CURSOR points at with a NUL, returns it, and moves *CURSOR past it. */
+static char *cut_value(char **cursor)
+{
+	char *value = *cursor;
+	char *end;
+
+	if (*value == '"' || *value == '\'') {
+		end = strchr(value + 1, *value);
+		if (!end)
+			return NULL;
+		value++;
+	} else {
+		end = value + strcspn(value, BLANKS "#");
+	}
+	*cursor = *end && *end != '#' ? end + 1 : end;
+	*end = '\0';
+	return value;
+}
+
+/* As in slurm.conf, a line may hold several settings. */
+static int parse_settings(struct parser *parser, char *line, struct message *error)
+{
+	for (;;) {
+		char *key = line + strspn(line, BLANKS);
+		char *key_end = key + strcspn(key, BLANKS "=#");
+		char *equals = key_end + strspn(key_end, BLANKS);
+		char *value;
+
+		if (*key == '\0' || *key == '#')
+			return 0;
+		if (*equals != '=')
+			return message_fail(error, "expected Key=Value at '%.*s'",
+					    (int)(key_end - key), key);
+		line = equals + 1 + strspn(equals + 1, BLANKS);
+		*key_end = '\0';
+		value = cut_value(&line);
+		if (!value)
+			return message_fail(error, "the value of %s lacks its closing quote", key);
+		if (set_key(parser, key, value, error) < 0)
+			return -1;
+	}
+}
+
+static void note_fault(struct parser *parser, const char *where, const char *what)
+{
+	if (!parser->failed)
+		message_fail(parser->error, "%s: %s", where, what);
+	parser->failed = true;
+}
+
+static void parse_text(struct parser *parser, const char *path, char *text)
+{
+	if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+		text += strlen(BYTE_ORDER_MARK);
+	for (int number = 1; *text; number++) {
+		char *line = text;
+		struct message fault;
+		struct message where;
+
+		text += strcspn(text, "\r\n");
+		if (text[0] == '\r' && text[1] == '\n')
+			*text++ = '\0';
+		if (*text)
+			*text++ = '\0';
+		if (parse_settings(parser, line, &fault) < 0) {
+			message_fail(&where, "%s, line %d", path, number);
+			note_fault(parser, where.text, fault.text);
+		}
+	}
+}
+
+static void parse_file(struct parser *parser, const char *path, bool required)
+{
+	/* O_NONBLOCK: a FIFO in the file's place must not hang a step or an epilog. */
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char *text;
+	ssize_t length;
+
+	if (fd < 0) {
+		if (required || errno != ENOENT)
+			note_fault(parser, path, strerror(errno));
+		return;
+	}
+	text = calloc(1, MAX_CONFIG_BYTES + 1);
+	length = text ? read(fd, text, MAX_CONFIG_BYTES + 1) : -1;
+	if (length < 0)
+		note_fault(parser, path, strerror(errno));
+	else if (length > MAX_CONFIG_BYTES)
+		note_fault(parser, path, "the file is larger than 64 KiB");
+	else if (strlen(text) != (size_t)length)
+		note_fault(parser, path, "the file is not plain text; save it as UTF-8");
+	else
+		parse_text(parser, path, text);
+	free(text);
+	close(fd);
+}
+
+/* Slurm has split the line at every space, even round '=' and inside quotes, so it is rejoined. */
+static void parse_words(struct parser *parser, int count, char *const words[])
+{
+	static const char where[] = "the plugstack line";
+	struct message fault;
+	size_t size = 1;
+	char *line;
+	char *end;
+
+	for (int i = 0; i < count; i++)
+		size += strlen(words[i]) + 1;
+	line = end = calloc(1, size);
+	if (!line) {
+		note_fault(parser, where, strerror(errno));
+		return;
+	}
+	for (int i = 0; i < count; i++)
+		end = stpcpy(stpcpy(end, " "), words[i]);
+	if (parse_settings(parser, line, &fault) < 0)
+		note_fault(parser, where, fault.text);
+	free(line);
+}
+
+int config_load(struct config *config, const char *path, int word_count, char *const words[],
+		struct message *error)
+{
+	char named_path[PATH_MAX] = "";
+	struct parser parser = {.config = config, .config_path = named_path, .error = error};
+
+	*config = (struct config){
+		.spool_dir = "/run/mpi-profile",
+		.library = INSTALLED_LIBRARY,
+		.reporter = INSTALLED_REPORTER,
+	};
+	/* The words are read twice: they name the file, and they override it. */
+	parse_words(&parser, word_count, words);
+	if (named_path[0])
+		path = named_path;
+	parser.config_path = NULL;
+	parse_file(&parser, path ? path : INSTALLED_CONFIG, path != NULL);
+	parser.config_path = named_path;
+	parse_words(&parser, word_count, words);
+	return parser.failed ? -1 : 0;
+}
+
+int config_require_store(const struct config *config, struct message *error)
+{
+	if (config->store_dir[0])
+		return 0;
+	return message_fail(error,
+			    "StoreDir is not set; set it in the config file (by default "
+			    "%s) or on the plugstack line",
+			    INSTALLED_CONFIG);
+}

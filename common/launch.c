@@ -1,0 +1,131 @@
+#include "common/launch.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define PRELOAD_SEPARATORS ": "
+#define VALID_OPTIONS "valid options are depth=N (1 to 16), paused, sample and trace"
+
+enum {
+	MAX_DEPTH = 16,
+	MAX_LIST_BYTES = 256
+};
+
+static const char *const switches[] = {"paused", "sample", "trace"};
+enum {
+	SWITCH_COUNT = sizeof(switches) / sizeof(switches[0])
+};
+
+struct options {
+	long depth; /* 0 if not given */
+	bool switched_on[SWITCH_COUNT];
+};
+
+static int parse_option(const char *word, struct options *options, struct message *error)
+{
+	static const char depth[] = "depth=";
+
+	if (strncasecmp(word, depth, strlen(depth)) == 0) {
+		char *end;
+
+		options->depth = strtol(word + strlen(depth), &end, 10);
+		if (*end || options->depth < 1 || options->depth > MAX_DEPTH)
+			return message_fail(error, "bad value in '%s'; " VALID_OPTIONS, word);
+		return 0;
+	}
+	for (size_t i = 0; i < SWITCH_COUNT; i++) {
+		if (strcasecmp(word, switches[i]) == 0) {
+			options->switched_on[i] = true;
+			return 0;
+		}
+	}
+	return message_fail(error, "unknown option '%s'; " VALID_OPTIONS, word);
+}
+
+static void spell_options(const struct options *options, char text[LAUNCH_OPTIONS_BYTES])
+{
+	int length = 0;
+
+	text[0] = '\0';
+	if (options->depth)
+		length = snprintf(text, LAUNCH_OPTIONS_BYTES, "depth=%ld", options->depth);
+	for (size_t i = 0; i < SWITCH_COUNT; i++)
+		if (options->switched_on[i])
+			length += snprintf(text + length, LAUNCH_OPTIONS_BYTES - length, "%s%s",
+					   length ? "," : "", switches[i]);
+}
+
+int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
+			 struct message *error)
+{
+	struct options parsed = {0};
+	char words[MAX_LIST_BYTES + 1];
+	size_t length = 0;
+	char *rest;
+
+	if (strlen(list) > MAX_LIST_BYTES)
+		return message_fail(error, "the options are longer than %d bytes; " VALID_OPTIONS,
+				    MAX_LIST_BYTES);
+	/* The words may be quoted in a message, so what is not plain text is replaced. */
+	for (const char *c = list; *c; c++)
+		if (!strchr(" \t\r\n", *c))
+			words[length++] = (char)(*c > ' ' && *c <= '~' ? *c : '?');
+	words[length] = '\0';
+
+	for (char *word = strtok_r(words, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
+		if (parse_option(word, &parsed, error) < 0)
+			return -1;
+	spell_options(&parsed, options);
+	return 0;
+}
+
+int launch_library_check(const char *library, struct message *error)
+{
+	if (strpbrk(library, PRELOAD_SEPARATORS))
+		return message_fail(error, "LD_PRELOAD cannot carry the space or colon in %s",
+				    library);
+	if (strcmp(basename(library), LAUNCH_LIBRARY_NAME) != 0)
+		return message_fail(error, "%s is not named " LAUNCH_LIBRARY_NAME, library);
+	if (access(library, R_OK) < 0)
+		return message_fail(error, "cannot read %s: %m", library);
+	return 0;
+}
+
+static bool is_our_library(const char *entry, size_t length)
+{
+	const char *slash = memrchr(entry, '/', length);
+	const char *name = slash ? slash + 1 : entry;
+	size_t name_length = length - (size_t)(name - entry);
+
+	return name_length == strlen(LAUNCH_LIBRARY_NAME) &&
+	       memcmp(name, LAUNCH_LIBRARY_NAME, name_length) == 0;
+}
+
+char *launch_preload(const char *preload, const char *library)
+{
+	const char *entry = preload ? preload : "";
+	char *result = malloc(strlen(entry) + (library ? strlen(library) : 0) + 2);
+	char *end = result;
+
+	if (!result)
+		return NULL;
+	if (library)
+		end = stpcpy(end, library);
+	/* Each entry that stays takes along the separator that stood before it. */
+	for (char separator = ':'; *entry;) {
+		size_t length = strcspn(entry, PRELOAD_SEPARATORS);
+
+		if (!is_our_library(entry, length)) {
+			if (end != result)
+				*end++ = separator;
+			end = mempcpy(end, entry, length);
+		}
+		separator = entry[length];
+		entry += length + (separator != '\0');
+	}
+	*end = '\0';
+	return result;
+}

@@ -1,0 +1,28 @@
+/* How a process is told to profile itself. The plugin and `mpi-profile run` both do it. */
+#pragma once
+
+#include "common/message.h"
+
+#define LAUNCH_LIBRARY_NAME "libmpi-profile.so"
+#define LAUNCH_SPOOL_VARIABLE "MPI_PROFILE_SPOOL" /* the directory for rank files */
+#define LAUNCH_OPTIONS_VARIABLE "MPI_PROFILE_OPTS"
+
+/* The interposer acts on none of the options, and whoever accepts one must say so. */
+#define LAUNCH_OPTIONS_IGNORED "this version ignores "
+
+enum {
+	LAUNCH_OPTIONS_BYTES = 64
+};
+
+/* Checks the LIST of --mpi-profile-opts, and spells it in one way in OPTIONS: lower case, fixed
+ * order, no spaces. The error names the valid options. */
+int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
+			 struct message *error);
+
+/* Fails unless the loader will be able to preload LIBRARY for the calling user. */
+int launch_library_check(const char *library, struct message *error);
+
+/* Returns the LD_PRELOAD value PRELOAD (which may be NULL) without any copy of our library, and
+ * then with LIBRARY in front unless that is NULL. The rest is kept to the letter. The caller frees
+ * the result, which is NULL if memory ran out. */
+char *launch_preload(const char *preload, const char *library);

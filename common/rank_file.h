@@ -1,0 +1,129 @@
+/* The rank file: what the interposer writes and the reporter reads.
+ *
+ * A header is followed by records, each a whole number of cache lines. Records are only ever
+ * appended, and a record is complete before used_bytes covers it, so the file can be read at any
+ * instant, also after SIGKILL. Records refer to earlier ones by their offset in the file; 0 is
+ * "none". Readers skip kinds that they do not know. The file never leaves its node, so numbers
+ * are in the node's byte order. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+/* Names sort by the time at which the rank started. */
+#define RANK_FILE_PREFIX "rank."
+
+#define RANK_FILE_MAGIC UINT64_C(0x4b4e41522d49504d) /* "MPI-RANK" */
+
+enum {
+	RANK_FILE_VERSION = 1,
+	RANK_FILE_BYTES = 256 * 1024,
+	RANK_LINE_BYTES = 64,
+	RANK_CPU_WORDS = 64,
+	RANK_MODULE_ID_BYTES = 68,
+};
+
+#define RANK_LINE_ALIGNED __attribute__((aligned(RANK_LINE_BYTES)))
+
+/* One moment on both clocks. Two of them give the length of a tick. */
+struct clock_pair {
+	uint64_t ticks;
+	uint64_t monotonic_ns;
+};
+
+struct rank_header {
+	uint64_t magic;	   /* written last */
+	uint64_t checksum; /* 0 until MPI_Finalize has returned */
+	uint32_t version;
+	uint32_t used_bytes;
+	uint32_t rank;
+	uint32_t size;
+	uint64_t start_unix_s;
+	struct clock_pair before_init;
+	struct clock_pair start; /* MPI_Init returned */
+	struct clock_pair end;	 /* MPI_Finalize was entered; zero until then */
+	uint64_t cpus[RANK_CPU_WORDS];
+	char run_id[320];
+	char host[72];
+	char mpi[128]; /* the start of MPI_Get_library_version's text */
+	char program[256];
+	char command[512];
+} RANK_LINE_ALIGNED;
+
+enum rank_record_kind {
+	RANK_RECORD_THREAD = 1,
+	RANK_RECORD_MODULE,
+	RANK_RECORD_SITE,
+};
+
+struct rank_record {
+	uint16_t kind;
+	uint16_t size_bytes;
+};
+
+/* The first thread record is that of the thread that started MPI. */
+struct rank_thread {
+	struct rank_record record;
+	uint32_t in_call;    /* the site of the call in progress */
+	uint64_t last_ticks; /* when that call began, or else when the last one ended */
+	uint64_t mpi_ticks;  /* in all finished calls between MPI_Init and MPI_Finalize */
+} RANK_LINE_ALIGNED;
+
+/* An executable or a shared library. */
+struct rank_module {
+	struct rank_record record;
+	char id[RANK_MODULE_ID_BYTES]; /* from rank_module_id_of_build() or _of_file() */
+	char path[];
+};
+
+/* All that a call updates, in one cache line. The count is written last. */
+struct rank_tally {
+	uint64_t key; /* the interposer's own; 0 where threads share the tally */
+	uint64_t count;
+	uint64_t ticks, min_ticks, max_ticks;
+	uint64_t bytes, min_bytes, max_bytes;
+} RANK_LINE_ALIGNED;
+
+/* One thread's calls of one function from one address. With no module, it is the "other" record
+ * for calls that found the file full, or that came from generated code. */
+struct rank_site {
+	struct rank_record record;
+	uint32_t module;
+	uint64_t offset; /* of the return address, as the module's ELF file counts addresses */
+	char name[48];
+	struct rank_tally tally;
+};
+
+_Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
+
+/* FNV-1a over the words that follow the checksum. Never 0. */
+static inline uint64_t rank_file_checksum(const struct rank_header *header)
+{
+	typedef uint64_t __attribute__((may_alias)) any_word;
+	const any_word *words = (const any_word *)header;
+	size_t first = offsetof(struct rank_header, version) / sizeof(*words);
+	uint64_t sum = UINT64_C(0xcbf29ce484222325);
+
+	for (size_t i = first; i < header->used_bytes / sizeof(*words); i++)
+		sum = (sum ^ words[i]) * UINT64_C(0x100000001b3);
+	return sum ? sum : 1;
+}
+
+static inline void rank_module_id_of_build(char id[RANK_MODULE_ID_BYTES],
+					   const unsigned char *build_id, size_t size_bytes)
+{
+	id[0] = '\0';
+	for (size_t i = 0; i < size_bytes && 2 * i + 2 < RANK_MODULE_ID_BYTES; i++)
+		snprintf(id + 2 * i, 3, "%02x", build_id[i]);
+}
+
+/* Compilers built from source leave the build id out by default. Size and time then stand in. */
+#define RANK_MODULE_ID_OF_FILE "file:"
+
+static inline void rank_module_id_of_file(char id[RANK_MODULE_ID_BYTES], const struct stat *file)
+{
+	snprintf(id, RANK_MODULE_ID_BYTES, RANK_MODULE_ID_OF_FILE "%lld:%lld.%09ld",
+		 (long long)file->st_size, (long long)file->st_mtim.tv_sec, file->st_mtim.tv_nsec);
+}

@@ -1,0 +1,35 @@
+/* The process's rank file, as memory to take records from. */
+#pragma once
+
+#include "common/message.h"
+#include "common/rank_file.h"
+#include "interposer/base.h"
+
+/* The start of the mapping, or NULL. */
+extern INTERNAL struct rank_header *arena;
+
+/* Creates and maps the file in DIRECTORY, and keeps no descriptor. If the file could be created
+ * but not filled, it stays, so that the report knows of the rank that it lacks. */
+int arena_open(const char *directory, struct message *error);
+
+/* For a forked child: puts private memory in the file's place. */
+void arena_detach(void);
+
+/* Records are added under this lock, which the hot path never takes. */
+void arena_lock(void);
+void arena_unlock(void);
+
+/* Returns a zeroed record, or NULL if that would leave less than SPARE_BYTES. Readers see it after
+ * arena_publish(). */
+void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, size_t spare_bytes);
+void arena_publish(const struct rank_record *record);
+
+HOT uint32_t arena_offset(const void *record)
+{
+	return (uint32_t)((const char *)record - (const char *)arena);
+}
+
+HOT void *arena_at(size_t offset)
+{
+	return (char *)arena + offset;
+}
