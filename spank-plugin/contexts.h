@@ -1,0 +1,15 @@
+/* What the plugin does in each of Slurm's processes. WORDS are those of the plugstack line. */
+#pragma once
+
+#include <slurm/spank.h>
+
+/* sbatch and salloc. srun needs nothing but the options, which Slurm forwards. */
+void allocator_submit(spank_t spank);
+void allocator_exit(void);
+
+/* slurmstepd: once as root, and then in each task as the user, just before exec. */
+void step_prepare(spank_t spank, int word_count, char *words[]);
+void step_start_task(spank_t spank);
+
+/* The job's epilog, as root. Returns within a few seconds. */
+void epilog_run(spank_t spank, int word_count, char *words[]);

@@ -1,0 +1,46 @@
+/* Slurm's entry points, each handed to the file for its context.
+ *
+ * All of them report success whatever happened: an error would fail the job or drain the node. */
+#include <slurm/spank.h>
+
+#include "spank-plugin/contexts.h"
+#include "spank-plugin/request.h"
+
+SPANK_PLUGIN(mpi_profile, 1)
+
+int slurm_spank_init(spank_t spank, int argc, char *argv[])
+{
+	spank_context_t context = spank_context();
+
+	if (context == S_CTX_LOCAL || context == S_CTX_ALLOCATOR || context == S_CTX_REMOTE)
+		request_register_options(spank);
+	return ESPANK_SUCCESS;
+}
+
+int slurm_spank_init_post_opt(spank_t spank, int argc, char *argv[])
+{
+	if (spank_context() == S_CTX_ALLOCATOR)
+		allocator_submit(spank);
+	else if (spank_context() == S_CTX_REMOTE)
+		step_prepare(spank, argc, argv);
+	return ESPANK_SUCCESS;
+}
+
+int slurm_spank_task_init(spank_t spank, int argc, char *argv[])
+{
+	step_start_task(spank);
+	return ESPANK_SUCCESS;
+}
+
+int slurm_spank_exit(spank_t spank, int argc, char *argv[])
+{
+	if (spank_context() == S_CTX_ALLOCATOR)
+		allocator_exit();
+	return ESPANK_SUCCESS;
+}
+
+int slurm_spank_job_epilog(spank_t spank, int argc, char *argv[])
+{
+	epilog_run(spank, argc, argv);
+	return ESPANK_SUCCESS;
+}

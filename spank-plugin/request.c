@@ -1,0 +1,120 @@
+#include "spank-plugin/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "spank-plugin/job_env.h"
+
+#define WISH_VARIABLE "SLURM_MPI_PROFILE"
+
+/* `sbatch --export=NONE` loses SPANK options on the way to the batch step, but keeps the job
+ * control environment. So the request travels there too, as "off" or as "on," and the options. */
+#define CONTROL_NAME "MPI_PROFILE"
+#define CONTROL_VARIABLE "SLURM_SPANK_" CONTROL_NAME
+#define CONTROL_ON "on,"
+#define CONTROL_OFF "off"
+
+enum option_id {
+	OPTION_PROFILE,
+	OPTION_NO_PROFILE,
+	OPTION_OPTS
+};
+
+static struct request given;
+
+static void add_wish(struct request *request, enum wish wish)
+{
+	if (wish > request->wish)
+		request->wish = wish;
+}
+
+static int note_option(int id, const char *value, int remote)
+{
+	struct message error;
+
+	add_wish(&given, id == OPTION_NO_PROFILE ? WISH_NO_PROFILE : WISH_PROFILE);
+	if (id != OPTION_OPTS ||
+	    launch_options_parse(value ? value : "", given.options, &error) == 0)
+		return 0;
+	slurm_error("mpi-profile: %s", error.text);
+	/* On the node it is too late to refuse: that would fail the job. */
+	return remote ? 0 : -1;
+}
+
+/* The flags take no optional argument: with one, sbatch would take --mpi=pmix for --mpi-profile. */
+static struct spank_option options[] = {
+	{"mpi-profile", NULL, "record where the job's MPI time goes; see mpi-profile(1)", 0,
+	 OPTION_PROFILE, note_option},
+	{"no-mpi-profile", NULL, "do not profile MPI, whatever else asks for it", 0,
+	 OPTION_NO_PROFILE, note_option},
+	{"mpi-profile-opts", "LIST", "as --mpi-profile, with options; see spank_mpi_profile(8)", 1,
+	 OPTION_OPTS, note_option},
+};
+
+void request_register_options(spank_t spank)
+{
+	for (size_t i = 0; i < sizeof(options) / sizeof(options[0]); i++)
+		spank_option_register(spank, &options[i]);
+}
+
+static bool is_one_of(const char *value, const char *const words[])
+{
+	for (; value && *words; words++)
+		if (strcasecmp(value, *words) == 0)
+			return true;
+	return false;
+}
+
+/* As everywhere in Slurm, an option overrides a variable. */
+static void apply_variable(struct request *request, const char *value)
+{
+	if (request->wish != WISH_NONE)
+		return;
+	if (is_one_of(value, (const char *[]){"1", "on", "yes", "true", NULL}))
+		request->wish = WISH_PROFILE;
+	else if (is_one_of(value, (const char *[]){"0", "off", "no", "false", NULL}))
+		request->wish = WISH_NO_PROFILE;
+}
+
+struct request request_submit(spank_t spank)
+{
+	struct request request = given;
+	char control[sizeof(CONTROL_ON) + LAUNCH_OPTIONS_BYTES] = CONTROL_OFF;
+
+	if (given.wish == WISH_PROFILE)
+		snprintf(control, sizeof(control), CONTROL_ON "%s", given.options);
+	if (given.wish != WISH_NONE)
+		spank_job_control_setenv(spank, CONTROL_NAME, control, 1);
+	apply_variable(&request, getenv(WISH_VARIABLE));
+	request.from_allocator = given.wish == WISH_PROFILE;
+	return request;
+}
+
+struct request request_of_step(spank_t spank)
+{
+	struct request request = given;
+	const char *control = job_env_get(spank, CONTROL_VARIABLE);
+	struct message ignored;
+
+	if (control && strcmp(control, CONTROL_OFF) == 0)
+		add_wish(&request, WISH_NO_PROFILE);
+	if (control && strncmp(control, CONTROL_ON, strlen(CONTROL_ON)) == 0) {
+		add_wish(&request, WISH_PROFILE);
+		request.from_allocator = true;
+		if (!request.options[0])
+			launch_options_parse(control + strlen(CONTROL_ON), request.options,
+					     &ignored);
+	}
+	apply_variable(&request, job_env_get(spank, WISH_VARIABLE));
+	return request;
+}
+
+void request_acknowledge(const struct request *request, const char *job_id)
+{
+	dprintf(STDERR_FILENO,
+		"mpi-profile: once the job has ended, run: mpi-profile show %s%s%s%s\n", job_id,
+		request->options[0] ? "  (" LAUNCH_OPTIONS_IGNORED : "", request->options,
+		request->options[0] ? ")" : "");
+}

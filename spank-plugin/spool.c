@@ -1,0 +1,61 @@
+#include "spank-plugin/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/spool.h"
+
+/* Makes PATH if it is missing. Returns 1 if it was, 0 if not, and -1 unless it is now a directory
+ * in which nobody else can replace what we make. */
+static int make_own_directory(const char *path, mode_t mode, struct message *error)
+{
+	bool is_new = mkdir(path, mode) == 0;
+	struct stat found;
+
+	if (!is_new && errno != EEXIST)
+		return message_fail(error, "cannot create %s: %m", path);
+	if (lstat(path, &found) < 0)
+		return message_fail(error, "cannot examine %s: %m", path);
+	if (!S_ISDIR(found.st_mode) || found.st_uid != geteuid())
+		return message_fail(error, "%s is not a directory owned by slurmd's user", path);
+	if ((found.st_mode & (S_IWGRP | S_IWOTH)) && !(found.st_mode & S_ISVTX))
+		return message_fail(error, "others may write to %s, and it is not sticky", path);
+	if (is_new && chmod(path, mode) < 0) /* whatever slurmd's umask */
+		return message_fail(error, "cannot set the mode of %s: %m", path);
+	return is_new;
+}
+
+static int make_users_directory(const char *path, uid_t uid, gid_t gid, struct message *error)
+{
+	struct stat found;
+
+	if ((mkdir(path, 0700) < 0 && errno != EEXIST) || lstat(path, &found) < 0)
+		return message_fail(error, "cannot create %s: %m", path);
+	if (found.st_uid == uid)
+		return 0;
+	/* It is ours if we, or a step that is starting beside us, have only just made it. */
+	if (found.st_uid != geteuid())
+		return message_fail(error, "%s is left over from another user's job", path);
+	if (lchown(path, uid, gid) < 0)
+		return message_fail(error, "cannot give %s to the job's user: %m", path);
+	return 0;
+}
+
+int spool_prepare(struct job_spool *spool, const char *spool_dir, uint32_t job_id, uid_t uid,
+		  gid_t gid, struct message *error)
+{
+	char *path = spool->ranks_dir;
+	int length = snprintf(path, PATH_MAX, "%s/" SPOOL_JOB_FORMAT, spool_dir, job_id);
+	int made;
+
+	if (make_own_directory(spool_dir, 0755, error) < 0)
+		return -1;
+	made = make_own_directory(path, 0711, error);
+	if (made < 0)
+		return -1;
+	spool->is_new = made;
+	snprintf(path + length, PATH_MAX - length, "/" SPOOL_RANKS_NAME);
+	return make_users_directory(path, uid, gid, error);
+}

@@ -1,0 +1,116 @@
+#include <slurm/slurm.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/config.h"
+#include "spank-plugin/contexts.h"
+#include "spank-plugin/job_env.h"
+#include "spank-plugin/request.h"
+#include "spank-plugin/spool.h"
+
+/* Settled once for the step; each task inherits it through fork. */
+static struct {
+	uint32_t job_id;
+	uint32_t step_id;
+	struct request request;
+	struct config config;
+	struct job_spool spool;
+	bool is_profiled;
+	struct message trouble; /* why not, if it should have been */
+} step;
+
+static int prepare_profiling(spank_t spank)
+{
+	uid_t uid;
+	gid_t gid;
+
+	if (spank_get_item(spank, S_JOB_UID, &uid) || spank_get_item(spank, S_JOB_GID, &gid))
+		return message_fail(&step.trouble, "Slurm does not say whose job this is");
+	if (config_require_store(&step.config, &step.trouble) < 0 ||
+	    launch_library_check(step.config.library, &step.trouble) < 0)
+		return -1;
+	/* Without the reporter, nothing would ever empty the spool. */
+	if (access(step.config.reporter, X_OK) < 0)
+		return message_fail(&step.trouble, "cannot run %s: %m", step.config.reporter);
+	return spool_prepare(&step.spool, step.config.spool_dir, step.job_id, uid, gid,
+			     &step.trouble);
+}
+
+static bool is_wanted(void)
+{
+	if (step.request.wish == WISH_NONE)
+		return step.config.default_on;
+	return step.request.wish == WISH_PROFILE;
+}
+
+void step_prepare(spank_t spank, int word_count, char *words[])
+{
+	if (spank_get_item(spank, S_JOB_ID, &step.job_id) ||
+	    spank_get_item(spank, S_JOB_STEPID, &step.step_id) || step.step_id == SLURM_EXTERN_CONT)
+		return;
+	step.request = request_of_step(spank);
+	if (step.request.wish == WISH_NO_PROFILE)
+		return;
+	if (config_load(&step.config, NULL, word_count, words, &step.trouble) == 0 && is_wanted())
+		step.is_profiled = prepare_profiling(spank) == 0;
+	if (step.trouble.text[0])
+		slurm_error("mpi-profile: job %u runs unprofiled: %s", step.job_id,
+			    step.trouble.text);
+}
+
+/* A task may have inherited the library and settings from the step, or the job, that started it. */
+static void set_environment(spank_t spank)
+{
+	const char *preload = job_env_get(spank, "LD_PRELOAD");
+	char *wanted;
+
+	spank_unsetenv(spank, LAUNCH_SPOOL_VARIABLE);
+	spank_unsetenv(spank, LAUNCH_OPTIONS_VARIABLE);
+	if (!step.is_profiled && !(preload && strstr(preload, LAUNCH_LIBRARY_NAME)))
+		return;
+	wanted = launch_preload(preload, step.is_profiled ? step.config.library : NULL);
+	if (!wanted)
+		return;
+	if (wanted[0])
+		spank_setenv(spank, "LD_PRELOAD", wanted, 1);
+	else
+		spank_unsetenv(spank, "LD_PRELOAD");
+	free(wanted);
+	if (step.is_profiled)
+		spank_setenv(spank, LAUNCH_SPOOL_VARIABLE, step.spool.ranks_dir, 1);
+	if (step.is_profiled && step.request.options[0])
+		spank_setenv(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options, 1);
+}
+
+/* A job gets one line: from its batch step or salloc if they asked, else from the first task of
+ * the first step that did. */
+static bool speaks_for_job(spank_t spank)
+{
+	uint32_t task = 0;
+
+	if (step.request.wish != WISH_PROFILE)
+		return false;
+	if (step.step_id == SLURM_BATCH_SCRIPT)
+		return true;
+	spank_get_item(spank, S_TASK_GLOBAL_ID, &task);
+	return task == 0 && !step.request.from_allocator &&
+	       (step.spool.is_new || !step.is_profiled);
+}
+
+void step_start_task(spank_t spank)
+{
+	char job_id[16];
+
+	/* Root could read the library, but if the user cannot, every exec prints a loader error. */
+	if (step.is_profiled && launch_library_check(step.config.library, &step.trouble) < 0)
+		step.is_profiled = false;
+	set_environment(spank);
+	if (!speaks_for_job(spank))
+		return;
+	snprintf(job_id, sizeof(job_id), "%u", step.job_id);
+	if (step.is_profiled)
+		request_acknowledge(&step.request, job_id);
+	else
+		dprintf(STDERR_FILENO, "mpi-profile: job %s runs unprofiled: %s\n", job_id,
+			step.trouble.text);
+}
