@@ -1,0 +1,140 @@
+#include "reporter/collect/deliver.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/rank_file.h"
+#include "reporter/collect/reduce.h"
+#include "reporter/error.h"
+#include "reporter/model/intern.h"
+#include "reporter/store/files.h"
+#include "reporter/store/profile_file.h"
+
+#define WAITING_PART_NAME "part.json.gz"
+
+enum {
+	TIMEOUT_S = 600
+};
+
+struct delivery {
+	const struct ended_job *job;
+	struct stored_job destination;
+};
+
+struct stored_job deliver_destination(const struct ended_job *job, const char *store_dir)
+{
+	return (struct stored_job){store_dir, job->cluster, job->user.uid, job->leader_id};
+}
+
+static char *stored_part_path(const struct delivery *delivery, bool is_lead)
+{
+	struct part part = delivery->job->part;
+	g_autofree char *name = NULL;
+
+	part.is_lead = is_lead;
+	name = store_part_name(&part, delivery->job->id, delivery->job->node);
+	return store_path(&delivery->destination, name);
+}
+
+/* An earlier delivery may have died while it was emptying the spool. */
+static bool is_delivered(const struct delivery *delivery)
+{
+	g_autofree char *as_lead = stored_part_path(delivery, true);
+	g_autofree char *as_rest = stored_part_path(delivery, false);
+
+	return access(as_lead, F_OK) == 0 || access(as_rest, F_OK) == 0;
+}
+
+static struct profile *part_of(const struct ended_job *job, const char *waiting_path,
+			       GError **error)
+{
+	struct profile *part = access(waiting_path, F_OK) == 0
+				       ? profile_file_load(waiting_path, job->user.uid, NULL)
+				       : NULL;
+
+	if (!part)
+		part = reduce_directory(job->ranks_dir, error);
+	if (part) {
+		part->cluster = intern_text(job->cluster);
+		part->job_id = job->leader_id;
+	}
+	return part;
+}
+
+/* The part takes far less of the node's memory than the rank files do. */
+static void leave_waiting(const struct ended_job *job, const struct profile *part, const char *path)
+{
+	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, RANK_FILE_PREFIX, NULL);
+
+	if (!names || !profile_file_save(part, path, NULL))
+		return;
+	for (unsigned i = 0; i < names->len; i++) {
+		g_autofree char *rank_file =
+			g_build_filename(job->ranks_dir, names->pdata[i], NULL);
+
+		unlink(rank_file);
+	}
+}
+
+static bool open_destination(const struct stored_job *destination, GError **error)
+{
+	if (!destination->store_dir[0])
+		return fail(error, "there is no usable config to name the store");
+	return store_make_job(destination, error);
+}
+
+static bool store_part(const struct delivery *delivery, GError **error)
+{
+	const struct ended_job *job = delivery->job;
+	g_autofree char *waiting_path = g_build_filename(job->ranks_dir, WAITING_PART_NAME, NULL);
+	g_autofree char *path = NULL;
+	g_autoptr(profile_t) part = NULL;
+	/* This comes first, so that `show` can tell a slow job from one that was not profiled. */
+	bool has_store = open_destination(&delivery->destination, error);
+
+	if (has_store && is_delivered(delivery))
+		return true;
+	part = part_of(job, waiting_path, has_store ? error : NULL);
+	if (!part)
+		return false;
+	path = stored_part_path(delivery, profile_has_rank_zero(part));
+	if (has_store && profile_file_save(part, path, error))
+		return true;
+	leave_waiting(job, part, waiting_path);
+	return false;
+}
+
+static bool deliver_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct delivery *delivery = data;
+
+	chmod(delivery->job->ranks_dir, 0700); /* the job may have locked itself out */
+	if (!store_part(delivery, error))
+		return false;
+	files_empty(delivery->job->ranks_dir);
+	return true;
+}
+
+bool deliver(const struct ended_job *job, const char *store_dir, GError **error)
+{
+	struct delivery delivery = {job, deliver_destination(job, store_dir)};
+	g_autoptr(GString) reply = NULL;
+	/* An epilog and a flush may meet. Users cannot open the directory, so cannot hold this. */
+	int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+	if (lock < 0 || flock(lock, LOCK_EX) < 0)
+		fail(error, "cannot lock %s: %m", job->directory);
+	else
+		reply = child_call(&job->user, TIMEOUT_S, deliver_as_user, &delivery, error);
+	if (reply && rmdir(job->ranks_dir) == 0)
+		rmdir(job->directory);
+	if (lock >= 0)
+		close(lock);
+	if (!reply)
+		g_prefix_error(error,
+			       "the data of job %u waits in %s for `mpi-profile flush`: ", job->id,
+			       job->directory);
+	return reply != NULL;
+}

@@ -1,0 +1,12 @@
+/* From a node's spool to the store. */
+#pragma once
+
+#include "reporter/collect/ended_job.h"
+#include "reporter/store/store.h"
+
+/* Where JOB goes in the store at STORE_DIR. */
+struct stored_job deliver_destination(const struct ended_job *job, const char *store_dir);
+
+/* Reduces JOB's rank files, as its user, puts the part in the store, and empties the spool. On
+ * failure, as when STORE_DIR is empty, the data stays in the spool and a later call can take it. */
+bool deliver(const struct ended_job *job, const char *store_dir, GError **error);

@@ -1,0 +1,55 @@
+#include "reporter/collect/merge.h"
+
+#include "reporter/model/intern.h"
+#include "reporter/store/profile_file.h"
+#include "reporter/symbols/symbols.h"
+
+static void resolve_and_fold(struct profile *profile, struct symbols *symbols)
+{
+	symbols_resolve(symbols, profile);
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		run_fold_sites(profile->runs->pdata[i]);
+	profile_sort(profile);
+}
+
+static void merge_part(struct profile *profile, struct symbols *symbols,
+		       const struct stored_job *job, const char *name)
+{
+	g_autofree char *path = store_path(job, name);
+	g_autoptr(profile_t) part = profile_file_load(path, job->uid, NULL);
+
+	if (!part) {
+		profile->damaged_files++;
+		return;
+	}
+	/* Lines are joined now, while the part still has each rank's cells. */
+	symbols_resolve(symbols, part);
+	profile_merge(profile, part);
+}
+
+struct profile *merge_attempt(const struct stored_job *job, const struct attempt *attempt)
+{
+	g_autoptr(symbols_t) symbols = symbols_new(NULL);
+	struct profile *profile = profile_new();
+
+	profile->cluster = intern_text(job->cluster);
+	profile->job_id = job->id;
+	/* The leads go first, to teach us the symbols of a program that may be gone by now. */
+	for (int lead = 1; lead >= 0; lead--) {
+		for (unsigned i = 0; i < attempt->parts->len; i++) {
+			const struct part *part = &g_array_index(attempt->parts, struct part, i);
+
+			if (part->is_lead == lead)
+				merge_part(profile, symbols, job, part->name);
+		}
+	}
+	resolve_and_fold(profile, symbols);
+	return profile;
+}
+
+void merge_lines(struct profile *profile, char *const extra_paths[])
+{
+	g_autoptr(symbols_t) symbols = symbols_new(extra_paths);
+
+	resolve_and_fold(profile, symbols);
+}

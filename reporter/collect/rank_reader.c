@@ -1,0 +1,218 @@
+#include "reporter/collect/rank_reader.h"
+
+#include <string.h>
+
+#include "reporter/model/intern.h"
+
+struct reader {
+	const struct rank_header *header;
+	double tick_s;
+	/* Which kind of record starts on each line, so that references can be checked. */
+	uint16_t kind_at[RANK_FILE_BYTES / RANK_LINE_BYTES];
+	struct run *run;
+	struct rank rank;
+	const struct rank_thread *main_thread;
+	uint64_t last_ticks;
+};
+
+#define is_terminated(array) (memchr(array, '\0', sizeof(array)) != NULL)
+
+static bool is_later(struct clock_pair later, struct clock_pair earlier)
+{
+	return later.ticks > earlier.ticks && later.monotonic_ns > earlier.monotonic_ns;
+}
+
+static bool header_is_sound(const struct rank_header *header, size_t size_bytes)
+{
+	if (size_bytes < sizeof(*header) || header->magic != RANK_FILE_MAGIC ||
+	    header->version != RANK_FILE_VERSION || header->used_bytes < sizeof(*header) ||
+	    header->used_bytes > MIN(size_bytes, RANK_FILE_BYTES))
+		return false;
+	if (header->checksum && header->checksum != rank_file_checksum(header))
+		return false;
+	return header->rank < header->size && header->size <= INT32_MAX &&
+	       header->start_unix_s <= INT64_MAX && is_later(header->start, header->before_init) &&
+	       (!header->end.ticks || is_later(header->end, header->start)) &&
+	       is_terminated(header->run_id) && is_terminated(header->host) &&
+	       is_terminated(header->mpi) && is_terminated(header->program) &&
+	       is_terminated(header->command);
+}
+
+/* A rank that was killed has only MPI_Init to measure by. Even a millisecond gives five digits. */
+static double tick_length_s(const struct rank_header *header)
+{
+	struct clock_pair last = header->end.ticks ? header->end : header->start;
+
+	return (double)(last.monotonic_ns - header->before_init.monotonic_ns) / 1e9 /
+	       (double)(last.ticks - header->before_init.ticks);
+}
+
+/* "Open MPI v4.1.4, package: ..." and "MPICH Version:\t4.0.2\n..." give "Open MPI 4.1.4" and
+ * "MPICH 4.0.2". */
+static const char *library_name(const char *description)
+{
+	g_autofree char *first = g_strndup(description, strcspn(description, ",\n"));
+	g_auto(GStrv) words = g_strsplit_set(first, " \t:", -1);
+	g_autoptr(GString) name = g_string_new(NULL);
+
+	for (char **word = words; *word; word++) {
+		bool has_v = (*word)[0] == 'v' && g_ascii_isdigit((*word)[1]);
+
+		if (**word && g_ascii_strcasecmp(*word, "version") != 0)
+			g_string_append_printf(name, "%s%s", name->len ? " " : "", *word + has_v);
+	}
+	return intern_text(name->str);
+}
+
+static const void *record_at(const struct reader *reader, uint32_t offset, uint16_t kind)
+{
+	if (offset % RANK_LINE_BYTES || offset >= reader->header->used_bytes ||
+	    reader->kind_at[offset / RANK_LINE_BYTES] != kind)
+		return NULL;
+	return (const char *)reader->header + offset;
+}
+
+static bool record_is_sound(const struct rank_record *record)
+{
+	const struct rank_module *module = (const struct rank_module *)record;
+	const struct rank_site *site = (const struct rank_site *)record;
+
+	switch (record->kind) {
+	case RANK_RECORD_MODULE:
+		return record->size_bytes > sizeof(*module) && is_terminated(module->id) &&
+		       memchr(module->path, '\0', record->size_bytes - sizeof(*module));
+	case RANK_RECORD_SITE:
+		return record->size_bytes >= sizeof(*site) && is_terminated(site->name) &&
+		       g_str_has_prefix(site->name, "MPI_") && site->offset <= INT64_MAX;
+	default:
+		return record->kind != 0;
+	}
+}
+
+static bool index_records(struct reader *reader)
+{
+	uint32_t end = reader->header->used_bytes;
+
+	if (end % RANK_LINE_BYTES)
+		return false;
+	for (uint32_t at = sizeof(*reader->header); at < end;) {
+		const struct rank_record *record =
+			(const void *)((const char *)reader->header + at);
+
+		if (record->size_bytes == 0 || record->size_bytes % RANK_LINE_BYTES ||
+		    record->size_bytes > end - at || !record_is_sound(record))
+			return false;
+		reader->kind_at[at / RANK_LINE_BYTES] = record->kind;
+		at += record->size_bytes;
+	}
+	return true;
+}
+
+static bool read_place(const struct reader *reader, const struct rank_site *site,
+		       struct place *place)
+{
+	const struct rank_module *module = record_at(reader, site->module, RANK_RECORD_MODULE);
+
+	*place = (struct place){0};
+	if (module) {
+		place->module = intern_text(module->path);
+		place->module_id = module->id[0] ? intern_text(module->id) : NULL;
+		place->offset = site->offset;
+	}
+	return module || site->module == 0;
+}
+
+/* A kill may have come between the updates of a sum and of the count. */
+static bool sum_is_sound(uint64_t sum, uint64_t count, uint64_t min, uint64_t max)
+{
+	return min <= max && sum <= INT64_MAX && max <= INT64_MAX && sum / count >= min &&
+	       sum / (count + 1) <= max;
+}
+
+static bool read_site(struct reader *reader, const struct rank_site *site)
+{
+	const struct rank_tally *raw = &site->tally;
+	struct tally tally = {
+		.count = raw->count,
+		.seconds = (double)raw->ticks * reader->tick_s,
+		.min_seconds = (double)raw->min_ticks * reader->tick_s,
+		.max_seconds = (double)raw->max_ticks * reader->tick_s,
+		.bytes = raw->bytes,
+		.min_bytes = raw->min_bytes,
+		.max_bytes = raw->max_bytes,
+	};
+	struct place place;
+
+	if (raw->count == 0)
+		return true; /* its first call never returned */
+	if (raw->count > INT64_MAX || !read_place(reader, site, &place) ||
+	    !sum_is_sound(raw->ticks, raw->count, raw->min_ticks, raw->max_ticks) ||
+	    !sum_is_sound(raw->bytes, raw->count, raw->min_bytes, raw->max_bytes))
+		return false;
+	g_ptr_array_add(reader->run->sites,
+			site_of_rank(intern_text(site->name), place, tally, reader->rank.rank));
+	return true;
+}
+
+static bool read_thread(struct reader *reader, const struct rank_thread *thread)
+{
+	const struct rank_site *site = record_at(reader, thread->in_call, RANK_RECORD_SITE);
+
+	reader->last_ticks = MAX(reader->last_ticks, thread->last_ticks);
+	if (reader->main_thread) {
+		reader->rank.other_threads_s += (double)thread->mpi_ticks * reader->tick_s;
+		return true;
+	}
+	reader->main_thread = thread;
+	if (!site)
+		return thread->in_call == 0;
+	reader->rank.in_call = intern_text(site->name);
+	return read_place(reader, site, &reader->rank.in_call_place);
+}
+
+static bool read_records(struct reader *reader)
+{
+	for (uint32_t at = 0; at < reader->header->used_bytes; at += RANK_LINE_BYTES) {
+		const struct rank_site *site = record_at(reader, at, RANK_RECORD_SITE);
+		const struct rank_thread *thread = record_at(reader, at, RANK_RECORD_THREAD);
+
+		if ((site && !read_site(reader, site)) || (thread && !read_thread(reader, thread)))
+			return false;
+	}
+	return reader->main_thread != NULL;
+}
+
+static bool read_times(struct reader *reader)
+{
+	const struct rank_header *header = reader->header;
+	uint64_t end_ticks = header->end.ticks ? header->end.ticks : reader->last_ticks;
+	uint64_t elapsed_ticks = end_ticks - header->start.ticks;
+
+	reader->rank.finalized = header->end.ticks != 0;
+	reader->rank.elapsed_s = (double)elapsed_ticks * reader->tick_s;
+	reader->rank.mpi_s = (double)reader->main_thread->mpi_ticks * reader->tick_s;
+	return reader->main_thread->mpi_ticks <= elapsed_ticks;
+}
+
+struct run *rank_reader_parse(const struct rank_header *header, size_t size_bytes)
+{
+	g_autoptr(run_t) run = run_new();
+	struct reader reader = {.header = header, .run = run};
+
+	if (!header_is_sound(header, size_bytes))
+		return NULL;
+	reader.tick_s = tick_length_s(header);
+	reader.last_ticks = header->start.ticks;
+	reader.rank = (struct rank){.rank = header->rank, .host = intern_text(header->host)};
+	if (!index_records(&reader) || !read_records(&reader) || !read_times(&reader))
+		return NULL;
+	run->id = intern_text(header->run_id);
+	run->size = header->size;
+	run->program = intern_text(header->program);
+	run->command = intern_text(header->command);
+	run->mpi = library_name(header->mpi);
+	run->start_unix_s = (int64_t)header->start_unix_s;
+	g_array_append_val(run->ranks, reader.rank);
+	run_fold_sites(run);
+	return g_steal_pointer(&run);
+}

@@ -1,0 +1,80 @@
+/* mpi-profile epilog CLUSTER NODE JOB LEADER [PLUGSTACK-WORD...]
+ *
+ * Started by the plugin, which waits a few seconds for our standard error to close. */
+#include <signal.h>
+
+#include "reporter/collect/deliver.h"
+#include "reporter/collect/finish.h"
+#include "reporter/commands/commands.h"
+#include "reporter/error.h"
+#include "reporter/log.h"
+
+enum {
+	CLUSTER = 1,
+	NODE,
+	JOB,
+	LEADER,
+	WORDS
+};
+
+/* Long enough to sit out a restart of slurmdbd. */
+enum {
+	PATIENCE_S = 600
+};
+
+static bool parse_id(const char *text, uint32_t *id, GError **error)
+{
+	guint64 number = 0;
+	bool parsed = g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT32, &number, error);
+
+	*id = (uint32_t)number;
+	return parsed;
+}
+
+static bool parse_job(char **arguments, struct ended_job *job, GError **error)
+{
+	if (g_strv_length(arguments) < WORDS)
+		return fail(error, "this command is for the Slurm plugin");
+	job->cluster = g_intern_string(arguments[CLUSTER]);
+	job->node = g_intern_string(arguments[NODE]);
+	return parse_id(arguments[JOB], &job->id, error) &&
+	       parse_id(arguments[LEADER], &job->leader_id, error);
+}
+
+static void load_config(struct config *config, char **words)
+{
+	struct message fault;
+
+	if (config_load(config, NULL, (int)g_strv_length(words), words, &fault) == 0)
+		return;
+	/* The line that we could not read may have been the one to say where results go. */
+	log_note("%s", fault.text);
+	config->store_dir[0] = '\0';
+}
+
+int command_epilog(char **arguments, GError **error)
+{
+	g_autoptr(GError) unclaimed = NULL;
+	struct ended_job job = {0};
+	struct config config;
+	struct finish finish;
+
+	signal(SIGPIPE, SIG_IGN); /* the plugin may have stopped listening */
+	signal(SIGCHLD, SIG_DFL);
+	if (!parse_job(arguments, &job, error))
+		return STATUS_ERROR;
+	load_config(&config, arguments + WORDS);
+	if (!ended_job_claim(config.spool_dir, &job, &unclaimed)) {
+		if (unclaimed->code != REPORTER_ERROR_NO_PROFILE)
+			g_propagate_error(error, g_steal_pointer(&unclaimed));
+		return STATUS_NO_PROFILE;
+	}
+	if (!deliver(&job, config.store_dir, error))
+		return STATUS_ERROR;
+	log_detach();
+	finish = (struct finish){deliver_destination(&job, config.store_dir), job.user,
+				 config.field};
+	if (finish_is_ours(&finish) && !finish_job(&finish, PATIENCE_S, error))
+		return STATUS_ERROR;
+	return STATUS_SUCCESS;
+}

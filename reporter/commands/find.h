@@ -1,0 +1,14 @@
+/* From what the user typed to a profile.
+ *
+ * If we are root, this becomes the profile's owner for good before it parses anything. */
+#pragma once
+
+#include "reporter/model/profile.h"
+
+/* Why a command or job that was profiled can have nothing to show. */
+#define FIND_NO_MPI_HINT                                                                           \
+	"it sees dynamically linked C and C++ programs on Open MPI and the MPICH family"
+
+/* NAME is a job id, or else a file. Waits briefly for the profile of a job that has just ended.
+ * Where there is none, the error is REPORTER_ERROR_NO_PROFILE, and says why. */
+struct profile *find_profile(const char *name, GError **error);

@@ -1,0 +1,70 @@
+#include "reporter/commands/setup.h"
+
+#include <string.h>
+
+#include "reporter/error.h"
+#include "reporter/slurm/client.h"
+#include "reporter/slurm/plugstack.h"
+
+char **setup_parse(char **arguments, const struct command_syntax *syntax, GError **error)
+{
+	g_autoptr(GOptionContext) context = g_option_context_new(syntax->operands);
+	g_autofree char *name = g_strconcat("mpi-profile ", arguments[0], NULL);
+	g_auto(GStrv) words = g_strdupv(arguments);
+	g_autoptr(GError) fault = NULL;
+	char **operands;
+
+	g_set_prgname(name);
+	g_option_context_set_summary(context, syntax->summary);
+	g_option_context_set_strict_posix(context, syntax->max_operands == UINT_MAX);
+	if (syntax->options)
+		g_option_context_add_main_entries(context, syntax->options, NULL);
+	if (!g_option_context_parse_strv(context, &words, &fault)) {
+		fail(error, "%s; see `%s --help`", fault->message, name);
+		return NULL;
+	}
+	/* GLib leaves the "--" in if an operand looks like an option. */
+	operands = words + 1 + (g_strcmp0(words[1], "--") == 0);
+	if (g_strv_length(operands) < syntax->min_operands ||
+	    g_strv_length(operands) > syntax->max_operands) {
+		fail(error, "usage: %s [OPTION...] %s", name,
+		     syntax->operands ? syntax->operands : "");
+		return NULL;
+	}
+	return g_strdupv(operands);
+}
+
+static const char *named_config(void)
+{
+	const char *path = g_getenv("MPI_PROFILE_CONF");
+
+	return path && path[0] ? path : NULL;
+}
+
+static bool load(struct config *config, char **words, GError **error)
+{
+	struct message fault;
+
+	return config_load(config, named_config(), words ? (int)g_strv_length(words) : 0, words,
+			   &fault) == 0 ||
+	       fail(error, "%s", fault.text);
+}
+
+bool setup_config(struct config *config, GError **error)
+{
+	return load(config, NULL, error);
+}
+
+bool setup_site(struct config *config, const char **cluster, GError **error)
+{
+	struct cluster local = cluster || !named_config() ? client_cluster() : (struct cluster){0};
+	g_auto(GStrv) words = NULL;
+	struct message fault;
+
+	if (cluster)
+		*cluster = local.name;
+	if (local.plugstack_path && !named_config())
+		words = plugstack_words(local.plugstack_path);
+	return load(config, words, error) &&
+	       (config_require_store(config, &fault) == 0 || fail(error, "%s", fault.text));
+}

@@ -1,0 +1,25 @@
+/* What the commands start with: their options, and the site's settings. */
+#pragma once
+
+#include <glib.h>
+
+#include "common/config.h"
+
+struct command_syntax {
+	const char *operands; /* as --help shows them */
+	const char *summary;
+	const GOptionEntry *options;
+	unsigned min_operands;
+	unsigned max_operands; /* UINT_MAX for a command line, where the first word ends options */
+};
+
+/* Parses ARGUMENTS, and returns the operands, which the caller frees with g_strfreev(). */
+char **setup_parse(char **arguments, const struct command_syntax *syntax, GError **error);
+
+/* Reads MPI_PROFILE_CONF, or else the installed config file. */
+bool setup_config(struct config *config, GError **error);
+
+/* As setup_config(), but a store must be named; and unless MPI_PROFILE_CONF is set, our line in the
+ * plugstack file counts too, as it does for the plugin. CLUSTER, unless NULL, gets the cluster's
+ * name, or NULL if that is unknown. */
+bool setup_site(struct config *config, const char **cluster, GError **error);

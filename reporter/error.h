@@ -1,0 +1,16 @@
+/* The reporter's errors. Their messages are complete, and ready for the user. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define REPORTER_ERROR g_quark_from_static_string("mpi-profile")
+
+enum reporter_error {
+	REPORTER_ERROR_FAILED,
+	REPORTER_ERROR_NO_PROFILE, /* nothing went wrong, but there is nothing to show */
+};
+
+/* Both set ERROR and return false. The format may hold %m. */
+G_GNUC_PRINTF(2, 3) bool fail(GError **error, const char *format, ...);
+G_GNUC_PRINTF(2, 3) bool no_profile(GError **error, const char *format, ...);

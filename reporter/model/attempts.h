@@ -1,0 +1,35 @@
+/* Jobs are requeued and ids wrap, so the parts under one job id may be of several attempts. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* When the job began and ended on one node, by that node's clock. */
+struct part {
+	int64_t start_unix_s;
+	int64_t end_unix_s;
+	bool is_lead; /* it holds a rank 0, and with that the resolved symbols */
+	const char *name;
+};
+
+/* One row of Slurm's accounting. */
+struct job_record {
+	uint32_t state;
+	int64_t start_unix_s; /* 0 while pending */
+	int64_t end_unix_s;   /* 0 until it has ended */
+	uint32_t array_job_id;
+	uint32_t array_task_id;
+	uint32_t cpus; /* 0 if unknown */
+	bool has_foreign_comment;
+};
+
+struct attempt {
+	const struct job_record *record; /* NULL if no ended record is known for it */
+	GArray *parts;			 /* of struct part, earliest first */
+};
+
+/* Groups PARTS by the ended record that contains their start, give or take clock skew. Parts that
+ * have no record are grouped by overlapping in time. RECORDS may be NULL, and must outlive the
+ * result. Returns struct attempts, earliest first. */
+GPtrArray *attempts_of(const GArray *parts, const GArray *records);

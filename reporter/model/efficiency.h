@@ -1,0 +1,37 @@
+/* The POP efficiency metrics: docs/report.md defines them. */
+#pragma once
+
+#include "reporter/model/profile.h"
+
+/* Sums that add up over runs, and from which the metrics follow. */
+struct usage {
+	double elapsed_s; /* these three over ranks */
+	double mpi_s;
+	double other_threads_s;
+	double span_s; /* the longest rank's elapsed time */
+	/* The run's CPUs times its span, its busiest rank's time outside MPI, and the mean rank's.
+	 * Worlds of one rank add nothing here. */
+	double held_core_s;
+	double busiest_core_s;
+	double useful_core_s;
+};
+
+/* Each lies in 0..1, or is NAN if it is unknown. */
+struct efficiency {
+	double mpi_share;
+	double parallel;
+	double load_balance;
+	double communication;
+	bool is_estimated; /* other threads made too many of the calls to be left out of account */
+};
+
+/* What POP calls acceptable. */
+#define EFFICIENCY_ACCEPTABLE 0.8
+
+struct usage usage_of_run(const struct run *run);
+struct usage usage_of_profile(const struct profile *profile);
+struct efficiency efficiency_of(struct usage usage);
+
+/* The run that held the most core time, or NULL if there is none. */
+const struct run *profile_costliest_run(const struct profile *profile);
+double run_cost_core_s(const struct run *run);

@@ -1,0 +1,120 @@
+#include "reporter/model/profile.h"
+
+#include <string.h>
+
+struct profile *profile_new(void)
+{
+	struct profile *profile = g_new0(struct profile, 1);
+
+	profile->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+	profile->run_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+	if (!profile)
+		return;
+	g_ptr_array_unref(profile->runs);
+	g_hash_table_unref(profile->run_by_key);
+	g_free(profile);
+}
+
+struct run *profile_add_run(struct profile *profile, struct run *run)
+{
+	for (;; run->repeat++) {
+		g_autofree char *key = g_strdup_printf("%u %u %s", run->size, run->repeat, run->id);
+		struct run *same = g_hash_table_lookup(profile->run_by_key, key);
+
+		if (!same) {
+			g_hash_table_insert(profile->run_by_key, g_steal_pointer(&key), run);
+			g_ptr_array_add(profile->runs, run);
+			return run;
+		}
+		if (!run_shares_rank(same, run)) {
+			run_merge(same, run);
+			run_free(run);
+			return same;
+		}
+	}
+}
+
+void profile_merge(struct profile *profile, struct profile *part)
+{
+	profile->damaged_files += part->damaged_files;
+	for (unsigned i = 0; i < part->runs->len; i++) {
+		run_fold_sites(part->runs->pdata[i]);
+		profile_add_run(profile, g_steal_pointer(&part->runs->pdata[i]));
+	}
+	g_ptr_array_set_size(part->runs, 0);
+	g_hash_table_remove_all(part->run_by_key);
+}
+
+void profile_for_each_place(struct profile *profile, void (*visit)(struct place *, void *data),
+			    void *data)
+{
+	for (unsigned r = 0; r < profile->runs->len; r++) {
+		struct run *run = profile->runs->pdata[r];
+
+		for (unsigned i = 0; i < run->sites->len; i++)
+			visit(&((struct site *)run->sites->pdata[i])->place, data);
+		for (unsigned i = 0; i < run->ranks->len; i++)
+			if (run_rank(run, i)->in_call)
+				visit(&run_rank(run, i)->in_call_place, data);
+	}
+}
+
+static int compare_runs(const void *a, const void *b)
+{
+	const struct run *first = *(struct run *const *)a;
+	const struct run *second = *(struct run *const *)b;
+
+	if (first->start_unix_s != second->start_unix_s)
+		return first->start_unix_s < second->start_unix_s ? -1 : 1;
+	/* Within a second, ids count up with Slurm's steps. */
+	if (first->id != second->id)
+		return strverscmp(first->id, second->id);
+	if (first->repeat != second->repeat)
+		return first->repeat < second->repeat ? -1 : 1;
+	return (first->size > second->size) - (first->size < second->size);
+}
+
+void profile_sort(struct profile *profile)
+{
+	g_ptr_array_sort(profile->runs, compare_runs);
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		run_sort(profile->runs->pdata[i]);
+}
+
+bool profile_has_rank_zero(const struct profile *profile)
+{
+	for (unsigned r = 0; r < profile->runs->len; r++) {
+		const struct run *run = profile->runs->pdata[r];
+
+		for (unsigned i = 0; i < run->ranks->len; i++)
+			if (run_rank(run, i)->rank == 0)
+				return true;
+	}
+	return false;
+}
+
+enum profile_state profile_state(const struct profile *profile)
+{
+	if (profile->damaged_files)
+		return PROFILE_PARTIAL;
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		if (!run_is_complete(profile->runs->pdata[i]))
+			return PROFILE_PARTIAL;
+	return profile->runs->len ? PROFILE_COMPLETE : PROFILE_NO_MPI;
+}
+
+const char *profile_state_name(enum profile_state state)
+{
+	static const char *const names[] = {
+		[PROFILE_COMPLETE] = "complete",
+		[PROFILE_PARTIAL] = "partial",
+		[PROFILE_NO_MPI] = "nompi",
+	};
+
+	return names[state];
+}

@@ -1,0 +1,40 @@
+/* A profile: the runs of one job, or of one node of it, which is then called a part. */
+#pragma once
+
+#include "reporter/model/run.h"
+
+struct profile {
+	const char *cluster; /* NULL outside Slurm */
+	uint32_t job_id;
+	uint32_t damaged_files; /* rank files and parts that had to be left out */
+	GPtrArray *runs;	/* of struct run */
+	GHashTable *run_by_key; /* private */
+};
+
+enum profile_state {
+	PROFILE_COMPLETE,
+	PROFILE_PARTIAL,
+	PROFILE_NO_MPI
+};
+
+typedef struct profile profile_t;
+struct profile *profile_new(void);
+void profile_free(struct profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(profile_t, profile_free)
+
+/* Takes over RUN and merges it with the rest of its run, which it returns. If that already has one
+ * of RUN's ranks, the program was started again under the same id, and RUN is the next repeat. */
+struct run *profile_add_run(struct profile *profile, struct run *run);
+
+/* Folds the sites of PART and moves its runs into PROFILE. Parts may come in any order. */
+void profile_merge(struct profile *profile, struct profile *part);
+
+void profile_for_each_place(struct profile *profile, void (*visit)(struct place *, void *data),
+			    void *data);
+
+/* Sorts the runs by their start, and each within itself. Renderers expect that. */
+void profile_sort(struct profile *profile);
+
+bool profile_has_rank_zero(const struct profile *profile);
+enum profile_state profile_state(const struct profile *profile);
+const char *profile_state_name(enum profile_state state);

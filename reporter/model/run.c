@@ -1,0 +1,192 @@
+#include "reporter/model/run.h"
+
+#include <string.h>
+
+static GPtrArray *new_site_array(void)
+{
+	return g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
+}
+
+struct run *run_new(void)
+{
+	struct run *run = g_new0(struct run, 1);
+
+	run->ranks = g_array_new(false, false, sizeof(struct rank));
+	run->sites = new_site_array();
+	return run;
+}
+
+void run_free(struct run *run)
+{
+	if (!run)
+		return;
+	g_array_unref(run->ranks);
+	g_ptr_array_unref(run->sites);
+	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
+	g_clear_pointer(&run->rank_numbers, g_hash_table_unref);
+	g_free(run);
+}
+
+/* Takes over the sites of SITES that RUN lacks, and hands the others to ADD. */
+static void take_sites(struct run *run, GPtrArray *sites,
+		       void (*add)(struct site *, const struct site *))
+{
+	for (unsigned i = 0; i < sites->len; i++) {
+		struct site *site = sites->pdata[i];
+		g_autofree char *key = site_key(site);
+		struct site *same = g_hash_table_lookup(run->site_by_key, key);
+
+		if (same) {
+			add(same, site);
+			continue;
+		}
+		g_hash_table_insert(run->site_by_key, g_steal_pointer(&key), site);
+		g_ptr_array_add(run->sites, g_steal_pointer(&sites->pdata[i]));
+	}
+	g_ptr_array_set_size(sites, 0);
+}
+
+void run_fold_sites(struct run *run)
+{
+	g_autoptr(GPtrArray) unfolded = run->sites;
+
+	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
+	run->site_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	run->sites = new_site_array();
+	take_sites(run, unfolded, site_add_calls);
+}
+
+/* Returns whether MORE has a new lowest rank. */
+static bool note_ranks(struct run *run, const GArray *more)
+{
+	uint32_t lowest_before = run->lowest_rank;
+
+	for (unsigned i = 0; i < more->len; i++) {
+		uint32_t rank = g_array_index(more, struct rank, i).rank;
+
+		g_hash_table_add(run->rank_numbers, GUINT_TO_POINTER(rank));
+		run->lowest_rank = MIN(run->lowest_rank, rank);
+	}
+	return run->lowest_rank != lowest_before;
+}
+
+static void index_ranks(struct run *run)
+{
+	if (run->rank_numbers)
+		return;
+	run->rank_numbers = g_hash_table_new(NULL, NULL);
+	run->lowest_rank = UINT32_MAX;
+	note_ranks(run, run->ranks);
+}
+
+bool run_shares_rank(struct run *run, const struct run *other)
+{
+	index_ranks(run);
+	for (unsigned i = 0; i < other->ranks->len; i++)
+		if (g_hash_table_contains(run->rank_numbers,
+					  GUINT_TO_POINTER(run_rank(other, i)->rank)))
+			return true;
+	return false;
+}
+
+void run_merge(struct run *sum, struct run *more)
+{
+	index_ranks(sum);
+	if (note_ranks(sum, more->ranks)) {
+		sum->program = more->program;
+		sum->command = more->command;
+		sum->mpi = more->mpi;
+	}
+	sum->start_unix_s = MIN(sum->start_unix_s, more->start_unix_s);
+	sum->cpus += more->cpus;
+	g_array_append_vals(sum->ranks, more->ranks->data, more->ranks->len);
+	g_array_set_size(more->ranks, 0);
+
+	if (!sum->site_by_key)
+		run_fold_sites(sum);
+	take_sites(sum, more->sites, site_add_ranks);
+	if (sum->ranks->len <= RUN_MAX_RANKS_WITH_CELLS)
+		return;
+	for (unsigned i = 0; i < sum->sites->len; i++)
+		g_clear_pointer(&((struct site *)sum->sites->pdata[i])->cells, g_array_unref);
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+	uint32_t first = ((const struct rank *)a)->rank;
+	uint32_t second = ((const struct rank *)b)->rank;
+
+	return (first > second) - (first < second);
+}
+
+static int by_falling_time(const struct tally *a, const struct tally *b)
+{
+	return (a->seconds < b->seconds) - (a->seconds > b->seconds);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+	const struct site *first = *(struct site *const *)a;
+	const struct site *second = *(struct site *const *)b;
+	int order = by_falling_time(&first->tally, &second->tally);
+	g_autofree char *first_key = order ? NULL : site_key(first);
+	g_autofree char *second_key = order ? NULL : site_key(second);
+
+	return order ? order : strcmp(first_key, second_key);
+}
+
+void run_sort(struct run *run)
+{
+	g_array_sort(run->ranks, compare_ranks);
+	g_ptr_array_sort(run->sites, compare_sites);
+	for (unsigned i = 0; i < run->sites->len; i++)
+		site_sort_cells(run->sites->pdata[i]);
+}
+
+static int compare_functions(const void *a, const void *b)
+{
+	return by_falling_time(&((const struct function *)a)->tally,
+			       &((const struct function *)b)->tally);
+}
+
+GArray *run_functions(const struct run *run)
+{
+	GArray *functions = g_array_new(false, false, sizeof(struct function));
+
+	for (unsigned i = 0; i < run->sites->len; i++) {
+		const struct site *site = run->sites->pdata[i];
+		unsigned at = 0;
+
+		while (at < functions->len &&
+		       g_array_index(functions, struct function, at).name != site->name)
+			at++;
+		if (at == functions->len)
+			g_array_append_vals(functions, &(struct function){.name = site->name}, 1);
+		tally_add(&g_array_index(functions, struct function, at).tally, &site->tally);
+	}
+	g_array_sort(functions, compare_functions);
+	return functions;
+}
+
+uint32_t run_unfinished_ranks(const struct run *run)
+{
+	uint32_t count = 0;
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		count += !run_rank(run, i)->finalized;
+	return count;
+}
+
+uint32_t run_host_count(const struct run *run)
+{
+	g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		g_hash_table_add(hosts, (void *)run_rank(run, i)->host);
+	return g_hash_table_size(hosts);
+}
+
+bool run_is_complete(const struct run *run)
+{
+	return run->ranks->len == run->size && run_unfinished_ranks(run) == 0;
+}

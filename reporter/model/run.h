@@ -1,0 +1,71 @@
+/* A run: one MPI_COMM_WORLD, or as much of it as has been seen. */
+#pragma once
+
+#include "reporter/model/site.h"
+
+enum {
+	RUN_MAX_RANKS_WITH_CELLS = 1024
+};
+
+struct rank {
+	uint32_t rank;
+	const char *host;
+	bool finalized; /* if not, the elapsed time ends at the last clock reading: a lower bound */
+	double elapsed_s;
+	double mpi_s;		/* of the thread that started MPI */
+	double other_threads_s; /* in MPI calls too */
+	const char *in_call;	/* the function in which that thread was left, or NULL */
+	struct place in_call_place;
+};
+
+struct run {
+	/* These three identify the run. Repeat counts earlier runs of the same id and size. */
+	const char *id;
+	uint32_t size;
+	uint32_t repeat;
+
+	/* These three describe its lowest rank. */
+	const char *program;
+	const char *command;
+	const char *mpi;
+
+	int64_t start_unix_s;
+	uint32_t cpus;
+	GArray *ranks;	  /* of struct rank */
+	GPtrArray *sites; /* of struct site */
+
+	/* Private, and built when the run is first merged into. */
+	GHashTable *site_by_key;
+	GHashTable *rank_numbers;
+	uint32_t lowest_rank;
+};
+
+struct function {
+	const char *name;
+	struct tally tally;
+};
+
+typedef struct run run_t;
+struct run *run_new(void);
+void run_free(struct run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_t, run_free)
+
+#define run_rank(run, index) (&g_array_index((run)->ranks, struct rank, index))
+
+/* Joins the sites that have come to be the same, through threads or through resolved lines. */
+void run_fold_sites(struct run *run);
+
+bool run_shares_rank(struct run *run, const struct run *other);
+
+/* Moves the ranks and sites of MORE, which has other ranks and folded sites, into SUM. */
+void run_merge(struct run *sum, struct run *more);
+
+/* Sorts ranks and cells by number, and sites by falling time. */
+void run_sort(struct run *run);
+
+/* The sites summed by function, by falling time. An array of struct function. */
+GArray *run_functions(const struct run *run);
+
+uint32_t run_unfinished_ranks(const struct run *run);
+uint32_t run_host_count(const struct run *run);
+bool run_is_complete(const struct run *run);

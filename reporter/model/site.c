@@ -1,0 +1,166 @@
+#include "reporter/model/site.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/rank_file.h"
+
+static struct spread spread_of_cell(const struct cell *cell)
+{
+	return (struct spread){1, cell->rank, cell->rank, cell->seconds, cell->seconds};
+}
+
+struct site *site_of_rank(const char *name, struct place place, struct tally tally, uint32_t rank)
+{
+	struct cell cell = {rank, tally.count, tally.seconds, tally.bytes};
+	struct site *site = g_new(struct site, 1);
+
+	*site = (struct site){name, place, tally, spread_of_cell(&cell),
+			      g_array_new(false, false, sizeof(cell))};
+	g_array_append_val(site->cells, cell);
+	return site;
+}
+
+void site_free(struct site *site)
+{
+	if (site && site->cells)
+		g_array_unref(site->cells);
+	g_free(site);
+}
+
+char *place_address_key(const struct place *place)
+{
+	const char *id = place->module_id ? place->module_id : "";
+	/* A build id holds wherever the file was copied to, as by sbcast. */
+	bool is_build_id = id[0] && !g_str_has_prefix(id, RANK_MODULE_ID_OF_FILE);
+
+	return g_strdup_printf("%" PRIx64 " %s %s", place->offset, id,
+			       place->module && !is_build_id ? place->module : "");
+}
+
+char *site_key(const struct site *site)
+{
+	g_autofree char *address = NULL;
+
+	if (site->place.file)
+		return g_strdup_printf("%s line %u %s", site->name, site->place.line,
+				       site->place.file);
+	address = place_address_key(&site->place);
+	return g_strdup_printf("%s at %s", site->name, address);
+}
+
+bool function_is_outside_window(const char *name)
+{
+	return g_strv_contains(
+		(const char *[]){"MPI_Init", "MPI_Init_thread", "MPI_Finalize", NULL}, name);
+}
+
+/* JSON's integers are signed, so sums stop there. */
+static uint64_t add_counts(uint64_t a, uint64_t b)
+{
+	return MIN(a + b, (uint64_t)INT64_MAX);
+}
+
+void tally_add(struct tally *sum, const struct tally *more)
+{
+	if (sum->count == 0) {
+		*sum = *more;
+		return;
+	}
+	sum->count = add_counts(sum->count, more->count);
+	sum->seconds += more->seconds;
+	sum->min_seconds = MIN(sum->min_seconds, more->min_seconds);
+	sum->max_seconds = MAX(sum->max_seconds, more->max_seconds);
+	sum->bytes = add_counts(sum->bytes, more->bytes);
+	sum->min_bytes = MIN(sum->min_bytes, more->min_bytes);
+	sum->max_bytes = MAX(sum->max_bytes, more->max_bytes);
+}
+
+/* Ties go to the lower rank, so that the order of merging does not matter. */
+static void spread_add(struct spread *sum, const struct spread *more)
+{
+	if (more->min_seconds < sum->min_seconds ||
+	    (more->min_seconds == sum->min_seconds && more->min_rank < sum->min_rank)) {
+		sum->min_seconds = more->min_seconds;
+		sum->min_rank = more->min_rank;
+	}
+	if (more->max_seconds > sum->max_seconds ||
+	    (more->max_seconds == sum->max_seconds && more->max_rank < sum->max_rank)) {
+		sum->max_seconds = more->max_seconds;
+		sum->max_rank = more->max_rank;
+	}
+	sum->ranks = sum->ranks && more->ranks ? sum->ranks + more->ranks : 0;
+}
+
+/* Which of a line's addresses stands for it is arbitrary, but must not depend on the order. */
+static bool place_precedes(const struct place *a, const struct place *b)
+{
+	return a->offset != b->offset ? a->offset < b->offset : g_strcmp0(a->module, b->module) < 0;
+}
+
+static void add_all_but_spread(struct site *sum, const struct site *more)
+{
+	if (place_precedes(&more->place, &sum->place))
+		sum->place = more->place;
+	tally_add(&sum->tally, &more->tally);
+	if (sum->cells && more->cells)
+		g_array_append_vals(sum->cells, more->cells->data, more->cells->len);
+	else
+		g_clear_pointer(&sum->cells, g_array_unref);
+}
+
+void site_add_ranks(struct site *sum, const struct site *more)
+{
+	add_all_but_spread(sum, more);
+	spread_add(&sum->spread, &more->spread);
+}
+
+static int compare_cells(const void *a, const void *b)
+{
+	uint32_t first = ((const struct cell *)a)->rank;
+	uint32_t second = ((const struct cell *)b)->rank;
+
+	return (first > second) - (first < second);
+}
+
+void site_sort_cells(struct site *site)
+{
+	if (site->cells)
+		g_array_sort(site->cells, compare_cells);
+}
+
+static void join_cells_of_each_rank(struct site *site)
+{
+	struct cell *cells = (struct cell *)site->cells->data;
+	unsigned kept = 0;
+
+	site_sort_cells(site);
+	for (unsigned i = 0; i < site->cells->len; i++) {
+		if (kept == 0 || cells[kept - 1].rank != cells[i].rank) {
+			cells[kept++] = cells[i];
+			continue;
+		}
+		cells[kept - 1].count = add_counts(cells[kept - 1].count, cells[i].count);
+		cells[kept - 1].seconds += cells[i].seconds;
+		cells[kept - 1].bytes = add_counts(cells[kept - 1].bytes, cells[i].bytes);
+	}
+	g_array_set_size(site->cells, kept);
+}
+
+void site_add_calls(struct site *sum, const struct site *more)
+{
+	add_all_but_spread(sum, more);
+	/* A rank's time is now a sum of two, and only the cells can tell whose is the least. */
+	sum->spread = (struct spread){0};
+	if (!sum->cells)
+		return;
+	join_cells_of_each_rank(sum);
+	for (unsigned i = 0; i < sum->cells->len; i++) {
+		struct spread one = spread_of_cell(&g_array_index(sum->cells, struct cell, i));
+
+		if (i == 0)
+			sum->spread = one;
+		else
+			spread_add(&sum->spread, &one);
+	}
+}

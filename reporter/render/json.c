@@ -1,0 +1,203 @@
+#include "reporter/render/json.h"
+
+#include <jansson.h>
+#include <math.h>
+
+#include "reporter/model/efficiency.h"
+
+static json_t *real_or_null(double value)
+{
+	return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *joined(json_t *object, json_t *more)
+{
+	json_object_update_new(object, more);
+	return object;
+}
+
+static json_t *efficiency_json(struct usage usage)
+{
+	struct efficiency efficiency = efficiency_of(usage);
+
+	/* clang-format off */
+	return json_pack("{so so so so sb}",
+			 "mpi_share", real_or_null(efficiency.mpi_share),
+			 "parallel", real_or_null(efficiency.parallel),
+			 "load_balance", real_or_null(efficiency.load_balance),
+			 "communication", real_or_null(efficiency.communication),
+			 "estimated", efficiency.is_estimated);
+	/* clang-format on */
+}
+
+static json_t *call_json(const char *name, const struct place *place)
+{
+	/* clang-format off */
+	return json_pack("{ss ss? so ss? ss? ss? so}",
+			 "name", name,
+			 "file", place->file,
+			 "line", place->file ? json_integer(place->line) : json_null(),
+			 "caller", place->caller,
+			 "module", place->module,
+			 "module_id", place->module_id,
+			 "offset", place->module ? json_integer((json_int_t)place->offset)
+						 : json_null());
+	/* clang-format on */
+}
+
+static json_t *tally_json(const struct tally *tally)
+{
+	/* clang-format off */
+	return json_pack("{sI sf sf sf sI sI sI}",
+			 "count", (json_int_t)tally->count,
+			 "seconds", tally->seconds,
+			 "min_seconds", tally->min_seconds,
+			 "max_seconds", tally->max_seconds,
+			 "bytes", (json_int_t)tally->bytes,
+			 "min_bytes", (json_int_t)tally->min_bytes,
+			 "max_bytes", (json_int_t)tally->max_bytes);
+	/* clang-format on */
+}
+
+static json_t *spread_json(const struct spread *spread)
+{
+	if (spread->ranks == 0)
+		return json_null();
+	/* clang-format off */
+	return json_pack("{si sf si sf si}",
+			 "ranks", (int)spread->ranks,
+			 "min_seconds", spread->min_seconds,
+			 "min_rank", (int)spread->min_rank,
+			 "max_seconds", spread->max_seconds,
+			 "max_rank", (int)spread->max_rank);
+	/* clang-format on */
+}
+
+static json_t *cells_json(const GArray *cells)
+{
+	json_t *list = cells ? json_array() : json_null();
+
+	for (unsigned i = 0; cells && i < cells->len; i++) {
+		const struct cell *cell = &g_array_index(cells, struct cell, i);
+
+		json_array_append_new(list, json_pack("[i I f I]", (int)cell->rank,
+						      (json_int_t)cell->count, cell->seconds,
+						      (json_int_t)cell->bytes));
+	}
+	return list;
+}
+
+static json_t *sites_json(const struct run *run)
+{
+	json_t *list = json_array();
+
+	for (unsigned i = 0; i < run->sites->len; i++) {
+		const struct site *site = run->sites->pdata[i];
+		json_t *object =
+			joined(call_json(site->name, &site->place), tally_json(&site->tally));
+
+		json_object_set_new(object, "spread", spread_json(&site->spread));
+		json_object_set_new(object, "cells", cells_json(site->cells));
+		json_array_append_new(list, object);
+	}
+	return list;
+}
+
+static json_t *functions_json(const struct run *run)
+{
+	g_autoptr(GArray) functions = run_functions(run);
+	json_t *list = json_array();
+
+	for (unsigned i = 0; i < functions->len; i++) {
+		const struct function *function = &g_array_index(functions, struct function, i);
+
+		json_array_append_new(list, joined(json_pack("{ss}", "name", function->name),
+						   tally_json(&function->tally)));
+	}
+	return list;
+}
+
+static json_t *ranks_json(const struct run *run)
+{
+	json_t *list = json_array();
+
+	for (unsigned i = 0; i < run->ranks->len; i++) {
+		const struct rank *rank = run_rank(run, i);
+		json_t *in_call = rank->in_call ? call_json(rank->in_call, &rank->in_call_place)
+						: json_null();
+
+		/* clang-format off */
+		json_array_append_new(list, json_pack("{si ss sb sf sf sf so}",
+						      "rank", (int)rank->rank,
+						      "host", rank->host,
+						      "finalized", rank->finalized,
+						      "elapsed_seconds", rank->elapsed_s,
+						      "mpi_seconds", rank->mpi_s,
+						      "other_threads_seconds", rank->other_threads_s,
+						      "in_call", in_call));
+		/* clang-format on */
+	}
+	return list;
+}
+
+static json_t *run_json(const struct run *run)
+{
+	enum profile_state state = run_is_complete(run) ? PROFILE_COMPLETE : PROFILE_PARTIAL;
+	struct usage usage = usage_of_run(run);
+
+	/* clang-format off */
+	return json_pack("{ss si ss ss ss ss si si si sI sf so so so so}",
+			 "id", run->id,
+			 "repeat", (int)run->repeat,
+			 "program", run->program,
+			 "command", run->command,
+			 "mpi", run->mpi,
+			 "state", profile_state_name(state),
+			 "size", (int)run->size,
+			 "ranks_seen", (int)run->ranks->len,
+			 "cpus", (int)run->cpus,
+			 "start_time", (json_int_t)run->start_unix_s,
+			 "elapsed_seconds", usage.span_s,
+			 "efficiency", efficiency_json(usage),
+			 "functions", functions_json(run),
+			 "sites", sites_json(run),
+			 "ranks", ranks_json(run));
+	/* clang-format on */
+}
+
+static json_t *job_json(const struct profile *profile)
+{
+	if (!profile->cluster)
+		return json_null();
+	return json_pack("{ss sI}", "cluster", profile->cluster, "id", (json_int_t)profile->job_id);
+}
+
+static int append(const char *buffer, size_t size, void *text)
+{
+	g_string_append_len(text, buffer, (gssize)size);
+	return 0;
+}
+
+char *json_render(const struct profile *profile, bool indented)
+{
+	GString *text = g_string_new(NULL);
+	json_t *runs = json_array();
+	json_auto_t *root = NULL;
+
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		json_array_append_new(runs, run_json(profile->runs->pdata[i]));
+	/* clang-format off */
+	root = json_pack("{si so ss si so so}",
+			 "format", PROFILE_FORMAT,
+			 "job", job_json(profile),
+			 "state", profile_state_name(profile_state(profile)),
+			 "damaged_files", (int)profile->damaged_files,
+			 "efficiency", efficiency_json(usage_of_profile(profile)),
+			 "runs", runs);
+	/* clang-format on */
+	/* Escapes keep a terminal from acting on users' text. */
+	json_dump_callback(root, append, text,
+			   JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12) |
+				   (indented ? JSON_INDENT(2) : JSON_COMPACT));
+	return g_string_free(text, false);
+}

@@ -1,0 +1,293 @@
+#include "reporter/render/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "reporter/model/efficiency.h"
+#include "reporter/render/table.h"
+#include "reporter/render/words.h"
+
+enum {
+	TOP_ROWS = 5,
+	COMMAND_WIDTH = 64,
+	PLACE_WIDTH = 48,
+	UNLIMITED = 10000
+};
+
+struct page {
+	GString *text;
+	bool everything;
+	GPtrArray *scraps;
+};
+
+/* Frees TEXT with the page, so that figures can be formatted where they are used. */
+static const char *keep(struct page *page, char *text)
+{
+	g_ptr_array_add(page->scraps, text);
+	return text;
+}
+
+#define say(page, ...) g_string_append_printf((page)->text, __VA_ARGS__)
+
+static const char *seconds(struct page *page, double time_s)
+{
+	return keep(page, words_seconds(time_s));
+}
+
+static const char *percent(struct page *page, double share)
+{
+	return keep(page, words_percent(share));
+}
+
+static const char *counted(struct page *page, uint64_t count, const char *noun)
+{
+	return keep(page, words_count(count, noun));
+}
+
+static long width(const struct page *page, long usual)
+{
+	return page->everything ? UNLIMITED : usual;
+}
+
+static void describe_run(struct page *page, const char *title, const struct run *run)
+{
+	g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(run->start_unix_s);
+	uint32_t unfinished = run_unfinished_ranks(run);
+
+	say(page, "%s: %s\n", title,
+	    keep(page, words_head(run->command, width(page, COMMAND_WIDTH))));
+	say(page, "%s on %s, %s%s, %s, started %s\n", counted(page, run->size, "rank"),
+	    counted(page, run_host_count(run), "node"), unfinished ? "at least " : "",
+	    seconds(page, usage_of_run(run).span_s), keep(page, words_printable(run->mpi)),
+	    start ? keep(page, g_date_time_format(start, "%FT%T")) : "at an unknown time");
+	if (run->ranks->len < run->size)
+		say(page, "This run is partial: the figures are those of %u of its %u ranks.\n",
+		    run->ranks->len, run->size);
+	if (unfinished)
+		say(page,
+		    "This run is partial: %s never reached MPI_Finalize, and time after\n"
+		    "a rank's last finished call is not counted.\n",
+		    counted(page, unfinished, "rank"));
+}
+
+static void describe_damage(struct page *page, const struct profile *profile)
+{
+	if (profile->damaged_files)
+		say(page, "This profile is partial: %s had to be left out.\n",
+		    counted(page, profile->damaged_files, "damaged or empty file"));
+}
+
+static const char *verdict(struct efficiency efficiency)
+{
+	if (efficiency.parallel >= EFFICIENCY_ACCEPTABLE)
+		return "good";
+	return efficiency.load_balance < efficiency.communication
+		       ? "low, mainly from uneven work"
+		       : "low, mainly from communication";
+}
+
+static void describe_efficiency(struct page *page, struct usage usage)
+{
+	struct efficiency efficiency = efficiency_of(usage);
+
+	say(page, "\nTime in MPI          %6s  of the ranks' time\n",
+	    percent(page, efficiency.mpi_share));
+	if (isnan(efficiency.parallel) || isnan(efficiency.load_balance)) {
+		say(page,
+		    "Parallel efficiency unknown  it takes two ranks that worked to compare\n");
+		return;
+	}
+	say(page, "Parallel efficiency  %6.3f  %s: %.0f%% of core time was lost\n",
+	    efficiency.parallel, verdict(efficiency), 100 * (1 - efficiency.parallel));
+	say(page,
+	    "  Load balance       %6.3f  the average rank worked %.0f%% as long as the busiest\n",
+	    efficiency.load_balance, 100 * efficiency.load_balance);
+	say(page,
+	    "  Communication      %6.3f  MPI held up even the busiest rank %.0f%% of the time\n",
+	    efficiency.communication, 100 * (1 - efficiency.communication));
+	if (efficiency.is_estimated)
+		say(page, "These are estimated: they leave out the MPI calls of all but the main "
+			  "thread.\n");
+}
+
+static void add_tally_row(struct page *page, struct table *table, const char *name,
+			  const struct tally *tally, double elapsed_s, const char *last)
+{
+	table_add_row(
+		table,
+		(const char *[]){
+			keep(page, words_printable(name)),
+			keep(page, g_strdup_printf("%" PRIu64, tally->count)),
+			seconds(page, tally->seconds),
+			function_is_outside_window(name)
+				? "-"
+				: percent(page, elapsed_s > 0 ? tally->seconds / elapsed_s : NAN),
+			keep(page, words_bytes(tally->bytes)),
+			last,
+		});
+}
+
+static bool has_room_for(const struct page *page, const struct table *table, const char *name)
+{
+	return page->everything ||
+	       (table_row_count(table) < TOP_ROWS && !function_is_outside_window(name));
+}
+
+static void list_functions(struct page *page, const struct run *run, double elapsed_s)
+{
+	g_autoptr(GArray) functions = run_functions(run);
+	struct table *table = table_new("<Function|Calls|Time|Share|Bytes|Longest call");
+
+	for (unsigned i = 0; i < functions->len; i++) {
+		const struct function *function = &g_array_index(functions, struct function, i);
+
+		if (has_room_for(page, table, function->name))
+			add_tally_row(page, table, function->name, &function->tally, elapsed_s,
+				      seconds(page, function->tally.max_seconds));
+	}
+	table_finish(table, page->text);
+}
+
+/* Returns how many sites found no room. */
+static unsigned list_sites(struct page *page, const struct run *run, double elapsed_s)
+{
+	struct table *table = table_new("<Call site|Calls|Time|Share|Bytes|<Where");
+	unsigned left_out = 0;
+
+	for (unsigned i = 0; i < run->sites->len; i++) {
+		const struct site *site = run->sites->pdata[i];
+
+		if (has_room_for(page, table, site->name))
+			add_tally_row(
+				page, table, site->name, &site->tally, elapsed_s,
+				keep(page, words_place(&site->place, width(page, PLACE_WIDTH))));
+		else
+			left_out += !function_is_outside_window(site->name);
+	}
+	table_finish(table, page->text);
+	return left_out;
+}
+
+static int by_mpi_time(const void *a, const void *b)
+{
+	double first_s = ((const struct rank *)a)->mpi_s;
+	double second_s = ((const struct rank *)b)->mpi_s;
+
+	return (first_s > second_s) - (first_s < second_s);
+}
+
+static void describe_spread(struct page *page, const struct run *run)
+{
+	g_autoptr(GArray) sorted = g_array_copy(run->ranks);
+	const struct rank *ranks = (const struct rank *)sorted->data;
+	unsigned count = sorted->len;
+
+	if (count < 2)
+		return;
+	g_array_sort(sorted, by_mpi_time);
+	say(page, "MPI time by rank: least %s (rank %u), median %s, most %s (rank %u)\n",
+	    seconds(page, ranks[0].mpi_s), ranks[0].rank,
+	    seconds(page, (ranks[(count - 1) / 2].mpi_s + ranks[count / 2].mpi_s) / 2),
+	    seconds(page, ranks[count - 1].mpi_s), ranks[count - 1].rank);
+}
+
+static void describe_calls(struct page *page, const struct run *run)
+{
+	double elapsed_s = usage_of_run(run).elapsed_s;
+	unsigned left_out;
+
+	list_functions(page, run, elapsed_s);
+	left_out = list_sites(page, run, elapsed_s);
+	say(page, "\n");
+	describe_spread(page, run);
+	say(page, "Sums over ranks, from MPI_Init to MPI_Finalize.");
+	if (left_out)
+		say(page, " --all lists %s.", counted(page, left_out, "more site"));
+	say(page, "\n");
+}
+
+static int by_falling_cost(const void *a, const void *b, void *runs)
+{
+	double first = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)a]);
+	double second = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)b]);
+
+	return (first < second) - (first > second);
+}
+
+static void list_runs(struct page *page, const struct profile *profile, const GArray *order)
+{
+	struct table *table = table_new("Run|Ranks|Time|In MPI|Efficiency|<State|<Command");
+
+	for (unsigned i = 0; i < order->len && has_room_for(page, table, ""); i++) {
+		unsigned index = g_array_index(order, unsigned, i);
+		const struct run *run = profile->runs->pdata[index];
+		struct usage usage = usage_of_run(run);
+		struct efficiency efficiency = efficiency_of(usage);
+
+		table_add_row(
+			table,
+			(const char *[]){
+				keep(page, g_strdup_printf("%u", index + 1)),
+				keep(page, g_strdup_printf("%u", run->size)),
+				seconds(page, usage.span_s),
+				percent(page, efficiency.mpi_share),
+				isnan(efficiency.parallel)
+					? "-"
+					: keep(page, g_strdup_printf("%.3f", efficiency.parallel)),
+				profile_state_name(run_is_complete(run) ? PROFILE_COMPLETE
+									: PROFILE_PARTIAL),
+				keep(page, words_tail(run->command, width(page, PLACE_WIDTH))),
+			});
+	}
+	table_finish(table, page->text);
+}
+
+static void describe_several_runs(struct page *page, const char *title,
+				  const struct profile *profile)
+{
+	g_autoptr(GArray) order = g_array_new(false, false, sizeof(unsigned));
+
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, by_falling_cost, profile->runs);
+
+	say(page, "%s: %s, %s\n", title, counted(page, order->len, "MPI run"),
+	    profile_state_name(profile_state(profile)));
+	describe_damage(page, profile);
+	if (order->len == 0)
+		return;
+	describe_efficiency(page, usage_of_profile(profile));
+	list_runs(page, profile, order);
+	for (unsigned i = 0; i < (page->everything ? order->len : 1); i++) {
+		unsigned index = g_array_index(order, unsigned, i);
+		const struct run *run = profile->runs->pdata[index];
+
+		say(page, "\n");
+		describe_run(page,
+			     keep(page, g_strdup_printf("Run %u%s", index + 1,
+							i ? "" : ", the costliest")),
+			     run);
+		if (page->everything)
+			describe_efficiency(page, usage_of_run(run));
+		describe_calls(page, run);
+	}
+}
+
+char *text_render(const struct profile *profile, bool everything)
+{
+	g_autoptr(GPtrArray) scraps = g_ptr_array_new_with_free_func(g_free);
+	struct page page = {g_string_new(NULL), everything, scraps};
+	const char *title = profile->cluster
+				    ? keep(&page, g_strdup_printf("Job %u", profile->job_id))
+				    : "MPI profile";
+
+	if (profile->runs->len == 1) {
+		describe_run(&page, title, profile->runs->pdata[0]);
+		describe_damage(&page, profile);
+		describe_efficiency(&page, usage_of_profile(profile));
+		describe_calls(&page, profile->runs->pdata[0]);
+	} else {
+		describe_several_runs(&page, title, profile);
+	}
+	return g_string_free(page.text, false);
+}

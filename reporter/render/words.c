@@ -1,0 +1,124 @@
+#include "reporter/render/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#define ELLIPSIS "..."
+
+enum {
+	ELLIPSIS_WIDTH = sizeof(ELLIPSIS) - 1,
+	LEAST_CALLER_WIDTH = 16
+};
+
+char *words_printable(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *result = g_string_new(NULL);
+
+	for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+		gunichar character = g_utf8_get_char(c);
+
+		g_string_append_unichar(result, g_unichar_isprint(character) ? character : '?');
+	}
+	return g_string_free(result, false);
+}
+
+char *words_head(const char *text, long width)
+{
+	g_autofree char *whole = words_printable(text);
+
+	if (g_utf8_strlen(whole, -1) <= width)
+		return g_steal_pointer(&whole);
+	*g_utf8_offset_to_pointer(whole, width - ELLIPSIS_WIDTH) = '\0';
+	return g_strconcat(whole, ELLIPSIS, NULL);
+}
+
+char *words_tail(const char *text, long width)
+{
+	g_autofree char *whole = words_printable(text);
+	long excess = g_utf8_strlen(whole, -1) - width;
+
+	if (excess <= 0)
+		return g_steal_pointer(&whole);
+	return g_strconcat(ELLIPSIS, g_utf8_offset_to_pointer(whole, excess + ELLIPSIS_WIDTH),
+			   NULL);
+}
+
+static char *three_digits(double value, const char *unit)
+{
+	return g_strdup_printf("%.*f %s", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value, unit);
+}
+
+char *words_seconds(double seconds)
+{
+	if (seconds < 0.9995e-3)
+		return three_digits(seconds * 1e6, "us");
+	if (seconds < 0.9995)
+		return three_digits(seconds * 1e3, "ms");
+	if (seconds < 10000)
+		return three_digits(seconds, "s");
+	return three_digits(seconds / 3600, "h");
+}
+
+char *words_bytes(uint64_t bytes)
+{
+	static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+	double value = (double)bytes / 1024;
+	size_t unit = 0;
+
+	if (bytes < 100000)
+		return g_strdup_printf("%" PRIu64 " B", bytes);
+	for (; value >= 1024; value /= 1024)
+		unit++;
+	return three_digits(value, units[unit]);
+}
+
+char *words_percent(double share)
+{
+	if (isnan(share))
+		return g_strdup("unknown");
+	return g_strdup_printf("%.1f%%", 100 * share);
+}
+
+char *words_count(uint64_t count, const char *noun)
+{
+	return g_strdup_printf("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* A C++ name without its parameter list, which would take up the whole line. */
+static char *without_parameters(const char *caller)
+{
+	const char *c = strrchr(caller, ')');
+
+	for (int depth = 0; c && c > caller; c--) {
+		depth += (*c == ')') - (*c == '(');
+		if (depth == 0)
+			return g_strndup(caller, (size_t)(c - caller));
+	}
+	return g_strdup(caller);
+}
+
+char *words_place(const struct place *place, long width)
+{
+	g_autofree char *file = NULL;
+	g_autofree char *spot = NULL;
+	g_autofree char *name = NULL;
+	g_autofree char *caller = NULL;
+
+	if (!place->module)
+		return g_strdup("(other places)");
+	file = words_printable(basename(place->file ? place->file : place->module));
+	spot = place->file ? g_strdup_printf("%s:%u", file, place->line)
+			   : g_strdup_printf("%s+0x%" PRIx64, file, place->offset);
+	if (!place->caller)
+		return g_steal_pointer(&spot);
+	name = without_parameters(place->caller);
+	if (place->file) {
+		caller = words_tail(name, MAX(width - (long)strlen(spot) - 4, LEAST_CALLER_WIDTH));
+		return g_strdup_printf("%s in %s", spot, caller);
+	}
+	/* The offset tells apart two calls in one function. */
+	caller = words_tail(name, MAX(width - 12, LEAST_CALLER_WIDTH));
+	return g_strdup_printf("%s at 0x%" PRIx64, caller, place->offset);
+}

@@ -1,0 +1,22 @@
+/* Figures and names as people read them. The caller frees each result. */
+#pragma once
+
+#include "reporter/model/site.h"
+
+/* TEXT with '?' for whatever a terminal would act on, or could not show. */
+char *words_printable(const char *text);
+
+/* As words_printable(), and cut to WIDTH characters at its end or at its start. */
+char *words_head(const char *text, long width);
+char *words_tail(const char *text, long width);
+
+char *words_seconds(double seconds);
+char *words_bytes(uint64_t bytes);
+char *words_percent(double share);
+
+/* "1 rank", "2 ranks". */
+char *words_count(uint64_t count, const char *noun);
+
+/* The source line if it is known, else the symbol, else the module and offset. The caller's name
+ * is cut so that the whole fits WIDTH if it can. */
+char *words_place(const struct place *place, long width);

@@ -1,0 +1,131 @@
+#include "reporter/slurm/client.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+	PATIENCE_S = 5
+};
+
+enum {
+	FIELD_RAW_ID,
+	FIELD_ID,
+	FIELD_UID,
+	FIELD_STATE,
+	FIELD_END,
+	FIELD_COUNT
+};
+
+static void limit_time(void *unused)
+{
+	alarm(PATIENCE_S);
+}
+
+/* Without the user's SQUEUE_USERS and the like, which would hide jobs. */
+static char **plain_environment(void)
+{
+	g_auto(GStrv) names = g_listenv();
+	char **environment = g_get_environ();
+
+	for (char **name = names; *name; name++)
+		if (g_str_has_prefix(*name, "SQUEUE_") || g_str_has_prefix(*name, "SACCT_"))
+			environment = g_environ_unsetenv(environment, *name);
+	return g_environ_setenv(environment, "SLURM_TIME_FORMAT", "%s", true);
+}
+
+/* The lines that the command prints; none if it cannot be run. */
+static char **ask(const char *const command[])
+{
+	g_auto(GStrv) environment = plain_environment();
+	g_autofree char *output = NULL;
+
+	g_spawn_sync(NULL, (char **)command, environment,
+		     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, limit_time, NULL, &output,
+		     NULL, NULL, NULL);
+	return g_strsplit(output ? output : "", "\n", -1);
+}
+
+static const char *setting(char **lines, const char *key)
+{
+	for (; *lines; lines++) {
+		g_auto(GStrv) sides = g_strsplit(*lines, "=", 2);
+
+		if (g_strv_length(sides) == 2 && strcmp(g_strstrip(sides[0]), key) == 0 &&
+		    strcmp(g_strstrip(sides[1]), "(null)") != 0)
+			return g_intern_string(sides[1]);
+	}
+	return NULL;
+}
+
+struct cluster client_cluster(void)
+{
+	g_auto(GStrv) lines = ask((const char *[]){"scontrol", "show", "config", NULL});
+	const char *plugstack = setting(lines, "PlugStackConfig");
+	const char *slurm_conf = setting(lines, "SLURM_CONF");
+	g_autofree char *directory = NULL;
+	g_autofree char *path = NULL;
+
+	if (!slurm_conf)
+		return (struct cluster){0};
+	/* That was the controller's path. A configless client has its copy elsewhere. */
+	if (g_getenv("SLURM_CONF"))
+		slurm_conf = g_getenv("SLURM_CONF");
+	else if (access(slurm_conf, F_OK) < 0)
+		slurm_conf = "/run/slurm/conf/slurm.conf";
+	directory = g_path_get_dirname(slurm_conf);
+	path = plugstack && g_path_is_absolute(plugstack)
+		       ? g_strdup(plugstack)
+		       : g_build_filename(directory, plugstack ? plugstack : "plugstack.conf",
+					  NULL);
+	return (struct cluster){setting(lines, "ClusterName"), g_intern_string(path)};
+}
+
+static enum job_phase phase_of(const char *state)
+{
+	static const char *const waiting[] = {"PENDING", "REQUEUED", "REQUEUE_HOLD", "SPECIAL_EXIT",
+					      NULL};
+	static const char *const active[] = {"RUNNING",	 "CONFIGURING", "SUSPENDED", "STOPPED",
+					     "RESIZING", "SIGNALING",	NULL};
+
+	if (g_strv_contains(waiting, state))
+		return JOB_WAITING;
+	if (g_strv_contains(active, state))
+		return JOB_ACTIVE;
+	return strcmp(state, "COMPLETING") == 0 ? JOB_IN_EPILOG : JOB_ENDED;
+}
+
+/* One id may bring the lines of a whole array or heterogeneous job. */
+static struct job_status pick_job(char **lines, const char *job)
+{
+	for (; *lines; lines++) {
+		g_auto(GStrv) fields = g_strsplit(*lines, "|", -1);
+
+		if (g_strv_length(fields) != FIELD_COUNT ||
+		    (strcmp(fields[FIELD_RAW_ID], job) != 0 && strcmp(fields[FIELD_ID], job) != 0))
+			continue;
+		return (struct job_status){
+			.phase = phase_of(fields[FIELD_STATE]),
+			.raw_id = (uint32_t)g_ascii_strtoull(
+				fields[strchr(fields[FIELD_ID], '+') ? FIELD_ID : FIELD_RAW_ID],
+				NULL, 10),
+			.uid = (uint32_t)g_ascii_strtoull(fields[FIELD_UID], NULL, 10),
+			.end_unix_s = g_ascii_strtoll(fields[FIELD_END], NULL, 10),
+		};
+	}
+	return (struct job_status){JOB_UNKNOWN};
+}
+
+struct job_status client_job_status(const char *job)
+{
+	g_auto(GStrv) queue =
+		ask((const char *[]){"squeue", "--noheader", "--all", "--array", "--states=all",
+				     "--format=%A|%i|%U|%T|%e", "--jobs", job, NULL});
+	struct job_status status = pick_job(queue, job);
+	g_auto(GStrv) accounts = NULL;
+
+	if (status.phase != JOB_UNKNOWN)
+		return status;
+	accounts = ask((const char *[]){"sacct", "-nPX", "--format=JobIDRaw,JobID,UID,State,End",
+					"--jobs", job, NULL});
+	return pick_job(accounts, job);
+}

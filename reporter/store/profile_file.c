@@ -1,0 +1,92 @@
+#include "reporter/store/profile_file.h"
+
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "reporter/error.h"
+#include "reporter/render/json.h"
+#include "reporter/store/decode.h"
+#include "reporter/store/files.h"
+
+enum {
+	MAX_JSON_MIB = 512,
+	MAX_JSON_BYTES = MAX_JSON_MIB << 20,
+	GZIP_WINDOW_BITS = 15 + 16
+};
+
+struct source {
+	gzFile file;
+	size_t length;
+};
+
+static size_t read_some(void *buffer, size_t size, void *data)
+{
+	struct source *source = data;
+	int got = gzread(source->file, buffer, (unsigned)size);
+
+	source->length += (size_t)MAX(got, 0);
+	return source->length > MAX_JSON_BYTES ? (size_t)-1 : (size_t)got;
+}
+
+static json_t *parse(int fd, GError **error)
+{
+	struct source source = {.file = gzdopen(fd, "r")};
+	json_error_t fault;
+	json_auto_t *root = json_load_callback(read_some, &source, 0, &fault);
+	int code = Z_OK;
+
+	gzerror(source.file, &code);
+	gzclose(source.file);
+	if (source.length > MAX_JSON_BYTES)
+		fail(error, "it holds more than %d MiB", MAX_JSON_MIB);
+	else if (code != Z_OK)
+		fail(error, "it is cut short, damaged or unreadable");
+	else if (!root)
+		fail(error, "it is not JSON (line %d: %s)", fault.line, fault.text);
+	else
+		return json_incref(root);
+	return NULL;
+}
+
+struct profile *profile_file_read(int fd, const char *path, GError **error)
+{
+	json_auto_t *root = parse(fd, error);
+	struct profile *profile = root ? profile_decode(root, error) : NULL;
+
+	if (!profile)
+		g_prefix_error(error, "cannot use %s as a profile: ", path);
+	return profile;
+}
+
+struct profile *profile_file_load(const char *path, uid_t owner, GError **error)
+{
+	int fd = files_open_checked(path, owner, MAX_JSON_BYTES, error);
+
+	return fd < 0 ? NULL : profile_file_read(fd, path, error);
+}
+
+bool profile_file_save(const struct profile *profile, const char *path, GError **error)
+{
+	g_autofree char *text = json_render(profile, false);
+	g_autofree unsigned char *packed = NULL;
+	size_t length = strlen(text);
+	z_stream stream = {.next_in = (unsigned char *)text, .avail_in = (unsigned)length};
+	int code;
+
+	if (length > MAX_JSON_BYTES)
+		return fail(error, "cannot write %s: it would hold more than %d MiB", path,
+			    MAX_JSON_MIB);
+	code = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, 8,
+			    Z_DEFAULT_STRATEGY);
+	if (code == Z_OK) {
+		stream.avail_out = (unsigned)deflateBound(&stream, length);
+		stream.next_out = packed = g_malloc(stream.avail_out);
+		code = deflate(&stream, Z_FINISH);
+		deflateEnd(&stream);
+	}
+	if (code != Z_STREAM_END)
+		return fail(error, "cannot compress %s: %s", path, zError(code));
+	return g_file_set_contents_full(path, (const char *)packed, (gssize)stream.total_out,
+					G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}

@@ -1,0 +1,16 @@
+/* One executable or library, with its debug information, through libdw. */
+#pragma once
+
+#include "reporter/model/site.h"
+
+struct elf_file;
+
+/* Returns NULL unless PATH is a readable ELF file. */
+struct elf_file *elf_file_open(const char *path);
+void elf_file_close(struct elf_file *file);
+
+/* To compare with a place's module_id. */
+const char *elf_file_id(const struct elf_file *file);
+
+/* Sets the caller, file and line of PLACE, as far as the file knows them. */
+void elf_file_resolve(struct elf_file *file, struct place *place);
