@@ -1,0 +1,244 @@
+#!/bin/bash
+# A private Slurm cluster: munge, MariaDB, slurmdbd, slurmctld, and the nodes n1 and n2.
+#
+#   scratch.py cluster.sh run PLUGSTACK-LINE COMMAND...
+#
+# runs COMMAND on the head node. scratch.py provides the directory and ends the daemons.
+#
+# For root, each host gets its own namespaces: a host name, an address on a bridge that leads
+# nowhere, a /dev/shm and a $CLUSTER/local. Where those are not to be had, or with
+# CLUSTER_MODE=loopback, all the daemons share this host and listen on loopback.
+#
+# COMMAND finds in its environment:
+#   CLUSTER        the cluster's directory; a node's local/ shows in hosts/NODE/local
+#   CLUSTER_MODE   namespaces or loopback
+#   SLURM_CONF     and the Open MPI settings that suit the cluster
+# and may call `cluster.sh restart-slurmdbd` after killing the process in $CLUSTER/run/slurmdbd.pid.
+set -euo pipefail
+
+self=$(readlink -f "${BASH_SOURCE[0]}")
+nodes=(n1 n2)
+subnet=10.213.0
+export PATH=$PATH:/usr/sbin:/sbin
+export CLUSTER=${CLUSTER:-$SCRATCH/cluster}
+export SLURM_CONF=$CLUSTER/etc/slurm.conf
+
+await() {
+	local what=$1 deadline=$((SECONDS + 60))
+	shift
+	until "$@" >/dev/null 2>&1; do
+		if ((SECONDS > deadline)); then
+			echo "cluster: $what did not start. The logs end:" >&2
+			tail -n 8 "$CLUSTER"/log/* >&2
+			return 1
+		fi
+		sleep 0.1
+	done
+}
+
+# Starts a daemon out of the terminal's reach, with none of the caller's settings.
+daemon() {
+	local name=$1 preload=
+	shift
+	[[ $CLUSTER_MODE == namespaces ]] || preload=$CLUSTER/bind_loopback.so
+	env -i PATH="$PATH" SLURM_CONF="$SLURM_CONF" MYSQL_UNIX_PORT="$CLUSTER/run/db" \
+		TMPDIR="$CLUSTER/run" ${preload:+"LD_PRELOAD=$preload"} \
+		setsid -f "$@" </dev/null >>"$CLUSTER/log/$name.out" 2>&1
+}
+
+have_namespaces() {
+	((EUID == 0)) && unshare --mount --net --uts --ipc --pid --fork --mount-proc sh -c '
+		ip link add br0 type bridge && ip link add v0 type veth peer name v1 &&
+		mount --bind /etc/hosts /etc/hosts' 2>/dev/null
+}
+
+free_ports() {
+	python3 -c '
+import socket
+held = [socket.socket() for _ in range(4)]
+for one in held:
+    one.bind(("127.0.0.1", 0))
+print(*(one.getsockname()[1] for one in held))'
+}
+
+write_config() {
+	local plugstack_line=$1 me ports controller database hosts
+	me=$(id -un)
+	if [[ $CLUSTER_MODE == namespaces ]]; then
+		ports=(6817 6819 6818 6818) controller=head database=head hosts=("${nodes[@]}")
+	else
+		read -ra ports < <(free_ports)
+		controller="$(hostname -s)(127.0.0.1)" database=localhost hosts=(localhost localhost)
+	fi
+	echo "$plugstack_line" >"$CLUSTER/etc/plugstack.conf"
+	cat >"$SLURM_CONF" <<-END
+		ClusterName=private
+		SlurmctldHost=$controller
+		SlurmctldPort=${ports[0]}
+		SlurmUser=$me
+		SlurmdUser=$me
+		AuthInfo=socket=$CLUSTER/run/munge
+		AccountingStorageType=accounting_storage/slurmdbd
+		AccountingStorageHost=$database
+		AccountingStoragePort=${ports[1]}
+		AccountingStoragePass=$CLUSTER/run/munge
+		StateSaveLocation=$CLUSTER/state
+		SlurmctldPidFile=$CLUSTER/run/slurmctld.pid
+		SlurmctldLogFile=$CLUSTER/log/slurmctld.log
+		SlurmdPidFile=$CLUSTER/run/%n.pid
+		SlurmdLogFile=$CLUSTER/log/%n.log
+		SlurmdSpoolDir=$CLUSTER/hosts/%n/slurmd
+		TmpFS=$CLUSTER/hosts/%n/tmp
+		MailProg=/bin/true
+		MpiDefault=none
+		ProctrackType=proctrack/linuxproc
+		TaskPlugin=task/none
+		SelectType=select/cons_tres
+		SelectTypeParameters=CR_CPU
+		SchedulerParameters=batch_sched_delay=0,sched_interval=1
+		KillWait=2
+		# The nodes claim more CPUs than the machine may have.
+		SlurmdParameters=config_overrides
+		NodeName=${nodes[0]} NodeHostname=${hosts[0]} Port=${ports[2]} CPUs=4
+		NodeName=${nodes[1]} NodeHostname=${hosts[1]} Port=${ports[3]} CPUs=4
+		PartitionName=all Nodes=ALL Default=YES
+	END
+	install -m 600 /dev/stdin "$CLUSTER/etc/slurmdbd.conf" <<-END
+		DbdHost=$database
+		DbdPort=${ports[1]}
+		SlurmUser=$me
+		AuthInfo=socket=$CLUSTER/run/munge
+		PidFile=$CLUSTER/run/slurmdbd.pid
+		LogFile=$CLUSTER/log/slurmdbd.log
+		StorageType=accounting_storage/mysql
+		StorageHost=localhost
+		StorageUser=$me
+	END
+}
+
+start_database() {
+	local options=(--no-defaults --user="$(id -un)" --datadir="$CLUSTER/db"
+		--innodb-log-file-size=8M --innodb-flush-log-at-trx-commit=0)
+	mkdir -m 700 "$CLUSTER/db"
+	mariadb-install-db "${options[@]}" --auth-root-socket-user="$(id -un)" --skip-test-db \
+		--skip-name-resolve >"$CLUSTER/log/mariadb.out" 2>&1 </dev/null || :
+	daemon mariadb mariadbd "${options[@]}" --socket="$CLUSTER/run/db" --skip-networking
+	await MariaDB mariadb --no-defaults --socket="$CLUSTER/run/db" --user="$(id -un)" -e 'select 1'
+}
+
+start_slurmdbd() {
+	daemon slurmdbd slurmdbd -D
+	await slurmdbd sacctmgr --noheader list cluster
+}
+
+become_host() {
+	hostname "$1"
+	ip link set lo up
+	mount -t tmpfs shm /dev/shm
+	mount --bind "$CLUSTER/hosts/$1/local" "$CLUSTER/local"
+}
+
+start_node() {
+	local name=$1 address=$2
+	if [[ $CLUSTER_MODE == loopback ]]; then
+		daemon "$name" slurmd -D -N "$name"
+		return
+	fi
+	ip netns add "$name"
+	ip link add "to-$name" type veth peer name eth0 netns "$name"
+	ip link set "to-$name" master bridge0 up
+	ip -netns "$name" address add "$address/24" dev eth0
+	ip -netns "$name" link set eth0 up
+	daemon "$name" nsenter --net="/run/netns/$name" unshare --mount --uts --ipc \
+		env CLUSTER="$CLUSTER" "$self" _node "$name"
+}
+
+build_network() {
+	printf '%s\n' "127.0.0.1 localhost" "$subnet.254 head" "$subnet.1 ${nodes[0]}" \
+		"$subnet.2 ${nodes[1]}" >"$CLUSTER/etc/hosts"
+	mount --bind "$CLUSTER/etc/hosts" /etc/hosts
+	mount -t tmpfs -o mode=755 run /run
+	become_host head
+	ip link add bridge0 type bridge
+	ip address add "$subnet.254/24" dev bridge0
+	ip link set bridge0 up
+}
+
+nodes_are_idle() {
+	[[ $(sinfo --noheader --format='%D %t') == "${#nodes[@]} idle" ]]
+}
+
+start() {
+	local host
+	mkdir -p "$CLUSTER"/{etc,run,log,state,local,hosts}
+	[[ $CLUSTER_MODE == loopback ]] || mount -t tmpfs -o mode=755 hosts "$CLUSTER/hosts"
+	for host in head "${nodes[@]}"; do
+		mkdir -p "$CLUSTER/hosts/$host/slurmd"
+		mkdir -m 1777 "$CLUSTER/hosts/$host/tmp"
+		if [[ $CLUSTER_MODE == loopback ]]; then
+			ln -s "$CLUSTER/local" "$CLUSTER/hosts/$host/local"
+		else
+			mkdir "$CLUSTER/hosts/$host/local"
+		fi
+	done
+	if [[ $CLUSTER_MODE == loopback ]]; then
+		cc -D_GNU_SOURCE -shared -fPIC -o "$CLUSTER/bind_loopback.so" "${self%/*}/bind_loopback.c"
+	else
+		build_network
+	fi
+	write_config "$1"
+	(umask 077 && head -c 128 /dev/urandom >"$CLUSTER/etc/munge.key")
+	daemon munged munged --foreground --force --socket="$CLUSTER/run/munge" \
+		--key-file="$CLUSTER/etc/munge.key" --pid-file="$CLUSTER/run/munged.pid" \
+		--seed-file="$CLUSTER/run/munged.seed"
+	start_database
+	start_slurmdbd
+	daemon slurmctld slurmctld -D
+	await slurmctld sinfo
+	start_node "${nodes[0]}" "$subnet.1"
+	start_node "${nodes[1]}" "$subnet.2"
+	await "a node" nodes_are_idle
+}
+
+export_mpi_settings() {
+	# With more ranks than cores, a rank that spins keeps its peer from running.
+	export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_hwloc_base_binding_policy=none
+	export OMPI_MCA_btl=self,vader,tcp
+	if [[ $CLUSTER_MODE == loopback ]]; then
+		# Two nodes of one name would open each other's shared memory and directories.
+		export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
+	fi
+}
+
+verb=$1
+shift
+case $verb in
+run)
+	umask 022
+	# Whatever job or cluster the caller is in is none of ours.
+	for name in "${!SLURM@}" "${!SBATCH_@}" "${!SALLOC_@}" "${!SRUN_@}" "${!SACCT_@}" "${!SQUEUE_@}"; do
+		[[ $name == SLURM_CONF ]] || unset "$name"
+	done
+	if [[ ${CLUSTER_MODE:-} != loopback ]] && have_namespaces; then
+		CLUSTER_MODE=namespaces exec unshare --mount --net --uts --ipc --pid --fork \
+			--mount-proc --kill-child "$self" _head "$@"
+	fi
+	CLUSTER_MODE=loopback exec "$self" _head "$@"
+	;;
+_head)
+	start "$1"
+	shift
+	export_mpi_settings
+	# No exec: as process 1 of its namespace, this shell reaps the daemons' orphans.
+	"$@"
+	;;
+_node)
+	become_host "$1"
+	exec slurmd -D -N "$1"
+	;;
+restart-slurmdbd) start_slurmdbd ;;
+*)
+	echo "usage: scratch.py cluster.sh run PLUGSTACK-LINE COMMAND..." >&2
+	exit 1
+	;;
+esac
