@@ -6,24 +6,51 @@
 
 struct abi abi;
 
+static void note_type(word handle)
+{
+	struct abi_type *slot = abi_type_slot(handle);
+
+	if (handle && !slot->handle && abi.type_size(handle, &slot->size_bytes) == 0)
+		slot->handle = handle;
+}
+
+static void choose_open_mpi(const void *mpi, void *world)
+{
+	abi.constants = ABI_OPEN_MPI;
+	abi.comm_world = (word)world;
+	abi.handle_mask = UINTPTR_MAX;
+#define NOTE(name, symbol, handle) note_type((word)lookup_symbol(#symbol, mpi));
+	ABI_COMMON_TYPES(NOTE)
+#undef NOTE
+}
+
+static void choose_mpich(void)
+{
+	abi.constants = ABI_MPICH;
+	abi.comm_world = ABI_MPICH_COMM_WORLD;
+	abi.handle_mask = UINT32_MAX;
+#define NOTE(name, symbol, handle) note_type(handle);
+	ABI_COMMON_TYPES(NOTE)
+#undef NOTE
+}
+
 static bool choose_constants(const void *mpi)
 {
 	void *open_mpi_world = lookup_symbol("ompi_mpi_comm_world", mpi);
+	bool is_mpich = lookup_symbol("MPIR_Dup_fn", mpi) != NULL;
 
 	/* A library built for the MPI 5 standard ABI keeps its maker's markers, but not its
 	 * constants. */
 	if (lookup_symbol("MPI_Abi_get_version", mpi) && !lookup_symbol("PMPI_Status_c2f", mpi))
 		return false;
-	if (open_mpi_world && lookup_symbol("MPIR_Dup_fn", mpi))
-		return false; /* with two MPIs loaded, a handle could belong to either */
-	if (open_mpi_world) {
-		abi.constants = ABI_OPEN_MPI;
-		abi.comm_world = (word)open_mpi_world;
-		return true;
-	}
-	abi.constants = ABI_MPICH;
-	abi.comm_world = ABI_MPICH_COMM_WORLD;
-	return lookup_symbol("MPIR_Dup_fn", mpi) != NULL;
+	if ((open_mpi_world != NULL) == is_mpich)
+		return false; /* it is neither; or both are loaded, and a handle could be either's
+			       */
+	if (is_mpich)
+		choose_mpich();
+	else
+		choose_open_mpi(mpi, open_mpi_world);
+	return true;
 }
 
 bool abi_detect(const void *init_function)
@@ -46,7 +73,7 @@ bool abi_detect(const void *init_function)
 
 void abi_describe(char *text, size_t size)
 {
-	char version[8192] = ""; /* the largest MPI_MAX_LIBRARY_VERSION_STRING */
+	char version[ABI_MAX_VERSION_BYTES] = "";
 	int length;
 
 	abi.library_version(version, &length);

@@ -12,6 +12,7 @@ typedef uintptr_t word;
 /* On declarations, so that variables are addressed directly and not through the GOT. */
 #define INTERNAL __attribute__((visibility("hidden")))
 #define HOT static inline __attribute__((always_inline))
+#define COLD __attribute__((cold, noinline))
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)

@@ -1,4 +1,3 @@
-/* What the hot path leaves to be done out of line: a thread's first call, and a site's. */
 #include "interposer/call.h"
 
 #include <errno.h>
@@ -49,6 +48,7 @@ static void start_thread(void)
 	index = mmap(NULL, SITE_INDEX_SLOTS * sizeof(*this_thread.index), PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	this_thread.index = index == MAP_FAILED ? NULL : index;
+	this_thread.hot_index = clock_uses_counter ? this_thread.index : NULL;
 }
 
 /* Call with the arena's lock. */
@@ -79,6 +79,11 @@ static struct rank_site *other_site(enum call_id id)
 		arena_unlock();
 	}
 	return other_sites[id];
+}
+
+static struct rank_site *site_of(struct rank_tally *tally)
+{
+	return (struct rank_site *)((char *)tally - offsetof(struct rank_site, tally));
 }
 
 static struct rank_site *own_site(enum call_id id, const void *caller)
@@ -133,7 +138,7 @@ static void widen(uint64_t *bound, uint64_t value, bool upwards)
 		;
 }
 
-void call_add_shared(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+static void add_to_shared(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
 {
 	widen(&tally->min_ticks, ticks, false);
 	widen(&tally->max_ticks, ticks, true);
@@ -142,4 +147,32 @@ void call_add_shared(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
 	__atomic_fetch_add(&tally->ticks, ticks, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&tally->bytes, bytes, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&tally->count, 1, __ATOMIC_RELEASE);
+}
+
+void call_add(struct rank_site *site, uint64_t ticks, uint64_t bytes)
+{
+	if (site->tally.key)
+		call_add_to_own(&site->tally, ticks, bytes);
+	else
+		add_to_shared(&site->tally, ticks, bytes);
+}
+
+struct rank_site *call_enter_slowly(enum call_id id, const void *caller)
+{
+	struct rank_site *site;
+
+	if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE) || this_thread.is_finding_site ||
+	    (this_thread.record && this_thread.record->in_call))
+		return NULL;
+	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
+	this_thread.is_finding_site = true;
+	site = call_find_site(id, caller);
+	this_thread.is_finding_site = false;
+	call_start(arena_offset(site), clock_ticks());
+	return site;
+}
+
+void call_leave_slowly(struct rank_site *site, uint64_t end_ticks, uint64_t bytes)
+{
+	call_add(site, call_stop(end_ticks), bytes);
 }

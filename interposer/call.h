@@ -1,4 +1,8 @@
-/* The hot path: two clock reads and one look-up, with no lock, allocation or system call. */
+/* Timing and counting a call.
+ *
+ * The hot path is two counter reads and one look-up, and calls nothing before it calls MPI, so the
+ * arguments stay in their registers. It serves a site that the thread has called before. All else
+ * takes the slow path: a first call, a full file, a hash collision, a machine without a counter. */
 #pragma once
 
 #include "interposer/arena.h"
@@ -16,8 +20,12 @@ struct thread_state {
 	 * which is no site's key, and a hit takes one comparison. NULL until the thread's first
 	 * call. */
 	uint16_t *index;
+	const uint16_t *hot_index; /* the same, if the hot path can be used */
+	/* While its in_call is set, calls that MPI or its callbacks make are part of the outer one.
+	 */
 	struct rank_thread *record;
-	bool in_mpi; /* calls that MPI or its callbacks make are part of the outer call */
+	const void *caller; /* from a wrapper to its slow twin, which has no argument to spare */
+	bool is_finding_site;
 };
 
 extern INTERNAL __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
@@ -26,8 +34,12 @@ extern INTERNAL bool recording;
 /* Finds or makes the site. If the file is full, that is the function's shared "other" site. */
 struct rank_site *call_find_site(enum call_id id, const void *caller);
 
-/* Adds one call to a tally that several threads may be updating. */
-void call_add_shared(struct rank_tally *tally, uint64_t ticks, uint64_t bytes);
+/* Starts the clock for a call. Returns NULL if the call is not to be recorded. */
+struct rank_site *call_enter_slowly(enum call_id id, const void *caller);
+void call_leave_slowly(struct rank_site *site, uint64_t end_ticks, uint64_t bytes);
+
+/* Adds one call to any site, without adding to the thread's time in MPI. */
+void call_add(struct rank_site *site, uint64_t ticks, uint64_t bytes);
 
 /* A tail call shows its caller's address, so two functions can share one. */
 HOT uint64_t site_key(enum call_id id, const void *caller)
@@ -40,39 +52,38 @@ HOT size_t site_slot(uint64_t key)
 	return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - SITE_INDEX_BITS);
 }
 
-HOT struct rank_tally *tally_at(uint16_t line)
+HOT struct rank_tally *tally_at(uint32_t line)
 {
 	return arena_at((size_t)line * RANK_LINE_BYTES);
 }
 
-HOT struct rank_site *site_of(struct rank_tally *tally)
+HOT void call_start(uint32_t site_offset, uint64_t start_ticks)
 {
-	return (struct rank_site *)((char *)tally - offsetof(struct rank_site, tally));
+	struct rank_thread *thread = this_thread.record;
+
+	thread->last_ticks = start_ticks;
+	__atomic_store_n(&thread->in_call, site_offset, __ATOMIC_RELEASE);
 }
 
-/* Starts the clock for a call. Returns NULL if the call is not to be recorded. */
-HOT struct rank_site *call_enter(enum call_id id, const void *caller)
+/* Returns how long the call took. */
+HOT uint64_t call_stop(uint64_t end_ticks)
 {
-	uint64_t key = site_key(id, caller);
-	struct rank_tally *tally;
-	struct rank_site *site;
+	struct rank_thread *thread = this_thread.record;
+	uint64_t ticks = end_ticks - thread->last_ticks;
 
-	if (unlikely(!__atomic_load_n(&recording, __ATOMIC_ACQUIRE) || this_thread.in_mpi))
-		return NULL;
-	this_thread.in_mpi = true;
-	tally = tally_at(likely(this_thread.index) ? this_thread.index[site_slot(key)] : 0);
-	site = likely(tally->key == key) ? site_of(tally) : call_find_site(id, caller);
-	this_thread.record->last_ticks = clock_ticks();
-	__atomic_store_n(&this_thread.record->in_call, arena_offset(site), __ATOMIC_RELEASE);
-	return site;
+	/* The counters of two CPUs may differ by a few ticks. */
+	if (unlikely((int64_t)ticks < 0))
+		ticks = 0;
+	/* In this order, a kill at any point can lose this call but never count it twice. */
+	thread->in_call = 0;
+	thread->last_ticks = end_ticks;
+	__atomic_signal_fence(__ATOMIC_RELEASE);
+	thread->mpi_ticks += ticks;
+	return ticks;
 }
 
-HOT void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+HOT void call_add_to_own(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
 {
-	if (unlikely(tally->key == 0)) {
-		call_add_shared(tally, ticks, bytes);
-		return;
-	}
 	if (unlikely(ticks < tally->min_ticks))
 		tally->min_ticks = ticks;
 	if (unlikely(ticks > tally->max_ticks))
@@ -83,21 +94,28 @@ HOT void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
 		tally->max_bytes = bytes;
 	tally->ticks += ticks;
 	tally->bytes += bytes;
-	__atomic_store_n(&tally->count, tally->count + 1, __ATOMIC_RELEASE);
+	__atomic_signal_fence(__ATOMIC_RELEASE);
+	tally->count++;
 }
 
-HOT void call_leave(struct rank_site *site, uint64_t end_ticks, uint64_t bytes)
+/* Starts the clock for a call, if the hot path can take it. Its next function is then known. */
+HOT bool call_enter(enum call_id id, const void *caller, struct rank_tally **tally)
 {
-	struct rank_thread *thread = this_thread.record;
-	/* The counters of two CPUs may differ by a few ticks. */
-	uint64_t ticks =
-		likely(end_ticks > thread->last_ticks) ? end_ticks - thread->last_ticks : 0;
+	uint64_t key = site_key(id, caller);
+	uint32_t line;
 
-	/* In this order, a kill at any point can lose this call but never count it twice. */
-	thread->in_call = 0;
-	thread->last_ticks = end_ticks;
-	__atomic_signal_fence(__ATOMIC_RELEASE);
-	thread->mpi_ticks += ticks;
-	call_add(&site->tally, ticks, bytes);
-	this_thread.in_mpi = false;
+	if (unlikely(!this_thread.hot_index || !__atomic_load_n(&recording, __ATOMIC_RELAXED) ||
+		     this_thread.record->in_call))
+		return false;
+	line = this_thread.hot_index[site_slot(key)];
+	*tally = tally_at(line);
+	if (unlikely((*tally)->key != key))
+		return false;
+	call_start(line * RANK_LINE_BYTES - offsetof(struct rank_site, tally), clock_counter());
+	return true;
+}
+
+HOT void call_leave(struct rank_tally *tally, uint64_t end_ticks, uint64_t bytes)
+{
+	call_add_to_own(tally, call_stop(end_ticks), bytes);
 }

@@ -13,11 +13,17 @@ uint64_t clock_monotonic_ns(void);
 
 struct clock_pair clock_read_pair(void);
 
-HOT uint64_t clock_ticks(void)
+/* The clock, for a caller that knows that clock_uses_counter. */
+HOT uint64_t clock_counter(void)
 {
 #ifdef __x86_64__
-	if (likely(clock_uses_counter))
-		return __builtin_ia32_rdtsc();
-#endif
+	return __builtin_ia32_rdtsc();
+#else
 	return clock_monotonic_ns();
+#endif
+}
+
+HOT uint64_t clock_ticks(void)
+{
+	return clock_uses_counter ? clock_counter() : clock_monotonic_ns();
 }

@@ -63,7 +63,7 @@ void lifecycle_after_init(enum call_id id, const void *caller, const struct cloc
 	int saved_errno = errno;
 
 	if (succeeded && abi_detect(next_function(id, caller)) && open_rank_file()) {
-		call_add(&call_find_site(id, caller)->tally, init_ticks, 0);
+		call_add(call_find_site(id, caller), init_ticks, 0);
 		arena->before_init = *before;
 		arena->start = clock_read_pair();
 		__atomic_store_n(&arena->magic, RANK_FILE_MAGIC, __ATOMIC_RELEASE);
@@ -83,14 +83,13 @@ struct rank_site *lifecycle_before_finalize(enum call_id id, const void *caller)
 	arena->end.monotonic_ns = end.monotonic_ns;
 	__atomic_store_n(&arena->end.ticks, end.ticks, __ATOMIC_RELEASE);
 	site = call_find_site(id, caller);
-	this_thread.record->last_ticks = clock_ticks();
-	this_thread.record->in_call = arena_offset(site);
+	call_start(arena_offset(site), clock_ticks());
 	return site;
 }
 
 void lifecycle_after_finalize(struct rank_site *site)
 {
 	this_thread.record->in_call = 0;
-	call_add(&site->tally, clock_ticks() - this_thread.record->last_ticks, 0);
+	call_add(site, clock_ticks() - this_thread.record->last_ticks, 0);
 	arena->checksum = rank_file_checksum(arena);
 }

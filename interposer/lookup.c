@@ -6,6 +6,7 @@
 #include <link.h>
 #include <stdio.h>
 
+#include "interposer/call.h"
 #include "interposer/complain.h"
 
 void *next_functions[CALL_COUNT];
@@ -85,6 +86,10 @@ void *lookup_next_function(enum call_id id, const void *caller)
 		next = find_below_address(call_names[id], caller);
 	if (!next)
 		next = find_anywhere(call_names[id]);
+	/* Once calls are recorded, the hot path relies on finding something here. Until then, the
+	 * program may yet load its MPI. */
+	if (!next && __atomic_load_n(&recording, __ATOMIC_RELAXED))
+		next = (void *)no_such_function;
 	__atomic_store_n(&next_functions[id], next, __ATOMIC_RELAXED);
 	errno = saved_errno;
 	return next ? next : (void *)no_such_function;

@@ -9,9 +9,11 @@
 
 HOT uint64_t payload_type_bytes(word type)
 {
+	const struct abi_type *common = abi_type_slot(type);
 	int64_t size_bytes = 0;
 
-	/* Never cached: MPI gives a freed type's handle to the next new type. */
+	if (likely(common->handle == (type & abi.handle_mask)))
+		return (uint64_t)common->size_bytes;
 	abi.type_size(type, &size_bytes);
 	return size_bytes > 0 ? (uint64_t)size_bytes : 0;
 }

@@ -1,0 +1,112 @@
+/* What the interposer adds to a call, in units of two reads of the time-stamp counter.
+ *
+ * Each round times the unit, a batch of calls to PMPI_X, which is not wrapped, and the same batch
+ * to MPI_X. The rounds are short and interleaved, so all three see the same machine. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+	ROUNDS = 301,
+	CALLS = 128 * 100
+};
+
+#define TIMES_2(code) (code, code)
+#define TIMES_8(code) TIMES_2(TIMES_2(TIMES_2(code)))
+#define TIMES_128(code) TIMES_2(TIMES_8(TIMES_8(code)))
+
+static double value;
+static double sum;
+static int flag;
+static MPI_Datatype derived;
+
+/* Defines NAME_bare() and NAME_wrapped(), whose loops make CALLS calls from SITES places. */
+#define CASE(name, sites, repeat, function, ...)                                                   \
+	static void name##_bare(void)                                                              \
+	{                                                                                          \
+		for (int i = 0; i < CALLS / (sites); i++)                                          \
+			repeat(P##function(__VA_ARGS__));                                          \
+	}                                                                                          \
+	static void name##_wrapped(void)                                                           \
+	{                                                                                          \
+		for (int i = 0; i < CALLS / (sites); i++)                                          \
+			repeat(function(__VA_ARGS__));                                             \
+	}
+
+CASE(send, 1, , MPI_Send, &value, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_SELF)
+CASE(iprobe, 1, , MPI_Iprobe, MPI_ANY_SOURCE, 0, MPI_COMM_SELF, &flag, MPI_STATUS_IGNORE)
+CASE(allreduce, 1, , MPI_Allreduce, &value, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF)
+CASE(bcast, 1, , MPI_Bcast, &value, 1, MPI_DOUBLE, 0, MPI_COMM_SELF)
+CASE(derived, 1, , MPI_Bcast, &value, 1, derived, 0, MPI_COMM_SELF)
+CASE(scattered, 128, TIMES_128, MPI_Bcast, &value, 1, MPI_DOUBLE, 0, MPI_COMM_SELF)
+
+static const struct {
+	const char *name;
+	void (*bare)(void);
+	void (*wrapped)(void);
+} cases[] = {
+	{"MPI_Send to MPI_PROC_NULL", send_bare, send_wrapped},
+	{"MPI_Iprobe, nothing there", iprobe_bare, iprobe_wrapped},
+	{"MPI_Allreduce, 8 bytes", allreduce_bare, allreduce_wrapped},
+	{"MPI_Bcast, 8 bytes", bcast_bare, bcast_wrapped},
+	{"MPI_Bcast, derived type", derived_bare, derived_wrapped},
+	{"MPI_Bcast from 128 sites", scattered_bare, scattered_wrapped},
+};
+
+static void read_counter_twice(void)
+{
+	for (int i = 0; i < CALLS; i++)
+		__asm__ volatile("rdtsc; rdtsc" ::: "rax", "rdx");
+}
+
+static double ns_per_call(void (*batch)(void))
+{
+	struct timespec start;
+	struct timespec end;
+
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	batch();
+	clock_gettime(CLOCK_MONOTONIC, &end);
+	return ((double)(end.tv_sec - start.tv_sec) * 1e9 + (double)(end.tv_nsec - start.tv_nsec)) /
+	       CALLS;
+}
+
+static int compare(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+static double quantile(double values[ROUNDS], double share)
+{
+	qsort(values, ROUNDS, sizeof(values[0]), compare);
+	return values[(int)(share * (ROUNDS - 1))];
+}
+
+int main(int argc, char **argv)
+{
+	size_t case_count = sizeof(cases) / sizeof(cases[0]);
+
+	MPI_Init(&argc, &argv);
+	MPI_Type_contiguous(1, MPI_DOUBLE, &derived);
+	MPI_Type_commit(&derived);
+	printf("%-26s %8s %9s %8s %6s  %s\n", "Call", "Bare ns", "Added ns", "Unit ns", "Ratio",
+	       "Quartiles");
+	for (size_t c = 0; c < case_count; c++) {
+		double unit[ROUNDS], bare[ROUNDS], added[ROUNDS], ratio[ROUNDS];
+
+		for (int round = 0; round < ROUNDS; round++) {
+			unit[round] = ns_per_call(read_counter_twice);
+			bare[round] = ns_per_call(cases[c].bare);
+			added[round] = ns_per_call(cases[c].wrapped) - bare[round];
+			ratio[round] = added[round] / unit[round];
+		}
+		printf("%-26s %8.1f %9.1f %8.1f %6.2f  %.2f to %.2f\n", cases[c].name,
+		       quantile(bare, 0.5), quantile(added, 0.5), quantile(unit, 0.5),
+		       quantile(ratio, 0.5), quantile(ratio, 0.25), quantile(ratio, 0.75));
+	}
+	printf("Wrapped calls: %zu\n", case_count * ROUNDS * CALLS);
+	MPI_Finalize();
+	return 0;
+}

@@ -1,0 +1,140 @@
+#!/bin/bash
+test_description='show on files, init, and the command line'
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+SAMPLE=$TESTS/samples/profile-1.json
+
+# fails_with STATUS TEXT ARGUMENT... checks for one line on standard error, and no output.
+fails_with() {
+	test_expect_code "$1" mpi-profile "${@:3}" >out 2>err &&
+		cat err >&2 &&
+		test_must_be_empty out &&
+		test "$(wc -l <err)" = 1 &&
+		grep -e "^mpi-profile: .*$2" err
+}
+
+test_expect_success 'a profile of format 1 opens whole' '
+	gzip <"$SAMPLE" >sample.gz &&
+	mpi-profile show --json sample.gz | jq -S . >actual &&
+	jq -S . "$SAMPLE" | test_cmp - actual
+'
+
+test_expect_success 'its report has each figure in words' '
+	cat >expect <<-\END &&
+	Job 42: ./heat 512
+	2 ranks on 2 nodes, at least 8.00 s, Open MPI 4.1.4, started 2023-11-14T22:13:20
+	This run is partial: 1 rank never reached MPI_Finalize, and time after
+	a rank'"'"'s last finished call is not counted.
+
+	Time in MPI 37.5% of the ranks'"'"' time
+	Parallel efficiency 0.625 low, mainly from communication: 38% of core time was lost
+	 Load balance 0.833 the average rank worked 83% as long as the busiest
+	 Communication 0.750 MPI held up even the busiest rank 25% of the time
+
+	Function Calls Time Share Bytes Longest call
+	MPI_Allreduce 200 5.00 s 31.2% 1600 B 500 ms
+	MPI_Send 2 1.00 s 6.2% 6.00 GiB 750 ms
+
+	Call site Calls Time Share Bytes Where
+	MPI_Allreduce 200 5.00 s 31.2% 1600 B heat.c:88 in residual
+	MPI_Send 2 1.00 s 6.2% 6.00 GiB libhalo.so+0x2222
+
+	MPI time by rank: least 2.00 s (rank 0), median 3.00 s, most 4.00 s (rank 1)
+	Sums over ranks, from MPI_Init to MPI_Finalize.
+	END
+	mpi-profile show sample.gz | tr -s " " | test_cmp expect -
+'
+
+test_expect_success 'fields that a later version may add are ignored' '
+	jq ".later = 1 | .runs[0].later = [] | .runs[0].sites[0].later = {}" "$SAMPLE" >later.json &&
+	mpi-profile show later.json | tr -s " " | test_cmp expect -
+'
+
+test_expect_success 'the text in a profile cannot drive a terminal' '
+	jq "\"\\u001b[2J\\r\\n\\u009b\\u202e\" as \$bad | .runs[0] |= (.command += \$bad | .mpi += \$bad |
+		.sites[0] |= (.name += \$bad | .file += \$bad | .caller += \$bad))" "$SAMPLE" >odd.json &&
+	mpi-profile show --all odd.json >out &&
+	test "$(wc -l <out)" = "$(wc -l <expect)" &&
+	mpi-profile show --json odd.json >>out &&
+	test_must_fail grep "[^ -~]" out &&
+	grep -F "./heat 512?[2J????" out
+'
+
+test_expect_success 'a file that is no profile is refused, with the cause' '
+	head -c 200 sample.gz >short.gz &&
+	fails_with 1 "short.gz.*cut short" show short.gz &&
+	echo hello >text &&
+	fails_with 1 "not JSON" show text &&
+	jq ".runs[0].sites[1].count = -1" "$SAMPLE" >negative.json &&
+	fails_with 1 "field .count. is missing or damaged" show negative.json &&
+	jq ".format = 2" "$SAMPLE" >newer.json &&
+	fails_with 1 "format 2; a newer mpi-profile" show newer.json &&
+	fails_with 1 "is a directory" show . &&
+	fails_with 2 "neither a job id nor a file" show missing.gz
+'
+
+test_expect_success 'output that cannot be written is an error' '
+	test_expect_code 1 mpi-profile show sample.gz >/dev/full
+'
+
+test_expect_success 'a wrong command line is refused, and points to the help' '
+	fails_with 1 "unknown command .shwo." shwo &&
+	fails_with 1 "--jsno; see .mpi-profile show --help" show --jsno 1 &&
+	fails_with 1 "usage: mpi-profile show" show &&
+	fails_with 1 "usage: mpi-profile show" show 1 2 &&
+	fails_with 1 "12.0 is a step" show 12.0
+'
+
+test_expect_success 'the man page has every command and option that the help has' '
+	mpi-profile --help | sed -n "s/^  \([a-z]*\) .*/\1/p" >commands &&
+	test "$(xargs <commands)" = "show run init flush" &&
+	for command in $(cat commands); do
+		echo "$command" && mpi-profile "$command" --help | grep -o -e "--[a-z]*" || return 1
+	done | grep -vx -e --help -e -- >words &&
+	sed "s/\\\\-/-/g" "$BUILD_DIR/reporter/mpi-profile.1" >page &&
+	for word in $(cat words); do
+		grep -q -e "^\.[BS][A-Z]* \"\?$word" page || return 1
+	done
+'
+
+test_expect_success 'the man pages format without a warning' '
+	for page in reporter/mpi-profile.1 common/mpi-profile.conf.5 spank-plugin/spank_mpi_profile.8; do
+		groff -man -ww -Tascii "$BUILD_DIR/$page" 2>err | grep -q NAME && test_must_be_empty err || return 1
+	done
+'
+
+test_expect_success 'init makes a sticky store of the group, and can be run again' '
+	group=$(id -gn "$(user id -un)") &&
+	(umask 077 && mpi-profile init --group="$group") &&
+	test "$(stat -c %a:%G "$STORE")" = "3777:$group" &&
+	mkdir "$STORE/private.1" &&
+	mpi-profile init &&
+	test "$(stat -c %a:%G "$STORE")" = "3777:$group"
+'
+
+test_expect_success 'init refuses a directory that holds something else, and an unknown group' '
+	test_when_finished configure_site &&
+	mkdir -p home/someone &&
+	configure_site "StoreDir=$PWD/home" &&
+	fails_with 1 "not empty and is not a store" init &&
+	test "$(stat -c %a home)" = 755 &&
+	fails_with 1 "there is no group .no-such-group." init --group=no-such-group
+'
+
+test_expect_success 'a fault in the config is named with its line' '
+	test_when_finished configure_site &&
+	configure_site Colour=red &&
+	fails_with 1 "line 5: unknown key .Colour." init
+'
+
+test_expect_success 'without Slurm, show finds a job in the store by its id' '
+	mkdir -p "$STORE/example.$(id -u)/42" &&
+	cp sample.gz "$STORE/example.$(id -u)/42/profile.1700000000.2.json.gz" &&
+	PATH=$SCRATCH/bin mpi-profile show 42 >out &&
+	tr -s " " <out | test_cmp expect - &&
+	test_expect_code 2 env PATH="$SCRATCH/bin" mpi-profile show 43 2>err &&
+	grep "Slurm does not answer" err
+'
+
+test_done

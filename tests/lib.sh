@@ -1,0 +1,144 @@
+# shellcheck shell=bash
+# The start of every test script. It puts the script in a scratch directory, and on a cluster of its
+# own if it has set needs_cluster. Commands run as an ordinary user through `user`.
+#
+# `make check` sets BUILD_DIR. To run one script by hand: BUILD_DIR=... tests/NAME.t
+
+TESTS=$(dirname "$(readlink -f "$0")")
+SOURCE_DIR=${TESTS%/*}
+BUILD_DIR=$(readlink -f "${BUILD_DIR:-$SOURCE_DIR}")
+SHARNESS=${SHARNESS:-/usr/share/sharness/sharness.sh}
+export BUILD_DIR PATH=$PATH:/usr/sbin:/sbin
+
+skip_script() {
+	echo "1..0 # SKIP $1"
+	exit 0
+}
+
+# The checkout may be closed to other users, so the tests use a copy of what was built.
+install_products() {
+	mkdir "$SCRATCH/bin"
+	cp "$BUILD_DIR/reporter/mpi-profile" "$BUILD_DIR/interposer/libmpi-profile.so" "$SCRATCH/bin"
+	[[ -z ${needs_cluster:-} ]] || cp "$BUILD_DIR/spank-plugin/spank_mpi_profile.so" "$SCRATCH/bin"
+}
+
+# Rewrites the config file: the usual settings, and then the given lines, which override them.
+configure_site() {
+	printf '%s\n' "StoreDir=$STORE" "SpoolDir=$SPOOL" "Library=$LIBRARY" \
+		"Reporter=$SCRATCH/bin/mpi-profile" "$@" >"$CONFIG"
+}
+
+if [[ ${TEST_SCRIPT:-} != "$0" ]]; then
+	[[ -e $SHARNESS ]] || skip_script "sharness is not installed"
+	command -v jq >/dev/null || skip_script "jq is not installed"
+	TEST_SCRIPT=$0 exec "$TESTS/scratch.py" "$0" "$@"
+fi
+
+STORE=$SCRATCH/store
+SPOOL=$SCRATCH/cluster/local/spool
+LIBRARY=$SCRATCH/bin/libmpi-profile.so
+CONFIG=$SCRATCH/mpi-profile.conf
+PLUGSTACK_LINE="optional $SCRATCH/bin/spank_mpi_profile.so config=$CONFIG"
+umask 022
+
+if [[ -n ${needs_cluster:-} ]]; then
+	[[ -e $BUILD_DIR/spank-plugin/spank_mpi_profile.so ]] || skip_script "built without Slurm"
+	for program in slurmctld slurmd slurmdbd munged mariadbd; do
+		command -v "$program" >/dev/null || skip_script "$program is not installed"
+	done
+fi
+if [[ ! -d $SCRATCH/bin ]]; then
+	install_products
+	configure_site
+	[[ -z ${needs_cluster:-} ]] || exec "$TESTS/cluster/cluster.sh" run "$PLUGSTACK_LINE" "$0" "$@"
+fi
+
+# On a cluster, the command finds the config as a user's would: through the plugstack line.
+unset MPI_PROFILE_CONF
+[[ -n ${needs_cluster:-} ]] || export MPI_PROFILE_CONF=$CONFIG
+
+export HARNESS_ACTIVE=1 SHARNESS_TEST_DIRECTORY=$SCRATCH SHARNESS_BUILD_DIRECTORY=$SCRATCH/bin
+chain_lint=t
+# shellcheck source=/dev/null
+. "$SHARNESS"
+exec 3>&2 4>&2 # what the tests print goes to the log, away from the TAP
+set -o pipefail
+
+# Not sharness's own directory: LD_PRELOAD cannot carry the space in its name.
+mkdir -m 777 "$SCRATCH/work"
+cd "$SCRATCH/work" || exit 1
+
+command -v mpicc.openmpi >/dev/null && test_set_prereq openmpi
+command -v mpicc.mpich >/dev/null && test_set_prereq mpich
+command -v lmp >/dev/null && test_set_prereq lammps
+command -v clang >/dev/null && test_set_prereq clang
+export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=${OMPI_MCA_btl:-self,vader}
+
+user() {
+	"$TESTS/cluster/as-user.sh" timeout --foreground -k 5 120 "$@"
+}
+
+# build MPI OUTPUT SOURCE [FLAG...] compiles one of tests/programs.
+build() {
+	"mpicc.$1" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
+}
+
+# profile MPI RANKS COMMAND... leaves the profile in profile.json, and the report in report.
+profile() {
+	rm -f profile.gz profile.json &&
+		user mpi-profile run --output=profile.gz -- "mpirun.$1" -n "$2" "${@:3}" 2>report &&
+		cat report >&2 &&
+		user mpi-profile show --json profile.gz >profile.json
+}
+
+# holds [JQ-OPTION...] CONDITION succeeds if the condition is true of profile.json.
+holds() {
+	jq -e "${@:1:$#-1}" "
+		def run: .runs[0];
+		def sites(\$name): [run.sites[] | select(.name == \$name)];
+		def site(\$name): sites(\$name) | if length == 1 then .[0] else error(\"not one site\") end;
+		def function(\$name): run.functions[] | select(.name == \$name);
+		def near(\$value; \$margin): . != null and (. - \$value | fabs) <= \$margin;
+		${*: -1}" profile.json >/dev/null || {
+		jq -c 'del(.runs[].sites[].cells)' profile.json | cut -c 1-4000 >&2
+		return 1
+	}
+}
+
+# line_of SOURCE TEXT prints the number of the one line of a test program that holds TEXT.
+line_of() {
+	test "$(grep -cF "$2" "$TESTS/programs/$1")" = 1 && grep -nF "$2" "$TESTS/programs/$1" | cut -d: -f1
+}
+
+# The figures of NCSA's example, as programs/greetings.c makes them on 8 ranks.
+has_greetings_figures() {
+	local name
+	for name in MPI_Send MPI_Recv MPI_Bcast MPI_Reduce; do
+		holds "site(\"$name\") | (.file | endswith(\"/greetings.c\")) and
+			.line == $(line_of greetings.c "$name(")" || return
+	done
+	holds '.state == "complete" and (.runs | length) == 1 and run.size == 8 and run.ranks_seen == 8
+		and (site("MPI_Send") | [.count, .bytes, .min_bytes, .max_bytes]) == [7, 182, 26, 26]
+		and (site("MPI_Recv") | [.count, .bytes]) == [7, 0]
+		and (site("MPI_Bcast") | [.count, .bytes]) == [8, 32]
+		and (site("MPI_Reduce") | [.count, .bytes]) == [8, 64]'
+}
+
+# The rows of LAMMPS's thermodynamic table.
+thermo() {
+	sed -n '/^ *Step /,/^Loop time/p' "$1" | grep -v '^Loop time'
+}
+
+# eventually COMMAND... retries for up to a minute.
+eventually() {
+	local deadline=$((SECONDS + 60))
+	until "$@"; do
+		((SECONDS < deadline)) || return 1
+		sleep 0.2
+	done
+}
+
+# shellcheck source=tests/cluster/jobs.sh
+[[ -z ${needs_cluster:-} ]] || . "$TESTS/cluster/jobs.sh"

@@ -1,0 +1,40 @@
+#!/bin/bash
+# Usage: tests/run.sh [TEST...]      such as tests/job.t or tests/unit/model_test
+#
+# Installs what is missing, builds in a scratch directory, and runs the tests. If CI is set, a
+# skipped test is a failure.
+set -euo pipefail
+
+self=$(readlink -f "${BASH_SOURCE[0]}")
+tests=${self%/*}
+
+if [[ ${1:-} != _in_scratch ]]; then
+	"$tests/packages.sh" build cluster test
+	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+fi
+shift
+
+count() {
+	find tests -name '*.trs' -exec cat {} + | grep -Ec "^:test-result: ($1)" || :
+}
+
+echo "Building mpi-profile..."
+"$tests/build.sh" "$SCRATCH/build" ${CI:+--enable-werror}
+cd "$SCRATCH/build"
+find tests -name '*.trs' -delete
+status=0
+make --no-print-directory check ${1:+"TESTS=$*"} || status=1
+
+# The logs go with the scratch directory, so those of failed scripts are printed.
+grep -rlE '^:test-result: (FAIL|ERROR)' --include='*.trs' tests | while read -r results; do
+	printf '\n==> %s\n' "${results%.trs}.log"
+	cat "${results%.trs}.log"
+done || :
+
+passed=$(count PASS) failed=$(count 'FAIL|ERROR|XPASS') skipped=$(count 'SKIP|XFAIL')
+if [[ -n ${CI:-} ]] && ((skipped)); then
+	echo "In CI, a skipped test is a failure."
+	status=1
+fi
+echo "$passed passed, $failed failed, $skipped skipped"
+((passed > 0 && failed == 0)) && exit $status

@@ -1,0 +1,138 @@
+/* Reading a rank file that is built here, whole and damaged. */
+#include <string.h>
+
+#include "reporter/collect/rank_reader.h"
+#include "reporter/model/efficiency.h"
+#include "reporter/render/json.h"
+#include "reporter/store/decode.h"
+
+struct file {
+	struct rank_header header;
+	struct rank_thread thread;
+	union {
+		struct rank_module module;
+		char module_bytes[2 * RANK_LINE_BYTES];
+	};
+	struct rank_site site;
+};
+
+/* Two ticks make a nanosecond. In 4 s, the rank made two sends, of 0.25 s and 0.75 s. */
+static void fill(struct file *file)
+{
+	const uint64_t second = 2000000000;
+
+	memset(file, 0, sizeof(*file));
+	file->header = (struct rank_header){
+		.magic = RANK_FILE_MAGIC,
+		.version = RANK_FILE_VERSION,
+		.used_bytes = sizeof(*file),
+		.rank = 1,
+		.size = 2,
+		.before_init = {second, 0},
+		.start = {2 * second, 1000000000},
+		.end = {6 * second, 5000000000},
+		.mpi = "MPICH Version:\t4.0.2\nMPICH Release date: ...",
+		.program = "caf\xe9",
+	};
+	file->thread = (struct rank_thread){{RANK_RECORD_THREAD, sizeof(file->thread)},
+					    .last_ticks = 5 * second,
+					    .mpi_ticks = second};
+	file->module.record = (struct rank_record){RANK_RECORD_MODULE, sizeof(file->module_bytes)};
+	g_strlcpy(file->module_bytes + sizeof(file->module), "/app", 8);
+	file->site = (struct rank_site){
+		{RANK_RECORD_SITE, sizeof(file->site)},
+		offsetof(struct file, module),
+		0x1234,
+		"MPI_Send",
+		{1, 2, second, second / 4, second / 4 * 3, 30, 10, 20},
+	};
+}
+
+static void test_whole(void)
+{
+	static struct file file;
+	g_autoptr(run_t) run = NULL;
+	const struct site *site;
+
+	fill(&file);
+	run = rank_reader_parse(&file.header, sizeof(file));
+	g_assert_nonnull(run);
+	site = run->sites->pdata[0];
+	g_assert_cmpstr(run->mpi, ==, "MPICH 4.0.2");
+	g_assert_cmpstr(run->program, ==, "caf\xef\xbf\xbd");
+	g_assert_cmpstr(site->place.module, ==, "/app");
+	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 4, 1e-9);
+	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->mpi_s, 1, 1e-9);
+	g_assert_cmpfloat_with_epsilon(site->tally.max_seconds, 0.75, 1e-9);
+}
+
+static void test_killed(void)
+{
+	static struct file file;
+	g_autoptr(run_t) run = NULL;
+
+	fill(&file);
+	file.header.end = (struct clock_pair){0};
+	file.site.tally.bytes += 20; /* the third send was killed just before it was counted */
+	run = rank_reader_parse(&file.header, sizeof(file));
+	g_assert_nonnull(run);
+	g_assert_false(run_rank(run, 0)->finalized);
+	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 3, 1e-9);
+}
+
+static void test_any_changed_byte(void)
+{
+	static struct file file;
+
+	for (size_t at = 0; at < sizeof(file); at++) {
+		fill(&file);
+		file.header.checksum = rank_file_checksum(&file.header);
+		((unsigned char *)&file)[at] ^= 0x10;
+		g_assert_null(rank_reader_parse(&file.header, sizeof(file)));
+		fill(&file);
+		g_assert_null(rank_reader_parse(&file.header, at));
+	}
+}
+
+/* A killed rank's file has no checksum. Whatever is accepted of it must not spoil the whole part.
+ */
+static void test_random_damage(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	static struct file file;
+	unsigned accepted = 0;
+
+	for (int round = 0; round < 5000; round++) {
+		g_autoptr(profile_t) part = profile_new();
+		g_autoptr(profile_t) reread = NULL;
+		g_autofree char *text = NULL;
+		json_auto_t *root = NULL;
+		struct run *run;
+
+		fill(&file);
+		for (int i = 0; i < 6; i++)
+			((char *)&file)[g_rand_int_range(random, 0, sizeof(file))] =
+				(char)g_rand_int(random);
+		run = rank_reader_parse(&file.header, sizeof(file));
+		if (!run)
+			continue;
+		accepted++;
+		profile_add_run(part, run);
+		text = json_render(part, false);
+		root = json_loads(text, 0, NULL);
+		reread = profile_decode(root, NULL);
+		g_assert_nonnull(reread);
+	}
+	g_assert_cmpuint(accepted, >, 1000);
+	g_assert_cmpuint(accepted, <, 5000);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/rank-file/gives-its-figures-in-seconds", test_whole);
+	g_test_add_func("/rank-file/of-a-killed-rank-ends-at-its-last-reading", test_killed);
+	g_test_add_func("/rank-file/is-refused-if-cut-or-changed", test_any_changed_byte);
+	g_test_add_func("/rank-file/never-spoils-its-part", test_random_damage);
+	return g_test_run();
+}
