@@ -38,6 +38,8 @@ demonstrate() {
 	unset MPI_PROFILE_CONF
 	cd "$SCRATCH/home"
 	mpi-profile init >/dev/null
+	[[ $CLUSTER_MODE == namespaces ]] ||
+		echo "Without namespaces, which take root, both nodes are this host: reports count one node."
 	say_and_run srun --mpi-profile -N2 -n4 --mpi=pmix lmp -in in.melt -screen none </dev/null
 	await_summary 1
 	say_and_run sacct -j 1 -X -o JobID,SystemComment%150

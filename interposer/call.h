@@ -111,7 +111,8 @@ HOT bool call_enter(enum call_id id, const void *caller, struct rank_tally **tal
 	*tally = tally_at(line);
 	if (unlikely((*tally)->key != key))
 		return false;
-	call_start(line * RANK_LINE_BYTES - offsetof(struct rank_site, tally), clock_counter());
+	call_start(line * RANK_LINE_BYTES - (uint32_t)offsetof(struct rank_site, tally),
+		   clock_counter());
 	return true;
 }
 

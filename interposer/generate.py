@@ -51,7 +51,8 @@ def wrapper(call: Call) -> str:
         id=call.id,
         parameters=", ".join(f"word {name}" for name in call.arguments) or "void",
         arguments=", ".join(call.arguments),
-        payload=f"payload_{call.payload}" if call.payload else "0",
+        # Only a call that succeeded vouches for its arguments.
+        bytes=f"likely(result == 0) ? payload_{call.payload} : 0" if call.payload else "0",
     )
 
 

@@ -10,7 +10,7 @@ cp -r "$TESTS/cluster" "$TESTS/scratch.py" .
 
 # Every process that has something of the directory on its command line or in its environment.
 processes_of() {
-	grep -lsaF "$1" /proc/[0-9]*/cmdline /proc/[0-9]*/environ | cut -d/ -f3 | sort -u
+	grep -lsaFf <(echo "$1") /proc/[0-9]*/cmdline /proc/[0-9]*/environ | cut -d/ -f3 | sort -u
 }
 
 # Starts a cluster with a job on it, in a process group of its own, as a terminal would.

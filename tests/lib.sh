@@ -23,6 +23,7 @@ install_products() {
 }
 
 # Rewrites the config file: the usual settings, and then the given lines, which override them.
+# shellcheck disable=SC2120
 configure_site() {
 	printf '%s\n' "StoreDir=$STORE" "SpoolDir=$SPOOL" "Library=$LIBRARY" \
 		"Reporter=$SCRATCH/bin/mpi-profile" "$@" >"$CONFIG"

@@ -69,8 +69,10 @@ char *words_bytes(uint64_t bytes)
 
 	if (bytes < 100000)
 		return g_strdup_printf("%" PRIu64 " B", bytes);
-	for (; value >= 1024; value /= 1024)
+	for (uint64_t whole = bytes / 1024; whole >= 1024; whole /= 1024) {
+		value /= 1024;
 		unit++;
+	}
 	return three_digits(value, units[unit]);
 }
 

@@ -61,6 +61,16 @@ for one in held:
 print(*(one.getsockname()[1] for one in held))'
 }
 
+# slurmd insists on a cgroup plugin, and that for v2 would reach into the host's systemd. Until it
+# could be disabled, that for v1 serves: it does nothing unless it is used.
+cgroup_plugin() {
+	if printf '%s\n' 24.05 "$(slurmd -V | cut -d' ' -f2)" | sort -CV; then
+		echo disabled
+	else
+		echo cgroup/v1
+	fi
+}
+
 write_config() {
 	local plugstack_line=$1 me ports controller database hosts
 	me=$(id -un)
@@ -71,6 +81,7 @@ write_config() {
 		controller="$(hostname -s)(127.0.0.1)" database=localhost hosts=(localhost localhost)
 	fi
 	echo "$plugstack_line" >"$CLUSTER/etc/plugstack.conf"
+	echo "CgroupPlugin=$(cgroup_plugin)" >"$CLUSTER/etc/cgroup.conf"
 	cat >"$SLURM_CONF" <<-END
 		ClusterName=private
 		SlurmctldHost=$controller

@@ -9,10 +9,9 @@
 struct file {
 	struct rank_header header;
 	struct rank_thread thread;
-	union {
-		struct rank_module module;
-		char module_bytes[2 * RANK_LINE_BYTES];
-	};
+	struct rank_record module;
+	char module_id[RANK_MODULE_ID_BYTES];
+	char module_path[8];
 	struct rank_site site;
 };
 
@@ -37,8 +36,8 @@ static void fill(struct file *file)
 	file->thread = (struct rank_thread){{RANK_RECORD_THREAD, sizeof(file->thread)},
 					    .last_ticks = 5 * second,
 					    .mpi_ticks = second};
-	file->module.record = (struct rank_record){RANK_RECORD_MODULE, sizeof(file->module_bytes)};
-	g_strlcpy(file->module_bytes + sizeof(file->module), "/app", 8);
+	file->module = (struct rank_record){RANK_RECORD_MODULE, 2 * RANK_LINE_BYTES};
+	g_strlcpy(file->module_path, "/app", sizeof(file->module_path));
 	file->site = (struct rank_site){
 		{RANK_RECORD_SITE, sizeof(file->site)},
 		offsetof(struct file, module),
