@@ -134,7 +134,10 @@ start_database() {
 	mariadb-install-db "${options[@]}" --auth-root-socket-user="$(id -un)" --skip-test-db \
 		--skip-name-resolve >"$CLUSTER/log/mariadb.out" 2>&1 </dev/null || :
 	daemon mariadb mariadbd "${options[@]}" --socket="$CLUSTER/run/db" --skip-networking
-	await MariaDB mariadb --no-defaults --socket="$CLUSTER/run/db" --user="$(id -un)" -e 'select 1'
+	# slurmdbd would create the database itself, but then retries on a handle that MariaDB 11.8's
+	# client library has spoiled.
+	await MariaDB mariadb --no-defaults --socket="$CLUSTER/run/db" --user="$(id -un)" \
+		-e 'create database if not exists slurm_acct_db'
 }
 
 start_slurmdbd() {
