@@ -123,6 +123,16 @@ test_expect_success 'each task of an array gets its own profile and summary' '
 	done
 '
 
+test_expect_success 'a heterogeneous job has one profile, and the summary is on its leader' '
+	job srun --mpi-profile --mpi=pmix -n1 -w n1 ./barriers 10 : -n2 -w n2 ./barriers 10 &&
+	test "$(our_lines)" = 1 &&
+	leader=$((job - 1)) &&
+	job=$leader+1 &&
+	has_barriers 30 &&
+	test "$(summary seen $leader+0)" = 3 &&
+	test -z "$(comment)"
+'
+
 test_expect_success 'each attempt of a requeued job gets its own summary, and show has the last' '
 	batch "srun --mpi=pmix -n\$((\${SLURM_RESTART_COUNT:-0} + 2)) ./barriers 10" --mpi-profile -n3 &&
 	test "$(summary ranks)" = 2 &&

@@ -60,7 +60,7 @@ test_expect_success openmpi 'a program built with AddressSanitizer starts, and i
 '
 
 test_expect_success openmpi 'if only some ranks are profiled, all finish, and the profile is partial' '
-	profile openmpi 2 ./barriers 3 : -n 1 env -u LD_PRELOAD ./barriers 3 >out &&
+	profile openmpi 3 sh -c "test \$PMIX_RANK != 2 || unset LD_PRELOAD; exec ./barriers 3" >out &&
 	test "$(grep -c done out)" = 3 &&
 	holds ".state == \"partial\" and run.size == 3 and run.ranks_seen == 2" &&
 	holds "function(\"MPI_Barrier\").count == 6" &&

@@ -39,7 +39,7 @@ test_expect_success 'without the headers of Slurm, all but the plugin is built, 
 test_expect_success 'that build profiles LAMMPS for an ordinary user, with no Slurm and no config' '
 	cp "$TESTS/programs/in.melt" . &&
 	user env -u SLURM_CONF bare/usr/bin/mpi-profile run -- \
-		mpirun.openmpi -n 2 lmp -in in.melt -log none >out 2>report &&
+		mpirun.openmpi --oversubscribe -n 2 lmp -in in.melt -log none >out 2>report &&
 	cat report &&
 	test "$(thermo out | wc -l)" = 7 &&
 	grep "^2 ranks on 1 node" report &&

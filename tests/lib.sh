@@ -73,9 +73,12 @@ command -v mpicc.openmpi >/dev/null && test_set_prereq openmpi
 command -v mpicc.mpich >/dev/null && test_set_prereq mpich
 command -v lmp >/dev/null && test_set_prereq lammps
 command -v clang >/dev/null && test_set_prereq clang
-export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_rmaps_base_oversubscribe=1
-export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=${OMPI_MCA_btl:-self,vader}
+if [[ -z ${needs_cluster:-} ]]; then
+	# More ranks than cores, on one host. A cluster brings its own settings.
+	export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+	export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+	export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+fi
 
 user() {
 	"$TESTS/cluster/as-user.sh" timeout --foreground -k 5 120 "$@"

@@ -177,7 +177,8 @@ test_expect_success 'a reporter that hangs gets none of the descriptors of the e
 	eventually queue_is_empty &&
 	pid=$(cat reporter.pid) &&
 	test "$(ls /proc/$pid/fd | xargs)" = "0 1 2" &&
-	test "$(readlink /proc/$pid/fd/[01] | xargs)" = "/dev/null /dev/null" &&
+	test /proc/$pid/fd/0 -ef /dev/null &&
+	test /proc/$pid/fd/1 -ef /dev/null &&
 	kill "$pid" &&
 	test "$(sinfo --noheader --format="%D %t")" = "2 idle"
 '

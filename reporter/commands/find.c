@@ -220,9 +220,9 @@ struct profile *find_profile(const char *name, GError **error)
 
 	if (profile && profile_state(profile) == PROFILE_NO_MPI) {
 		no_profile(error,
-			   "no profile of %s: the profiler saw no MPI program "
+			   "no profile of %s%s: the profiler saw no MPI program "
 			   "start; " FIND_NO_MPI_HINT,
-			   name);
+			   g_ascii_isdigit(name[0]) ? "job " : "", name);
 		return NULL;
 	}
 	return g_steal_pointer(&profile);
