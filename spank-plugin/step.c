@@ -86,14 +86,14 @@ static void set_environment(spank_t spank)
  * the first step that did. */
 static bool speaks_for_job(spank_t spank)
 {
-	uint32_t task = 0;
+	/* Unlike the task id that SPANK gives, this counts through a heterogeneous step. */
+	const char *task = job_env_get(spank, "SLURM_PROCID");
 
 	if (step.request.wish != WISH_PROFILE)
 		return false;
 	if (step.step_id == SLURM_BATCH_SCRIPT)
 		return true;
-	spank_get_item(spank, S_TASK_GLOBAL_ID, &task);
-	return task == 0 && !step.request.from_allocator &&
+	return task && strcmp(task, "0") == 0 && !step.request.from_allocator &&
 	       (step.spool.is_new || !step.is_profiled);
 }
 

@@ -23,6 +23,10 @@ flush_node() {
 		MPI_PROFILE_CONF=$1.conf mpi-profile flush
 }
 
+on_n1() {
+	nsenter --mount --target "$(cat "$CLUSTER/run/n1.pid")" "$@"
+}
+
 is_gone() {
 	test ! -e "/proc/$1"
 }
@@ -71,6 +75,22 @@ test_expect_success 'a damaged rank file is left out, and accounting says partia
 	has_barriers 15 &&
 	eventually has_summary &&
 	comment | grep "^mpi1:state=partial,prog=barriers,ranks=4,seen=3,"
+'
+
+test_expect_success namespaces 'with one spool full, the job runs, says so once, and is partial' '
+	on_n1 mount -t tmpfs -o size=4k full "$SPOOL" &&
+	test_when_finished "eventually on_n1 umount \$SPOOL" &&
+	barrier_job 5 &&
+	test "$(grep -c done out)" = 4 &&
+	test "$(grep -c "not profiling: no room" err)" = 1 &&
+	has_barriers 10 &&
+	holds ".state == \"partial\" and .damaged_files == 2"
+'
+
+test_expect_success 'a job whose ranks are killed keeps its counts' '
+	test_expect_code 137 job srun --mpi-profile -n1 --mpi=pmix ./barriers 77 kill &&
+	has_barriers 77 &&
+	test "$(summary state)" = partial
 '
 
 test_expect_success 'what a job leaves in its spool is removed, but not what that points to' '

@@ -180,7 +180,7 @@ test_expect_success 'a reporter that hangs gets none of the descriptors of the e
 	test /proc/$pid/fd/0 -ef /dev/null &&
 	test /proc/$pid/fd/1 -ef /dev/null &&
 	kill "$pid" &&
-	test "$(sinfo --noheader --format="%D %t")" = "2 idle"
+	nodes_are_idle
 '
 
 test_done

@@ -64,7 +64,11 @@ no_reporter_runs() {
 	! grep -qsax "$SCRATCH/bin/mpi-profile" -z /proc/[0-9]*/cmdline
 }
 
+# The scheduler may leave an idle node marked as planned for a while.
+nodes_are_idle() {
+	test "$(sinfo --noheader --Node --format=%t | grep -Ecx 'idle|plnd')" = 2
+}
+
 nodes_are_unharmed() {
-	eventually queue_is_empty && eventually no_reporter_runs && spool_is_empty &&
-		test "$(sinfo --noheader --format='%D %t')" = "2 idle"
+	eventually queue_is_empty && eventually no_reporter_runs && spool_is_empty && nodes_are_idle
 }
