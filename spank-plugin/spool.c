@@ -7,8 +7,8 @@
 
 #include "common/spool.h"
 
-/* Makes PATH if it is missing. Returns 1 if it was, 0 if not, and -1 unless it is now a directory
- * in which nobody else can replace what we make. */
+/* Makes PATH if it is missing. Fails unless it is then a directory in which nobody else can replace
+ * what we make. */
 static int make_own_directory(const char *path, mode_t mode, struct message *error)
 {
 	bool is_new = mkdir(path, mode) == 0;
@@ -24,7 +24,7 @@ static int make_own_directory(const char *path, mode_t mode, struct message *err
 		return message_fail(error, "others may write to %s, and it is not sticky", path);
 	if (is_new && chmod(path, mode) < 0) /* whatever slurmd's umask */
 		return message_fail(error, "cannot set the mode of %s: %m", path);
-	return is_new;
+	return 0;
 }
 
 static int make_users_directory(const char *path, uid_t uid, gid_t gid, struct message *error)
@@ -43,19 +43,22 @@ static int make_users_directory(const char *path, uid_t uid, gid_t gid, struct m
 	return 0;
 }
 
-int spool_prepare(struct job_spool *spool, const char *spool_dir, uint32_t job_id, uid_t uid,
+int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_id, uid_t uid,
 		  gid_t gid, struct message *error)
 {
-	char *path = spool->ranks_dir;
-	int length = snprintf(path, PATH_MAX, "%s/" SPOOL_JOB_FORMAT, spool_dir, job_id);
-	int made;
+	int length = snprintf(ranks_dir, PATH_MAX, "%s/" SPOOL_JOB_FORMAT, spool_dir, job_id);
 
-	if (make_own_directory(spool_dir, 0755, error) < 0)
+	if (make_own_directory(spool_dir, 0755, error) < 0 ||
+	    make_own_directory(ranks_dir, 0711, error) < 0)
 		return -1;
-	made = make_own_directory(path, 0711, error);
-	if (made < 0)
-		return -1;
-	spool->is_new = made;
-	snprintf(path + length, PATH_MAX - length, "/" SPOOL_RANKS_NAME);
-	return make_users_directory(path, uid, gid, error);
+	snprintf(ranks_dir + length, PATH_MAX - length, "/" SPOOL_RANKS_NAME);
+	return make_users_directory(ranks_dir, uid, gid, error);
+}
+
+bool spool_claim_first_word(const char *ranks_dir)
+{
+	char marker[PATH_MAX + 16];
+
+	snprintf(marker, sizeof(marker), "%s/user-was-told", ranks_dir);
+	return mkdir(marker, 0700) == 0 || errno != EEXIST;
 }

@@ -1,4 +1,4 @@
-/* Making a job's part of the spool, as root: common/spool.h has the layout. */
+/* A job's part of the spool: common/spool.h has the layout. */
 #pragma once
 
 #include <limits.h>
@@ -8,11 +8,10 @@
 
 #include "common/message.h"
 
-struct job_spool {
-	char ranks_dir[PATH_MAX];
-	bool is_new; /* no earlier step of the job was profiled on this node */
-};
-
-/* Safe to call from several steps at once. */
-int spool_prepare(struct job_spool *spool, const char *spool_dir, uint32_t job_id, uid_t uid,
+/* As root: makes the job's directories, and puts the path for rank files in RANKS_DIR. Safe to call
+ * from several steps at once. */
+int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_id, uid_t uid,
 		  gid_t gid, struct message *error);
+
+/* As the user: true for the job's first caller on this node. */
+bool spool_claim_first_word(const char *ranks_dir);

@@ -14,7 +14,7 @@ static struct {
 	uint32_t step_id;
 	struct request request;
 	struct config config;
-	struct job_spool spool;
+	char ranks_dir[PATH_MAX];
 	bool is_profiled;
 	struct message trouble; /* why not, if it should have been */
 } step;
@@ -32,7 +32,7 @@ static int prepare_profiling(spank_t spank)
 	/* Without the reporter, nothing would ever empty the spool. */
 	if (access(step.config.reporter, X_OK) < 0)
 		return message_fail(&step.trouble, "cannot run %s: %m", step.config.reporter);
-	return spool_prepare(&step.spool, step.config.spool_dir, step.job_id, uid, gid,
+	return spool_prepare(step.ranks_dir, step.config.spool_dir, step.job_id, uid, gid,
 			     &step.trouble);
 }
 
@@ -77,7 +77,7 @@ static void set_environment(spank_t spank)
 		spank_unsetenv(spank, "LD_PRELOAD");
 	free(wanted);
 	if (step.is_profiled)
-		spank_setenv(spank, LAUNCH_SPOOL_VARIABLE, step.spool.ranks_dir, 1);
+		spank_setenv(spank, LAUNCH_SPOOL_VARIABLE, step.ranks_dir, 1);
 	if (step.is_profiled && step.request.options[0])
 		spank_setenv(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options, 1);
 }
@@ -91,10 +91,10 @@ static bool speaks_for_job(spank_t spank)
 
 	if (step.request.wish != WISH_PROFILE)
 		return false;
-	if (step.step_id == SLURM_BATCH_SCRIPT)
-		return true;
-	return task && strcmp(task, "0") == 0 && !step.request.from_allocator &&
-	       (step.spool.is_new || !step.is_profiled);
+	if (step.step_id != SLURM_BATCH_SCRIPT &&
+	    (step.request.from_allocator || !task || strcmp(task, "0") != 0))
+		return false;
+	return !step.is_profiled || spool_claim_first_word(step.ranks_dir);
 }
 
 void step_start_task(spank_t spank)
