@@ -119,6 +119,8 @@ test_expect_success 'a broken config says nothing to a job that did not ask' '
 	test_when_finished configure_site &&
 	echo nonsense >"$CONFIG" &&
 	job srun true &&
+	test_must_be_empty err &&
+	batch true &&
 	test_must_be_empty err
 '
 
