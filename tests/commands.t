@@ -98,9 +98,10 @@ test_expect_success 'the man page has every command and option that the help has
 	done
 '
 
+# Not those about line breaks, which a long prefix causes.
 test_expect_success 'the man pages format without a warning' '
 	for page in reporter/mpi-profile.1 common/mpi-profile.conf.5 spank-plugin/spank_mpi_profile.8; do
-		groff -man -ww -Tascii "$BUILD_DIR/$page" >out 2>err &&
+		groff -man -ww -Wbreak -Tascii "$BUILD_DIR/$page" >out 2>err &&
 		test -s out && test_must_be_empty err || return 1
 	done
 '

@@ -129,8 +129,7 @@ static void explain_absence(const struct search *search, GError **error)
 		why = "it is still completing; try again shortly";
 	else if (search->listing)
 		why = "it was profiled, but its data has not reached the store; an administrator "
-		      "can "
-		      "run `mpi-profile flush` on its nodes";
+		      "can run `mpi-profile flush` on its nodes";
 	no_profile(error, "no profile of job %s: %s", search->name, why);
 }
 
