@@ -24,7 +24,7 @@ flush_node() {
 }
 
 on_n1() {
-	nsenter --mount --target "$(cat "$CLUSTER/run/n1.pid")" "$@"
+	nsenter --mount --root --target "$(cat "$CLUSTER/run/n1.pid")" "$@"
 }
 
 is_gone() {
