@@ -11,6 +11,7 @@
 #include "reporter/model/intern.h"
 #include "reporter/store/files.h"
 #include "reporter/store/profile_file.h"
+#include "reporter/symbols/symbols.h"
 
 #define WAITING_PART_NAME "part.json.gz"
 
@@ -47,19 +48,23 @@ static bool is_delivered(const struct delivery *delivery)
 	return access(as_lead, F_OK) == 0 || access(as_rest, F_OK) == 0;
 }
 
+/* The node with a rank 0 resolves symbols, while the program is still there. Its sites stay apart
+ * by address, so that they can name those of the other parts. */
 static struct profile *part_of(const struct ended_job *job, const char *waiting_path,
 			       GError **error)
 {
-	struct profile *part = access(waiting_path, F_OK) == 0
-				       ? profile_file_load(waiting_path, job->user.uid, NULL)
-				       : NULL;
+	g_autoptr(symbols_t) symbols = symbols_new(NULL);
+	struct profile *part = profile_file_load(waiting_path, job->user.uid, NULL);
 
-	if (!part)
+	if (!part) {
 		part = reduce_directory(job->ranks_dir, error);
-	if (part) {
-		part->cluster = intern_text(job->cluster);
-		part->job_id = job->leader_id;
+		if (!part)
+			return NULL;
+		if (profile_has_rank_zero(part))
+			symbols_resolve(symbols, part);
 	}
+	part->cluster = intern_text(job->cluster);
+	part->job_id = job->leader_id;
 	return part;
 }
 

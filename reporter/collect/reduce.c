@@ -4,7 +4,6 @@
 
 #include "reporter/collect/rank_reader.h"
 #include "reporter/store/files.h"
-#include "reporter/symbols/symbols.h"
 
 static size_t read_rank_file(const char *path, struct rank_header *buffer)
 {
@@ -44,7 +43,6 @@ struct profile *reduce_directory(const char *directory, GError **error)
 	} file;
 	g_autoptr(GPtrArray) names = files_list(directory, RANK_FILE_PREFIX, error);
 	g_autoptr(GHashTable) cpus_by_run = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	g_autoptr(symbols_t) symbols = symbols_new(NULL);
 	struct profile *part;
 
 	if (!names)
@@ -61,8 +59,6 @@ struct profile *reduce_directory(const char *directory, GError **error)
 		else
 			part->damaged_files++;
 	}
-	if (profile_has_rank_zero(part))
-		symbols_resolve(symbols, part);
 	profile_sort(part);
 	return part;
 }

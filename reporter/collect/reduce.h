@@ -3,7 +3,6 @@
 
 #include "reporter/model/profile.h"
 
-/* Reads the calling user's rank files in DIRECTORY; damaged ones are counted and left out. A part
- * that holds a rank 0 gets its symbols resolved, while the program is still there. Its sites stay
- * apart by address, so that it can name those of the other parts. */
+/* Reads the calling user's rank files in DIRECTORY; damaged ones are counted and left out. The
+ * sites are addresses, with no symbols yet. */
 struct profile *reduce_directory(const char *directory, GError **error);
