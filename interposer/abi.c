@@ -18,7 +18,6 @@ static void choose_open_mpi(const void *mpi, void *world)
 {
 	abi.constants = ABI_OPEN_MPI;
 	abi.comm_world = (word)world;
-	abi.handle_mask = UINTPTR_MAX;
 #define NOTE(name, symbol, handle) note_type((word)lookup_symbol(#symbol, mpi));
 	ABI_COMMON_TYPES(NOTE)
 #undef NOTE
@@ -28,7 +27,6 @@ static void choose_mpich(void)
 {
 	abi.constants = ABI_MPICH;
 	abi.comm_world = ABI_MPICH_COMM_WORLD;
-	abi.handle_mask = UINT32_MAX;
 #define NOTE(name, symbol, handle) note_type(handle);
 	ABI_COMMON_TYPES(NOTE)
 #undef NOTE
@@ -43,13 +41,14 @@ static bool choose_constants(const void *mpi)
 	 * constants. */
 	if (lookup_symbol("MPI_Abi_get_version", mpi) && !lookup_symbol("PMPI_Status_c2f", mpi))
 		return false;
+	/* It is neither; or both are loaded, and a handle could be either's. */
 	if ((open_mpi_world != NULL) == is_mpich)
-		return false; /* it is neither; or both are loaded, and a handle could be either's
-			       */
+		return false;
 	if (is_mpich)
 		choose_mpich();
 	else
 		choose_open_mpi(mpi, open_mpi_world);
+	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
 	return true;
 }
 

@@ -29,11 +29,9 @@ struct abi_constants {
 	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, 0x4c000809)
 
 enum {
-	ABI_TYPE_SLOT_BITS = 6
+	ABI_TYPE_SLOT_BITS = 6,
+	ABI_MAX_VERSION_BYTES = 8192, /* the largest MPI_MAX_LIBRARY_VERSION_STRING */
 };
-enum {
-	ABI_MAX_VERSION_BYTES = 8192
-}; /* the largest MPI_MAX_LIBRARY_VERSION_STRING */
 
 struct abi {
 	struct abi_constants constants;

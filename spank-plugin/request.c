@@ -87,7 +87,6 @@ struct request request_submit(spank_t spank)
 		snprintf(control, sizeof(control), CONTROL_ON "%s", given.options);
 	if (given.wish != WISH_NONE)
 		spank_job_control_setenv(spank, CONTROL_NAME, control, 1);
-	apply_variable(&request, getenv(WISH_VARIABLE));
 	request.from_allocator = given.wish == WISH_PROFILE;
 	return request;
 }

@@ -16,8 +16,7 @@ quietly() {
 	}
 }
 
-slurm=$("$source_dir/tests/packages.sh" --slurm-prefix)
-[[ $slurm != /usr ]] || slurm=yes
+with_slurm=$("$source_dir/tests/packages.sh" --configure-option)
 
 # Autotools builds beside neither a configured tree nor one with a space in its path. A copy of the
 # sources has no such trouble, and leaves the checkout as it was.
@@ -25,5 +24,5 @@ tar -C "$source_dir" --exclude=./.git --exclude=./build --exclude=autom4te.cache
 	--exclude='*.[oa]' --exclude='*.so' -cf - . | tar -C "$directory" --no-same-owner -xf -
 cd "$directory"
 quietly autoreconf --install --force
-quietly ./configure --with-slurm="$slurm" "$@"
+quietly ./configure "$with_slurm" "$@"
 quietly make -j"$(nproc)"

@@ -8,8 +8,7 @@ test_have_prereq lammps || skip_script "LAMMPS is not installed"
 # The jobserver and settings of the `make check` around us are not for these builds.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 PREFIX=$PWD/usr
-slurm=$("$TESTS/packages.sh" --slurm-prefix)
-[[ $slurm != /usr ]] || slurm=yes
+with_slurm=$("$TESTS/packages.sh" --configure-option)
 
 test_expect_success 'make dist makes a tarball' '
 	make -C "$BUILD_DIR" dist >/dev/null &&
@@ -47,7 +46,7 @@ test_expect_success 'that build profiles LAMMPS for an ordinary user, with no Sl
 '
 
 test_expect_success 'installed from the tarball, with the sources deleted, it runs the main job' '
-	(cd source && ./configure --prefix="$PREFIX" --with-slurm="$slurm" >/dev/null &&
+	(cd source && ./configure --prefix="$PREFIX" "$with_slurm" >/dev/null &&
 		make -j2 install >/dev/null) &&
 	rm -r source bare "$SCRATCH"/bin/* "$CONFIG" &&
 	PATH=$PREFIX/bin:$PATH &&

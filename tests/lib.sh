@@ -97,15 +97,15 @@ profile() {
 		user mpi-profile show --json profile.gz >profile.json
 }
 
-# holds [JQ-OPTION...] CONDITION succeeds if the condition is true of profile.json.
+# holds CONDITION succeeds if the condition is true of profile.json.
 holds() {
-	jq -e "${@:1:$#-1}" "
+	jq -e "
 		def run: .runs[0];
 		def sites(\$name): [run.sites[] | select(.name == \$name)];
 		def site(\$name): sites(\$name) | if length == 1 then .[0] else error(\"not one site\") end;
 		def function(\$name): run.functions[] | select(.name == \$name);
 		def near(\$value; \$margin): . != null and (. - \$value | fabs) <= \$margin;
-		${*: -1}" profile.json >/dev/null || {
+		$1" profile.json >/dev/null || {
 		jq -c 'del(.runs[].sites[].cells)' profile.json | cut -c 1-4000 >&2
 		return 1
 	}

@@ -121,8 +121,11 @@ case ${1:-} in
 	install_as_root "$@"
 	exit
 	;;
---slurm-prefix)
-	slurm_prefix
+--configure-option)
+	# The system's own Slurm needs no path, and must not become an rpath.
+	prefix=$(slurm_prefix)
+	[[ $prefix != /usr ]] || prefix=yes
+	echo "--with-slurm=$prefix"
 	exit
 	;;
 esac

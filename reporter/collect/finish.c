@@ -22,7 +22,6 @@ enum {
 /* One pass over the job. The functions named ..._as_user() get a copy of it, through fork. */
 struct round {
 	const struct finish *finish;
-	int64_t lock_unix_s;
 	GArray *records; /* NULL if accounting did not answer */
 	const struct job_record *record;
 };
@@ -40,22 +39,23 @@ static GString *call(const struct round *round, int timeout_s, child_task *task,
 
 static bool lock_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct round *round = data;
+	const struct stored_job *job = data;
+	int64_t now_unix_s = time(NULL);
 
-	if (!store_lock(&round->finish->job, round->lock_unix_s))
+	if (!store_lock(job, now_unix_s))
 		return true;
 	/* Whoever loses the lock has left a part before, so we see it. Whoever comes after the
 	 * lock is gone takes a new one. */
 	sleep(PAUSE_S);
-	store_unlock(&round->finish->job, round->lock_unix_s);
+	store_unlock(job, now_unix_s);
 	g_string_assign(reply, "won");
 	return true;
 }
 
 bool finish_is_ours(const struct finish *finish)
 {
-	struct round round = {.finish = finish, .lock_unix_s = time(NULL)};
-	g_autoptr(GString) reply = call(&round, STORE_TIMEOUT_S, lock_as_user, NULL);
+	g_autoptr(GString) reply =
+		child_call(&finish->user, STORE_TIMEOUT_S, lock_as_user, &finish->job, NULL);
 
 	return !reply || reply->len > 0;
 }

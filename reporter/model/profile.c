@@ -118,3 +118,8 @@ const char *profile_state_name(enum profile_state state)
 
 	return names[state];
 }
+
+const char *run_state_name(const struct run *run)
+{
+	return profile_state_name(run_is_complete(run) ? PROFILE_COMPLETE : PROFILE_PARTIAL);
+}

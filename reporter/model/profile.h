@@ -38,3 +38,4 @@ void profile_sort(struct profile *profile);
 bool profile_has_rank_zero(const struct profile *profile);
 enum profile_state profile_state(const struct profile *profile);
 const char *profile_state_name(enum profile_state state);
+const char *run_state_name(const struct run *run);

@@ -142,7 +142,6 @@ static json_t *ranks_json(const struct run *run)
 
 static json_t *run_json(const struct run *run)
 {
-	enum profile_state state = run_is_complete(run) ? PROFILE_COMPLETE : PROFILE_PARTIAL;
 	struct usage usage = usage_of_run(run);
 
 	/* clang-format off */
@@ -152,7 +151,7 @@ static json_t *run_json(const struct run *run)
 			 "program", run->program,
 			 "command", run->command,
 			 "mpi", run->mpi,
-			 "state", profile_state_name(state),
+			 "state", run_state_name(run),
 			 "size", (int)run->size,
 			 "ranks_seen", (int)run->ranks->len,
 			 "cpus", (int)run->cpus,

@@ -234,8 +234,7 @@ static void list_runs(struct page *page, const struct profile *profile, const GA
 				isnan(efficiency.parallel)
 					? "-"
 					: keep(page, g_strdup_printf("%.3f", efficiency.parallel)),
-				profile_state_name(run_is_complete(run) ? PROFILE_COMPLETE
-									: PROFILE_PARTIAL),
+				run_state_name(run),
 				keep(page, words_tail(run->command, width(page, PLACE_WIDTH))),
 			});
 	}
