@@ -6,15 +6,16 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define PRELOAD_SEPARATORS ": "
+#include "common/preload.h"
+#include "common/rank_file.h"
+
 #define VALID_OPTIONS "valid options are depth=N (1 to 16), paused, sample and trace"
 
 enum {
-	MAX_DEPTH = 16,
 	MAX_LIST_BYTES = 256
 };
 
-static const char *const switches[] = {"paused", "sample", "trace"};
+static const char *const switches[] = {LAUNCH_OPTION_PAUSED, "sample", "trace"};
 enum {
 	SWITCH_COUNT = sizeof(switches) / sizeof(switches[0])
 };
@@ -26,13 +27,13 @@ struct options {
 
 static int parse_option(const char *word, struct options *options, struct message *error)
 {
-	static const char depth[] = "depth=";
+	static const char depth[] = LAUNCH_OPTION_DEPTH;
 
 	if (strncasecmp(word, depth, strlen(depth)) == 0) {
 		char *end;
 
 		options->depth = strtol(word + strlen(depth), &end, 10);
-		if (*end || options->depth < 1 || options->depth > MAX_DEPTH)
+		if (*end || options->depth < 1 || options->depth > RANK_MAX_DEPTH)
 			return message_fail(error, "bad value in '%s'; " VALID_OPTIONS, word);
 		return 0;
 	}
@@ -51,7 +52,8 @@ static void spell_options(const struct options *options, char text[LAUNCH_OPTION
 
 	text[0] = '\0';
 	if (options->depth)
-		length = snprintf(text, LAUNCH_OPTIONS_BYTES, "depth=%ld", options->depth);
+		length = snprintf(text, LAUNCH_OPTIONS_BYTES, LAUNCH_OPTION_DEPTH "%ld",
+				  options->depth);
 	for (size_t i = 0; i < SWITCH_COUNT; i++)
 		if (options->switched_on[i])
 			length += snprintf(text + length, LAUNCH_OPTIONS_BYTES - length, "%s%s",
@@ -82,6 +84,13 @@ int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
 	return 0;
 }
 
+const char *launch_options_ignored(const char *options)
+{
+	const char *sample = strstr(options, "sample");
+
+	return sample ? sample : strstr(options, "trace");
+}
+
 int launch_library_check(const char *library, struct message *error)
 {
 	if (strpbrk(library, PRELOAD_SEPARATORS))
@@ -94,38 +103,18 @@ int launch_library_check(const char *library, struct message *error)
 	return 0;
 }
 
-static bool is_our_library(const char *entry, size_t length)
-{
-	const char *slash = memrchr(entry, '/', length);
-	const char *name = slash ? slash + 1 : entry;
-	size_t name_length = length - (size_t)(name - entry);
-
-	return name_length == strlen(LAUNCH_LIBRARY_NAME) &&
-	       memcmp(name, LAUNCH_LIBRARY_NAME, name_length) == 0;
-}
-
 char *launch_preload(const char *preload, const char *library)
 {
-	const char *entry = preload ? preload : "";
-	char *result = malloc(strlen(entry) + (library ? strlen(library) : 0) + 2);
-	char *end = result;
+	size_t library_length = library ? strlen(library) : 0;
+	char *result = malloc(library_length + (preload ? strlen(preload) : 0) + 2);
+	char *others;
 
 	if (!result)
 		return NULL;
-	if (library)
-		end = stpcpy(end, library);
-	/* Each entry that stays takes along the separator that stood before it. */
-	for (char separator = ':'; *entry;) {
-		size_t length = strcspn(entry, PRELOAD_SEPARATORS);
-
-		if (!is_our_library(entry, length)) {
-			if (end != result)
-				*end++ = separator;
-			end = mempcpy(end, entry, length);
-		}
-		separator = entry[length];
-		entry += length + (separator != '\0');
-	}
-	*end = '\0';
+	others = library ? stpcpy(result, library) + 1 : result;
+	stpcpy(others, preload ? preload : "");
+	preload_strip(others);
+	if (library && others[0])
+		others[-1] = ':';
 	return result;
 }

@@ -4,10 +4,14 @@
 #include "common/message.h"
 
 #define LAUNCH_LIBRARY_NAME "libmpi-profile.so"
-#define LAUNCH_SPOOL_VARIABLE "MPI_PROFILE_SPOOL" /* the directory for rank files */
-#define LAUNCH_OPTIONS_VARIABLE "MPI_PROFILE_OPTS"
+#define LAUNCH_SPOOL_VARIABLE "MPI_PROFILE_SPOOL"	 /* the directory for rank files */
+#define LAUNCH_OPTIONS_VARIABLE "MPI_PROFILE_OPTS"	 /* as launch_options_parse() spells them */
+#define LAUNCH_DEFAULT_VARIABLE "MPI_PROFILE_BY_DEFAULT" /* set if the site asked, not the job */
 
-/* The interposer acts on none of the options, and whoever accepts one must say so. */
+#define LAUNCH_OPTION_DEPTH "depth="
+#define LAUNCH_OPTION_PAUSED "paused"
+
+/* Whoever accepts an option that has no effect must say so. */
 #define LAUNCH_OPTIONS_IGNORED "this version ignores "
 
 enum {
@@ -18,6 +22,9 @@ enum {
  * order, no spaces. The error names the valid options. */
 int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
 			 struct message *error);
+
+/* The end of OPTIONS that the interposer does not act on, or NULL. */
+const char *launch_options_ignored(const char *options);
 
 /* Fails unless the loader will be able to preload LIBRARY for the calling user. */
 int launch_library_check(const char *library, struct message *error);

@@ -20,6 +20,8 @@
 enum {
 	RANK_FILE_VERSION = 1,
 	RANK_FILE_BYTES = 256 * 1024,
+	RANK_FILE_MAX_BYTES = 1024 * 1024, /* for a rank that keeps call stacks */
+	RANK_MAX_DEPTH = 16,
 	RANK_LINE_BYTES = 64,
 	RANK_CPU_WORDS = 64,
 	RANK_MODULE_ID_BYTES = 68,
@@ -42,20 +44,36 @@ struct rank_header {
 	uint32_t size;
 	uint64_t start_unix_s;
 	struct clock_pair before_init;
-	struct clock_pair start; /* MPI_Init returned */
-	struct clock_pair end;	 /* MPI_Finalize was entered; zero until then */
+	struct clock_pair start; /* the first MPI_Init or MPI_Session_init returned */
+	struct clock_pair end;	 /* the last Finalize was entered; zero until then */
 	uint64_t cpus[RANK_CPU_WORDS];
 	char run_id[320];
 	char host[72];
 	char mpi[128]; /* the start of MPI_Get_library_version's text */
 	char program[256];
 	char command[512];
+	uint64_t window; /* see rank_window_ticks() */
 } RANK_LINE_ALIGNED;
+
+/* MPI_Pcontrol leaves parts of a run out. One word tells how much, so that a kill cannot tear it:
+ * the ticks left out so far or, with this bit, the ticks that were measured before the pause. */
+#define RANK_WINDOW_PAUSED (UINT64_C(1) << 63)
+
+/* How many of the ticks up to NOW were measured. */
+static inline uint64_t rank_window_ticks(const struct rank_header *header, uint64_t now_ticks)
+{
+	uint64_t origin_ticks = header->start.ticks + header->window;
+
+	if (header->window & RANK_WINDOW_PAUSED)
+		return header->window & ~RANK_WINDOW_PAUSED;
+	return now_ticks > origin_ticks ? now_ticks - origin_ticks : 0;
+}
 
 enum rank_record_kind {
 	RANK_RECORD_THREAD = 1,
 	RANK_RECORD_MODULE,
 	RANK_RECORD_SITE,
+	RANK_RECORD_SCRIPT,
 };
 
 struct rank_record {
@@ -63,20 +81,27 @@ struct rank_record {
 	uint16_t size_bytes;
 };
 
-/* The first thread record is that of the thread that started MPI. */
+/* The first thread record is that of the thread that started MPI. Each other one may serve many
+ * threads, one after another. */
 struct rank_thread {
 	struct rank_record record;
 	uint32_t in_call;    /* the site of the call in progress */
 	uint64_t last_ticks; /* when that call began, or else when the last one ended */
 	uint64_t mpi_ticks;  /* in all finished calls between MPI_Init and MPI_Finalize */
+	uint32_t is_stale;   /* mpi_ticks is from before a reset, and stands for 0 */
 } RANK_LINE_ALIGNED;
 
-/* An executable or a shared library. */
+/* An executable or a shared library. As a script record, it is one function of a Python file: the
+ * id is the function's name, and an offset in it is a line. */
 struct rank_module {
 	struct rank_record record;
 	char id[RANK_MODULE_ID_BYTES]; /* from rank_module_id_of_build() or _of_file() */
 	char path[];
 };
+
+/* In a tally's key: the figures are from before a reset, and stand for 0. Only the thread that
+ * updates them can clear them safely. */
+#define RANK_TALLY_STALE (UINT64_C(1) << 63)
 
 /* All that a call updates, in one cache line. The count is written last. */
 struct rank_tally {
@@ -86,14 +111,21 @@ struct rank_tally {
 	uint64_t bytes, min_bytes, max_bytes;
 } RANK_LINE_ALIGNED;
 
-/* One thread's calls of one function from one address. With no module, it is the "other" record
- * for calls that found the file full, or that came from generated code. */
+struct rank_frame {
+	uint32_t module;
+	uint64_t offset;
+};
+
+/* One thread's calls of one function from one address or call stack. With no module, it is the
+ * "other" record for calls that found the file full, or that came from generated code. */
 struct rank_site {
 	struct rank_record record;
 	uint32_t module;
 	uint64_t offset; /* of the return address, as the module's ELF file counts addresses */
-	char name[48];
+	char name[44];
+	uint32_t depth; /* 0 unless stacks are kept; else 1 more than the number of outer frames */
 	struct rank_tally tally;
+	struct rank_frame outer_frames[];
 };
 
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");

@@ -2,72 +2,101 @@
 
 #include <stdio.h>
 
-#include "interposer/lookup.h"
+#include "interposer/loader.h"
+
+enum family {
+	FAMILY_UNKNOWN,
+	FAMILY_OPEN_MPI,
+	FAMILY_MPICH,
+	FAMILY_STANDARD
+};
 
 struct abi abi;
+
+static enum family family_of(const void *library)
+{
+	bool is_open_mpi = loader_find_below("ompi_mpi_comm_world", library) != NULL;
+	bool is_mpich = loader_find_below("MPIR_Dup_fn", library) != NULL;
+
+	/* A library that is built for the standard ABI may keep its maker's marks, but has no
+	 * conversions to Fortran. */
+	if (loader_find_below("MPI_Abi_get_version", library) &&
+	    !loader_find_below("PMPI_Status_c2f", library))
+		return FAMILY_STANDARD;
+	if (is_open_mpi == is_mpich)
+		return FAMILY_UNKNOWN;
+	return is_mpich ? FAMILY_MPICH : FAMILY_OPEN_MPI;
+}
+
+static bool find_queries(const void *library)
+{
+	bool has_all = true;
+
+#define FIND(name, ...) has_all &= (abi.name = loader_find_below("PMPI_" #name, library)) != NULL;
+	ABI_QUERIES(FIND)
+	return has_all;
+}
+
+static word handle_in(enum family family, const void *library, const char *symbol, word of_mpich,
+		      word of_standard)
+{
+	if (family == FAMILY_OPEN_MPI)
+		return (word)loader_find(symbol, library);
+	return family == FAMILY_MPICH ? of_mpich : of_standard;
+}
+
+#define HANDLE(name, symbol, mpich, standard) handle_in(family, library, #symbol, mpich, standard)
 
 static void note_type(word handle)
 {
 	struct abi_type *slot = abi_type_slot(handle);
 
-	if (handle && !slot->handle && abi.type_size(handle, &slot->size_bytes) == 0)
+	if (handle && !slot->handle && abi.Type_size_x(handle, &slot->size_bytes) == 0)
 		slot->handle = handle;
 }
 
-static void choose_open_mpi(const void *mpi, void *world)
+static bool ask_world(word comm, struct membership *world)
 {
-	abi.constants = ABI_OPEN_MPI;
-	abi.comm_world = (word)world;
-#define NOTE(name, symbol, handle) note_type((word)lookup_symbol(#symbol, mpi));
-	ABI_COMMON_TYPES(NOTE)
-#undef NOTE
-}
-
-static void choose_mpich(void)
-{
-	abi.constants = ABI_MPICH;
-	abi.comm_world = ABI_MPICH_COMM_WORLD;
-#define NOTE(name, symbol, handle) note_type(handle);
-	ABI_COMMON_TYPES(NOTE)
-#undef NOTE
-}
-
-static bool choose_constants(const void *mpi)
-{
-	void *open_mpi_world = lookup_symbol("ompi_mpi_comm_world", mpi);
-	bool is_mpich = lookup_symbol("MPIR_Dup_fn", mpi) != NULL;
-
-	/* A library built for the MPI 5 standard ABI keeps its maker's markers, but not its
-	 * constants. */
-	if (lookup_symbol("MPI_Abi_get_version", mpi) && !lookup_symbol("PMPI_Status_c2f", mpi))
-		return false;
-	/* It is neither; or both are loaded, and a handle could be either's. */
-	if ((open_mpi_world != NULL) == is_mpich)
-		return false;
-	if (is_mpich)
-		choose_mpich();
-	else
-		choose_open_mpi(mpi, open_mpi_world);
-	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
-	return true;
-}
-
-bool abi_detect(const void *init_function)
-{
-	int (*initialized)(int *) = lookup_symbol("PMPI_Initialized", init_function);
-	int started = 0;
+	int has_started = 0;
 
 	/* A stub may stand in front of a real MPI that nobody started. */
-	if (!initialized || initialized(&started) != 0 || !started)
+	return abi.Initialized(&has_started) == 0 && has_started &&
+	       abi.Comm_rank(comm, &world->rank) == 0 && abi.Comm_size(comm, &world->size) == 0;
+}
+
+/* Where only sessions are used, touching MPI_COMM_WORLD would abort the job. */
+static bool ask_session(const void *library, word session, struct membership *world)
+{
+	int (*group_of)(word session, const char *name, word *group) =
+		loader_find_below("PMPI_Group_from_session_pset", library);
+	word group = 0;
+	bool knows;
+
+	if (!group_of || group_of(abi_handle_at(session, 0), "mpi://WORLD", &group) != 0)
 		return false;
-	abi.comm_rank = lookup_symbol("PMPI_Comm_rank", init_function);
-	abi.comm_size = lookup_symbol("PMPI_Comm_size", init_function);
-	abi.comm_remote_size = lookup_symbol("PMPI_Comm_remote_size", init_function);
-	abi.comm_test_inter = lookup_symbol("PMPI_Comm_test_inter", init_function);
-	abi.type_size = lookup_symbol("PMPI_Type_size_x", init_function);
-	abi.library_version = lookup_symbol("PMPI_Get_library_version", init_function);
-	return abi.comm_rank && abi.comm_size && abi.comm_remote_size && abi.comm_test_inter &&
-	       abi.type_size && abi.library_version && choose_constants(init_function);
+	knows = abi.Group_rank(group, &world->rank) == 0 &&
+		abi.Group_size(group, &world->size) == 0;
+	abi.Group_free(&group);
+	return knows && world->rank >= 0;
+}
+
+bool abi_detect(const void *library, word session, struct membership *world)
+{
+	enum family family = family_of(library);
+
+	abi = (struct abi){0};
+	if (family == FAMILY_UNKNOWN || !find_queries(library))
+		return false;
+	abi.constants = family == FAMILY_OPEN_MPI ? ABI_OPEN_MPI
+			: family == FAMILY_MPICH  ? ABI_MPICH
+						  : ABI_STANDARD;
+	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
+	if (session ? !ask_session(library, session, world)
+		    : !ask_world(ABI_COMM_WORLD(HANDLE), world))
+		return false;
+#define NOTE(...) note_type(HANDLE(__VA_ARGS__));
+	ABI_COMMON_TYPES(NOTE)
+	return true;
 }
 
 void abi_describe(char *text, size_t size)
@@ -75,6 +104,6 @@ void abi_describe(char *text, size_t size)
 	char version[ABI_MAX_VERSION_BYTES] = "";
 	int length;
 
-	abi.library_version(version, &length);
+	abi.Get_library_version(version, &length);
 	snprintf(text, size, "%.*s", (int)size - 1, version);
 }

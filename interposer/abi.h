@@ -1,8 +1,6 @@
 /* What differs between the MPIs, and the few questions that we ask of one. */
 #pragma once
 
-#include <stddef.h>
-
 #include "interposer/base.h"
 
 struct abi_constants {
@@ -10,23 +8,46 @@ struct abi_constants {
 	word in_place;
 	int proc_null;
 	int root;
+	int cart, graph, dist_graph; /* the kinds of topology */
 };
 
-#define ABI_OPEN_MPI                                                                               \
-	((struct abi_constants){.handle_bytes = 8, .in_place = 1, .proc_null = -2, .root = -4})
-#define ABI_MPICH                                                                                  \
-	((struct abi_constants){.handle_bytes = 4, .in_place = -1, .proc_null = -1, .root = -3})
-#define ABI_MPICH_COMM_WORLD 0x44000000
+#define ABI_OPEN_MPI ((struct abi_constants){8, 1, .proc_null = -2, .root = -4, 1, 2, 3})
+#define ABI_MPICH ((struct abi_constants){4, -1, .proc_null = -1, .root = -3, 2, 1, 3})
+#define ABI_STANDARD ((struct abi_constants){8, 1, .proc_null = -3, .root = -4, 211, 212, 213})
 
-/* The predefined types that most calls use: the name, Open MPI's symbol, and MPICH's handle. */
+/* Handles: the name, Open MPI's symbol, MPICH's value, and the standard ABI's. */
+#define ABI_COMM_WORLD(X) X(MPI_COMM_WORLD, ompi_mpi_comm_world, 0x44000000, 0x101)
+
+/* The predefined types that most calls use. */
 #define ABI_COMMON_TYPES(X)                                                                        \
-	X(MPI_DOUBLE, ompi_mpi_double, 0x4c00080b)                                                 \
-	X(MPI_INT, ompi_mpi_int, 0x4c000405)                                                       \
-	X(MPI_BYTE, ompi_mpi_byte, 0x4c00010d)                                                     \
-	X(MPI_CHAR, ompi_mpi_char, 0x4c000101)                                                     \
-	X(MPI_FLOAT, ompi_mpi_float, 0x4c00040a)                                                   \
-	X(MPI_LONG, ompi_mpi_long, 0x4c000807)                                                     \
-	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, 0x4c000809)
+	X(MPI_DOUBLE, ompi_mpi_double, 0x4c00080b, 0x214)                                          \
+	X(MPI_INT, ompi_mpi_int, 0x4c000405, 0x209)                                                \
+	X(MPI_BYTE, ompi_mpi_byte, 0x4c00010d, 0x247)                                              \
+	X(MPI_CHAR, ompi_mpi_char, 0x4c000101, 0x243)                                              \
+	X(MPI_FLOAT, ompi_mpi_float, 0x4c00040a, 0x210)                                            \
+	X(MPI_LONG, ompi_mpi_long, 0x4c000807, 0x20a)                                              \
+	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, 0x4c000809, 0x20b)
+
+/* The functions that we call, all of them local and none wrapped: the name after "PMPI_", and the
+ * parameters. */
+#define ABI_QUERIES(X)                                                                             \
+	X(Initialized, int *flag)                                                                  \
+	X(Get_library_version, char *text, int *length)                                            \
+	X(Comm_rank, word comm, int *rank)                                                         \
+	X(Comm_size, word comm, int *size)                                                         \
+	X(Comm_remote_size, word comm, int *size)                                                  \
+	X(Comm_test_inter, word comm, int *is_inter)                                               \
+	X(Type_size_x, word type, int64_t *size_bytes)                                             \
+	X(Topo_test, word comm, int *kind)                                                         \
+	X(Cartdim_get, word comm, int *dimensions)                                                 \
+	X(Cart_shift, word comm, int dimension, int step, int *below, int *above)                  \
+	X(Graph_neighbors_count, word comm, int rank, int *count)                                  \
+	X(Dist_graph_neighbors_count, word comm, int *in_count, int *out_count, int *is_weighted)  \
+	X(Dist_graph_neighbors, word comm, int in_count, int *sources, int *in_weights,            \
+	  int out_count, int *destinations, int *out_weights)                                      \
+	X(Group_rank, word group, int *rank)                                                       \
+	X(Group_size, word group, int *size)                                                       \
+	X(Group_free, word *group)
 
 enum {
 	ABI_TYPE_SLOT_BITS = 6,
@@ -35,20 +56,15 @@ enum {
 
 struct abi {
 	struct abi_constants constants;
-	word comm_world;
-	int (*comm_rank)(word comm, int *rank);
-	int (*comm_size)(word comm, int *size);
-	int (*comm_remote_size)(word comm, int *size);
-	int (*comm_test_inter)(word comm, int *is_inter);
-	int (*type_size)(word type, int64_t *size_bytes);
-	int (*library_version)(char *text, int *length);
+	word handle_mask;
+#define ABI_MEMBER(name, ...) int (*name)(__VA_ARGS__);
+	ABI_QUERIES(ABI_MEMBER)
 	/* The sizes of the common types, unless two fell on one slot. No other size may be kept:
 	 * MPI gives a freed type's handle to the next new type. */
 	struct abi_type {
 		word handle;
 		int64_t size_bytes;
 	} types[1 << ABI_TYPE_SLOT_BITS];
-	word handle_mask;
 };
 
 extern INTERNAL struct abi abi;
@@ -58,9 +74,31 @@ HOT struct abi_type *abi_type_slot(word handle)
 	return &abi.types[(uint32_t)handle * UINT32_C(0x9e3779b1) >> (32 - ABI_TYPE_SLOT_BITS)];
 }
 
-/* Fills in abi for the MPI that INIT_FUNCTION has just started. Returns false for a serial stub
- * and for an MPI that we do not know; neither may be asked anything. */
-bool abi_detect(const void *init_function);
+/* An element of the array of handles at the address HANDLES. */
+HOT word abi_handle_at(word handles, int index)
+{
+	if (abi.constants.handle_bytes == sizeof(uint32_t))
+		return ((const uint32_t *)handles)[index];
+	return ((const word *)handles)[index];
+}
+
+HOT int abi_ask(int (*question)(word handle, int *answer), word handle)
+{
+	int answer = 0;
+
+	question(handle, &answer);
+	return answer;
+}
+
+struct membership {
+	int rank;
+	int size;
+};
+
+/* Fills in abi for LIBRARY, which has just started the world model or, unless SESSION is 0, the
+ * session whose handle lies there. Returns false for an MPI that we do not know, which may not be
+ * asked anything. */
+bool abi_detect(const void *library, word session, struct membership *world);
 
 /* Copies as much of the library's description of itself as fits. */
 void abi_describe(char *text, size_t size);

@@ -1,19 +1,19 @@
 #include "interposer/arena.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <sched.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
+#include "interposer/call_ids.h"
 #include "interposer/clock.h"
+#include "interposer/system.h"
+
+#define RESERVED_BYTES ((FUNCTION_COUNT + LARGE_FORM_COUNT) * sizeof(struct rank_site))
 
 struct rank_header *arena;
 
-static bool locked;
+static size_t arena_bytes;
+static struct lock lock;
 
 /* Takes the blocks now: on a full tmpfs, the first store to a missing one would raise SIGBUS. */
 static int allocate(int fd)
@@ -22,20 +22,21 @@ static int allocate(int fd)
 	int code;
 
 	/* Beyond `ulimit -f` the allocation would not fail, but kill the process. */
-	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < RANK_FILE_BYTES)
+	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < arena_bytes)
 		return EFBIG;
 	do
-		code = posix_fallocate(fd, 0, RANK_FILE_BYTES);
+		code = posix_fallocate(fd, 0, arena_bytes);
 	while (code == EINTR);
 	return code;
 }
 
-int arena_open(const char *directory, struct message *error)
+int arena_open(const char *directory, size_t size_bytes, struct message *error)
 {
 	char path[PATH_MAX];
 	void *memory = MAP_FAILED;
 	int fd;
 
+	arena_bytes = size_bytes;
 	snprintf(path, sizeof(path), "%s/" RANK_FILE_PREFIX "%016" PRIx64 ".%d", directory,
 		 clock_monotonic_ns(), (int)getpid());
 	fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -44,7 +45,7 @@ int arena_open(const char *directory, struct message *error)
 	fchmod(fd, 0600); /* whatever the program's umask, its owner must be able to read it */
 	errno = allocate(fd);
 	if (errno == 0)
-		memory = mmap(NULL, RANK_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+		memory = mmap(NULL, arena_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (memory == MAP_FAILED)
 		message_fail(error, "no room for a file in %s: %m", directory);
 	close(fd);
@@ -59,27 +60,27 @@ int arena_open(const char *directory, struct message *error)
 void arena_detach(void)
 {
 	/* Not unmapped: the child may yet return through a wrapper that was entered before. */
-	(void)mmap(arena, RANK_FILE_BYTES, PROT_READ | PROT_WRITE,
+	(void)mmap(arena, arena_bytes, PROT_READ | PROT_WRITE,
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 }
 
 void arena_lock(void)
 {
-	while (__atomic_exchange_n(&locked, true, __ATOMIC_ACQUIRE))
-		sched_yield();
+	lock_take(&lock);
 }
 
 void arena_unlock(void)
 {
-	__atomic_store_n(&locked, false, __ATOMIC_RELEASE);
+	lock_release(&lock);
 }
 
-void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, size_t spare_bytes)
+void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_room room)
 {
+	size_t spare_bytes = room == ARENA_SHARED ? RESERVED_BYTES : 0;
 	struct rank_record *record = arena_at(arena->used_bytes);
 
 	size_bytes = (size_bytes + RANK_LINE_BYTES - 1) / RANK_LINE_BYTES * RANK_LINE_BYTES;
-	if (arena->used_bytes + size_bytes + spare_bytes > RANK_FILE_BYTES)
+	if (arena->used_bytes + size_bytes + spare_bytes > arena_bytes)
 		return NULL;
 	*record = (struct rank_record){.kind = kind, .size_bytes = (uint16_t)size_bytes};
 	return record;
@@ -87,6 +88,12 @@ void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, size_t spare_
 
 void arena_publish(const struct rank_record *record)
 {
-	__atomic_store_n(&arena->used_bytes, arena_offset(record) + record->size_bytes,
-			 __ATOMIC_RELEASE);
+	store_shared(arena->used_bytes, arena_offset(record) + record->size_bytes);
+}
+
+struct rank_record *arena_next(const struct rank_record *record)
+{
+	size_t offset = record ? arena_offset(record) + record->size_bytes : sizeof(*arena);
+
+	return offset < arena->used_bytes ? arena_at(offset) : NULL;
 }

@@ -10,7 +10,7 @@ extern INTERNAL struct rank_header *arena;
 
 /* Creates and maps the file in DIRECTORY, and keeps no descriptor. If the file could be created
  * but not filled, it stays, so that the report knows of the rank that it lacks. */
-int arena_open(const char *directory, struct message *error);
+int arena_open(const char *directory, size_t size_bytes, struct message *error);
 
 /* For a forked child: puts private memory in the file's place. */
 void arena_detach(void);
@@ -19,10 +19,18 @@ void arena_detach(void);
 void arena_lock(void);
 void arena_unlock(void);
 
-/* Returns a zeroed record, or NULL if that would leave less than SPARE_BYTES. Readers see it after
- * arena_publish(). */
-void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, size_t spare_bytes);
+/* Room for each function's "other" site is held back, so that totals stay exact in a full file. */
+enum arena_room {
+	ARENA_SHARED,
+	ARENA_RESERVED
+};
+
+/* Returns a zeroed record, or NULL if there is no room. Readers see it after arena_publish(). */
+void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_room room);
 void arena_publish(const struct rank_record *record);
+
+/* The record after RECORD, or the first if that is NULL. NULL after the last. */
+struct rank_record *arena_next(const struct rank_record *record);
 
 HOT uint32_t arena_offset(const void *record)
 {

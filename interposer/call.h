@@ -2,73 +2,78 @@
  *
  * The hot path is two counter reads and one look-up, and calls nothing before it calls MPI, so the
  * arguments stay in their registers. It serves a site that the thread has called before. All else
- * takes the slow path: a first call, a full file, a hash collision, a machine without a counter. */
+ * takes the slow path: a first call, a nested one, a full file, a hash collision, a call stack, a
+ * machine without a counter. */
 #pragma once
 
-#include "interposer/arena.h"
-#include "interposer/call_ids.h"
+#include <unwind.h>
+
 #include "interposer/clock.h"
+#include "interposer/lookup.h"
+#include "interposer/sites.h"
+#include "interposer/threads.h"
 
-enum {
-	SITE_INDEX_BITS = 12,
-	SITE_INDEX_SLOTS = 1 << SITE_INDEX_BITS
+struct call {
+	void *next;		  /* the function to call */
+	struct rank_tally *tally; /* NULL if the call is not recorded */
+	/* Not taken from this_thread afterwards: a user-level thread may return on another one. */
+	struct rank_thread *thread;
+	bool is_live; /* it goes to the MPI that is being recorded, whether or not it is itself */
 };
 
-struct thread_state {
-	/* A hash table of the thread's own sites, with linear probing. A slot holds the line of the
-	 * arena at which the tally lies. An empty slot thus points at the file's magic number,
-	 * which is no site's key, and a hit takes one comparison. NULL until the thread's first
-	 * call. */
-	uint16_t *index;
-	const uint16_t *hot_index; /* the same, if the hot path can be used */
-	/* While its in_call is set, calls that MPI or its callbacks make are part of the outer one.
-	 */
-	struct rank_thread *record;
-	const void *caller; /* from a wrapper to its slow twin, which has no argument to spare */
-	bool is_finding_site;
-};
-
-extern INTERNAL __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
+/* Whether calls to the live MPI are counted now. */
 extern INTERNAL bool recording;
 
-/* Finds or makes the site. If the file is full, that is the function's shared "other" site. */
-struct rank_site *call_find_site(enum call_id id, const void *caller);
+/* The wrapper's frame, for call_enter() and call_begin(). */
+#define FRAME ((const word *)__builtin_frame_address(0))
 
-/* Starts the clock for a call. Returns NULL if the call is not to be recorded. */
-struct rank_site *call_enter_slowly(enum call_id id, const void *caller);
-void call_leave_slowly(struct rank_site *site, uint64_t end_ticks, uint64_t bytes);
+/* The slow path. Finds the function, and starts the clock if the call is to be recorded. */
+struct call call_begin(uint64_t origin, const word *frame);
+void call_end(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks,
+	      uint64_t bytes);
 
-/* Adds one call to any site, without adding to the thread's time in MPI. */
-void call_add(struct rank_site *site, uint64_t ticks, uint64_t bytes);
+/* For any call that call_begin() returned, recorded or not. */
+void call_end_without_bytes(const struct call *call);
 
-/* A tail call shows its caller's address, so two functions can share one. */
-HOT uint64_t site_key(enum call_id id, const void *caller)
+/* The origin to record for a C entry: that of the Fortran call whose twin it is, or else its own.
+ * 0 if a binding or a profiler makes the call while it handles another. */
+uint64_t call_claim_origin(uint64_t origin);
+
+/* Counts a call that returned at once, without reaching its C twin. */
+void call_count_empty(uint64_t origin, const word *frame);
+
+/* Adds one call to any tally, without adding to the thread's time in MPI. */
+void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes);
+
+/* From here on in a wrapper, an exception from an error handler or pthread_cancel() ends the call
+ * as it passes. A cleanup attribute would do the same, but needs libgcc_s. */
+#define END_CALL_IF_UNWOUND __asm__ volatile(".cfi_personality 0x1b, call_personality")
+INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions,
+					      _Unwind_Exception_Class class,
+					      struct _Unwind_Exception *exception,
+					      struct _Unwind_Context *context);
+
+HOT bool is_fortran_twin(uint64_t origin)
 {
-	return (uintptr_t)caller ^ ((uint64_t)id << 48);
+	return entry_function(origin_entry(origin ^ this_thread.fortran_origin)) == 0;
 }
 
-HOT size_t site_slot(uint64_t key)
+/* The C entry, which tells a large count from a small one, at Fortran's address. */
+HOT uint64_t origin_of_twin(uint64_t origin)
 {
-	return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - SITE_INDEX_BITS);
+	return origin_make(origin_entry(origin), origin_caller(this_thread.fortran_origin));
 }
 
-HOT struct rank_tally *tally_at(uint32_t line)
+HOT void call_start(struct rank_thread *thread, const struct rank_tally *tally, const word *frame)
 {
-	return arena_at((size_t)line * RANK_LINE_BYTES);
-}
-
-HOT void call_start(uint32_t site_offset, uint64_t start_ticks)
-{
-	struct rank_thread *thread = this_thread.record;
-
-	thread->last_ticks = start_ticks;
-	__atomic_store_n(&thread->in_call, site_offset, __ATOMIC_RELEASE);
+	this_thread.frame = frame;
+	this_thread.frame_mark = frame[1];
+	store_shared(thread->in_call, tally_site_offset(tally));
 }
 
 /* Returns how long the call took. */
-HOT uint64_t call_stop(uint64_t end_ticks)
+HOT uint64_t call_stop(struct rank_thread *thread, uint64_t end_ticks)
 {
-	struct rank_thread *thread = this_thread.record;
 	uint64_t ticks = end_ticks - thread->last_ticks;
 
 	/* The counters of two CPUs may differ by a few ticks. */
@@ -98,25 +103,29 @@ HOT void call_add_to_own(struct rank_tally *tally, uint64_t ticks, uint64_t byte
 	tally->count++;
 }
 
-/* Starts the clock for a call, if the hot path can take it. Its next function is then known. */
-HOT bool call_enter(enum call_id id, const void *caller, struct rank_tally **tally)
+/* Starts the clock for a call, if the hot path can take it. */
+HOT bool call_enter(uint64_t origin, const word *frame, struct call *call)
 {
-	uint64_t key = site_key(id, caller);
-	uint32_t line;
-
+	call->thread = this_thread.record;
+	call->next = __atomic_load_n(&live_functions[origin_entry(origin)], __ATOMIC_RELAXED);
 	if (unlikely(!this_thread.hot_index || !__atomic_load_n(&recording, __ATOMIC_RELAXED) ||
-		     this_thread.record->in_call))
+		     call->thread->in_call || !call->next))
 		return false;
-	line = this_thread.hot_index[site_slot(key)];
-	*tally = tally_at(line);
-	if (unlikely((*tally)->key != key))
+	if (this_thread.fortran_origin) {
+		if (unlikely(!is_fortran_twin(origin)))
+			return false;
+		origin = origin_of_twin(origin);
+	}
+	call->tally = tally_at(this_thread.hot_index[hash_slot(origin, SITE_INDEX_BITS)]);
+	if (unlikely(call->tally->key != origin))
 		return false;
-	call_start(line * RANK_LINE_BYTES - (uint32_t)offsetof(struct rank_site, tally),
-		   clock_counter());
+	this_thread.fortran_origin = 0;
+	call->thread->last_ticks = clock_counter();
+	call_start(call->thread, call->tally, frame);
 	return true;
 }
 
-HOT void call_leave(struct rank_tally *tally, uint64_t end_ticks, uint64_t bytes)
+HOT void call_leave(const struct call *call, uint64_t end_ticks, uint64_t bytes)
 {
-	call_add_to_own(tally, call_stop(end_ticks), bytes);
+	call_add_to_own(call->tally, call_stop(call->thread, end_ticks), bytes);
 }

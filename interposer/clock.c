@@ -3,18 +3,25 @@
 #include <string.h>
 #include <time.h>
 
-#include "interposer/small_file.h"
+#include "interposer/system.h"
+
+/* The kernel's name for the counter that clock_counter() reads. */
+#ifdef __x86_64__
+#define COUNTER_NAME "tsc"
+#else
+#define COUNTER_NAME "arch_sys_counter"
+#endif
 
 bool clock_uses_counter;
 
 void clock_choose(void)
 {
-	char sources[256];
+	char sources[256] = " ";
 
 	/* The kernel withdraws the counter from this list when it finds it unsteady. */
 	small_file_read("/sys/devices/system/clocksource/clocksource0/available_clocksource",
-			sources, sizeof(sources));
-	clock_uses_counter = strncmp(sources, "tsc ", 4) == 0 || strstr(sources, " tsc ");
+			sources + 1, sizeof(sources) - 1);
+	clock_uses_counter = strstr(sources, " " COUNTER_NAME " ") != NULL;
 }
 
 uint64_t clock_monotonic_ns(void)

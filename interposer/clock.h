@@ -19,7 +19,10 @@ HOT uint64_t clock_counter(void)
 #ifdef __x86_64__
 	return __builtin_ia32_rdtsc();
 #else
-	return clock_monotonic_ns();
+	uint64_t ticks;
+
+	__asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+	return ticks;
 #endif
 }
 

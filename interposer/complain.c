@@ -1,10 +1,9 @@
 #include "interposer/complain.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "interposer/system.h"
 
 /* Writing a file beyond `ulimit -f` would kill the process. */
 static bool has_room(int fd, size_t size_bytes)
@@ -12,12 +11,12 @@ static bool has_room(int fd, size_t size_bytes)
 	struct rlimit limit;
 	struct stat file;
 
-	if (fstat(fd, &file) < 0 || getrlimit(RLIMIT_FSIZE, &limit) < 0)
+	if (!file_status(fd, "", &file) || getrlimit(RLIMIT_FSIZE, &limit) < 0)
 		return false;
 	return !S_ISREG(file.st_mode) || (rlim_t)file.st_size + size_bytes <= limit.rlim_cur;
 }
 
-void complain(const char *text)
+void complain(const char *outcome, const char *reason)
 {
 	static bool said;
 	char line[1200];
@@ -26,8 +25,8 @@ void complain(const char *text)
 	if (__atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
 		return;
 	/* Not through stdio, whose buffer and orientation are the program's. */
-	length =
-		(size_t)snprintf(line, sizeof(line), "mpi-profile: not profiling: %.1024s\n", text);
+	length = (size_t)snprintf(line, sizeof(line), "mpi-profile: %.64s: %.1024s\n", outcome,
+				  reason);
 	if (has_room(STDERR_FILENO, length) && write(STDERR_FILENO, line, length) < 0)
 		return; /* there is nobody left to tell */
 }

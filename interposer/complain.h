@@ -1,4 +1,7 @@
 #pragma once
 
-/* Says TEXT on standard error, the first time that this process has anything to say. */
-void complain(const char *text);
+#define NOT_PROFILING "not profiling"
+
+/* Says what happens and why on standard error, the first time that this process has anything to
+ * say. */
+void complain(const char *outcome, const char *reason);

@@ -1,74 +1,100 @@
 #!/usr/bin/env python3
-"""Turns calls.tbl into C. Usage: generate.py ids|wrappers"""
+"""Turns calls.tbl into source code. Usage: generate.py ids|wrappers|relays"""
 
+import re
 import sys
-from pathlib import Path
 from string import Template
-from typing import List, NamedTuple
+from typing import Dict, List, Tuple
 
-HERE = Path(__file__).resolve().parent
+sys.dont_write_bytecode = True
+from call_table import (  # noqa: E402
+    C_SPELLINGS, FUNCTION_BITS, HERE, SPELLINGS, Entry, Function, entries, read_table,
+)
+
 BANNER = "/* Made by generate.py from calls.tbl. */\n"
 
 
-class Call(NamedTuple):
-    name: str
-    template: str
-    arguments: List[str]
-    payload: str
+def ids(functions: List[Function]) -> str:
+    members = "".join(f"\tFUNCTION_{each.name[len('MPI_'):].upper()},\n" for each in functions)
+    names = "".join(f'\t"{each.name}", \\\n' for each in functions)
+    spellings = "".join(
+        f'\t{{"{each.prefix}", "{each.suffix}", LETTERS_{each.case}, {int(each.is_large)}}}, \\\n'
+        for each in SPELLINGS
+    )
+    return Template((HERE / "templates" / "ids.in").read_text()).substitute(
+        members=members,
+        names=names,
+        spellings=spellings,
+        function_bits=FUNCTION_BITS,
+        name_bytes=max(len(each.name) for each in functions) + 1,
+        spelling_count=len(SPELLINGS),
+        c_spelling_count=len(C_SPELLINGS),
+        large_name_count=sum(each.has_large_form for each in functions),
+    )
 
-    @property
-    def id(self) -> str:
-        return "CALL_" + self.name[len("MPI_"):].upper()
+
+def typed(name: str, position: int, is_large: bool) -> str:
+    """An argument as the payload's function takes it."""
+    argument = f"a{position}"
+    if name.endswith("counts"):
+        return f"(struct counts){{{argument}, {'true' if is_large else 'false'}}}"
+    if name == "items" or (name.endswith("count") and is_large):
+        return f"(int64_t){argument}"
+    if name.endswith("count") or name in ("dest", "root", "partitions"):
+        return f"(int){argument}"
+    return argument
 
 
-def read_table() -> List[Call]:
-    calls = []
-    for number, line in enumerate((HERE / "calls.tbl").read_text().splitlines(), 1):
-        if not line.strip() or line.startswith("#"):
+def payload(entry: Entry) -> str:
+    if not entry.function.payload:
+        return "0"
+    name, *used = re.findall(r"\w+", entry.function.payload)
+    known = entry.function.arguments
+    arguments = [
+        each if each.isdigit() else typed(each, known.index(each), entry.spelling.is_large)
+        for each in used
+    ]
+    # Only a call that succeeded vouches for its arguments.
+    return f"likely(result == 0) ? payload_{name}({', '.join(arguments)}) : 0"
+
+
+def wrappers(functions: List[Function]) -> str:
+    """Functions with the same class, number of arguments and payload share one body."""
+    bodies: Dict[Tuple[str, int, str], str] = {}
+    text = ['#include "interposer/wrapper.h"\n']
+    for entry in entries(functions):
+        if entry.is_relay:
             continue
-        columns = [column.strip() for column in line.split("|")]
-        if len(columns) not in (3, 4):
-            sys.exit(f"calls.tbl, line {number}: expected 3 or 4 columns")
-        name, template, arguments, payload = (columns + [""])[:4]
-        calls.append(Call(name, template, arguments.split(), payload))
-    return calls
+        names = [f"a{position}" for position in range(len(entry.function.arguments))]
+        parameters = [f"word {name}" for name in names]
+        shape = (entry.function.template, len(names), payload(entry))
+        templates = ["export"] if shape in bodies else [entry.function.template, "export"]
+        fields = dict(
+            symbol=entry.symbol,
+            entry=str(entry.number),
+            body=bodies.setdefault(shape, "like_" + entry.symbol),
+            parameters=", ".join(parameters) or "void",
+            arguments=", ".join(names),
+            leading_parameters="".join(f"{each}, " for each in parameters),
+            leading_arguments="".join(f"{each}, " for each in names),
+            last=names[-1] if names else "",
+            request_count="(int)a0" if len(names) > 1 else "1",
+            bytes=payload(entry),
+        )
+        for name in templates:
+            template = Template((HERE / "templates" / f"{name}.in").read_text())
+            text.append(template.substitute(fields))
+    return "\n".join(text)
 
 
-def ids(calls: List[Call]) -> str:
-    members = "".join(f"\t{call.id},\n" for call in calls)
-    longest = max(len(call.name) for call in calls)
-    return (
-        f"#pragma once\n\nenum call_id {{\n{members}\tCALL_COUNT\n}};\n\n"
-        "/* Arrays, not pointers: every process pays for each relocation when it starts. */\n"
-        f"extern const char call_names[CALL_COUNT][{longest + 1}];\n"
-    )
-
-
-def wrapper(call: Call) -> str:
-    template = Template((HERE / "templates" / f"{call.template}.in").read_text())
-    return template.substitute(
-        name=call.name,
-        id=call.id,
-        parameters=", ".join(f"word {name}" for name in call.arguments) or "void",
-        arguments=", ".join(call.arguments),
-        # Only a call that succeeded vouches for its arguments.
-        bytes=f"likely(result == 0) ? payload_{call.payload} : 0" if call.payload else "0",
-    )
-
-
-def wrappers(calls: List[Call]) -> str:
-    names = "".join(f'\t"{call.name}",\n' for call in calls)
-    return "\n".join(
-        [
-            '#include "interposer/wrapper.h"\n',
-            f"const char call_names[CALL_COUNT][sizeof(call_names[0])] = {{\n{names}}};\n",
-        ]
-        + [wrapper(call) for call in calls]
+def relays(functions: List[Function]) -> str:
+    return "".join(
+        f"relay {entry.symbol}, {entry.number}\n" for entry in entries(functions) if entry.is_relay
     )
 
 
 def main() -> None:
-    outputs = {"ids": ids, "wrappers": wrappers}
+    outputs = {"ids": ids, "wrappers": wrappers, "relays": relays}
     if len(sys.argv) != 2 or sys.argv[1] not in outputs:
         sys.exit(__doc__)
     sys.stdout.write(BANNER + outputs[sys.argv[1]](read_table()))

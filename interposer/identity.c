@@ -1,13 +1,10 @@
 #include "interposer/identity.h"
 
-#include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
-#include "interposer/base.h"
-#include "interposer/small_file.h"
+#include "interposer/system.h"
 
 /* Hydra, MPICH's launcher, exports nothing that names the run. But each rank holds a socket to a
  * proxy, and all the proxies of a run have the launcher's port on their command lines. */
@@ -22,8 +19,7 @@ static bool name_run_by_hydra(char *id, size_t size)
 	size_t length;
 	const char *found;
 
-	if (!fd ||
-	    getsockopt((int)strtol(fd, NULL, 10), SOL_SOCKET, SO_PEERCRED, &proxy, &proxy_size) < 0)
+	if (!fd || getsockopt(decimal_at(fd), SOL_SOCKET, SO_PEERCRED, &proxy, &proxy_size) < 0)
 		return false;
 	snprintf(path, sizeof(path), "/proc/%d/cmdline", (int)proxy.pid);
 	length = small_file_read(path, words, sizeof(words));

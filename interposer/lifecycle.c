@@ -1,95 +1,241 @@
 #include "interposer/lifecycle.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "common/launch.h"
 #include "interposer/abi.h"
-#include "interposer/call.h"
 #include "interposer/complain.h"
+#include "interposer/hiding.h"
 #include "interposer/identity.h"
-#include "interposer/lookup.h"
+#include "interposer/loader.h"
+#include "interposer/options.h"
+#include "interposer/stack.h"
+#include "interposer/system.h"
+#include "interposer/weak.h"
+#include "interposer/window.h"
 
-static bool init_seen;
+/* What pthread_atfork() is made of. Weak, so that the library loads under musl too. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+extern int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *)
+	__attribute__((weak));
 
-bool lifecycle_before_init(struct clock_pair *before)
-{
-	int saved_errno = errno;
-
-	if (!getenv(LAUNCH_SPOOL_VARIABLE) ||
-	    __atomic_exchange_n(&init_seen, true, __ATOMIC_RELAXED))
-		return false;
-	clock_choose();
-	*before = clock_read_pair();
-	errno = saved_errno;
-	return true;
-}
+static struct lock lock;
+static unsigned holder_count; /* the world model, and each open session */
+static bool has_given_up;
 
 static void stop_in_child(void)
 {
-	recording = false;
+	has_given_up = true;
+	holder_count = 0;
+	lock_release(&lock);
+	window_abandon();
+	lookup_set_live(NULL);
 	arena_detach();
 }
 
-static bool open_rank_file(void)
+static bool create_rank_file(const struct turn *turn, struct membership world)
 {
 	const char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
 	struct message error;
-	int rank = 0;
-	int size = 0;
+	bool has_stacks;
 
-	if (!spool || abi.comm_rank(abi.comm_world, &rank) || abi.comm_size(abi.comm_world, &size))
+	if (!spool || !__register_atfork)
 		return false;
-	if (arena_open(spool, &error) < 0) {
-		/* One line for the run, not one a rank; the report tells of the others. */
-		if (rank == 0)
-			complain(error.text);
+	options_read();
+	has_stacks = stack_start(turn->library);
+	/* One line for the run, not one a rank; the report tells of the others. */
+	if (arena_open(spool, options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES, &error) <
+	    0) {
+		if (world.rank == 0)
+			complain(NOT_PROFILING, error.text);
 		return false;
 	}
-	arena->rank = (uint32_t)rank;
-	arena->size = (uint32_t)size;
+	if (!has_stacks && world.rank == 0)
+		complain("profiling with depth=1", "libunwind.so.8 cannot be loaded");
+	arena->rank = (uint32_t)world.rank;
+	arena->size = (uint32_t)world.size;
 	arena->start_unix_s = (uint64_t)time(NULL);
+	arena->before_init = turn->before;
 	abi_describe(arena->mpi, sizeof(arena->mpi));
 	identity_describe(arena);
-	return pthread_atfork(NULL, NULL, stop_in_child) == 0;
+	threads_start(turn->library);
+	return __register_atfork(NULL, NULL, stop_in_child, NULL) == 0;
 }
 
-void lifecycle_after_init(enum call_id id, const void *caller, const struct clock_pair *before,
-			  bool succeeded)
+/* MPI may start again, with a new session or after it has been unloaded. */
+static bool reopen_rank_file(struct membership world)
 {
-	uint64_t init_ticks = clock_ticks() - before->ticks;
-	int saved_errno = errno;
-
-	if (succeeded && abi_detect(next_function(id, caller)) && open_rank_file()) {
-		call_add(call_find_site(id, caller), init_ticks, 0);
-		arena->before_init = *before;
-		arena->start = clock_read_pair();
-		__atomic_store_n(&arena->magic, RANK_FILE_MAGIC, __ATOMIC_RELEASE);
-		__atomic_store_n(&recording, true, __ATOMIC_RELEASE);
+	if (arena->rank != (uint32_t)world.rank || arena->size != (uint32_t)world.size) {
+		complain(NOT_PROFILING, "MPI has started again in another world");
+		return false;
 	}
-	errno = saved_errno;
+	store_shared(arena->checksum, 0);
+	return true;
 }
 
-struct rank_site *lifecycle_before_finalize(enum call_id id, const void *caller)
+static bool prepare_recording(const struct turn *turn, word session)
 {
-	struct clock_pair end;
-	struct rank_site *site;
+	struct membership world;
 
-	if (!__atomic_exchange_n(&recording, false, __ATOMIC_ACQ_REL))
-		return NULL;
-	end = clock_read_pair();
-	arena->end.monotonic_ns = end.monotonic_ns;
-	__atomic_store_n(&arena->end.ticks, end.ticks, __ATOMIC_RELEASE);
-	site = call_find_site(id, caller);
-	call_start(arena_offset(site), clock_ticks());
-	return site;
+	if (has_given_up || !abi_detect(turn->library, session, &world))
+		return false;
+	has_given_up = !(arena ? reopen_rank_file(world) : create_rank_file(turn, world));
+	return !has_given_up;
 }
 
-void lifecycle_after_finalize(struct rank_site *site)
+/* The program has unloaded its MPI without ending it, so the functions that we know are gone. */
+static void forget_lost_library(void)
 {
-	this_thread.record->in_call = 0;
-	call_add(site, clock_ticks() - this_thread.record->last_ticks, 0);
-	arena->checksum = rank_file_checksum(arena);
+	if (!live_library || loader_find_below(LOOKUP_LIBRARY_MARK, live_library) == live_library)
+		return;
+	has_given_up = true;
+	holder_count = 0;
+	window_abandon();
+	lookup_set_live(NULL);
+}
+
+static struct turn inner_turn(uint64_t origin)
+{
+	struct target target = lookup_target(origin);
+
+	return (struct turn){.call.next = target.function, .library = target.library};
+}
+
+struct turn lifecycle_before_init(uint64_t origin, const word *frame)
+{
+	static bool has_clock;
+	struct turn turn = inner_turn(origin);
+	KEEP_ERRNO;
+
+	if (!this_thread.is_turning && turn.library) {
+		this_thread.is_turning = true;
+		lock_take(&lock);
+		forget_lost_library();
+		if (!has_clock)
+			clock_choose();
+		has_clock = true;
+		turn.kind = turn.library == live_library ? TURN_ORDINARY : TURN_OUTER;
+		lock_release(&lock);
+	}
+	if (turn.kind == TURN_ORDINARY) {
+		turn.call = call_begin(origin, frame);
+		return turn;
+	}
+	turn.origin = call_claim_origin(origin);
+	if (!turn.origin)
+		turn.origin = origin;
+	if (turn.kind == TURN_OUTER)
+		turn.before = clock_read_pair();
+	return turn;
+}
+
+/* Call with the lock. */
+static void start_library(const struct turn *turn, uint64_t init_ticks, word session)
+{
+	weak_clear_references();
+	if (!live_library) {
+		hiding_match(turn->library);
+		if (!prepare_recording(turn, session))
+			return;
+	} else if (live_library != turn->library) {
+		return; /* a second MPI in one process */
+	}
+	call_add(sites_find(turn->origin, 0), init_ticks, 0);
+	if (holder_count++ > 0)
+		return; /* another thread was quicker */
+	lookup_set_live(turn->library);
+	window_open();
+	store_shared(arena->magic, RANK_FILE_MAGIC);
+}
+
+void lifecycle_after_init(const struct turn *turn, bool succeeded, word session)
+{
+	uint64_t init_ticks = turn->kind == TURN_OUTER ? clock_ticks() - turn->before.ticks : 0;
+	KEEP_ERRNO;
+
+	if (turn->kind == TURN_INNER)
+		return;
+	call_end_without_bytes(&turn->call);
+	lock_take(&lock);
+	if (succeeded && turn->kind == TURN_ORDINARY && holder_count > 0)
+		holder_count++;
+	else if (succeeded && turn->kind == TURN_OUTER)
+		start_library(turn, init_ticks, session);
+	lock_release(&lock);
+	this_thread.is_turning = false;
+}
+
+struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
+{
+	struct turn turn = inner_turn(origin);
+	KEEP_ERRNO;
+
+	if (!this_thread.is_turning && turn.library && turn.library == load_shared(live_library)) {
+		this_thread.is_turning = true;
+		lock_take(&lock);
+		turn.kind = --holder_count > 0 ? TURN_ORDINARY : TURN_OUTER;
+		if (turn.kind == TURN_OUTER) {
+			window_close();
+			lookup_set_live(NULL);
+		}
+		lock_release(&lock);
+	}
+	if (turn.kind == TURN_ORDINARY) {
+		turn.call = call_begin(origin, frame);
+		return turn;
+	}
+	turn.origin = call_claim_origin(origin);
+	if (turn.kind == TURN_OUTER) {
+		turn.call.tally = sites_find(turn.origin ? turn.origin : origin, 0);
+		turn.before.ticks = clock_ticks();
+		/* An error handler may end MPI from within another call. */
+		turn.call.thread = this_thread.record->in_call ? NULL : this_thread.record;
+		if (turn.call.thread)
+			call_start(turn.call.thread, turn.call.tally, frame);
+	}
+	return turn;
+}
+
+/* A call that is still in progress, on this thread or another, will yet write to the file. */
+static bool is_at_rest(void)
+{
+	for (const struct rank_record *record = arena_next(NULL); record;
+	     record = arena_next(record))
+		if (record->kind == RANK_RECORD_THREAD &&
+		    ((const struct rank_thread *)record)->in_call)
+			return false;
+	return true;
+}
+
+/* Call with the lock. */
+static void end_library(const struct turn *turn, bool succeeded)
+{
+	if (turn->call.thread)
+		turn->call.thread->in_call = 0;
+	call_add(turn->call.tally, clock_ticks() - turn->before.ticks, 0);
+	if (holder_count > 0 || has_given_up)
+		return;
+	if (!succeeded) {
+		lookup_set_live(turn->library);
+		window_open();
+	} else if (is_at_rest()) {
+		arena->checksum = rank_file_checksum(arena);
+	}
+}
+
+void lifecycle_after_finalize(const struct turn *turn, bool succeeded)
+{
+	KEEP_ERRNO;
+
+	if (turn->kind == TURN_INNER)
+		return;
+	if (turn->kind == TURN_ORDINARY)
+		call_end_without_bytes(&turn->call);
+	lock_take(&lock);
+	if (turn->kind == TURN_OUTER)
+		end_library(turn, succeeded);
+	holder_count += !succeeded;
+	lock_release(&lock);
+	this_thread.is_turning = false;
 }

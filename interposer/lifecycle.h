@@ -1,16 +1,25 @@
-/* Recording starts when MPI_Init returns and ends when MPI_Finalize is entered. Until an MPI
- * starts, the library does nothing at all. */
+/* Recording starts when the first MPI_Init or MPI_Session_init returns, and ends when the Finalize
+ * that matches the last of them is entered. Each "before" must be followed by its "after". */
 #pragma once
 
-#include "common/rank_file.h"
-#include "interposer/base.h"
-#include "interposer/call_ids.h"
+#include "interposer/call.h"
 
-/* Returns whether this call is to start a profile. If so, lifecycle_after_init() must follow. */
-bool lifecycle_before_init(struct clock_pair *before);
-void lifecycle_after_init(enum call_id id, const void *caller, const struct clock_pair *before,
-			  bool succeeded);
+/* A call that starts or ends the world model or a session. */
+struct turn {
+	struct call call;
+	enum {
+		TURN_INNER,    /* part of another turn, or to a library that is not recorded */
+		TURN_ORDINARY, /* while something else holds MPI open */
+		TURN_OUTER,    /* the first or the last */
+	} kind;
+	uint64_t origin;
+	const void *library;
+	struct clock_pair before;
+};
 
-/* Returns the site to hand to lifecycle_after_finalize(), or NULL if nothing was being recorded. */
-struct rank_site *lifecycle_before_finalize(enum call_id id, const void *caller);
-void lifecycle_after_finalize(struct rank_site *site);
+struct turn lifecycle_before_init(uint64_t origin, const word *frame);
+/* SESSION is the address of the new session's handle, or 0 for the world model. */
+void lifecycle_after_init(const struct turn *turn, bool succeeded, word session);
+
+struct turn lifecycle_before_finalize(uint64_t origin, const word *frame);
+void lifecycle_after_finalize(const struct turn *turn, bool succeeded);

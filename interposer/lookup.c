@@ -1,107 +1,168 @@
 #include "interposer/lookup.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
-#include <link.h>
-#include <stdio.h>
+#include <string.h>
 
-#include "interposer/call.h"
 #include "interposer/complain.h"
+#include "interposer/loader.h"
+#include "interposer/system.h"
 
-void *next_functions[CALL_COUNT];
-
-static bool is_ours(const void *address)
-{
-	Dl_info theirs;
-	Dl_info ours;
-
-	return dladdr(address, &theirs) && dladdr(next_functions, &ours) &&
-	       theirs.dli_fbase == ours.dli_fbase;
-}
-
-/* Looks in the module loaded from PATH and in the libraries that it needs. */
-static void *find_below_path(const char *name, const char *path)
-{
-	void *module = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-	void *symbol = module ? dlsym(module, name) : NULL;
-
-	if (module)
-		dlclose(module);
-	return symbol && !is_ours(symbol) ? symbol : NULL;
-}
-
-static void *find_below_address(const char *name, const void *address)
-{
-	Dl_info module;
-
-	return dladdr(address, &module) ? find_below_path(name, module.dli_fname) : NULL;
-}
-
-struct nth_module {
-	unsigned to_skip;
-	char path[PATH_MAX];
+enum {
+	ORIGIN_SLOT_BITS = 10
 };
 
-static int copy_nth_path(struct dl_phdr_info *module, size_t size, void *data)
-{
-	struct nth_module *nth = data;
+const void *live_library;
+void *live_functions[C_ENTRY_COUNT];
 
-	(void)size;
-	if (nth->to_skip-- > 0)
-		return 0;
-	snprintf(nth->path, sizeof(nth->path), "%s", module->dlpi_name);
-	return 1;
-}
+/* Targets that hold for every caller and for ever. */
+static struct target permanent_targets[ENTRY_COUNT];
 
-static void *find_anywhere(const char *name)
-{
-	/* One walk for each module, because dlopen during a walk can deadlock. */
-	for (unsigned n = 0;; n++) {
-		struct nth_module nth = {.to_skip = n};
-		void *symbol;
+/* Any other target depends on the caller, as when Python has loaded a solver with a serial stub
+ * beside a real MPI. It holds until some module is unloaded. */
+static struct remembered {
+	uint64_t origin;
+	unsigned long long unload_count;
+	struct target target;
+} remembered_targets[1 << ORIGIN_SLOT_BITS];
 
-		if (!dl_iterate_phdr(copy_nth_path, &nth))
-			return NULL;
-		symbol = nth.path[0] ? find_below_path(name, nth.path) : NULL;
-		if (symbol)
-			return symbol;
-	}
-}
+/* Those of the remembered origins that lead to live_functions. */
+static uint64_t live_origins[1 << ORIGIN_SLOT_BITS];
 
-/* Only a program that probes for MPI through a weak symbol gets here: it finds ours. */
+/* Only a program that found our symbol with dlsym gets here. */
 static int no_such_function(void)
 {
-	complain("the program called MPI, but no MPI library is loaded");
+	complain("a call fails", "no loaded library has that MPI function");
 	return 1;
 }
 
-void *lookup_next_function(enum call_id id, const void *caller)
+static bool was_loaded_before(const void *first, const void *second)
 {
-	int saved_errno = errno;
-	void *next = dlsym(RTLD_NEXT, call_names[id]);
+	struct loaded earlier;
+	struct loaded later;
 
-	/* An MPI that came in through dlopen, as Python's does, is outside the global scope. */
-	if (!next)
-		next = find_below_address(call_names[id], caller);
-	if (!next)
-		next = find_anywhere(call_names[id]);
-	/* Once calls are recorded, the hot path relies on finding something here. Until then, the
-	 * program may yet load its MPI. */
-	if (!next && __atomic_load_n(&recording, __ATOMIC_RELAXED))
-		next = (void *)no_such_function;
-	__atomic_store_n(&next_functions[id], next, __ATOMIC_RELAXED);
-	errno = saved_errno;
-	return next ? next : (void *)no_such_function;
+	return !loader_module_at(first, &earlier) || !loader_module_at(second, &later) ||
+	       earlier.position < later.position;
 }
 
-void *lookup_symbol(const char *name, const void *within)
+static struct target resolve(uint64_t origin, bool *is_permanent)
 {
-	/* The global scope comes first: a program holds its own copies of Open MPI's objects. */
-	void *symbol = dlsym(RTLD_DEFAULT, name);
+	const void *caller = origin_caller(origin);
+	char symbol[ENTRY_SYMBOL_BYTES];
+	struct target target = {0};
+	void *global;
 
-	if (!symbol)
-		symbol = find_below_address(name, within);
-	dlerror(); /* the program must not find our failed look-up there */
-	return symbol;
+	loader_note_start();
+	entry_symbol(origin_entry(origin), symbol);
+	global = loader_find_global(symbol);
+	*is_permanent = global && loader_is_permanent(global);
+	/* The caller was bound to its own libraries, unless a global one was there already. */
+	if (!*is_permanent && !(global && was_loaded_before(global, caller)))
+		target.function = loader_find_below(symbol, caller);
+	if (!target.function)
+		target.function = global;
+	/* After a tail call, the caller that we see may be in another module. */
+	if (!target.function)
+		target.function = loader_find_anywhere(symbol);
+	if (!target.function)
+		return (struct target){(void *)no_such_function, NULL};
+	target.library = loader_find_below(LOOKUP_LIBRARY_MARK, target.function);
+	/* A preloaded profiler need not be linked against the MPI that it calls. */
+	if (!target.library && target.function == global && origin_entry(origin) < C_ENTRY_COUNT)
+		target.library = loader_find_global(LOOKUP_LIBRARY_MARK);
+	if (target.library && !loader_is_permanent(target.library))
+		*is_permanent = false;
+	return target;
+}
+
+static struct remembered *slot_of(uint64_t origin)
+{
+	return &remembered_targets[hash_slot(origin, ORIGIN_SLOT_BITS)];
+}
+
+/* These two are called by dl_iterate_phdr, whose lock thus guards the slots. */
+static int recall(struct dl_phdr_info *module, size_t size, void *data)
+{
+	struct remembered *wanted = data;
+	const struct remembered *slot = slot_of(wanted->origin);
+
+	wanted->unload_count = module->dlpi_subs;
+	if (slot->origin == wanted->origin && slot->unload_count == wanted->unload_count)
+		wanted->target = slot->target;
+	return 1;
+}
+
+static int remember(struct dl_phdr_info *module, size_t size, void *data)
+{
+	const struct remembered *found = data;
+
+	*slot_of(found->origin) = *found;
+	return 1;
+}
+
+COLD static struct target find_target(uint64_t origin)
+{
+	struct target *permanent = &permanent_targets[origin_entry(origin)];
+	struct remembered found = {.origin = origin};
+	bool is_permanent;
+	KEEP_ERRNO;
+
+	dl_iterate_phdr(recall, &found);
+	if (found.target.function)
+		return found.target;
+	found.target = resolve(origin, &is_permanent);
+	if (is_permanent) {
+		store_shared(permanent->library, found.target.library);
+		store_shared(permanent->function, found.target.function);
+	} else if (found.target.function != (void *)no_such_function) {
+		dl_iterate_phdr(remember, &found);
+	}
+	return found.target;
+}
+
+/* Returns whether the hot path's way into the live MPI is this target's. */
+static bool offer_to_hot_path(unsigned entry, struct target target)
+{
+	if (entry >= C_ENTRY_COUNT || !target.library ||
+	    target.library != load_shared(live_library))
+		return false;
+	if (!load_shared(live_functions[entry]))
+		__sync_bool_compare_and_swap(&live_functions[entry], NULL, target.function);
+	return load_shared(live_functions[entry]) == target.function;
+}
+
+struct target lookup_target(uint64_t origin)
+{
+	unsigned entry = origin_entry(origin);
+	uint64_t *live_origin = &live_origins[hash_slot(origin, ORIGIN_SLOT_BITS)];
+	struct target target = {.function = load_shared(permanent_targets[entry].function)};
+
+	if (target.function) {
+		target.library = load_shared(permanent_targets[entry].library);
+		offer_to_hot_path(entry, target);
+		return target;
+	}
+	target.library = load_shared(live_library);
+	if (target.library && load_shared(*live_origin) == origin)
+		return (struct target){load_shared(live_functions[entry]), target.library};
+	target = find_target(origin);
+	if (offer_to_hot_path(entry, target) && !lookup_is_permanent(entry))
+		store_shared(*live_origin, origin);
+	return target;
+}
+
+bool lookup_is_permanent(unsigned entry)
+{
+	return load_shared(permanent_targets[entry].function) != NULL;
+}
+
+void lookup_set_live(const void *library)
+{
+	static bool was_live;
+
+	/* Since it was last live, the MPI may have been unloaded, and loaded somewhere else. */
+	if (library && was_live) {
+		memset(live_origins, 0, sizeof(live_origins));
+		memset(live_functions, 0, sizeof(live_functions));
+	}
+	was_live = true;
+	store_shared(live_library, library);
 }

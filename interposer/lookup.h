@@ -1,21 +1,28 @@
-/* Finding the MPI that the program would have called without us. */
+/* Finding the function that a call would have reached without us. */
 #pragma once
 
-#include "interposer/base.h"
-#include "interposer/call_ids.h"
+#include "interposer/entry.h"
 
-extern INTERNAL void *next_functions[CALL_COUNT];
+/* Every real MPI has this function, and serial stubs do not. Its address names the library. */
+#define LOOKUP_LIBRARY_MARK "PMPI_Initialized"
 
-void *lookup_next_function(enum call_id id, const void *caller);
+struct target {
+	void *function;	     /* never NULL; it may be another profiler's */
+	const void *library; /* the MPI behind it, or NULL */
+};
 
-/* The function that a wrapper forwards to: the next one of its name, which may be another
- * profiler's. Never NULL. */
-HOT void *next_function(enum call_id id, const void *caller)
-{
-	void *next = __atomic_load_n(&next_functions[id], __ATOMIC_RELAXED);
+/* The MPI that is being recorded, or NULL. */
+extern INTERNAL const void *live_library;
 
-	return likely(next) ? next : lookup_next_function(id, caller);
-}
+/* For the hot path: where each C entry leads in that MPI, once it has been looked up. */
+extern INTERNAL void *live_functions[C_ENTRY_COUNT];
 
-/* The symbol NAME as the module that holds the address WITHIN sees it, or NULL. */
-void *lookup_symbol(const char *name, const void *within);
+/* Once it has seen an origin, this takes no lock, unless the target may be unloaded and is not the
+ * live MPI. */
+struct target lookup_target(uint64_t origin);
+
+/* Whether the entry's target is known to be the same for every caller and for ever. */
+bool lookup_is_permanent(unsigned entry);
+
+/* Makes LIBRARY, which may be NULL, the live one. */
+void lookup_set_live(const void *library);

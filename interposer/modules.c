@@ -1,11 +1,11 @@
 #include "interposer/modules.h"
 
-#include <limits.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "interposer/arena.h"
+#include "interposer/loader.h"
+#include "interposer/system.h"
 
 enum {
 	MAX_MODULES = 128
@@ -19,7 +19,6 @@ static struct known_module {
 static size_t known_count;
 
 struct search {
-	uintptr_t address;
 	uintptr_t base;
 	const char *name; /* the loader's own, which lasts while the module's code is running */
 	char id[RANK_MODULE_ID_BYTES];
@@ -48,33 +47,21 @@ static void read_build_id(struct search *search, const ElfW(Phdr) * segment)
 	}
 }
 
-static bool is_loaded(const struct dl_phdr_info *module, uintptr_t offset)
+static struct search describe(const struct dl_phdr_info *module)
 {
+	struct search search = {
+		.base = module->dlpi_addr,
+		.name = module->dlpi_name[0] ? module->dlpi_name : "/proc/self/exe",
+	};
+
 	for (int i = 0; i < module->dlpi_phnum; i++) {
 		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
 
-		if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz)
-			return true;
+		if (segment->p_type == PT_NOTE &&
+		    loader_segment_at(module, search.base + segment->p_vaddr))
+			read_build_id(&search, segment);
 	}
-	return false;
-}
-
-static int examine_module(struct dl_phdr_info *module, size_t size, void *data)
-{
-	struct search *search = data;
-
-	(void)size;
-	if (!is_loaded(module, search->address - module->dlpi_addr))
-		return 0;
-	search->base = module->dlpi_addr;
-	search->name = module->dlpi_name[0] ? module->dlpi_name : "/proc/self/exe";
-	for (int i = 0; i < module->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-
-		if (segment->p_type == PT_NOTE && is_loaded(module, segment->p_vaddr))
-			read_build_id(search, segment);
-	}
-	return 1;
+	return search;
 }
 
 static uint32_t find_record(const struct search *search)
@@ -90,38 +77,70 @@ static uint32_t find_record(const struct search *search)
 	return 0;
 }
 
-static uint32_t add_record(const struct search *search, size_t spare_bytes)
+static uint32_t add_record(enum rank_record_kind kind, const char *path, const char *id)
 {
-	char resolved[PATH_MAX];
-	const char *path = realpath(search->name, resolved) ? resolved : search->name;
 	struct rank_module *record;
-	struct stat file;
 
-	if (known_count == MAX_MODULES || strlen(path) >= PATH_MAX)
+	if (strlen(path) >= PATH_MAX)
 		return 0;
-	record = arena_prepare(RANK_RECORD_MODULE, sizeof(*record) + strlen(path) + 1, spare_bytes);
+	record = arena_prepare(kind, sizeof(*record) + strlen(path) + 1, ARENA_SHARED);
 	if (!record)
 		return 0;
-	memcpy(record->path, path, strlen(path) + 1);
-	memcpy(record->id, search->id, sizeof(record->id));
-	if (!record->id[0] && stat(search->name, &file) == 0)
-		rank_module_id_of_file(record->id, &file);
+	memcpy(record->path, path, strlen(path));
+	memcpy(record->id, id, strlen(id));
 	arena_publish(&record->record);
-	known[known_count++] = (struct known_module){search->base, arena_offset(record)};
 	return arena_offset(record);
 }
 
-struct module_address modules_locate(const void *address, size_t spare_bytes)
+static uint32_t add_module(struct search *search)
 {
-	struct search search = {.address = (uintptr_t)address};
+	char resolved[PATH_MAX];
+	struct stat file;
 	uint32_t record;
 
-	if (!dl_iterate_phdr(examine_module, &search))
-		return (struct module_address){0};
+	if (known_count == MAX_MODULES)
+		return 0;
+	if (!search->id[0] && file_status(AT_FDCWD, search->name, &file))
+		rank_module_id_of_file(search->id, &file);
+	record = add_record(RANK_RECORD_MODULE,
+			    realpath(search->name, resolved) ? resolved : search->name, search->id);
+	if (record)
+		known[known_count++] = (struct known_module){search->base, record};
+	return record;
+}
+
+struct rank_frame modules_locate(const void *address)
+{
+	struct loaded module;
+	struct search search;
+	uint32_t record;
+
+	if (!loader_module_at(address, &module))
+		return (struct rank_frame){0};
+	search = describe(&module.info);
 	arena_lock();
 	record = find_record(&search);
 	if (!record)
-		record = add_record(&search, spare_bytes);
+		record = add_module(&search);
 	arena_unlock();
-	return (struct module_address){record, record ? search.address - search.base : 0};
+	return (struct rank_frame){record, record ? (uintptr_t)address - search.base : 0};
+}
+
+uint32_t modules_locate_script(const char *path, const char *function)
+{
+	uint32_t found = 0;
+
+	arena_lock();
+	for (const struct rank_record *record = arena_next(NULL); record && !found;
+	     record = arena_next(record)) {
+		const struct rank_module *script = (const struct rank_module *)record;
+
+		if (record->kind == RANK_RECORD_SCRIPT && strcmp(script->id, function) == 0 &&
+		    strcmp(script->path, path) == 0)
+			found = arena_offset(record);
+	}
+	if (!found)
+		found = add_record(RANK_RECORD_SCRIPT, path, function);
+	arena_unlock();
+	return found;
 }

@@ -1,15 +1,12 @@
-/* From an address to the module and offset that mean the same in every process. */
+/* From an address to the module and offset that mean the same in every process.
+ *
+ * Each function adds the module's record if it is new, and gives the module 0 if there is none or
+ * no room for it. Call them without the arena's lock. */
 #pragma once
 
-#include <stddef.h>
-
+#include "common/rank_file.h"
 #include "interposer/base.h"
 
-struct module_address {
-	uint32_t module; /* its record in the arena; 0 if there is no module, or no room for it */
-	uint64_t offset;
-};
+struct rank_frame modules_locate(const void *address);
 
-/* Adds the module's record if it is new, unless that would leave the arena less than SPARE_BYTES.
- * Call it without the arena's lock. */
-struct module_address modules_locate(const void *address, size_t spare_bytes);
+uint32_t modules_locate_script(const char *path, const char *function);

@@ -3,7 +3,8 @@
 
 #include "interposer/call.h"
 #include "interposer/lifecycle.h"
-#include "interposer/lookup.h"
 #include "interposer/payload.h"
+#include "interposer/requests.h"
 
-#define CALLER __builtin_return_address(0)
+/* What several exported symbols jump to. */
+#define BODY __attribute__((noinline))

@@ -112,8 +112,10 @@ struct request request_of_step(spank_t spank)
 
 void request_acknowledge(const struct request *request, const char *job_id)
 {
+	const char *ignored = launch_options_ignored(request->options);
+
 	dprintf(STDERR_FILENO,
 		"mpi-profile: once the job has ended, run: mpi-profile show %s%s%s%s\n", job_id,
-		request->options[0] ? "  (" LAUNCH_OPTIONS_IGNORED : "", request->options,
-		request->options[0] ? ")" : "");
+		ignored ? "  (" LAUNCH_OPTIONS_IGNORED : "", ignored ? ignored : "",
+		ignored ? ")" : "");
 }

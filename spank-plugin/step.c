@@ -66,6 +66,7 @@ static void set_environment(spank_t spank)
 
 	spank_unsetenv(spank, LAUNCH_SPOOL_VARIABLE);
 	spank_unsetenv(spank, LAUNCH_OPTIONS_VARIABLE);
+	spank_unsetenv(spank, LAUNCH_DEFAULT_VARIABLE);
 	if (!step.is_profiled && !(preload && strstr(preload, LAUNCH_LIBRARY_NAME)))
 		return;
 	wanted = launch_preload(preload, step.is_profiled ? step.config.library : NULL);
@@ -80,6 +81,8 @@ static void set_environment(spank_t spank)
 		spank_setenv(spank, LAUNCH_SPOOL_VARIABLE, step.ranks_dir, 1);
 	if (step.is_profiled && step.request.options[0])
 		spank_setenv(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options, 1);
+	if (step.is_profiled && step.request.wish == WISH_NONE)
+		spank_setenv(spank, LAUNCH_DEFAULT_VARIABLE, "1", 1);
 }
 
 /* A job gets one line: from its batch step or salloc if they asked, else from the first task of

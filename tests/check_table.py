@@ -1,18 +1,32 @@
 #!/usr/bin/env python3
-"""Holds calls.tbl against a preprocessed mpi.h on standard input, and prints what differs."""
+"""Holds calls.tbl against an MPI, and prints what differs. On standard input, it takes for
+
+header    a preprocessed mpi.h
+exports   the names of the C library's functions
+fortran   the names of the Fortran libraries' functions
+list      nothing, and prints the symbols that the interposer is to export
+"""
 
 import re
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+TESTS = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "interposer"))
-from generate import read_table  # noqa: E402
+sys.path.insert(0, str(TESTS.parent / "interposer"))
+from call_table import C_SPELLINGS, entries, read_table  # noqa: E402
 
-# The C type that an argument must have if a payload reads it, by the ending of its name.
+ENTRIES = list(entries(read_table()))
+C_ENTRIES = [each for each in ENTRIES if each.spelling in C_SPELLINGS and not each.spelling.prefix]
+SYMBOLS = {each.symbol for each in ENTRIES}
+
+# The C type that an argument must have if a wrapper reads it, by the ending of its name.
 TYPES = {
-    "buf": "void*", "count": "int", "counts": "int*", "type": "MPI_Datatype",
+    "buf": "void*", "count": "COUNT", "counts": "COUNT*", "type": "MPI_Datatype",
     "types": "MPI_Datatype*", "dest": "int", "root": "int", "comm": "MPI_Comm",
+    "partitions": "int", "items": "MPI_Count", "request": "MPI_Request*",
+    "requests": "MPI_Request*", "session": "MPI_Session*",
 }
 
 
@@ -21,24 +35,64 @@ def type_of(parameter):
     return words[0] + "*" * (parameter.count("*") + parameter.count("["))
 
 
-def faults(call, header):
-    prototype = re.search(rf"\bint\s+{call.name}\s*\(([^)]*)\)", header)
-    if not prototype:
-        yield "is not declared as returning int"
+def arguments_read(function):
+    names = re.findall(r"\b[a-z]\w*", function.payload)[1:]
+    if function.template in ("start", "release"):
+        return function.arguments
+    return names + function.arguments[-1:] * (function.template in ("persistent", "session"))
+
+
+def prototype_faults(entry, header):
+    prototype = re.search(rf"(\w+)\s+{entry.symbol}\s*\(([^)]*)\)", header)
+    if not prototype or entry.is_relay:
         return
-    parameters = [text for text in prototype[1].split(",") if text.strip() != "void"]
-    if len(parameters) != len(call.arguments):
-        yield f"has {len(parameters)} arguments, not {len(call.arguments)}"
+    if prototype[1] != "int":
+        yield f"returns {prototype[1]}"
+    parameters = [text for text in prototype[2].split(",") if text.strip() != "void"]
+    if len(parameters) != len(entry.function.arguments):
+        yield f"has {len(parameters)} arguments, not {len(entry.function.arguments)}"
         return
-    types = dict(zip(call.arguments, map(type_of, parameters)))
+    types = dict(zip(entry.function.arguments, map(type_of, parameters)))
     if {"float", "double"} & set(types.values()):
         yield "takes a floating-point argument"
-    for name in re.findall(r"\w+", call.payload)[1:]:
+    for name in arguments_read(entry.function):
         wanted = next(kind for ending, kind in TYPES.items() if name.endswith(ending))
-        if types[name] != wanted:
+        if types[name] != wanted.replace("COUNT", "MPI_Count" if entry.spelling.is_large else "int"):
             yield f"has {types[name]} as {name}"
 
 
-header = sys.stdin.read()
-found = [f"{call.name} {fault}" for call in read_table() for fault in faults(call, header)]
-sys.exit("\n".join(found) or 0)
+def header(text):
+    if not re.search(r"\bMPI_Send\b", text):
+        yield "this is no mpi.h"
+    for entry in C_ENTRIES:
+        yield from (f"{entry.symbol} {fault}" for fault in prototype_faults(entry, text))
+
+
+def exports(text):
+    patterns = re.sub("#.*", "", (TESTS / "unwrapped.txt").read_text()).split()
+    names = [name for name in text.split() if re.match("MPI_[A-Z].*[a-z]", name)]
+    if "MPI_Send" not in names:
+        yield "this is no MPI library"
+    for name in names:
+        plain = re.sub("^MPI_|_c$", "", name)
+        is_left_out = any(fnmatchcase(plain, pattern) for pattern in patterns)
+        if is_left_out == (name in SYMBOLS):
+            yield f"{name} is " + ("both wrapped and" if is_left_out else "neither wrapped nor") \
+                + " left out"
+
+
+def fortran(text):
+    wrapped = {each.symbol.lower() for each in C_ENTRIES if not each.is_relay}
+    names = [name for name in text.split() if re.fullmatch("mpi_.*[^_]_", name)]
+    if not any("_f08" in name for name in names):
+        yield "this is no Fortran library"
+    for name in names:
+        if re.sub("(_f08.*|_cptr_|_)$", "", name) in wrapped and name not in SYMBOLS:
+            yield f"{name} is not exported"
+
+
+if sys.argv[1] == "list":
+    print("\n".join(SYMBOLS))
+else:
+    check = {"header": header, "exports": exports, "fortran": fortran}[sys.argv[1]]
+    sys.exit("\n".join(check(sys.stdin.read())) or 0)

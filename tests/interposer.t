@@ -2,57 +2,19 @@
 test_description='What the interposer counts, on each MPI, from one library file'
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
-
-table_names() {
-	awk '/^MPI_/ { print $1 }' "$SOURCE_DIR/interposer/calls.tbl" | sort
-}
-
-preprocessed_header() {
-	echo '#include <mpi.h>' | "mpicc.$1" -E -P -x c -
-}
-
-# name, count, bytes, least bytes and most bytes, from what every_call.c wrote.
-expected_functions() {
-	awk '{ count[$1]++; sum[$1] += $2
-	       if (count[$1] == 1 || $2 < least[$1]) least[$1] = $2
-	       if (count[$1] == 1 || $2 > most[$1]) most[$1] = $2 }
-	     END { for (name in count) print name, count[name], sum[name], least[name], most[name] }
-	' expected.[012] | sort
-}
-
-counted_functions() {
-	jq -r '.runs[0].functions[] | "\(.name) \(.count) \(.bytes) \(.min_bytes) \(.max_bytes)"' \
-		profile.json | sort
-}
-
-test_expect_success 'the library needs only glibc' '
-	readelf -d "$LIBRARY" | grep NEEDED >needed &&
-	grep libc.so needed &&
-	test_must_fail grep -Ev "\[(libc|libdl|libpthread|ld-linux[^.]*)\.so" needed
-'
+# shellcheck source=tests/counting.sh
+. "$TESTS/counting.sh"
 
 test_expect_success 'the library exports the names in the table, and the sanitizer hook' '
 	nm -D --defined-only "$LIBRARY" | cut -d" " -f3 | sort >actual &&
-	{ table_names && echo __asan_default_options; } | sort >expect &&
-	test_cmp expect actual
+	{ table_holds list && echo __asan_default_options; } | sort >expect &&
+	test_cmp expect actual &&
+	grep -Eiv "^p?mpi_" actual >others &&
+	echo __asan_default_options | test_cmp - others
 '
 
 for mpi in openmpi mpich; do
-	test_expect_success $mpi "$mpi: the table and the constants agree with mpi.h" '
-		preprocessed_header $mpi | python3 "$TESTS/check_table.py" &&
-		build $mpi abi_constants abi_constants.c -I"$SOURCE_DIR" &&
-		./abi_constants
-	'
-
-	test_expect_success $mpi "$mpi: every wrapped call has its count and its bytes" '
-		build $mpi every_call every_call.c &&
-		profile $mpi 3 ./every_call &&
-		expected_functions >expect &&
-		counted_functions >actual &&
-		test_cmp expect actual &&
-		table_names | grep -vx MPI_Init_thread >all &&
-		cut -d" " -f1 expect | test_cmp all -
-	'
+	test_c_interface $mpi
 
 	test_expect_success $mpi "$mpi: NCSA's example has its figures, each on its own line" '
 		build $mpi greetings greetings.c &&
@@ -78,19 +40,47 @@ for mpi in openmpi mpich; do
 
 	test_expect_success $mpi "$mpi: four threads count exactly, and make the efficiency estimated" '
 		build $mpi threads threads.c -pthread &&
-		profile $mpi 2 ./threads 4 200000 &&
-		holds "site(\"MPI_Send\") | .count == 1600000 and .spread.ranks == 2" &&
+		profile $mpi 2 ./threads 4 1000000 &&
+		holds "[site(\"MPI_Send\").cells[][1]] == [4000000, 4000000]" &&
 		holds ".efficiency.estimated" &&
 		grep estimated report
 	'
+
+	test_expect_success $mpi "$mpi: MPI_Abort is counted, and is where the rank was left" '
+		test_expect_code 7 user mpi-profile run --output=aborted.gz -- mpirun.$mpi -n 1 ./barriers 3 abort &&
+		user mpi-profile show --json aborted.gz >profile.json &&
+		holds ".state == \"partial\" and [function(\"MPI_Barrier\", \"MPI_Abort\").count] == [3, 1]" &&
+		holds "run.ranks[0].in_call.name == \"MPI_Abort\""
+	'
 done
+
+test_sessions mpich
+
+test_expect_success openmpi 'spawned worlds are runs of their own, and the calls that connect them count' '
+	build openmpi spawns spawns.c &&
+	cc -D_GNU_SOURCE -shared -fPIC -o bind_loopback.so "$TESTS/cluster/bind_loopback.c" &&
+	LD_PRELOAD=$PWD/bind_loopback.so OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo \
+		OMPI_MCA_oob_tcp_if_include=lo profile openmpi 1 ./spawns &&
+	holds ".state == \"complete\" and [.runs[].size] == [1, 1, 1]" &&
+	jq -r ".runs[].functions[] | .name[4:] + (range(.count) | \"\")" profile.json | sort >actual &&
+	printf "%s\n" {Init,Finalize}{,,} Barrier{,,,} Comm_disconnect{,,,,,} Comm_{spawn,spawn_multiple,accept,connect} \
+		{Open,Close}_port {Publish,Unpublish,Lookup}_name | sort >expect &&
+	test_cmp expect actual
+'
 
 test_expect_success openmpi 'the check of the table notices a wrong argument count and a wrong role' '
 	preprocessed_header openmpi >header &&
 	sed "s/int MPI_Barrier(/&int extra, /; s/\(int MPI_Send([^,]*,\) int count/\1 long count/" header >wrong &&
-	test_must_fail python3 "$TESTS/check_table.py" <wrong 2>faults &&
+	test_must_fail table_holds header <wrong 2>faults &&
 	grep "MPI_Barrier has 2 arguments" faults &&
 	grep "MPI_Send has long as count" faults
+'
+
+test_expect_success 'it notices a function that nobody has decided on, and a new Fortran spelling' '
+	echo MPI_Send MPI_Comm_rank MPI_Teleport | test_must_fail table_holds exports 2>faults &&
+	echo "MPI_Teleport is neither wrapped nor left out" | test_cmp - faults &&
+	echo mpi_send_f08_ mpi_send_f08x_ | test_must_fail table_holds fortran 2>faults &&
+	echo "mpi_send_f08x_ is not exported" | test_cmp - faults
 '
 
 test_expect_success openmpi 'the times at a site are those of the waits that the program makes' '
@@ -112,10 +102,18 @@ test_expect_success openmpi 'totals stay exact with more sites than the file hol
 	grep "(other places)" report
 '
 
-test_expect_success openmpi 'totals stay exact with more threads than the file holds' '
+# A thread that is not followed by the next would take a page or more.
+test_expect_success openmpi 'thousands of short-lived threads keep their site, in bounded memory' '
 	build openmpi threads threads.c -pthread &&
-	profile openmpi 1 ./threads 2000 500 &&
-	holds "function(\"MPI_Send\").count == 1000000 and .state == \"complete\""
+	profile openmpi 1 ./threads 8000 500 >growth &&
+	holds "site(\"MPI_Send\") | .count == 4000000 and .line == $(line_of threads.c "MPI_Send(")" &&
+	test "$(cat growth)" -lt 1000
+'
+
+test_expect_success openmpi 'totals stay exact with more threads at once than the file holds' '
+	profile openmpi 1 ./threads 1400 500 700 &&
+	holds "function(\"MPI_Send\").count == 700000 and .state == \"complete\"" &&
+	holds "[sites(\"MPI_Send\")[].module == null] | sort == [false, true]"
 '
 
 test_expect_success openmpi 'a world of one rank has a share of MPI time, but no efficiency' '

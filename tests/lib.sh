@@ -86,15 +86,23 @@ user() {
 
 # build MPI OUTPUT SOURCE [FLAG...] compiles one of tests/programs.
 build() {
-	"mpicc.$1" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
+	local compiler=(mpicc)
+	case $3 in
+	*.cpp) compiler=(mpicxx) ;;
+	*.F90) compiler=(mpif90 -fallow-argument-mismatch -w) ;; # mpif.h declares no interfaces
+	esac
+	"${compiler[0]}.$1" "${compiler[@]:1}" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
 }
 
 # profile MPI RANKS COMMAND... leaves the profile in profile.json, and the report in report.
+# It takes the list for --opts from $opts.
 profile() {
-	rm -f profile.gz profile.json &&
-		user mpi-profile run --output=profile.gz -- "mpirun.$1" -n "$2" "${@:3}" 2>report &&
-		cat report >&2 &&
-		user mpi-profile show --json profile.gz >profile.json
+	local status=0
+	rm -f profile.gz profile.json
+	user mpi-profile run ${opts:+"--opts=$opts"} --output=profile.gz -- \
+		"mpirun.$1" -n "$2" "${@:3}" 2>report || status=$?
+	cat report >&2
+	((status == 0)) && user mpi-profile show --json profile.gz >profile.json
 }
 
 # holds CONDITION succeeds if the condition is true of profile.json.

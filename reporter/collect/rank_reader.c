@@ -8,7 +8,7 @@ struct reader {
 	const struct rank_header *header;
 	double tick_s;
 	/* Which kind of record starts on each line, so that references can be checked. */
-	uint16_t kind_at[RANK_FILE_BYTES / RANK_LINE_BYTES];
+	uint16_t kind_at[RANK_FILE_MAX_BYTES / RANK_LINE_BYTES];
 	struct run *run;
 	struct rank rank;
 	const struct rank_thread *main_thread;
@@ -26,7 +26,7 @@ static bool header_is_sound(const struct rank_header *header, size_t size_bytes)
 {
 	if (size_bytes < sizeof(*header) || header->magic != RANK_FILE_MAGIC ||
 	    header->version != RANK_FILE_VERSION || header->used_bytes < sizeof(*header) ||
-	    header->used_bytes > MIN(size_bytes, RANK_FILE_BYTES))
+	    header->used_bytes > MIN(size_bytes, RANK_FILE_MAX_BYTES))
 		return false;
 	if (header->checksum && header->checksum != rank_file_checksum(header))
 		return false;
@@ -79,11 +79,14 @@ static bool record_is_sound(const struct rank_record *record)
 
 	switch (record->kind) {
 	case RANK_RECORD_MODULE:
+	case RANK_RECORD_SCRIPT:
 		return record->size_bytes > sizeof(*module) && is_terminated(module->id) &&
 		       memchr(module->path, '\0', record->size_bytes - sizeof(*module));
 	case RANK_RECORD_SITE:
 		return record->size_bytes >= sizeof(*site) && is_terminated(site->name) &&
-		       g_str_has_prefix(site->name, "MPI_") && site->offset <= INT64_MAX;
+		       g_str_has_prefix(site->name, "MPI_") && site->depth <= RANK_MAX_DEPTH &&
+		       site->depth <=
+			       1 + (record->size_bytes - sizeof(*site)) / sizeof(struct rank_frame);
 	default:
 		return record->kind != 0;
 	}
@@ -108,18 +111,42 @@ static bool index_records(struct reader *reader)
 	return true;
 }
 
-static bool read_place(const struct reader *reader, const struct rank_site *site,
-		       struct place *place)
+static bool read_frame(const struct reader *reader, struct rank_frame frame, struct place *place)
 {
-	const struct rank_module *module = record_at(reader, site->module, RANK_RECORD_MODULE);
+	const struct rank_module *module = record_at(reader, frame.module, RANK_RECORD_MODULE);
+	const struct rank_module *script = record_at(reader, frame.module, RANK_RECORD_SCRIPT);
 
 	*place = (struct place){0};
 	if (module) {
 		place->module = intern_text(module->path);
 		place->module_id = module->id[0] ? intern_text(module->id) : NULL;
-		place->offset = site->offset;
+		place->offset = frame.offset;
+	} else if (script) {
+		place->module = place->file = intern_text(script->path);
+		place->caller = intern_text(script->id);
+		place->offset = place->line = (unsigned)frame.offset;
 	}
-	return module || site->module == 0;
+	return (module || script || frame.module == 0) &&
+	       frame.offset <= (script ? INT32_MAX : INT64_MAX);
+}
+
+static bool read_place(const struct reader *reader, const struct rank_site *site,
+		       struct place *place)
+{
+	return read_frame(reader, (struct rank_frame){site->module, site->offset}, place);
+}
+
+static bool read_stack(const struct reader *reader, const struct rank_site *raw, struct site *site)
+{
+	if (raw->depth == 0)
+		return true;
+	site->stack = stack_new();
+	g_array_append_val(site->stack, site->place);
+	g_array_set_size(site->stack, raw->depth);
+	for (unsigned i = 1; i < raw->depth; i++)
+		if (!read_frame(reader, raw->outer_frames[i - 1], stack_frame(site->stack, i)))
+			return false;
+	return true;
 }
 
 /* A kill may have come between the updates of a sum and of the count. */
@@ -142,16 +169,23 @@ static bool read_site(struct reader *reader, const struct rank_site *site)
 		.max_bytes = raw->max_bytes,
 	};
 	struct place place;
+	struct site *read;
 
-	if (raw->count == 0)
-		return true; /* its first call never returned */
+	/* Its first call never returned, or none has come since a reset. */
+	if (raw->count == 0 || (raw->key & RANK_TALLY_STALE))
+		return true;
 	if (raw->count > INT64_MAX || !read_place(reader, site, &place) ||
 	    !sum_is_sound(raw->ticks, raw->count, raw->min_ticks, raw->max_ticks) ||
 	    !sum_is_sound(raw->bytes, raw->count, raw->min_bytes, raw->max_bytes))
 		return false;
-	g_ptr_array_add(reader->run->sites,
-			site_of_rank(intern_text(site->name), place, tally, reader->rank.rank));
-	return true;
+	read = site_of_rank(intern_text(site->name), place, tally, reader->rank.rank);
+	g_ptr_array_add(reader->run->sites, read);
+	return read_stack(reader, site, read);
+}
+
+static uint64_t mpi_ticks_of(const struct rank_thread *thread)
+{
+	return thread->is_stale ? 0 : thread->mpi_ticks;
 }
 
 static bool read_thread(struct reader *reader, const struct rank_thread *thread)
@@ -160,7 +194,7 @@ static bool read_thread(struct reader *reader, const struct rank_thread *thread)
 
 	reader->last_ticks = MAX(reader->last_ticks, thread->last_ticks);
 	if (reader->main_thread) {
-		reader->rank.other_threads_s += (double)thread->mpi_ticks * reader->tick_s;
+		reader->rank.other_threads_s += (double)mpi_ticks_of(thread) * reader->tick_s;
 		return true;
 	}
 	reader->main_thread = thread;
@@ -186,12 +220,19 @@ static bool read_times(struct reader *reader)
 {
 	const struct rank_header *header = reader->header;
 	uint64_t end_ticks = header->end.ticks ? header->end.ticks : reader->last_ticks;
-	uint64_t elapsed_ticks = end_ticks - header->start.ticks;
+	uint64_t all_ticks = end_ticks - header->start.ticks;
+	uint64_t elapsed_ticks = rank_window_ticks(header, end_ticks);
+	uint64_t mpi_ticks = mpi_ticks_of(reader->main_thread);
 
+	/* A call counts whole, even if another thread has paused the profile meanwhile. */
+	if (header->window)
+		elapsed_ticks = MAX(elapsed_ticks, MIN(mpi_ticks, all_ticks));
 	reader->rank.finalized = header->end.ticks != 0;
 	reader->rank.elapsed_s = (double)elapsed_ticks * reader->tick_s;
-	reader->rank.mpi_s = (double)reader->main_thread->mpi_ticks * reader->tick_s;
-	return reader->main_thread->mpi_ticks <= elapsed_ticks;
+	reader->rank.paused_s =
+		(double)(all_ticks - MIN(elapsed_ticks, all_ticks)) * reader->tick_s;
+	reader->rank.mpi_s = (double)mpi_ticks * reader->tick_s;
+	return mpi_ticks <= elapsed_ticks;
 }
 
 struct run *rank_reader_parse(const struct rank_header *header, size_t size_bytes)

@@ -7,13 +7,13 @@
 
 static size_t read_rank_file(const char *path, struct rank_header *buffer)
 {
-	int fd = files_open_checked(path, geteuid(), RANK_FILE_BYTES, NULL);
+	int fd = files_open_checked(path, geteuid(), RANK_FILE_MAX_BYTES, NULL);
 	ssize_t length;
 
 	if (fd < 0)
 		return 0;
 	/* Not mapped: a process that has outlived the job could shorten the file under us. */
-	length = read(fd, buffer, RANK_FILE_BYTES);
+	length = read(fd, buffer, RANK_FILE_MAX_BYTES);
 	close(fd);
 	return (size_t)MAX(length, 0);
 }
@@ -39,7 +39,7 @@ struct profile *reduce_directory(const char *directory, GError **error)
 {
 	static union {
 		struct rank_header header;
-		char bytes[RANK_FILE_BYTES];
+		char bytes[RANK_FILE_MAX_BYTES];
 	} file;
 	g_autoptr(GPtrArray) names = files_list(directory, RANK_FILE_PREFIX, error);
 	g_autoptr(GHashTable) cpus_by_run = g_hash_table_new_full(NULL, NULL, NULL, g_free);

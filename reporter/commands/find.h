@@ -7,7 +7,8 @@
 
 /* Why a command or job that was profiled can have nothing to show. */
 #define FIND_NO_MPI_HINT                                                                           \
-	"it sees dynamically linked C and C++ programs on Open MPI and the MPICH family"
+	"it sees programs that are linked dynamically to Open MPI, the MPICH family or the "       \
+	"standard ABI"
 
 /* NAME is a job id, or else a file. Waits briefly for the profile of a job that has just ended.
  * Where there is none, the error is REPORTER_ERROR_NO_PROFILE, and says why. */

@@ -53,6 +53,7 @@ static char **profiled_environment(const struct launch *launch)
 	char *preload = launch_preload(g_getenv("LD_PRELOAD"), launch->config.library);
 	char **environment = g_environ_unsetenv(g_get_environ(), LAUNCH_OPTIONS_VARIABLE);
 
+	environment = g_environ_unsetenv(environment, LAUNCH_DEFAULT_VARIABLE);
 	if (preload)
 		environment = g_environ_setenv(environment, "LD_PRELOAD", preload, true);
 	free(preload);
@@ -95,8 +96,8 @@ static int run_command(struct launch *launch, char **command)
 		log_note("not profiling: %s", trouble->message);
 		return supervise_end_alike(supervise(command, environ));
 	}
-	if (launch->options[0])
-		log_note(LAUNCH_OPTIONS_IGNORED "%s", launch->options);
+	if (launch_options_ignored(launch->options))
+		log_note(LAUNCH_OPTIONS_IGNORED "%s", launch_options_ignored(launch->options));
 	environment = profiled_environment(launch);
 	wait_status = supervise(command, environment);
 	if (!report(launch, &trouble))

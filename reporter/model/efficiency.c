@@ -15,10 +15,13 @@ struct usage usage_of_run(const struct run *run)
 		usage.other_threads_s += rank->other_threads_s;
 		/* A rank that ends early waits in Finalize, so the longest rank sets the clock. */
 		usage.span_s = MAX(usage.span_s, rank->elapsed_s);
+		usage.paused_s = MAX(usage.paused_s, rank->paused_s);
 		busiest_s = MAX(busiest_s, rank->elapsed_s - rank->mpi_s);
 	}
-	/* One rank is always in balance with itself, which would praise any job. */
-	if (run->ranks->len > 1) {
+	/* One rank is always in balance with itself, which would praise any job. And a rank that
+	 * was hardly measured would look idle. */
+	usage.has_unlike_windows = run_has_unlike_windows(run);
+	if (run->ranks->len > 1 && !usage.has_unlike_windows) {
 		usage.held_core_s = run->cpus * usage.span_s;
 		usage.busiest_core_s = run->cpus * busiest_s;
 		usage.useful_core_s = run->cpus * (usage.elapsed_s - usage.mpi_s) / run->ranks->len;
@@ -37,6 +40,8 @@ struct usage usage_of_profile(const struct profile *profile)
 		sum.mpi_s += run.mpi_s;
 		sum.other_threads_s += run.other_threads_s;
 		sum.span_s += run.span_s;
+		sum.paused_s += run.paused_s;
+		sum.has_unlike_windows |= run.has_unlike_windows;
 		sum.held_core_s += run.held_core_s;
 		sum.busiest_core_s += run.busiest_core_s;
 		sum.useful_core_s += run.useful_core_s;

@@ -8,9 +8,11 @@ struct usage {
 	double elapsed_s; /* these three over ranks */
 	double mpi_s;
 	double other_threads_s;
-	double span_s; /* the longest rank's elapsed time */
+	double span_s;	 /* the longest rank's elapsed time */
+	double paused_s; /* the most that a rank left out */
+	bool has_unlike_windows;
 	/* The run's CPUs times its span, its busiest rank's time outside MPI, and the mean rank's.
-	 * Worlds of one rank add nothing here. */
+	 * Worlds of one rank, and runs with unlike windows, add nothing here. */
 	double held_core_s;
 	double busiest_core_s;
 	double useful_core_s;

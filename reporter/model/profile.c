@@ -51,13 +51,18 @@ void profile_merge(struct profile *profile, struct profile *part)
 }
 
 void profile_for_each_place(struct profile *profile, void (*visit)(struct place *, void *data),
-			    void *data)
+			    void (*visit_stack)(GArray *, void *data), void *data)
 {
 	for (unsigned r = 0; r < profile->runs->len; r++) {
 		struct run *run = profile->runs->pdata[r];
 
-		for (unsigned i = 0; i < run->sites->len; i++)
-			visit(&((struct site *)run->sites->pdata[i])->place, data);
+		for (unsigned i = 0; i < run->sites->len; i++) {
+			struct site *site = run->sites->pdata[i];
+
+			visit(&site->place, data);
+			if (site->stack)
+				visit_stack(site->stack, data);
+		}
 		for (unsigned i = 0; i < run->ranks->len; i++)
 			if (run_rank(run, i)->in_call)
 				visit(&run_rank(run, i)->in_call_place, data);

@@ -30,7 +30,7 @@ struct run *profile_add_run(struct profile *profile, struct run *run);
 void profile_merge(struct profile *profile, struct profile *part);
 
 void profile_for_each_place(struct profile *profile, void (*visit)(struct place *, void *data),
-			    void *data);
+			    void (*visit_stack)(GArray *, void *data), void *data);
 
 /* Sorts the runs by their start, and each within itself. Renderers expect that. */
 void profile_sort(struct profile *profile);

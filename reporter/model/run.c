@@ -186,6 +186,20 @@ uint32_t run_host_count(const struct run *run)
 	return g_hash_table_size(hosts);
 }
 
+bool run_has_unlike_windows(const struct run *run)
+{
+	double shortest_s = G_MAXDOUBLE;
+	double longest_s = 0;
+	bool was_paused = false;
+
+	for (unsigned i = 0; i < run->ranks->len; i++) {
+		shortest_s = MIN(shortest_s, run_rank(run, i)->elapsed_s);
+		longest_s = MAX(longest_s, run_rank(run, i)->elapsed_s);
+		was_paused |= run_rank(run, i)->paused_s > 0;
+	}
+	return was_paused && shortest_s < longest_s / 2;
+}
+
 bool run_is_complete(const struct run *run)
 {
 	return run->ranks->len == run->size && run_unfinished_ranks(run) == 0;

@@ -12,6 +12,7 @@ struct rank {
 	const char *host;
 	bool finalized; /* if not, the elapsed time ends at the last clock reading: a lower bound */
 	double elapsed_s;
+	double paused_s;	/* what MPI_Pcontrol left out of that */
 	double mpi_s;		/* of the thread that started MPI */
 	double other_threads_s; /* in MPI calls too */
 	const char *in_call;	/* the function in which that thread was left, or NULL */
@@ -68,4 +69,6 @@ GArray *run_functions(const struct run *run);
 
 uint32_t run_unfinished_ranks(const struct run *run);
 uint32_t run_host_count(const struct run *run);
+/* Whether some rank was paused, and some rank measured for less than half as long as another. */
+bool run_has_unlike_windows(const struct run *run);
 bool run_is_complete(const struct run *run);

@@ -15,8 +15,9 @@ struct site *site_of_rank(const char *name, struct place place, struct tally tal
 	struct cell cell = {rank, tally.count, tally.seconds, tally.bytes};
 	struct site *site = g_new(struct site, 1);
 
-	*site = (struct site){name, place, tally, spread_of_cell(&cell),
-			      g_array_new(false, false, sizeof(cell))};
+	*site = (struct site){
+		name, place, tally, spread_of_cell(&cell), g_array_new(false, false, sizeof(cell)),
+		NULL};
 	g_array_append_val(site->cells, cell);
 	return site;
 }
@@ -25,6 +26,8 @@ void site_free(struct site *site)
 {
 	if (site && site->cells)
 		g_array_unref(site->cells);
+	if (site && site->stack)
+		g_array_unref(site->stack);
 	g_free(site);
 }
 
@@ -38,21 +41,31 @@ char *place_address_key(const struct place *place)
 			       place->module && !is_build_id ? place->module : "");
 }
 
+static void append_place_key(GString *key, const struct place *place)
+{
+	g_autofree char *address = place->file ? NULL : place_address_key(place);
+
+	if (place->file)
+		g_string_append_printf(key, " line %u %s", place->line, place->file);
+	else
+		g_string_append_printf(key, " at %s", address);
+}
+
 char *site_key(const struct site *site)
 {
-	g_autofree char *address = NULL;
+	GString *key = g_string_new(site->name);
 
-	if (site->place.file)
-		return g_strdup_printf("%s line %u %s", site->name, site->place.line,
-				       site->place.file);
-	address = place_address_key(&site->place);
-	return g_strdup_printf("%s at %s", site->name, address);
+	append_place_key(key, &site->place);
+	for (unsigned i = 1; site->stack && i < site->stack->len; i++)
+		append_place_key(key, stack_frame(site->stack, i));
+	return g_string_free(key, false);
 }
 
 bool function_is_outside_window(const char *name)
 {
-	return g_strv_contains(
-		(const char *[]){"MPI_Init", "MPI_Init_thread", "MPI_Finalize", NULL}, name);
+	return g_strv_contains((const char *[]){"MPI_Init", "MPI_Init_thread", "MPI_Finalize",
+						"MPI_Session_init", "MPI_Session_finalize", NULL},
+			       name);
 }
 
 /* JSON's integers are signed, so sums stop there. */
@@ -98,10 +111,25 @@ static bool place_precedes(const struct place *a, const struct place *b)
 	return a->offset != b->offset ? a->offset < b->offset : g_strcmp0(a->module, b->module) < 0;
 }
 
+static bool stack_precedes(const GArray *a, const GArray *b)
+{
+	for (unsigned i = 0; a && b && i < MIN(a->len, b->len); i++) {
+		if (place_precedes(stack_frame(b, i), stack_frame(a, i)))
+			return false;
+		if (place_precedes(stack_frame(a, i), stack_frame(b, i)))
+			return true;
+	}
+	return a && !b;
+}
+
 static void add_all_but_spread(struct site *sum, const struct site *more)
 {
 	if (place_precedes(&more->place, &sum->place))
 		sum->place = more->place;
+	if (stack_precedes(more->stack, sum->stack)) {
+		g_clear_pointer(&sum->stack, g_array_unref);
+		sum->stack = g_array_ref(more->stack);
+	}
 	tally_add(&sum->tally, &more->tally);
 	if (sum->cells && more->cells)
 		g_array_append_vals(sum->cells, more->cells->data, more->cells->len);

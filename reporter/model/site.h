@@ -16,7 +16,12 @@ struct place {
 	const char *caller;
 	const char *file;
 	unsigned line;
+	bool is_inlined; /* in a stack: into the next frame's function, at the same address */
 };
+
+/* A stack is a GArray of places, from the call outwards. */
+#define stack_new() g_array_new(false, true, sizeof(struct place))
+#define stack_frame(stack, index) (&g_array_index(stack, struct place, index))
 
 /* Calls: their number, and the sum and the extremes of their times and sizes. */
 struct tally {
@@ -46,6 +51,7 @@ struct site {
 	struct tally tally;
 	struct spread spread;
 	GArray *cells; /* of struct cell, in no order; NULL in a run that is too large for them */
+	GArray *stack; /* starting with the place; NULL without the option depth */
 };
 
 struct site *site_of_rank(const char *name, struct place place, struct tally tally, uint32_t rank);
@@ -54,10 +60,11 @@ void site_free(struct site *site);
 /* Equal for places that are the same address of the same build. */
 char *place_address_key(const struct place *place);
 
-/* Equal for sites that are one site: the same source line or, failing that, the same address. */
+/* Equal for sites that are one site: the same source line or, failing that, the same address, and
+ * so on through their stacks. */
 char *site_key(const struct site *site);
 
-/* MPI_Init and MPI_Finalize lie outside a rank's elapsed time. */
+/* The calls that start and end MPI lie outside a rank's elapsed time. */
 bool function_is_outside_window(const char *name);
 
 void tally_add(struct tally *sum, const struct tally *more);

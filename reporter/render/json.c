@@ -30,11 +30,10 @@ static json_t *efficiency_json(struct usage usage)
 	/* clang-format on */
 }
 
-static json_t *call_json(const char *name, const struct place *place)
+static json_t *place_json(const struct place *place)
 {
 	/* clang-format off */
-	return json_pack("{ss ss? so ss? ss? ss? so}",
-			 "name", name,
+	return json_pack("{ss? so ss? ss? ss? so}",
 			 "file", place->file,
 			 "line", place->file ? json_integer(place->line) : json_null(),
 			 "caller", place->caller,
@@ -43,6 +42,25 @@ static json_t *call_json(const char *name, const struct place *place)
 			 "offset", place->module ? json_integer((json_int_t)place->offset)
 						 : json_null());
 	/* clang-format on */
+}
+
+static json_t *call_json(const char *name, const struct place *place)
+{
+	return joined(json_pack("{ss}", "name", name), place_json(place));
+}
+
+static json_t *stack_json(const GArray *stack)
+{
+	json_t *list = json_array();
+
+	for (unsigned i = 0; i < stack->len; i++) {
+		const struct place *frame = stack_frame(stack, i);
+
+		json_array_append_new(
+			list,
+			joined(place_json(frame), json_pack("{sb}", "inlined", frame->is_inlined)));
+	}
+	return list;
 }
 
 static json_t *tally_json(const struct tally *tally)
@@ -98,6 +116,8 @@ static json_t *sites_json(const struct run *run)
 
 		json_object_set_new(object, "spread", spread_json(&site->spread));
 		json_object_set_new(object, "cells", cells_json(site->cells));
+		if (site->stack)
+			json_object_set_new(object, "stack", stack_json(site->stack));
 		json_array_append_new(list, object);
 	}
 	return list;
@@ -127,11 +147,12 @@ static json_t *ranks_json(const struct run *run)
 						: json_null();
 
 		/* clang-format off */
-		json_array_append_new(list, json_pack("{si ss sb sf sf sf so}",
+		json_array_append_new(list, json_pack("{si ss sb sf sf sf sf so}",
 						      "rank", (int)rank->rank,
 						      "host", rank->host,
 						      "finalized", rank->finalized,
 						      "elapsed_seconds", rank->elapsed_s,
+						      "paused_seconds", rank->paused_s,
 						      "mpi_seconds", rank->mpi_s,
 						      "other_threads_seconds", rank->other_threads_s,
 						      "in_call", in_call));

@@ -104,6 +104,8 @@ char *summary_render(const struct profile *profile, double allocated_core_s)
 	append_number(line, "ranks", costliest->size, 0);
 	append_number(line, "seen", costliest->ranks->len, 0);
 	append_seconds(line, "secs", usage.span_s);
+	if (usage.paused_s > 0)
+		append_seconds(line, "paused", usage.paused_s);
 	append_number(line, "mpi", efficiency.mpi_share, 3);
 	append_number(line, "pe", efficiency.parallel, 3);
 	append_number(line, "lb", efficiency.load_balance, 3);

@@ -7,10 +7,13 @@
 #include "reporter/render/table.h"
 #include "reporter/render/words.h"
 
+#define CALLED_FROM "  from "
+
 enum {
 	TOP_ROWS = 5,
 	COMMAND_WIDTH = 64,
 	PLACE_WIDTH = 48,
+	CALLER_WIDTH = PLACE_WIDTH - (sizeof(CALLED_FROM) - 1),
 	UNLIMITED = 10000
 };
 
@@ -53,12 +56,13 @@ static void describe_run(struct page *page, const char *title, const struct run 
 {
 	g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(run->start_unix_s);
 	uint32_t unfinished = run_unfinished_ranks(run);
+	struct usage usage = usage_of_run(run);
 
 	say(page, "%s: %s\n", title,
 	    keep(page, words_head(run->command, width(page, COMMAND_WIDTH))));
 	say(page, "%s on %s, %s%s, %s, started %s\n", counted(page, run->size, "rank"),
 	    counted(page, run_host_count(run), "node"), unfinished ? "at least " : "",
-	    seconds(page, usage_of_run(run).span_s), keep(page, words_printable(run->mpi)),
+	    seconds(page, usage.span_s), keep(page, words_printable(run->mpi)),
 	    start ? keep(page, g_date_time_format(start, "%FT%T")) : "at an unknown time");
 	if (run->ranks->len < run->size)
 		say(page, "This run is partial: the figures are those of %u of its %u ranks.\n",
@@ -68,6 +72,9 @@ static void describe_run(struct page *page, const char *title, const struct run 
 		    "This run is partial: %s never reached MPI_Finalize, and time after\n"
 		    "a rank's last finished call is not counted.\n",
 		    counted(page, unfinished, "rank"));
+	if (usage.paused_s > 0)
+		say(page, "Profiling was paused or reset: up to %s of a rank's time is left out.\n",
+		    seconds(page, usage.paused_s));
 }
 
 static void describe_damage(struct page *page, const struct profile *profile)
@@ -93,8 +100,9 @@ static void describe_efficiency(struct page *page, struct usage usage)
 	say(page, "\nTime in MPI          %6s  of the ranks' time\n",
 	    percent(page, efficiency.mpi_share));
 	if (isnan(efficiency.parallel) || isnan(efficiency.load_balance)) {
-		say(page,
-		    "Parallel efficiency unknown  it takes two ranks that worked to compare\n");
+		say(page, "Parallel efficiency unknown  %s\n",
+		    usage.has_unlike_windows ? "the ranks were profiled for unlike lengths of time"
+					     : "it takes two ranks that worked to compare");
 		return;
 	}
 	say(page, "Parallel efficiency  %6.3f  %s: %.0f%% of core time was lost\n",
@@ -127,10 +135,9 @@ static void add_tally_row(struct page *page, struct table *table, const char *na
 		});
 }
 
-static bool has_room_for(const struct page *page, const struct table *table, const char *name)
+static bool has_room_for(const struct page *page, size_t listed, const char *name)
 {
-	return page->everything ||
-	       (table_row_count(table) < TOP_ROWS && !function_is_outside_window(name));
+	return page->everything || (listed < TOP_ROWS && !function_is_outside_window(name));
 }
 
 static void list_functions(struct page *page, const struct run *run, double elapsed_s)
@@ -141,28 +148,46 @@ static void list_functions(struct page *page, const struct run *run, double elap
 	for (unsigned i = 0; i < functions->len; i++) {
 		const struct function *function = &g_array_index(functions, struct function, i);
 
-		if (has_room_for(page, table, function->name))
+		if (has_room_for(page, table_row_count(table), function->name))
 			add_tally_row(page, table, function->name, &function->tally, elapsed_s,
 				      seconds(page, function->tally.max_seconds));
 	}
 	table_finish(table, page->text);
 }
 
+/* What lies beyond main is the C library's. */
+static void add_caller_rows(struct page *page, struct table *table, const GArray *stack)
+{
+	for (unsigned i = 1;
+	     stack && i < stack->len && g_strcmp0(stack_frame(stack, i - 1)->caller, "main") != 0;
+	     i++) {
+		const char *place =
+			keep(page, words_place(stack_frame(stack, i), width(page, CALLER_WIDTH)));
+
+		table_add_row(table,
+			      (const char *[]){"", "", "", "", "",
+					       keep(page, g_strconcat(CALLED_FROM, place, NULL))});
+	}
+}
+
 /* Returns how many sites found no room. */
 static unsigned list_sites(struct page *page, const struct run *run, double elapsed_s)
 {
 	struct table *table = table_new("<Call site|Calls|Time|Share|Bytes|<Where");
+	unsigned listed = 0;
 	unsigned left_out = 0;
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
 		const struct site *site = run->sites->pdata[i];
 
-		if (has_room_for(page, table, site->name))
-			add_tally_row(
-				page, table, site->name, &site->tally, elapsed_s,
-				keep(page, words_place(&site->place, width(page, PLACE_WIDTH))));
-		else
+		if (!has_room_for(page, listed, site->name)) {
 			left_out += !function_is_outside_window(site->name);
+			continue;
+		}
+		add_tally_row(page, table, site->name, &site->tally, elapsed_s,
+			      keep(page, words_place(&site->place, width(page, PLACE_WIDTH))));
+		add_caller_rows(page, table, site->stack);
+		listed++;
 	}
 	table_finish(table, page->text);
 	return left_out;
@@ -218,7 +243,7 @@ static void list_runs(struct page *page, const struct profile *profile, const GA
 {
 	struct table *table = table_new("Run|Ranks|Time|In MPI|Efficiency|<State|<Command");
 
-	for (unsigned i = 0; i < order->len && has_room_for(page, table, ""); i++) {
+	for (unsigned i = 0; i < order->len && has_room_for(page, i, ""); i++) {
 		unsigned index = g_array_index(order, unsigned, i);
 		const struct run *run = profile->runs->pdata[index];
 		struct usage usage = usage_of_run(run);

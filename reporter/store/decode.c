@@ -95,6 +95,24 @@ static struct place decode_place(struct decoder *decoder, const json_t *object)
 	return place;
 }
 
+static GArray *decode_stack(struct decoder *decoder, const json_t *list)
+{
+	GArray *stack;
+
+	if (is_absent(list))
+		return NULL;
+	require(decoder, json_array_size(list) > 0, "stack");
+	stack = stack_new();
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const json_t *object = json_array_get(list, i);
+		struct place frame = decode_place(decoder, object);
+
+		frame.is_inlined = json_is_true(json_object_get(object, "inlined"));
+		g_array_append_val(stack, frame);
+	}
+	return stack;
+}
+
 static struct tally decode_tally(struct decoder *decoder, const json_t *object)
 {
 	return (struct tally){
@@ -152,6 +170,7 @@ static struct site *decode_site(struct decoder *decoder, const json_t *object)
 	site->tally = decode_tally(decoder, object);
 	site->spread = decode_spread(decoder, json_object_get(object, "spread"));
 	site->cells = decode_cells(decoder, json_object_get(object, "cells"));
+	site->stack = decode_stack(decoder, json_object_get(object, "stack"));
 	return site;
 }
 
@@ -168,6 +187,8 @@ static struct rank decode_rank(struct decoder *decoder, const json_t *object)
 	};
 
 	require(decoder, rank.mpi_s <= rank.elapsed_s, "mpi_seconds");
+	if (!is_absent(json_object_get(object, "paused_seconds")))
+		rank.paused_s = get_seconds(decoder, object, "paused_seconds");
 	if (!is_absent(in_call)) {
 		rank.in_call = get_text(decoder, in_call, "name");
 		rank.in_call_place = decode_place(decoder, in_call);

@@ -75,8 +75,20 @@ const char *elf_file_id(const struct elf_file *file)
 	return file->id;
 }
 
+/* gfortran's "__halo_MOD_exchange" is shown as gdb shows it: "halo::exchange". */
+static const char *fortran_name(const char *name)
+{
+	g_auto(GStrv) parts = g_strsplit(name + strlen("__"), "_MOD_", 2);
+	g_autofree char *joined = g_strjoinv("::", parts);
+
+	return intern_text(joined);
+}
+
 static const char *demangled(const char *name)
 {
+	if (g_str_has_prefix(name, "__") && strstr(name, "_MOD_"))
+		return fortran_name(name);
+
 	/* Only with the prefix: the demangler would take a C function "f" for the type float. */
 	char *plain = g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
 	const char *result = intern_text(plain ? plain : name);
@@ -96,65 +108,94 @@ static const char *symbol_at(struct elf_file *file, GElf_Addr address)
 	return name && within < symbol.st_size ? demangled(name) : NULL;
 }
 
-/* The innermost function at ADDRESS, which is the one that the source line is in even if it was
- * inlined. NULL if its symbol names it at least as well. */
-static const char *inlined_function_at(Dwarf_Die *unit, Dwarf_Addr address)
+static const char *inlined_function_name(Dwarf_Die *instance)
 {
-	Dwarf_Die *scopes = NULL;
-	int count = dwarf_getscopes(unit, address, &scopes);
-	const char *name = NULL;
+	Dwarf_Attribute attribute;
+	const char *name =
+		dwarf_formstring(dwarf_attr_integrate(instance, DW_AT_linkage_name, &attribute));
 
-	for (int i = 0; i < count && !name && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-		Dwarf_Attribute attribute;
-
-		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-			continue;
-		name = dwarf_formstring(
-			dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
-		if (!name)
-			name = dwarf_diename(&scopes[i]);
-	}
-	free(scopes);
+	if (!name)
+		name = dwarf_diename(instance);
 	return name ? demangled(name) : NULL;
 }
 
-static void resolve_in_unit(Dwarf_Die *unit, Dwarf_Addr address, struct place *place)
+static void set_line(struct place *place, Dwarf_Die *unit, const char *source, int line)
 {
-	Dwarf_Line *line = dwarf_getsrc_die(unit, address);
-	const char *source = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-	const char *inlined = inlined_function_at(unit, address);
 	g_autofree char *path = NULL;
 	Dwarf_Attribute attribute;
 	const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-	int number = 0;
 
-	if (inlined)
-		place->caller = inlined;
-	if (!source || dwarf_lineno(line, &number) != 0 || number <= 0)
+	if (!source || line <= 0)
 		return;
 	/* One header must get one name, from whichever directory it was included. */
 	if (g_path_is_absolute(source) || (directory && g_path_is_absolute(directory)))
 		path = g_canonicalize_filename(source,
 					       g_path_is_absolute(source) ? "/" : directory);
 	place->file = intern_text(path ? path : source);
-	place->line = (unsigned)number;
+	place->line = (unsigned)line;
 }
 
-void elf_file_resolve(struct elf_file *file, struct place *place)
+static void set_line_of_inlining(struct place *place, Dwarf_Die *unit, Dwarf_Die *instance)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Files *files;
+	Dwarf_Word file;
+	Dwarf_Word line;
+
+	place->file = NULL;
+	place->line = 0;
+	if (dwarf_formudata(dwarf_attr(instance, DW_AT_call_file, &attribute), &file) == 0 &&
+	    dwarf_formudata(dwarf_attr(instance, DW_AT_call_line, &attribute), &line) == 0 &&
+	    dwarf_getsrcfiles(unit, &files, NULL) == 0)
+		set_line(place, unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
+}
+
+/* Appends a frame for each function that is inlined at ADDRESS, from the innermost, and leaves in
+ * PLACE the line of the function that holds them all. */
+static void append_inlined(GArray *stack, Dwarf_Die *unit, Dwarf_Addr address, struct place *place)
+{
+	Dwarf_Die *lexical = NULL;
+	Dwarf_Die *scopes = NULL;
+	/* The first search goes on through an inlined function's definition, not its callers. */
+	int count = dwarf_getscopes(unit, address, &lexical) > 0
+			    ? dwarf_getscopes_die(lexical, &scopes)
+			    : 0;
+
+	for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
+		struct place frame = *place;
+
+		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+			continue;
+		frame.caller = inlined_function_name(&scopes[i]);
+		frame.is_inlined = true;
+		g_array_append_val(stack, frame);
+		set_line_of_inlining(place, unit, &scopes[i]);
+	}
+	free(lexical);
+	free(scopes);
+}
+
+GArray *elf_file_resolve(struct elf_file *file, struct place place)
 {
 	/* The return address may already belong to the next line. */
-	GElf_Addr address = place->offset - 1 + file->bias;
-	const char *symbol = symbol_at(file, address);
+	GElf_Addr address = place.offset - 1 + file->bias;
+	GArray *stack = stack_new();
 	Dwarf_Die *unit = NULL;
 	Dwarf_Addr bias;
 
-	if (symbol)
-		place->caller = symbol;
+	place.caller = symbol_at(file, address);
+	place.is_inlined = false;
 	/* libdw's own search needs .debug_aranges, which clang leaves out. */
-	while ((unit = dwfl_module_nextcu(file->module, unit, &bias))) {
-		if (dwarf_haspc(unit, address - bias) > 0) {
-			resolve_in_unit(unit, address - bias, place);
-			return;
-		}
+	do
+		unit = dwfl_module_nextcu(file->module, unit, &bias);
+	while (unit && dwarf_haspc(unit, address - bias) <= 0);
+	if (unit) {
+		Dwarf_Line *line = dwarf_getsrc_die(unit, address - bias);
+		int number = 0;
+
+		if (line && dwarf_lineno(line, &number) == 0)
+			set_line(&place, unit, dwarf_linesrc(line, NULL, NULL), number);
+		append_inlined(stack, unit, address - bias, &place);
 	}
+	return g_array_append_val(stack, place);
 }

@@ -12,5 +12,6 @@ void elf_file_close(struct elf_file *file);
 /* To compare with a place's module_id. */
 const char *elf_file_id(const struct elf_file *file);
 
-/* Sets the caller, file and line of PLACE, as far as the file knows them. */
-void elf_file_resolve(struct elf_file *file, struct place *place);
+/* Returns a stack: PLACE with its caller, file and line, as far as the file knows them, and then
+ * the places where that function, and each further one, was inlined. */
+GArray *elf_file_resolve(struct elf_file *file, struct place place);

@@ -6,9 +6,18 @@
 
 struct symbols {
 	char *const *extra_paths;
-	GHashTable *file_by_path;     /* NULL for a file that cannot be used */
-	GHashTable *place_by_address; /* the best that is known */
+	GHashTable *file_by_path; /* NULL for a file that cannot be used */
+	/* The best that is known of each address, as a stack. Only the second has all the frames
+	 * that were inlined there. */
+	GHashTable *place_by_address;
+	GHashTable *frames_by_address;
 };
+
+static GHashTable *new_table_of_stacks(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+				     (GDestroyNotify)g_array_unref);
+}
 
 struct symbols *symbols_new(char *const extra_paths[])
 {
@@ -17,7 +26,8 @@ struct symbols *symbols_new(char *const extra_paths[])
 	symbols->extra_paths = extra_paths;
 	symbols->file_by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						      (GDestroyNotify)elf_file_close);
-	symbols->place_by_address = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	symbols->place_by_address = new_table_of_stacks();
+	symbols->frames_by_address = new_table_of_stacks();
 	return symbols;
 }
 
@@ -25,10 +35,11 @@ void symbols_free(struct symbols *symbols)
 {
 	g_hash_table_unref(symbols->file_by_path);
 	g_hash_table_unref(symbols->place_by_address);
+	g_hash_table_unref(symbols->frames_by_address);
 	g_free(symbols);
 }
 
-static bool resolve_in(struct symbols *symbols, const char *path, struct place *place)
+static GArray *resolve_in(struct symbols *symbols, const char *path, const struct place *place)
 {
 	struct elf_file *file;
 
@@ -36,17 +47,18 @@ static bool resolve_in(struct symbols *symbols, const char *path, struct place *
 		g_hash_table_insert(symbols->file_by_path, (void *)path, elf_file_open(path));
 	file = g_hash_table_lookup(symbols->file_by_path, path);
 	if (!file || g_strcmp0(elf_file_id(file), place->module_id) != 0)
-		return false;
-	elf_file_resolve(file, place);
-	return true;
+		return NULL;
+	return elf_file_resolve(file, *place);
 }
 
-static void resolve_from_files(struct symbols *symbols, struct place *place)
+/* NULL if no file is the place's build. */
+static GArray *resolve_from_files(struct symbols *symbols, const struct place *place)
 {
-	for (char *const *path = symbols->extra_paths; path && *path; path++)
-		if (resolve_in(symbols, *path, place))
-			return;
-	resolve_in(symbols, place->module, place);
+	GArray *frames = NULL;
+
+	for (char *const *path = symbols->extra_paths; path && *path && !frames; path++)
+		frames = resolve_in(symbols, *path, place);
+	return frames ? frames : resolve_in(symbols, place->module, place);
 }
 
 static int detail(const struct place *place)
@@ -54,37 +66,68 @@ static int detail(const struct place *place)
 	return (place->file ? 2 : 0) + (place->caller ? 1 : 0);
 }
 
-static void take_names(struct place *place, const struct place *from)
+/* The best that the files, earlier profiles and the COUNT FRAMES themselves say of their address.
+ */
+static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
+				 const struct place *frames, unsigned count)
 {
-	place->caller = from->caller;
-	place->file = from->file;
-	place->line = from->line;
+	g_autofree char *key = place_address_key(frames);
+	GArray *best = g_hash_table_lookup(table, key);
+
+	if (!best) {
+		best = frames->file || !frames->module ? NULL : resolve_from_files(symbols, frames);
+		if (!best)
+			best = g_array_append_vals(stack_new(), frames, count);
+		g_hash_table_insert(table, g_steal_pointer(&key), best);
+	}
+	if (detail(frames) > detail(stack_frame(best, 0)))
+		g_array_append_vals(g_array_set_size(best, 0), frames, count);
+	return best;
+}
+
+/* The place keeps its own path to the module, which may be a copy. */
+static struct place renamed(struct place place, const struct place *from)
+{
+	place.caller = from->caller;
+	place.file = from->file;
+	place.line = from->line;
+	return place;
 }
 
 static void resolve_place(struct place *place, void *data)
 {
 	struct symbols *symbols = data;
-	g_autofree char *key = place_address_key(place);
-	struct place *known = g_hash_table_lookup(symbols->place_by_address, key);
+	const GArray *best = best_frames(symbols, symbols->place_by_address, place, 1);
 
-	if (!place->module)
-		return;
-	if (!known) {
-		known = g_new(struct place, 1);
-		*known = *place;
-		if (!known->file)
-			resolve_from_files(symbols, known);
-		g_hash_table_insert(symbols->place_by_address, g_steal_pointer(&key), known);
+	*place = renamed(*place, stack_frame(best, 0));
+}
+
+static void resolve_stack(GArray *stack, void *data)
+{
+	struct symbols *symbols = data;
+	g_autoptr(GArray) old = g_array_copy(stack);
+
+	g_array_set_size(stack, 0);
+	for (unsigned first = 0, last = 0; first < old->len; first = ++last) {
+		const GArray *best;
+
+		while (last + 1 < old->len && stack_frame(old, last)->is_inlined)
+			last++;
+		best = best_frames(symbols, symbols->frames_by_address, stack_frame(old, first),
+				   last - first + 1);
+		for (unsigned i = 0; i < best->len; i++) {
+			struct place frame =
+				renamed(*stack_frame(old, first), stack_frame(best, i));
+
+			frame.is_inlined = i + 1 < best->len;
+			g_array_append_val(stack, frame);
+		}
 	}
-	if (detail(place) > detail(known))
-		take_names(known, place);
-	else
-		take_names(place, known);
 }
 
 void symbols_resolve(struct symbols *symbols, struct profile *profile)
 {
-	profile_for_each_place(profile, resolve_place, symbols);
+	profile_for_each_place(profile, resolve_place, resolve_stack, symbols);
 }
 
 static void collect_module_id(struct place *place, void *ids)
@@ -93,13 +136,19 @@ static void collect_module_id(struct place *place, void *ids)
 		g_hash_table_add(ids, (void *)place->module_id);
 }
 
+static void collect_module_ids(GArray *stack, void *ids)
+{
+	for (unsigned i = 0; i < stack->len; i++)
+		collect_module_id(stack_frame(stack, i), ids);
+}
+
 bool symbols_file_matches(const char *path, struct profile *profile)
 {
 	g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
 	struct elf_file *file = elf_file_open(path);
 	bool matches;
 
-	profile_for_each_place(profile, collect_module_id, ids);
+	profile_for_each_place(profile, collect_module_id, collect_module_ids, ids);
 	matches = file && g_hash_table_contains(ids, elf_file_id(file));
 	elf_file_close(file);
 	return matches;

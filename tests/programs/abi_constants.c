@@ -6,22 +6,25 @@
 
 int main(void)
 {
-#ifdef OPEN_MPI
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+	struct abi_constants ours = ABI_STANDARD;
+#define IS_RIGHT(name, symbol, mpich, standard) ((word)(name) == (standard)),
+#elif defined(OPEN_MPI)
 	struct abi_constants ours = ABI_OPEN_MPI;
-	bool world_is_right = (void *)MPI_COMM_WORLD == (void *)&ompi_mpi_comm_world;
-#define IS_RIGHT(name, symbol, handle) ((void *)(name) == (void *)&(symbol)),
+#define IS_RIGHT(name, symbol, mpich, standard) ((void *)(name) == (void *)&(symbol)),
 #else
 	struct abi_constants ours = ABI_MPICH;
-	bool world_is_right = MPI_COMM_WORLD == ABI_MPICH_COMM_WORLD;
-#define IS_RIGHT(name, symbol, handle) ((name) == (handle)),
+#define IS_RIGHT(name, symbol, mpich, standard) ((name) == (mpich)),
 #endif
-	bool types_are_right[] = {ABI_COMMON_TYPES(IS_RIGHT)};
+	bool handles_are_right[] = {ABI_COMM_WORLD(IS_RIGHT) ABI_COMMON_TYPES(IS_RIGHT)};
 
-	if (memchr(types_are_right, false, sizeof(types_are_right)))
+	if (memchr(handles_are_right, false, sizeof(handles_are_right)))
 		return 1;
-	return !(world_is_right && ours.handle_bytes == sizeof(MPI_Datatype) &&
-		 ours.in_place == (word)MPI_IN_PLACE && ours.proc_null == MPI_PROC_NULL &&
-		 ours.root == MPI_ROOT && MPI_SUCCESS == 0 &&
+	return !(ours.handle_bytes == sizeof(MPI_Datatype) &&
+		 ours.handle_bytes == sizeof(MPI_Request) && ours.in_place == (word)MPI_IN_PLACE &&
+		 ours.proc_null == MPI_PROC_NULL && ours.root == MPI_ROOT &&
+		 ours.cart == MPI_CART && ours.graph == MPI_GRAPH &&
+		 ours.dist_graph == MPI_DIST_GRAPH && MPI_SUCCESS == 0 &&
 		 sizeof(MPI_Count) == sizeof(int64_t) &&
 		 MPI_MAX_LIBRARY_VERSION_STRING <= ABI_MAX_VERSION_BYTES);
 }

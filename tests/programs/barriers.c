@@ -1,6 +1,7 @@
 /* barriers COUNT [ENDING] makes COUNT barriers, and then ends as it is told:
  *   a number   with that exit status
  *   kill       by SIGKILL, from inside MPI_Comm_dup
+ *   abort      by MPI_Abort, with status 7
  *   fork       after a child has tried to make its own calls
  *   errno      with status 0 if a call left errno alone, both times */
 #include <errno.h>
@@ -54,6 +55,8 @@ int main(int argc, char **argv)
 		MPI_Barrier(MPI_COMM_WORLD);
 	if (strcmp(ending, "kill") == 0)
 		die_in_a_call();
+	if (strcmp(ending, "abort") == 0)
+		MPI_Abort(MPI_COMM_WORLD, 7);
 	if (strcmp(ending, "fork") == 0)
 		status = send_nothing() || send_from_child();
 	for (int i = 0; i < 2 && strcmp(ending, "errno") == 0; i++)

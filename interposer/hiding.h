@@ -1,0 +1,6 @@
+/* A module that is loaded after MPI has started may ask for a function that this MPI lacks, through
+ * a weak reference or dlsym. There is no later moment at which weak.h could put that right. */
+#pragma once
+
+/* Hides our C symbols from the loader where LIBRARY has none of the name. */
+void hiding_match(const void *library);

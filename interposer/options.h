@@ -1,0 +1,14 @@
+/* What the plugin, or `mpi-profile run`, has asked of this process. */
+#pragma once
+
+#include "interposer/base.h"
+
+struct options {
+	unsigned depth; /* 1 to RANK_MAX_DEPTH */
+	bool starts_paused;
+	bool ignores_pcontrol;
+};
+
+extern INTERNAL struct options options;
+
+void options_read(void);

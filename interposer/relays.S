@@ -1,0 +1,132 @@
+/* The symbols of relay.h. Each names its entry, and jumps on with the caller's registers and stack
+ * as they were, so it also suits a function of the same name that has nothing to do with MPI. */
+
+	.text
+
+#ifdef __x86_64__
+
+.macro relay symbol, entry
+	.globl \symbol
+	.type \symbol, @function
+\symbol:
+	movl $\entry, %r11d
+	jmp dispatch
+	.size \symbol, . - \symbol
+.endm
+
+.macro each_argument operation
+	.set at, 0
+	.irp name, xmm0, xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7
+	\operation movups, \name
+	.set at, at + 16
+	.endr
+	.irp name, rdi, rsi, rdx, rcx, r8, r9, rax, r11
+	\operation movq, \name
+	.set at, at + 8
+	.endr
+.endm
+
+.macro save move, name
+	\move %\name, at(%rsp)
+.endm
+
+.macro restore move, name
+	\move at(%rsp), %\name
+.endm
+
+#define FRAME_BYTES 200
+
+	.cfi_startproc
+#include "interposer/relays.inc"
+
+	.p2align 4
+dispatch:
+	leaq relay_bindings(%rip), %r10
+	movq (%r10, %r11, 8), %r10
+	testq %r10, %r10
+	jz find_route
+to_binding:
+	movq %r11, %xmm0
+	movq %r10, %xmm1
+	jmp relay_fortran
+
+find_route:
+	subq $FRAME_BYTES, %rsp
+	.cfi_adjust_cfa_offset FRAME_BYTES
+	each_argument save
+	movq %rdi, %rdx
+	movq FRAME_BYTES(%rsp), %rsi
+	movl %r11d, %edi
+	call relay_route
+	movq %rax, %r10
+	testq %rdx, %rdx
+	each_argument restore
+	leaq FRAME_BYTES(%rsp), %rsp
+	.cfi_adjust_cfa_offset -FRAME_BYTES
+	jnz to_binding
+	jmp *%r10
+	.cfi_endproc
+
+#else
+
+.macro relay symbol, entry
+	.globl \symbol
+	.type \symbol, %function
+\symbol:
+	mov w9, \entry
+	b dispatch
+	.size \symbol, . - \symbol
+.endm
+
+.macro each_argument operation
+	\operation x0, x1, [sp, 16]
+	\operation x2, x3, [sp, 32]
+	\operation x4, x5, [sp, 48]
+	\operation x6, x7, [sp, 64]
+	\operation x8, x9, [sp, 80]
+	\operation q0, q1, [sp, 96]
+	\operation q2, q3, [sp, 128]
+	\operation q4, q5, [sp, 160]
+	\operation q6, q7, [sp, 192]
+.endm
+
+#define FRAME_BYTES 224
+
+	.cfi_startproc
+#include "interposer/relays.inc"
+
+dispatch:
+	adrp x16, relay_bindings
+	add x16, x16, :lo12:relay_bindings
+	ldr x16, [x16, x9, lsl 3]
+	cbz x16, find_route
+to_binding:
+	fmov d0, x9
+	fmov d1, x16
+	b relay_fortran
+
+find_route:
+	stp x29, x30, [sp, -FRAME_BYTES]!
+	.cfi_adjust_cfa_offset FRAME_BYTES
+	.cfi_rel_offset x29, 0
+	.cfi_rel_offset x30, 8
+	mov x29, sp
+	each_argument stp
+	mov x2, x0
+	mov x1, x30
+	mov w0, w9
+	bl relay_route
+	mov x16, x0
+	mov x17, x1
+	each_argument ldp
+	ldp x29, x30, [sp], FRAME_BYTES
+	.cfi_adjust_cfa_offset -FRAME_BYTES
+	.cfi_restore x29
+	.cfi_restore x30
+	cbnz x17, to_binding
+	br x16
+	.cfi_endproc
+
+#endif
+
+	.section .note.GNU-stack, "", %progbits

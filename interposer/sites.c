@@ -1,0 +1,182 @@
+#include "interposer/sites.h"
+
+#include <string.h>
+
+#include "interposer/modules.h"
+#include "interposer/options.h"
+#include "interposer/python.h"
+#include "interposer/stack.h"
+#include "interposer/system.h"
+#include "interposer/threads.h"
+
+enum {
+	MAX_SITES_OF_SEAT = SITE_INDEX_SLOTS / 4 * 3
+};
+
+_Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX, "a slot can name every line");
+_Static_assert(FUNCTION_NAME_BYTES + 2 <= sizeof(((struct rank_site *)0)->name), "names fit");
+
+static struct rank_tally *other_tallies[C_ENTRY_COUNT];
+static bool file_is_full;
+
+static struct rank_tally empty_tally(uint64_t key)
+{
+	return (struct rank_tally){.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
+}
+
+/* Call with the arena's lock. The first of the frames is the site's own. */
+static struct rank_tally *add_site(unsigned entry, uint64_t key, const struct rank_frame *frames,
+				   unsigned frame_count)
+{
+	size_t outer_bytes = (frame_count - 1) * sizeof(*frames);
+	struct rank_site *site = arena_prepare(RANK_RECORD_SITE, sizeof(*site) + outer_bytes,
+					       key ? ARENA_SHARED : ARENA_RESERVED);
+	char name[ENTRY_SYMBOL_BYTES];
+
+	if (!site)
+		return NULL;
+	entry_symbol(entry_reported(entry), name);
+	memcpy(site->name, name, strlen(name));
+	site->module = frames[0].module;
+	site->offset = frames[0].offset;
+	site->depth = key && options.depth > 1 ? frame_count : 0;
+	memcpy(site->outer_frames, frames + 1, outer_bytes);
+	site->tally = empty_tally(key);
+	arena_publish(&site->record);
+	return &site->tally;
+}
+
+static struct rank_tally *other_tally(unsigned entry)
+{
+	struct rank_tally **other = &other_tallies[entry_reported(entry)];
+
+	if (!load_shared(*other)) {
+		arena_lock();
+		if (!*other)
+			store_shared(*other, add_site(entry, 0, &(struct rank_frame){0}, 1));
+		arena_unlock();
+	}
+	return *other;
+}
+
+/* The slot that holds KEY, or else the empty one where it belongs. */
+static uint16_t *slot_for(uint64_t key)
+{
+	uint16_t *index = this_thread.seat->index;
+	size_t slot = hash_slot(key, SITE_INDEX_BITS);
+
+	while (index[slot] && (tally_at(index[slot])->key & ~RANK_TALLY_STALE) != key)
+		slot = (slot + 1) % SITE_INDEX_SLOTS;
+	return &index[slot];
+}
+
+static uint64_t key_of(uint64_t origin, const struct stack *stack)
+{
+	uint64_t hash = origin;
+
+	if (!stack->is_python && stack->depth == 1)
+		return origin;
+	for (unsigned i = 0; i < stack->depth; i++) {
+		hash = (hash ^ (uintptr_t)stack->frames[i].code) * UINT64_C(0xff51afd7ed558ccd);
+		hash = (hash ^ hash >> 32 ^ stack->frames[i].position) *
+		       UINT64_C(0xc4ceb9fe1a85ec53);
+		hash ^= hash >> 29;
+	}
+	return (hash & (SITE_KEY_HASHED - 1)) | SITE_KEY_HASHED;
+}
+
+static void take_stack(struct stack *stack, const void *caller)
+{
+	if (!python_take_stack(stack, caller))
+		stack_take(stack, caller);
+}
+
+COLD static struct rank_tally *add_own_site(uint64_t origin, uint64_t flags, struct stack *stack)
+{
+	struct rank_frame frames[RANK_MAX_DEPTH] = {0};
+	struct rank_tally *tally;
+	uint64_t key;
+	KEEP_ERRNO;
+
+	if (python_notice(origin_caller(origin)))
+		take_stack(stack, origin_caller(origin));
+	key = key_of(origin, stack) | flags;
+	for (unsigned i = 0; i < stack->depth; i++)
+		frames[i] = stack->is_python ? python_locate(stack->frames[i])
+					     : modules_locate(stack->frames[i].code);
+	arena_lock();
+	tally = add_site(origin_entry(origin), key, frames, stack->depth);
+	arena_unlock();
+	if (!tally) {
+		store_shared(file_is_full, true);
+		return NULL;
+	}
+	*slot_for(key) = (uint16_t)(arena_offset(tally) / RANK_LINE_BYTES);
+	this_thread.seat->site_count++;
+	return tally;
+}
+
+static struct rank_tally *own_tally(uint64_t origin, uint64_t flags)
+{
+	struct stack stack;
+	const uint16_t *slot;
+
+	take_stack(&stack, origin_caller(origin));
+	slot = slot_for(key_of(origin, &stack) | flags);
+	if (*slot)
+		return tally_at(*slot);
+	if (load_shared(file_is_full) || this_thread.seat->site_count == MAX_SITES_OF_SEAT)
+		return NULL;
+	return add_own_site(origin, flags, &stack);
+}
+
+COLD static void clear_stale(struct rank_tally *tally)
+{
+	struct rank_thread *thread = this_thread.record;
+
+	arena_lock();
+	if (tally->key & RANK_TALLY_STALE) {
+		*tally = empty_tally(tally->key);
+		store_shared(tally->key, tally->key & ~RANK_TALLY_STALE);
+	}
+	if (thread->is_stale) {
+		thread->mpi_ticks = 0;
+		store_shared(thread->is_stale, false);
+	}
+	arena_unlock();
+}
+
+struct rank_tally *sites_find(uint64_t origin, uint64_t flags)
+{
+	struct rank_tally *tally;
+
+	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
+	this_thread.is_busy = true;
+	if (!this_thread.record)
+		threads_join();
+	tally = this_thread.seat ? own_tally(origin, flags) : NULL;
+	if (!tally)
+		tally = other_tally(origin_entry(origin));
+	if ((tally->key & RANK_TALLY_STALE) || this_thread.record->is_stale)
+		clear_stale(tally);
+	this_thread.is_busy = false;
+	return tally;
+}
+
+/* Other threads may be writing to their figures. A stale key sends each to the slow path, where it
+ * clears its own. */
+void sites_reset(void)
+{
+	bool is_first_site = true;
+
+	arena_lock();
+	for (struct rank_record *record = arena_next(NULL); record; record = arena_next(record)) {
+		if (record->kind == RANK_RECORD_THREAD)
+			store_shared(((struct rank_thread *)record)->is_stale, true);
+		if (record->kind == RANK_RECORD_SITE && !is_first_site)
+			__atomic_fetch_or(&((struct rank_site *)record)->tally.key,
+					  RANK_TALLY_STALE, __ATOMIC_RELEASE);
+		is_first_site &= record->kind != RANK_RECORD_SITE;
+	}
+	arena_unlock();
+}

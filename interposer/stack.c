@@ -1,0 +1,71 @@
+#include "interposer/stack.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include "interposer/loader.h"
+#include "interposer/options.h"
+#include "interposer/system.h"
+
+enum {
+	/* Between here and the caller lie our frames, and perhaps a Fortran binding's. */
+	USUAL_INNER_FRAMES = 4,
+	MAX_INNER_FRAMES = 24
+};
+
+static int (*backtrace)(void **addresses, int size);
+static __typeof__(pthread_setcancelstate) *set_cancel_state;
+
+bool stack_start(const void *library)
+{
+	void *libunwind;
+
+	if (options.depth == 1)
+		return true;
+	/* In the global scope, it would take over the unwinding of exceptions, and crash. */
+	libunwind = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
+	set_cancel_state = loader_find("pthread_setcancelstate", library);
+	if (libunwind && set_cancel_state)
+		backtrace = dlsym(libunwind, "unw_backtrace");
+	dlerror();
+	if (!backtrace)
+		options.depth = 1;
+	return backtrace != NULL;
+}
+
+/* Returns false, and leaves the stack, if more than INNER_FRAMES come before the caller. */
+HOT bool unwind(struct stack *stack, int inner_frames)
+{
+	void *addresses[MAX_INNER_FRAMES + RANK_MAX_DEPTH];
+	int count = backtrace(addresses, inner_frames + (int)options.depth);
+	int at = 0;
+
+	while (at < count && addresses[at] != stack->frames[0].code)
+		at++;
+	if (at > inner_frames)
+		return false;
+	while (++at < count && stack->depth < options.depth)
+		stack->frames[stack->depth++] = (struct stack_frame){addresses[at], 0};
+	return true;
+}
+
+static void add_outer_frames(struct stack *stack)
+{
+	int cancel_state;
+	KEEP_ERRNO;
+
+	/* libunwind tries addresses by writing them to a pipe, which is a cancellation point. */
+	set_cancel_state(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	if (!unwind(stack, USUAL_INNER_FRAMES))
+		unwind(stack, MAX_INNER_FRAMES);
+	set_cancel_state(cancel_state, &cancel_state);
+}
+
+void stack_take(struct stack *stack, const void *caller)
+{
+	stack->depth = 1;
+	stack->is_python = false;
+	stack->frames[0] = (struct stack_frame){caller, 0};
+	if (options.depth > 1)
+		add_outer_frames(stack);
+}

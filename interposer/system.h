@@ -1,0 +1,75 @@
+/* What the interposer asks of the system in its own way. It may be loaded into a container with
+ * glibc 2.17, and into a program that has replaced malloc with something that calls MPI. */
+#pragma once
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "interposer/base.h"
+
+/* Reads as much of PATH as fits TEXT with a NUL after it. Returns the length, 0 on any failure. */
+static inline size_t small_file_read(const char *path, char *text, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+
+	if (fd >= 0)
+		close(fd);
+	if (length < 0)
+		length = 0;
+	text[length] = '\0';
+	return (size_t)length;
+}
+
+/* As fstatat(), which is a symbol only from glibc 2.33 on. An empty PATH means FD itself. */
+static inline bool file_status(int fd, const char *path, struct stat *status)
+{
+	return syscall(SYS_newfstatat, fd, path, status, AT_EMPTY_PATH) == 0;
+}
+
+/* The number that TEXT starts with. Since glibc 2.38, strtol() is a new symbol. */
+static inline int decimal_at(const char *text)
+{
+	int number = 0;
+
+	for (; *text >= '0' && *text <= '9' && number < 100000000; text++)
+		number = number * 10 + (*text - '0');
+	return number;
+}
+
+/* Zeroed memory, or NULL. */
+static inline void *pages_take(size_t size_bytes)
+{
+	void *pages =
+		mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return pages == MAP_FAILED ? NULL : pages;
+}
+
+struct lock {
+	bool is_held;
+};
+
+static inline void lock_take(struct lock *lock)
+{
+	while (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE))
+		sched_yield();
+}
+
+static inline void lock_release(struct lock *lock)
+{
+	store_shared(lock->is_held, false);
+}
+
+/* From here to the end of the block, nothing that we do changes the program's errno. */
+#define KEEP_ERRNO int kept_errno __attribute__((cleanup(errno_restore), unused)) = errno
+
+static inline void errno_restore(const int *kept)
+{
+	errno = *kept;
+}

@@ -1,0 +1,84 @@
+#include "interposer/threads.h"
+
+#include <pthread.h>
+
+#include "interposer/arena.h"
+#include "interposer/clock.h"
+#include "interposer/loader.h"
+#include "interposer/options.h"
+#include "interposer/system.h"
+
+enum {
+	MAX_SEATS = 512
+};
+
+THREAD_LOCAL struct thread_state this_thread;
+
+/* For a thread without a seat. */
+static THREAD_LOCAL struct rank_thread unlisted_record;
+
+static struct seat seats[MAX_SEATS];
+static unsigned seat_count;
+
+/* Looked up, so that no process has to load libpthread for our sake where glibc still has one. */
+static __typeof__(pthread_setspecific) *set_exit_value;
+static pthread_key_t exit_key;
+
+static void leave_seat(void *seat)
+{
+	this_thread = (struct thread_state){0};
+	store_shared(((struct seat *)seat)->is_taken, false);
+}
+
+/* Call with the arena's lock. */
+static struct seat *add_seat(void)
+{
+	struct seat seat = {0};
+
+	if (seat_count < MAX_SEATS)
+		seat.record = arena_prepare(RANK_RECORD_THREAD, sizeof(*seat.record), ARENA_SHARED);
+	if (seat.record)
+		seat.index = pages_take(SITE_INDEX_SLOTS * sizeof(*seat.index));
+	if (!seat.index)
+		return NULL;
+	arena_publish(&seat.record->record);
+	seats[seat_count] = seat;
+	return &seats[seat_count++];
+}
+
+static void take_seat(void)
+{
+	struct seat *seat = NULL;
+
+	arena_lock();
+	for (unsigned i = 0; i < seat_count && !seat; i++)
+		if (!load_shared(seats[i].is_taken))
+			seat = &seats[i];
+	if (!seat)
+		seat = add_seat();
+	if (seat)
+		seat->is_taken = true;
+	arena_unlock();
+	this_thread.seat = seat;
+	this_thread.record = seat ? seat->record : &unlisted_record;
+	if (seat && clock_uses_counter && options.depth == 1)
+		this_thread.hot_index = seat->index;
+}
+
+void threads_start(const void *library)
+{
+	__typeof__(pthread_key_create) *create_key = loader_find("pthread_key_create", library);
+
+	if (create_key && create_key(&exit_key, leave_seat) == 0)
+		set_exit_value = loader_find("pthread_setspecific", library);
+	take_seat();
+}
+
+void threads_join(void)
+{
+	KEEP_ERRNO;
+
+	take_seat();
+	if (this_thread.seat && set_exit_value)
+		set_exit_value(exit_key, this_thread.seat);
+}

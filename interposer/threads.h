@@ -1,0 +1,46 @@
+/* What each thread records into. */
+#pragma once
+
+#include "common/rank_file.h"
+#include "interposer/base.h"
+
+enum {
+	SITE_INDEX_BITS = 12,
+	SITE_INDEX_SLOTS = 1 << SITE_INDEX_BITS
+};
+
+/* A record in the file, and the sites that go with it. One thread holds it at a time, and the next
+ * thread carries on with its figures, so memory depends only on how many run at once. */
+struct seat {
+	struct rank_thread *record;
+	/* A hash table of the sites, with linear probing. A slot holds the line of the arena at
+	 * which the tally lies. An empty slot thus points at the file's magic number, which is no
+	 * site's key, and a hit takes one comparison. */
+	uint16_t *index;
+	unsigned site_count;
+	bool is_taken;
+};
+
+struct thread_state {
+	/* The seat's index, while the hot path may be used. */
+	const uint16_t *hot_index;
+	/* NULL until the thread's first call. While its in_call is set, calls that MPI or its
+	 * callbacks make are part of the outer one. */
+	struct rank_thread *record;
+	/* The origin of the Fortran call that is on its way to its C twin, or 0. */
+	uint64_t fortran_origin;
+	/* The wrapper's frame for the call in progress, and the return address that it holds. */
+	const word *frame;
+	word frame_mark;
+	struct seat *seat; /* NULL also if there was none to be had */
+	bool is_busy;	   /* with our own work, during which nothing is recorded */
+	bool is_turning;   /* in a call that starts or ends MPI */
+};
+
+extern INTERNAL THREAD_LOCAL struct thread_state this_thread;
+
+/* Gives the calling thread, which has started LIBRARY, the first seat for good. */
+void threads_start(const void *library);
+
+/* Gives the calling thread a record, and a seat if there is one, until it exits. */
+void threads_join(void);
