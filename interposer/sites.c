@@ -72,7 +72,7 @@ static uint16_t *slot_for(uint64_t key)
 
 static uint64_t key_of(uint64_t origin, const struct stack *stack)
 {
-	uint64_t hash = origin;
+	uint64_t hash = origin & ~ORIGIN_ADDRESS_MASK;
 
 	if (!stack->is_python && stack->depth == 1)
 		return origin;

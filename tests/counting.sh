@@ -81,16 +81,6 @@ gives_known_answer() {
 		sites_are_lines_of "$TESTS/programs/$2"
 }
 
-# python_gives_known_answer MPI PYTHON
-python_gives_known_answer() {
-	rm -f known.data &&
-		cp "$TESTS/programs/known.py" . &&
-		profile "$1" 3 "$2" "$PWD/known.py" &&
-		has_known_figures 's/_c / /' &&
-		sites_are_lines_of "$PWD/known.py" &&
-		holds 'site("MPI_Barrier").caller == "collectives"'
-}
-
 test_c_interface() {
 	mpi=$1
 
@@ -153,5 +143,32 @@ test_fortran_interfaces() {
 
 	test_expect_success "$mpi" "$mpi: Fortran's names for the wrapped functions are all known" '
 		mpi_exports known | table_holds fortran
+	'
+}
+
+# test_python PREREQUISITE MPI PYTHON
+test_python() {
+	mpi=$2 python=$3
+
+	test_expect_success "$1" "$1: the layout of frames agrees with Python.h" '
+		cc -I"$SOURCE_DIR" -I"$($python -c "import sysconfig; print(sysconfig.get_path(\"include\"))")" \
+			-o python_layout "$TESTS/programs/python_layout.c" &&
+		./python_layout
+	'
+
+	test_expect_success "$1" "$1: Python gives the known answer, each call on its line" '
+		rm -f known.data &&
+		cp "$TESTS"/programs/{known,layers}.py . &&
+		profile $mpi 3 $python "$PWD/known.py" &&
+		has_known_figures "s/_c / /" &&
+		sites_are_lines_of "$PWD/known.py" &&
+		holds "site(\"MPI_Barrier\").caller == \"collectives\""
+	'
+
+	test_expect_success "$1" "$1: with depth=2, the stacks are those of Python" '
+		opts=depth=2 profile $mpi 1 $python layers.py &&
+		holds ".state == \"complete\" and ([sites(\"MPI_Barrier\")[] | [.count, .caller, .stack[1].line]] | sort == [
+			[1, \"größe\", $(line_of layers.py "# once")], [2, \"größe\", $(line_of layers.py "# twice")],
+			[3, \"größe\", $(line_of layers.py lambda)]])"
 	'
 }

@@ -31,13 +31,6 @@ for mpi in openmpi mpich; do
 		holds "[.runs[].functions[] | select(.name == \"MPI_Barrier\").count] | sort == [6, 10]"
 	'
 
-	test_expect_success $mpi "$mpi: an MPI that is loaded outside the global scope is counted" '
-		build $mpi libsolver.so solver.c -shared -fPIC &&
-		cc -o loads_solver "$TESTS/programs/loads_solver.c" -ldl &&
-		profile $mpi 2 ./loads_solver ./libsolver.so &&
-		holds "site(\"MPI_Bcast\") | [.count, .bytes] == [2, 8]"
-	'
-
 	test_expect_success $mpi "$mpi: four threads count exactly, and make the efficiency estimated" '
 		build $mpi threads threads.c -pthread &&
 		profile $mpi 2 ./threads 4 1000000 &&

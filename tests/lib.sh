@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The start of every test script. It puts the script in a scratch directory, and on a cluster of its
-# own if it has set needs_cluster. Commands run as an ordinary user through `user`.
+# own if it has set needs_cluster. With wants_mounts, it gets a mount namespace if it can have one.
+# Commands run as an ordinary user through `user`.
 #
 # `make check` sets BUILD_DIR. To run one script by hand: BUILD_DIR=... tests/NAME.t
 
@@ -54,6 +55,10 @@ if [[ ! -d $SCRATCH/bin ]]; then
 	[[ -z ${needs_cluster:-} ]] || exec "$TESTS/cluster/cluster.sh" run "$PLUGSTACK_LINE" "$0" "$@"
 fi
 
+if [[ -n ${wants_mounts:-} && -z ${HAS_OWN_MOUNTS:-} ]] && unshare --mount true 2>/dev/null; then
+	HAS_OWN_MOUNTS=yes exec unshare --mount "$0" "$@"
+fi
+
 # On a cluster, the command finds the config as a user's would: through the plugstack line.
 unset MPI_PROFILE_CONF
 [[ -n ${needs_cluster:-} ]] || export MPI_PROFILE_CONF=$CONFIG
@@ -73,6 +78,10 @@ command -v mpicc.openmpi >/dev/null && test_set_prereq openmpi
 command -v mpicc.mpich >/dev/null && test_set_prereq mpich
 command -v lmp >/dev/null && test_set_prereq lammps
 command -v clang >/dev/null && test_set_prereq clang
+command -v micromamba >/dev/null && test_set_prereq conda
+command -v musl-gcc >/dev/null && test_set_prereq musl
+[[ -d /usr/include/mumps_seq ]] && test_set_prereq mumps
+[[ -n ${HAS_OWN_MOUNTS:-} ]] && test_set_prereq mounts
 if [[ -z ${needs_cluster:-} ]]; then
 	# More ranks than cores, on one host. A cluster brings its own settings.
 	export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
@@ -92,6 +101,12 @@ build() {
 	*.F90) compiler=(mpif90 -fallow-argument-mismatch -w) ;; # mpif.h declares no interfaces
 	esac
 	"${compiler[0]}.$1" "${compiler[@]:1}" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
+}
+
+# conda_install NAME PACKAGE... puts packages from conda-forge in $SCRATCH/conda/NAME.
+conda_install() {
+	micromamba create --yes --quiet --prefix "$SCRATCH/conda/$1" --override-channels \
+		--channel conda-forge "${@:2}" >&2
 }
 
 # profile MPI RANKS COMMAND... leaves the profile in profile.json, and the report in report.

@@ -69,7 +69,7 @@ test_expect_success '--mpi-profile-opts implies the flag, in any letter case, an
 	job srun --mpi-profile-opts="Trace, DEPTH=4," sh -c "$SHOW_PRELOAD; echo [\$MPI_PROFILE_OPTS]" &&
 	preload_is "$LIBRARY" depth=4,trace &&
 	test "$(wc -l <err)" = 1 &&
-	grep "show $job .*ignores depth=4,trace" err
+	grep "show $job .*ignores trace)" err
 '
 
 test_expect_success 'a wrong option is refused at submission, with the valid ones named' '
@@ -107,6 +107,21 @@ test_expect_success 'Default=on profiles in silence, unless the job declines' '
 	preload_is unset &&
 	batch "$SHOW_PRELOAD" --no-mpi-profile --export=NONE &&
 	preload_is unset
+'
+
+test_expect_success 'under Default=on, MPI_Pcontrol is ignored, unless the job asked' '
+	test_when_finished configure_site &&
+	configure_site Default=on &&
+	build openmpi controlled controlled.c -pthread &&
+	job srun --mpi=pmix -n2 ./controlled barrier 0 barrier sleep 2 barrier &&
+	fetch_profile &&
+	holds "function(\"MPI_Barrier\").count == 6 and all(run.ranks[]; .paused_seconds == 0)" &&
+	batch "srun --mpi=pmix --mpi-profile-opts=paused,depth=2 ./controlled barrier sleep 1 barrier" -n2 &&
+	fetch_profile &&
+	holds "site(\"MPI_Barrier\") | .count == 2 and .stack[-1].module != null" &&
+	test "$(our_lines)" = 1 &&
+	test_must_fail grep ignores err &&
+	jq -en "$(summary paused) >= 0.3"
 '
 
 test_expect_success 'an unknown key in the config' '

@@ -56,6 +56,19 @@ test_expect_success 'so it is with the debug information in a file of its own' '
 	has_lines
 '
 
+# Of two jumps to MPI_Barrier nobody knows which was taken, so that site is the line of the caller.
+for compiler in gcc "gcc -gdwarf-4" clang; do
+	test_expect_success "$([[ $compiler != clang ]] || echo clang)" "a call that became a jump has its own line ($compiler)" '
+		OMPI_CC=$compiler build openmpi tail_calls tail_calls.c "$TESTS/programs/solver.c" &&
+		objdump -d tail_calls | grep -E "(jmp|	b	).*MPI_Allreduce" &&
+		profile openmpi 2 ./tail_calls &&
+		holds "site(\"MPI_Allreduce\") | [.count, .caller, .line] ==
+			[4, \"add_up\", $(line_of tail_calls.c "MPI_Allreduce(")]" &&
+		holds "site(\"MPI_Scan\") | [.caller, .line] == [\"solver_scan\", $(line_of solver.c "MPI_Scan(")]" &&
+		holds "site(\"MPI_Barrier\").line == $(line_of tail_calls.c "either(argc")"
+	'
+done
+
 test_expect_success 'without debug information, a site has its symbol' '
 	build_both -g0 &&
 	profile openmpi 4 ./uses_solver &&

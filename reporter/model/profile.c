@@ -50,8 +50,10 @@ void profile_merge(struct profile *profile, struct profile *part)
 	g_hash_table_remove_all(part->run_by_key);
 }
 
-void profile_for_each_place(struct profile *profile, void (*visit)(struct place *, void *data),
-			    void (*visit_stack)(GArray *, void *data), void *data)
+void profile_for_each_place(struct profile *profile,
+			    void (*visit)(struct place *, const char *callee, void *data),
+			    void (*visit_stack)(GArray *, const char *callee, void *data),
+			    void *data)
 {
 	for (unsigned r = 0; r < profile->runs->len; r++) {
 		struct run *run = profile->runs->pdata[r];
@@ -59,13 +61,14 @@ void profile_for_each_place(struct profile *profile, void (*visit)(struct place 
 		for (unsigned i = 0; i < run->sites->len; i++) {
 			struct site *site = run->sites->pdata[i];
 
-			visit(&site->place, data);
+			visit(&site->place, site->name, data);
 			if (site->stack)
-				visit_stack(site->stack, data);
+				visit_stack(site->stack, site->name, data);
 		}
 		for (unsigned i = 0; i < run->ranks->len; i++)
 			if (run_rank(run, i)->in_call)
-				visit(&run_rank(run, i)->in_call_place, data);
+				visit(&run_rank(run, i)->in_call_place, run_rank(run, i)->in_call,
+				      data);
 	}
 }
 

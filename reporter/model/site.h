@@ -16,7 +16,7 @@ struct place {
 	const char *caller;
 	const char *file;
 	unsigned line;
-	bool is_inlined; /* in a stack: into the next frame's function, at the same address */
+	bool is_inlined; /* in a stack: it has no frame of its own, and shares the next address */
 };
 
 /* A stack is a GArray of places, from the call outwards. */

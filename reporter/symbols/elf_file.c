@@ -8,6 +8,7 @@
 
 #include "common/rank_file.h"
 #include "reporter/model/intern.h"
+#include "reporter/symbols/tail_call.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ ABI's, which has no header for C */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -108,17 +109,6 @@ static const char *symbol_at(struct elf_file *file, GElf_Addr address)
 	return name && within < symbol.st_size ? demangled(name) : NULL;
 }
 
-static const char *inlined_function_name(Dwarf_Die *instance)
-{
-	Dwarf_Attribute attribute;
-	const char *name =
-		dwarf_formstring(dwarf_attr_integrate(instance, DW_AT_linkage_name, &attribute));
-
-	if (!name)
-		name = dwarf_diename(instance);
-	return name ? demangled(name) : NULL;
-}
-
 static void set_line(struct place *place, Dwarf_Die *unit, const char *source, int line)
 {
 	g_autofree char *path = NULL;
@@ -150,52 +140,42 @@ static void set_line_of_inlining(struct place *place, Dwarf_Die *unit, Dwarf_Die
 		set_line(place, unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
 }
 
-/* Appends a frame for each function that is inlined at ADDRESS, from the innermost, and leaves in
- * PLACE the line of the function that holds them all. */
-static void append_inlined(GArray *stack, Dwarf_Die *unit, Dwarf_Addr address, struct place *place)
+/* Appends PLACE once for each function that ADDRESS is in, from the innermost inlined one. */
+static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
+			  struct place place)
 {
-	Dwarf_Die *lexical = NULL;
-	Dwarf_Die *scopes = NULL;
-	/* The first search goes on through an inlined function's definition, not its callers. */
-	int count = dwarf_getscopes(unit, address, &lexical) > 0
-			    ? dwarf_getscopes_die(lexical, &scopes)
-			    : 0;
+	auto_scopes scopes = {0};
 
-	for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-		struct place frame = *place;
-
-		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-			continue;
-		frame.caller = inlined_function_name(&scopes[i]);
-		frame.is_inlined = true;
-		g_array_append_val(stack, frame);
-		set_line_of_inlining(place, unit, &scopes[i]);
-	}
-	free(lexical);
-	free(scopes);
-}
-
-GArray *elf_file_resolve(struct elf_file *file, struct place place)
-{
-	/* The return address may already belong to the next line. */
-	GElf_Addr address = place.offset - 1 + file->bias;
-	GArray *stack = stack_new();
-	Dwarf_Die *unit = NULL;
-	Dwarf_Addr bias;
-
-	place.caller = symbol_at(file, address);
-	place.is_inlined = false;
-	/* libdw's own search needs .debug_aranges, which clang leaves out. */
-	do
-		unit = dwfl_module_nextcu(file->module, unit, &bias);
-	while (unit && dwarf_haspc(unit, address - bias) <= 0);
-	if (unit) {
-		Dwarf_Line *line = dwarf_getsrc_die(unit, address - bias);
+	place.is_inlined = true;
+	if (scopes_find(&scopes, file->module, address)) {
+		Dwarf_Line *line = dwarf_getsrc_die(&scopes.unit, address - scopes.bias);
 		int number = 0;
 
 		if (line && dwarf_lineno(line, &number) == 0)
-			set_line(&place, unit, dwarf_linesrc(line, NULL, NULL), number);
-		append_inlined(stack, unit, address - bias, &place);
+			set_line(&place, &scopes.unit, dwarf_linesrc(line, NULL, NULL), number);
+		for (unsigned i = scopes.functions->len; i > 1; i--) {
+			Dwarf_Die *instance = &g_array_index(scopes.functions, Dwarf_Die, i - 1);
+			const char *name = scopes_function_name(instance);
+
+			place.caller = name ? demangled(name) : NULL;
+			g_array_append_val(stack, place);
+			set_line_of_inlining(&place, &scopes.unit, instance);
+		}
 	}
-	return g_array_append_val(stack, place);
+	place.caller = symbol_at(file, address);
+	g_array_append_val(stack, place);
+}
+
+GArray *elf_file_resolve(struct elf_file *file, struct place place, const char *callee)
+{
+	GElf_Addr return_address = place.offset + file->bias;
+	GArray *stack = stack_new();
+	GElf_Addr jump;
+
+	if (callee && tail_call_find(file->module, return_address, callee, &jump))
+		append_frames(stack, file, jump, place);
+	/* The return address may already belong to the next line. */
+	append_frames(stack, file, return_address - 1, place);
+	stack_frame(stack, stack->len - 1)->is_inlined = false;
+	return stack;
 }

@@ -13,5 +13,6 @@ void elf_file_close(struct elf_file *file);
 const char *elf_file_id(const struct elf_file *file);
 
 /* Returns a stack: PLACE with its caller, file and line, as far as the file knows them, and then
- * the places where that function, and each further one, was inlined. */
-GArray *elf_file_resolve(struct elf_file *file, struct place place);
+ * the places where that function, and each further one, was inlined or called without a frame of
+ * its own. CALLEE is the MPI function that was reached from PLACE, or NULL. */
+GArray *elf_file_resolve(struct elf_file *file, struct place place, const char *callee);

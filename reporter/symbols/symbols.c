@@ -39,7 +39,8 @@ void symbols_free(struct symbols *symbols)
 	g_free(symbols);
 }
 
-static GArray *resolve_in(struct symbols *symbols, const char *path, const struct place *place)
+static GArray *resolve_in(struct symbols *symbols, const char *path, const struct place *place,
+			  const char *callee)
 {
 	struct elf_file *file;
 
@@ -48,17 +49,18 @@ static GArray *resolve_in(struct symbols *symbols, const char *path, const struc
 	file = g_hash_table_lookup(symbols->file_by_path, path);
 	if (!file || g_strcmp0(elf_file_id(file), place->module_id) != 0)
 		return NULL;
-	return elf_file_resolve(file, *place);
+	return elf_file_resolve(file, *place, callee);
 }
 
 /* NULL if no file is the place's build. */
-static GArray *resolve_from_files(struct symbols *symbols, const struct place *place)
+static GArray *resolve_from_files(struct symbols *symbols, const struct place *place,
+				  const char *callee)
 {
 	GArray *frames = NULL;
 
 	for (char *const *path = symbols->extra_paths; path && *path && !frames; path++)
-		frames = resolve_in(symbols, *path, place);
-	return frames ? frames : resolve_in(symbols, place->module, place);
+		frames = resolve_in(symbols, *path, place, callee);
+	return frames ? frames : resolve_in(symbols, place->module, place, callee);
 }
 
 static int detail(const struct place *place)
@@ -69,13 +71,16 @@ static int detail(const struct place *place)
 /* The best that the files, earlier profiles and the COUNT FRAMES themselves say of their address.
  */
 static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
-				 const struct place *frames, unsigned count)
+				 const struct place *frames, unsigned count, const char *callee)
 {
-	g_autofree char *key = place_address_key(frames);
+	g_autofree char *address = place_address_key(frames);
+	g_autofree char *key = g_strjoin(" ", address, callee, NULL);
 	GArray *best = g_hash_table_lookup(table, key);
 
 	if (!best) {
-		best = frames->file || !frames->module ? NULL : resolve_from_files(symbols, frames);
+		best = frames->file || !frames->module
+			       ? NULL
+			       : resolve_from_files(symbols, frames, callee);
 		if (!best)
 			best = g_array_append_vals(stack_new(), frames, count);
 		g_hash_table_insert(table, g_steal_pointer(&key), best);
@@ -94,15 +99,15 @@ static struct place renamed(struct place place, const struct place *from)
 	return place;
 }
 
-static void resolve_place(struct place *place, void *data)
+static void resolve_place(struct place *place, const char *callee, void *data)
 {
 	struct symbols *symbols = data;
-	const GArray *best = best_frames(symbols, symbols->place_by_address, place, 1);
+	const GArray *best = best_frames(symbols, symbols->place_by_address, place, 1, callee);
 
 	*place = renamed(*place, stack_frame(best, 0));
 }
 
-static void resolve_stack(GArray *stack, void *data)
+static void resolve_stack(GArray *stack, const char *callee, void *data)
 {
 	struct symbols *symbols = data;
 	g_autoptr(GArray) old = g_array_copy(stack);
@@ -114,7 +119,7 @@ static void resolve_stack(GArray *stack, void *data)
 		while (last + 1 < old->len && stack_frame(old, last)->is_inlined)
 			last++;
 		best = best_frames(symbols, symbols->frames_by_address, stack_frame(old, first),
-				   last - first + 1);
+				   last - first + 1, first == 0 ? callee : NULL);
 		for (unsigned i = 0; i < best->len; i++) {
 			struct place frame =
 				renamed(*stack_frame(old, first), stack_frame(best, i));
@@ -130,16 +135,16 @@ void symbols_resolve(struct symbols *symbols, struct profile *profile)
 	profile_for_each_place(profile, resolve_place, resolve_stack, symbols);
 }
 
-static void collect_module_id(struct place *place, void *ids)
+static void collect_module_id(struct place *place, const char *callee, void *ids)
 {
 	if (place->module_id)
 		g_hash_table_add(ids, (void *)place->module_id);
 }
 
-static void collect_module_ids(GArray *stack, void *ids)
+static void collect_module_ids(GArray *stack, const char *callee, void *ids)
 {
 	for (unsigned i = 0; i < stack->len; i++)
-		collect_module_id(stack_frame(stack, i), ids);
+		collect_module_id(stack_frame(stack, i), NULL, ids);
 }
 
 bool symbols_file_matches(const char *path, struct profile *profile)

@@ -1,4 +1,4 @@
-/* A shared library for uses_solver.c and loads_solver.c. */
+/* A shared library for uses_solver.c, loads.c and tail_calls.c. */
 #include <mpi.h>
 #include <stddef.h>
 
@@ -10,6 +10,11 @@ int solver_start(void)
 int solver_stop(void)
 {
 	return MPI_Finalize() != MPI_SUCCESS;
+}
+
+int solver_scan(int *value)
+{
+	return MPI_Scan(MPI_IN_PLACE, value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 }
 
 /* Stripping takes this function's name, and leaves that of its neighbour above. */

@@ -1,0 +1,159 @@
+#include "reporter/symbols/tail_call.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+enum {
+	MAX_NESTING = 200,
+	MAX_FUNCTIONS = 32 /* that are examined for one site */
+};
+
+struct call {
+	Dwarf_Addr address; /* of some byte of its instruction */
+	bool is_jump;
+	Dwarf_Die callee;
+	Dwarf_Addr bias;
+};
+
+static bool read_address(Dwarf_Die *die, unsigned name, Dwarf_Addr *address)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formaddr(dwarf_attr(die, name, &attribute), address) == 0;
+}
+
+static bool read_reference(Dwarf_Die *die, unsigned name, Dwarf_Die *target)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(dwarf_attr(die, name, &attribute), target) != NULL;
+}
+
+/* DWARF 5 and GNU's extension to DWARF 4 have other names for the same things. */
+static bool read_call(Dwarf_Die *die, struct call *call)
+{
+	if (dwarf_tag(die) != DW_TAG_call_site && dwarf_tag(die) != DW_TAG_GNU_call_site)
+		return false;
+	if (read_address(die, DW_AT_call_return_pc, &call->address) ||
+	    read_address(die, DW_AT_low_pc, &call->address))
+		call->address--;
+	else if (!read_address(die, DW_AT_call_pc, &call->address))
+		return false;
+	call->address += call->bias;
+	call->is_jump =
+		dwarf_hasattr(die, DW_AT_call_tail_call) || dwarf_hasattr(die, DW_AT_GNU_tail_call);
+	return read_reference(die, DW_AT_call_origin, &call->callee) ||
+	       read_reference(die, DW_AT_abstract_origin, &call->callee);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void append_calls(GArray *calls, Dwarf_Die *parent, Dwarf_Addr bias, int nesting)
+{
+	Dwarf_Die child;
+
+	if (nesting > MAX_NESTING || dwarf_child(parent, &child) != 0)
+		return;
+	do {
+		struct call call = {.bias = bias};
+
+		if (read_call(&child, &call))
+			g_array_append_val(calls, call);
+		else if (dwarf_tag(&child) != DW_TAG_subprogram)
+			append_calls(calls, &child, bias, nesting + 1);
+	} while (dwarf_siblingof(&child, &child) == 0);
+}
+
+/* The direct calls of the function that holds ADDRESS. */
+static GArray *calls_of_function(Dwfl_Module *module, Dwarf_Addr address)
+{
+	GArray *calls = g_array_new(false, false, sizeof(struct call));
+	auto_scopes scopes = {0};
+
+	if (scopes_find(&scopes, module, address) && scopes.functions->len)
+		append_calls(calls, &g_array_index(scopes.functions, Dwarf_Die, 0), scopes.bias, 0);
+	return calls;
+}
+
+/* "MPI_Send_c", "PMPI_Send" and "mpi_send_f08ts_" all give "mpi_send". */
+static char *stem(const char *symbol)
+{
+	g_autofree char *lower = g_ascii_strdown(symbol, -1);
+	g_auto(GStrv) parts =
+		g_regex_split_simple("(_c)?(_f08.*|_*)$", lower + (lower[0] == 'p'), 0, 0);
+
+	return g_strdup(parts[0]);
+}
+
+static bool is_to(struct call *call, const char *name)
+{
+	const char *symbol = scopes_function_name(&call->callee);
+	g_autofree char *theirs = symbol ? stem(symbol) : NULL;
+	g_autofree char *ours = stem(name);
+
+	return g_strcmp0(theirs, ours) == 0;
+}
+
+/* A function of another source file is only declared here, and is found by its symbol. */
+static bool find_callee(Dwfl_Module *module, struct call *call, Dwarf_Addr *start)
+{
+	const char *wanted = scopes_function_name(&call->callee);
+	Dwarf_Addr base;
+	Dwarf_Addr end;
+
+	if (dwarf_ranges(&call->callee, 0, &base, start, &end) > 0) {
+		*start += call->bias;
+		return true;
+	}
+	for (int i = wanted ? dwfl_module_getsymtab(module) - 1 : 0; i > 0; i--) {
+		GElf_Sym symbol;
+		const char *name =
+			dwfl_module_getsym_info(module, i, &symbol, start, NULL, NULL, NULL);
+
+		if (name && symbol.st_size && strcmp(name, wanted) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void add_callee(GArray *functions, Dwfl_Module *module, struct call *call)
+{
+	Dwarf_Addr start;
+
+	if (!find_callee(module, call, &start))
+		return;
+	for (unsigned i = 0; i < functions->len; i++)
+		if (g_array_index(functions, Dwarf_Addr, i) == start)
+			return;
+	g_array_append_val(functions, start);
+}
+
+bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *name,
+		    Dwarf_Addr *jump)
+{
+	g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Addr));
+	g_autoptr(GArray) first_calls = calls_of_function(module, return_address - 1);
+	unsigned found = 0;
+
+	for (unsigned i = 0; i < first_calls->len; i++) {
+		struct call *call = &g_array_index(first_calls, struct call, i);
+
+		if (call->address + 1 == return_address && !is_to(call, name))
+			add_callee(functions, module, call);
+	}
+	for (unsigned f = 0; f < functions->len && functions->len <= MAX_FUNCTIONS; f++) {
+		g_autoptr(GArray) calls =
+			calls_of_function(module, g_array_index(functions, Dwarf_Addr, f));
+
+		for (unsigned i = 0; i < calls->len; i++) {
+			struct call *call = &g_array_index(calls, struct call, i);
+
+			if (call->is_jump && is_to(call, name)) {
+				*jump = call->address;
+				found++;
+			} else if (call->is_jump) {
+				add_callee(functions, module, call);
+			}
+		}
+	}
+	return found == 1 && functions->len <= MAX_FUNCTIONS;
+}
