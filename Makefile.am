@@ -28,4 +28,4 @@ $(TEMPLATED): %: %.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SED) \
 		-e 's|@VERSION[@]|$(VERSION)|g' -e 's|@sysconfdir[@]|$(sysconfdir)|g' \
 		-e 's|@bindir[@]|$(bindir)|g' -e 's|@pkglibdir[@]|$(pkglibdir)|g' \
-		-e 's|@plugindir[@]|$(plugindir)|g' $< >$@
+		-e 's|@plugindir[@]|$(plugindir)|g' -e 's|@pkgdatadir[@]|$(pkgdatadir)|g' $< >$@

@@ -35,13 +35,15 @@ static size_t mpi4py_bytes;
 static const struct python_layout *find_layout(const void *mpi4py)
 {
 	const char *(*version)(void) = loader_find("Py_GetVersion", mpi4py);
+	int minor = version && strncmp(version(), "3.", 2) == 0 ? decimal_at(version() + 2) : 0;
 
-	/* Builds without the lock, and those that trace references, have larger objects. */
-	if (!version || loader_find("_Py_DecRefShared", mpi4py) ||
-	    loader_find("_Py_ForgetReference", mpi4py) || strncmp(version(), "3.", 2) != 0)
+	/* Builds without the lock have larger objects. So, before 3.13, have those that trace
+	 * references. */
+	if (loader_find("_Py_DecRefShared", mpi4py) ||
+	    (minor < 13 && loader_find("_Py_ForgetReference", mpi4py)))
 		return NULL;
 	for (size_t i = 0; i < sizeof(python_layouts) / sizeof(python_layouts[0]); i++)
-		if (python_layouts[i].minor == decimal_at(version() + 2))
+		if (python_layouts[i].minor == minor)
 			return &python_layouts[i];
 	return NULL;
 }

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include "interposer/entry.h"
 #include "interposer/loader.h"
 #include "interposer/options.h"
 #include "interposer/system.h"
@@ -33,6 +34,16 @@ bool stack_start(const void *library)
 	return backtrace != NULL;
 }
 
+/* On AArch64, some versions of libunwind give the byte before, and with its signature. */
+HOT const void *return_address(const void *found)
+{
+#ifdef __aarch64__
+	return (const void *)(((uintptr_t)found + 3) & ~(uintptr_t)3 & ORIGIN_ADDRESS_MASK);
+#else
+	return found;
+#endif
+}
+
 /* Returns false, and leaves the stack, if more than INNER_FRAMES come before the caller. */
 HOT bool unwind(struct stack *stack, int inner_frames)
 {
@@ -40,12 +51,13 @@ HOT bool unwind(struct stack *stack, int inner_frames)
 	int count = backtrace(addresses, inner_frames + (int)options.depth);
 	int at = 0;
 
-	while (at < count && addresses[at] != stack->frames[0].code)
+	while (at < count && return_address(addresses[at]) != stack->frames[0].code)
 		at++;
 	if (at > inner_frames)
 		return false;
 	while (++at < count && stack->depth < options.depth)
-		stack->frames[stack->depth++] = (struct stack_frame){addresses[at], 0};
+		stack->frames[stack->depth++] =
+			(struct stack_frame){return_address(addresses[at]), 0};
 	return true;
 }
 

@@ -57,3 +57,17 @@ ticks_are_nanoseconds() {
 	read -r ticks ns < <(od -An -td8 -j40 -N16 "$1")
 	((ticks - ns < 1000000 && ns - ticks < 1000000))
 }
+
+# build_stub DIRECTORY COMPILER [FLAG...] makes the stub, its program, and a library that uses it.
+build_stub() {
+	local source=$TESTS/programs/serial_stub.c libraries=(-L"$1" -lstub -lnamesakes "-Wl,-rpath,$PWD/$1")
+	mkdir "$1" &&
+		"$2" -shared -fPIC -I"$SOURCE_DIR" -o "$1/libstub.so" "$source" "${@:3}" &&
+		"$2" -DNAMESAKES -shared -fPIC -o "$1/libnamesakes.so" "$source" &&
+		"$2" -DUSER -o "$1/serial" "$source" "${libraries[@]}" &&
+		"$2" -DUSER -shared -fPIC -o "$1/libuser.so" "$source" "${libraries[@]}"
+}
+
+stub_has_answered() {
+	test "$(grep -cx -e "result 1234" -e "sum 36.75" -e "timer 9" out)" = $((5 * ${1:-1}))
+}

@@ -60,10 +60,12 @@ statement_at() {
 }
 
 # Whether each site of profile.json is in the program SOURCE, on a line that names its function.
+# With $may_lack_lines, a site in the program may instead have no line.
 sites_are_lines_of() {
 	local name line
-	holds "all(run.sites[]; .file == \"$1\")" || return
-	jq -r '.runs[0].sites[] | "\(.name) \(.line)"' profile.json | while read -r name line; do
+	holds "all(run.sites[]; .file == \"$1\" or (${may_lack_lines:-false} and .file == null and
+		(.module | endswith(\"/known\")) and .caller != null))" || return
+	jq -r '.runs[0].sites[] | select(.file) | "\(.name) \(.line)"' profile.json | while read -r name line; do
 		name=${name#MPI_}
 		statement_at "$1" "$line" | grep -Ei "[._]${name%_c}\b" >/dev/null || {
 			echo "MPI_$name is not on line $line"

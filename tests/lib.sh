@@ -30,6 +30,12 @@ configure_site() {
 		"Reporter=$SCRATCH/bin/mpi-profile" "$@" >"$CONFIG"
 }
 
+# conda_install NAME PACKAGE... puts packages from conda-forge in $SCRATCH/conda/NAME.
+conda_install() {
+	micromamba create --yes --quiet --prefix "$SCRATCH/conda/$1" --override-channels \
+		--channel conda-forge "${@:2}" >&2
+}
+
 if [[ ${TEST_SCRIPT:-} != "$0" ]]; then
 	[[ -e $SHARNESS ]] || skip_script "sharness is not installed"
 	command -v jq >/dev/null || skip_script "jq is not installed"
@@ -50,6 +56,11 @@ if [[ -n ${needs_cluster:-} ]]; then
 	done
 fi
 if [[ ! -d $SCRATCH/bin ]]; then
+	# Now, because a cluster has no way out to the network.
+	if [[ -n ${needs_conda_package:-} ]]; then
+		command -v micromamba >/dev/null || skip_script "micromamba is not installed"
+		conda_install "$needs_conda_package" "$needs_conda_package" || exit 1
+	fi
 	install_products
 	configure_site
 	[[ -z ${needs_cluster:-} ]] || exec "$TESTS/cluster/cluster.sh" run "$PLUGSTACK_LINE" "$0" "$@"
@@ -103,10 +114,9 @@ build() {
 	"${compiler[0]}.$1" "${compiler[@]:1}" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
 }
 
-# conda_install NAME PACKAGE... puts packages from conda-forge in $SCRATCH/conda/NAME.
-conda_install() {
-	micromamba create --yes --quiet --prefix "$SCRATCH/conda/$1" --override-channels \
-		--channel conda-forge "${@:2}" >&2
+# provide COMMAND WORD... makes a command that runs the words with its own arguments.
+provide() {
+	printf '#!/bin/bash\nexec %s "$@"\n' "${*:2}" >"$SCRATCH/bin/$1" && chmod +x "$SCRATCH/bin/$1"
 }
 
 # profile MPI RANKS COMMAND... leaves the profile in profile.json, and the report in report.

@@ -7,20 +7,6 @@ test_description='Each call reaches the function that it reaches without us, how
 
 SOLVE="solver_start solver_step solver_stop"
 
-# build_stub DIRECTORY COMPILER [FLAG...] makes the stub, its program, and a library that uses it.
-build_stub() {
-	local source=$TESTS/programs/serial_stub.c libraries=(-L"$1" -lstub -lnamesakes "-Wl,-rpath,$PWD/$1")
-	mkdir "$1" &&
-		"$2" -shared -fPIC -I"$SOURCE_DIR" -o "$1/libstub.so" "$source" "${@:3}" &&
-		"$2" -DNAMESAKES -shared -fPIC -o "$1/libnamesakes.so" "$source" &&
-		"$2" -DUSER -o "$1/serial" "$source" "${libraries[@]}" &&
-		"$2" -DUSER -shared -fPIC -o "$1/libuser.so" "$source" "${libraries[@]}"
-}
-
-stub_has_answered() {
-	test "$(grep -cx -e "result 1234" -e "sum 36.75" -e "timer 9" out)" = $((5 * ${1:-1}))
-}
-
 test_expect_success 'the library needs nothing but glibc 2.17' '
 	readelf -d "$LIBRARY" | sed -n "s/.*NEEDED.*\[\(.*\)\]/\1/p" | grep -v ^ld-linux >needed &&
 	printf "%s\n" libdl.so.2 libc.so.6 | test_cmp - needed &&

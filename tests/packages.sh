@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: packages.sh GROUP...     (build, cluster, test, lint)
+# Usage: packages.sh GROUP...     (build, cluster, test, slow, lint)
 #
 # Says which packages are missing, and on Debian and Ubuntu installs them. It starts no service,
 # and leaves alone a Slurm that is already there.
@@ -40,7 +40,21 @@ test    libmpich-dev            mpich-devel           pc:mpich
 test    sharness                sharness              file:/usr/share/sharness/sharness.sh
 test    jq                      jq                    cmd:jq
 test    clang                   clang                 cmd:clang
+test    gfortran                gcc-gfortran          cmd:gfortran
+test    libunwind-dev           libunwind-devel       pc:libunwind
+test    python3-dev             python3-devel         cmd:/usr/bin/python3-config
+test    python3-mpi4py          python3-mpi4py-openmpi python:mpi4py
+test    libmumps-seq-dev        MUMPS-devel           file:/usr/include/mumps_seq/mpif.h
+test    musl-tools              musl-gcc              cmd:musl-gcc
 test    groff-base              groff-base            cmd:groff
+slow    hpcc                    hpcc                  cmd:hpcc
+slow    gromacs                 gromacs-openmpi       cmd:gmx_mpi
+slow    nwchem-openmpi          nwchem-openmpi        cmd:nwchem.openmpi
+slow    nwchem-data             nwchem-common         file:/usr/share/nwchem/libraries
+slow    qemu-user               qemu-user             cmd:qemu-aarch64
+slow    libc6-dev-arm64-cross   sysroot-aarch64-glibc file:/usr/aarch64-linux-gnu/include/stdio.h
+slow    g++-aarch64-linux-gnu   gcc-c++-aarch64-linux-gnu cmd:aarch64-linux-gnu-g++
+slow    gfortran-aarch64-linux-gnu gcc-aarch64-linux-gnu cmd:aarch64-linux-gnu-gfortran
 lint    clang-format            clang-tools-extra     cmd:clang-format
 lint    clang-tidy              clang-tools-extra     cmd:clang-tidy
 lint    shellcheck              ShellCheck            cmd:shellcheck
@@ -61,6 +75,7 @@ is_there() {
 	pc:*) pkg-config --exists "$what" ;;
 	header:*) cc -E -I"$(slurm_prefix)/include" -include "$what" - </dev/null ;;
 	plugin:*) compgen -G "$(slurm_prefix)/lib*/slurm*/$what" || compgen -G "/usr/lib/*/slurm*/$what" ;;
+	python:*) /usr/bin/python3 -c "import $what" ;;
 	file:*) [[ -e $what ]] ;;
 	esac >/dev/null 2>&1
 }

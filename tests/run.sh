@@ -1,5 +1,6 @@
 #!/bin/bash
 # Usage: tests/run.sh [TEST...]      such as tests/job.t or tests/unit/model_test
+#        tests/run.sh --slow         other MPIs and Pythons, real applications, and AArch64
 #
 # Installs what is missing, builds in a scratch directory, and runs the tests. If CI is set, a
 # skipped test is a failure.
@@ -9,10 +10,14 @@ self=$(readlink -f "${BASH_SOURCE[0]}")
 tests=${self%/*}
 
 if [[ ${1:-} != _in_scratch ]]; then
-	"$tests/packages.sh" build cluster test
+	groups=(build cluster test)
+	[[ ${1:-} != --slow ]] || groups+=(slow)
+	"$tests/packages.sh" "${groups[@]}"
 	exec "$tests/scratch.py" "$self" _in_scratch "$@"
 fi
 shift
+# shellcheck disable=SC2016 # it is a variable of make's
+[[ ${1:-} != --slow ]] || set -- '$(SLOW_TESTS)'
 
 count() {
 	find tests -name '*.trs' -exec cat {} + | grep -Ec "^:test-result: ($1)" || :

@@ -140,6 +140,23 @@ static void set_line_of_inlining(struct place *place, Dwarf_Die *unit, Dwarf_Die
 		set_line(place, unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
 }
 
+/* gfortran gives some calls of a generic procedure the line of the SUBROUTINE or PROGRAM statement,
+ * where no call can be. */
+static bool is_fortran_heading(struct scopes *scopes, int line)
+{
+	int language = dwarf_srclang(&scopes->unit);
+	int heading = 0;
+
+	if (language != DW_LANG_Fortran90 && language != DW_LANG_Fortran95 &&
+	    language != DW_LANG_Fortran03 && language != DW_LANG_Fortran08)
+		return false;
+	if (scopes->functions->len)
+		dwarf_decl_line(
+			&g_array_index(scopes->functions, Dwarf_Die, scopes->functions->len - 1),
+			&heading);
+	return line == heading;
+}
+
 /* Appends PLACE once for each function that ADDRESS is in, from the innermost inlined one. */
 static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
 			  struct place place)
@@ -151,7 +168,8 @@ static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr addres
 		Dwarf_Line *line = dwarf_getsrc_die(&scopes.unit, address - scopes.bias);
 		int number = 0;
 
-		if (line && dwarf_lineno(line, &number) == 0)
+		if (line && dwarf_lineno(line, &number) == 0 &&
+		    !is_fortran_heading(&scopes, number))
 			set_line(&place, &scopes.unit, dwarf_linesrc(line, NULL, NULL), number);
 		for (unsigned i = scopes.functions->len; i > 1; i--) {
 			Dwarf_Die *instance = &g_array_index(scopes.functions, Dwarf_Die, i - 1);

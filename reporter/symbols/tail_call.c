@@ -11,6 +11,7 @@ enum {
 struct call {
 	Dwarf_Addr address; /* of some byte of its instruction */
 	bool is_jump;
+	bool is_direct; /* if not, the callee is unknown */
 	Dwarf_Die callee;
 	Dwarf_Addr bias;
 };
@@ -42,8 +43,9 @@ static bool read_call(Dwarf_Die *die, struct call *call)
 	call->address += call->bias;
 	call->is_jump =
 		dwarf_hasattr(die, DW_AT_call_tail_call) || dwarf_hasattr(die, DW_AT_GNU_tail_call);
-	return read_reference(die, DW_AT_call_origin, &call->callee) ||
-	       read_reference(die, DW_AT_abstract_origin, &call->callee);
+	call->is_direct = read_reference(die, DW_AT_call_origin, &call->callee) ||
+			  read_reference(die, DW_AT_abstract_origin, &call->callee);
+	return true;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -63,7 +65,7 @@ static void append_calls(GArray *calls, Dwarf_Die *parent, Dwarf_Addr bias, int 
 	} while (dwarf_siblingof(&child, &child) == 0);
 }
 
-/* The direct calls of the function that holds ADDRESS. */
+/* The calls of the function that holds ADDRESS. */
 static GArray *calls_of_function(Dwfl_Module *module, Dwarf_Addr address)
 {
 	GArray *calls = g_array_new(false, false, sizeof(struct call));
@@ -84,9 +86,19 @@ static char *stem(const char *symbol)
 	return g_strdup(parts[0]);
 }
 
+static const char *callee_name(struct call *call)
+{
+	return call->is_direct ? scopes_function_name(&call->callee) : NULL;
+}
+
+static bool is_to_mpi(struct call *call)
+{
+	return callee_name(call) && g_ascii_strncasecmp(callee_name(call), "mpi_", 4) == 0;
+}
+
 static bool is_to(struct call *call, const char *name)
 {
-	const char *symbol = scopes_function_name(&call->callee);
+	const char *symbol = callee_name(call);
 	g_autofree char *theirs = symbol ? stem(symbol) : NULL;
 	g_autofree char *ours = stem(name);
 
@@ -96,11 +108,11 @@ static bool is_to(struct call *call, const char *name)
 /* A function of another source file is only declared here, and is found by its symbol. */
 static bool find_callee(Dwfl_Module *module, struct call *call, Dwarf_Addr *start)
 {
-	const char *wanted = scopes_function_name(&call->callee);
+	const char *wanted = callee_name(call);
 	Dwarf_Addr base;
 	Dwarf_Addr end;
 
-	if (dwarf_ranges(&call->callee, 0, &base, start, &end) > 0) {
+	if (call->is_direct && dwarf_ranges(&call->callee, 0, &base, start, &end) > 0) {
 		*start += call->bias;
 		return true;
 	}
@@ -115,16 +127,18 @@ static bool find_callee(Dwfl_Module *module, struct call *call, Dwarf_Addr *star
 	return false;
 }
 
-static void add_callee(GArray *functions, Dwfl_Module *module, struct call *call)
+/* Returns false if the callee is not in this module. */
+static bool add_callee(GArray *functions, Dwfl_Module *module, struct call *call)
 {
 	Dwarf_Addr start;
 
 	if (!find_callee(module, call, &start))
-		return;
+		return false;
 	for (unsigned i = 0; i < functions->len; i++)
 		if (g_array_index(functions, Dwarf_Addr, i) == start)
-			return;
+			return true;
 	g_array_append_val(functions, start);
+	return true;
 }
 
 bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *name,
@@ -150,8 +164,9 @@ bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *
 			if (call->is_jump && is_to(call, name)) {
 				*jump = call->address;
 				found++;
-			} else if (call->is_jump) {
-				add_callee(functions, module, call);
+			} else if (call->is_jump && !add_callee(functions, module, call) &&
+				   !is_to_mpi(call)) {
+				return false; /* that one might lead anywhere */
 			}
 		}
 	}

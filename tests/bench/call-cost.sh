@@ -2,6 +2,7 @@
 # Usage: call-cost.sh [BUILD-DIRECTORY]
 #
 # Prints what the interposer adds to a call, on each MPI. Without a build, it makes one.
+# OPTS=depth=4 gives the cost with that option.
 set -euo pipefail
 
 self=$(readlink -f "${BASH_SOURCE[0]}")
@@ -23,12 +24,14 @@ cp "$build/interposer/libmpi-profile.so" "$build/reporter/mpi-profile" .
 echo "Library=$PWD/libmpi-profile.so" >config
 
 for mpi in openmpi mpich; do
-	"mpicc.$mpi" -O2 -o call_cost "$tests/bench/call_cost.c"
-	MPI_PROFILE_CONF=config "$tests/cluster/as-user.sh" ./mpi-profile run --output=profile -- \
-		"mpirun.$mpi" -n 1 ./call_cost >table 2>report || { cat report >&2 && exit 1; }
+	"mpicc.$mpi" -O2 -D_GNU_SOURCE -c "$tests/bench/call_cost.c"
+	"mpif90.$mpi" -o call_cost call_cost.o -ldl
+	MPI_PROFILE_CONF=config "$tests/cluster/as-user.sh" ./mpi-profile run --output=profile \
+		${OPTS:+"--opts=$OPTS"} -- "mpirun.$mpi" -n 1 ./call_cost >table 2>report || { cat report >&2 && exit 1; }
 	./mpi-profile show --json profile >profile.json
-	# A wrapper that recorded nothing would be cheap too. The 2 are MPI_Init and MPI_Finalize.
-	recorded=$(jq '[.runs[0].functions[].count] | add - 2' profile.json)
+	# A wrapper that recorded nothing would be cheap too. The 3 are MPI_Init, MPI_Send_init and
+	# MPI_Finalize.
+	recorded=$(jq '[.runs[0].functions[].count] | add - 3' profile.json)
 	if ! grep -qx "Wrapped calls: $recorded" table; then
 		echo "call-cost.sh: the profile has $recorded calls, but $(tail -n 1 table)" >&2
 		exit 1

@@ -1,7 +1,9 @@
 /* What the interposer adds to a call, in units of two reads of the time-stamp counter.
  *
- * Each round times the unit, a batch of calls to PMPI_X, which is not wrapped, and the same batch
- * to MPI_X. The rounds are short and interleaved, so all three see the same machine. */
+ * Each round times the unit, a batch of calls straight to the MPI library, and the same batch
+ * through the interposer. The rounds are short and interleaved, so all three see the same machine.
+ */
+#include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,13 +22,33 @@ static double value;
 static double sum;
 static int flag;
 static MPI_Datatype derived;
+static MPI_Request persistent;
+static MPI_Fint fortran[6];
+
+void mpi_send_(void *buffer, MPI_Fint *count, MPI_Fint *type, MPI_Fint *rank, MPI_Fint *tag,
+	       MPI_Fint *comm, MPI_Fint *error);
+
+/* The MPI library is the module that has a function which is not wrapped. */
+static void *unwrapped(const char *name)
+{
+	Dl_info mpi;
+
+	dladdr(dlsym(RTLD_NEXT, "PMPI_Initialized"), &mpi);
+	return dlsym(dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+#define BARE(function)                                                                             \
+	static __typeof__(function) *bare_##function;                                              \
+	if (!bare_##function)                                                                      \
+	bare_##function = unwrapped(#function)
 
 /* Defines NAME_bare() and NAME_wrapped(), whose loops make CALLS calls from SITES places. */
 #define CASE(name, sites, repeat, function, ...)                                                   \
 	static void name##_bare(void)                                                              \
 	{                                                                                          \
+		BARE(function);                                                                    \
 		for (int i = 0; i < CALLS / (sites); i++)                                          \
-			repeat(P##function(__VA_ARGS__));                                          \
+			repeat(bare_##function(__VA_ARGS__));                                      \
 	}                                                                                          \
 	static void name##_wrapped(void)                                                           \
 	{                                                                                          \
@@ -41,6 +63,33 @@ CASE(bcast, 1, , MPI_Bcast, &value, 1, MPI_DOUBLE, 0, MPI_COMM_SELF)
 CASE(derived, 1, , MPI_Bcast, &value, 1, derived, 0, MPI_COMM_SELF)
 CASE(scattered, 128, TIMES_128, MPI_Bcast, &value, 1, MPI_DOUBLE, 0, MPI_COMM_SELF)
 
+static void persistent_bare(void)
+{
+	BARE(MPI_Start);
+	BARE(MPI_Wait);
+	for (int i = 0; i < CALLS / 2; i++) {
+		bare_MPI_Start(&persistent);
+		bare_MPI_Wait(&persistent, MPI_STATUS_IGNORE);
+	}
+}
+
+static void persistent_wrapped(void)
+{
+	for (int i = 0; i < CALLS / 2; i++) {
+		MPI_Start(&persistent);
+		MPI_Wait(&persistent, MPI_STATUS_IGNORE);
+	}
+}
+
+/* A binding always calls the interposer, so this is held against C, and pays for the binding too.
+ */
+static void fortran_wrapped(void)
+{
+	for (int i = 0; i < CALLS; i++)
+		mpi_send_(&value, &fortran[0], &fortran[1], &fortran[2], &fortran[3], &fortran[4],
+			  &fortran[5]);
+}
+
 static const struct {
 	const char *name;
 	void (*bare)(void);
@@ -52,6 +101,8 @@ static const struct {
 	{"MPI_Bcast, 8 bytes", bcast_bare, bcast_wrapped},
 	{"MPI_Bcast, derived type", derived_bare, derived_wrapped},
 	{"MPI_Bcast from 128 sites", scattered_bare, scattered_wrapped},
+	{"MPI_Start and MPI_Wait", persistent_bare, persistent_wrapped},
+	{"MPI_Send from Fortran", send_bare, fortran_wrapped},
 };
 
 static void read_counter_twice(void)
@@ -91,6 +142,11 @@ int main(int argc, char **argv)
 	MPI_Init(&argc, &argv);
 	MPI_Type_contiguous(1, MPI_DOUBLE, &derived);
 	MPI_Type_commit(&derived);
+	MPI_Send_init(&value, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_SELF, &persistent);
+	fortran[0] = 1;
+	fortran[1] = MPI_Type_c2f(MPI_DOUBLE);
+	fortran[2] = MPI_PROC_NULL;
+	fortran[4] = MPI_Comm_c2f(MPI_COMM_SELF);
 	printf("%-26s %8s %9s %8s %6s  %s\n", "Call", "Bare ns", "Added ns", "Unit ns", "Ratio",
 	       "Quartiles");
 	for (size_t c = 0; c < case_count; c++) {

@@ -2,6 +2,7 @@
 #define Py_BUILD_CORE 1
 #include <Python.h>
 #include <frameobject.h>
+#include <stddef.h>
 #if PY_MINOR_VERSION >= 14
 #include <internal/pycore_interpframe.h>
 #elif PY_MINOR_VERSION >= 11

@@ -200,8 +200,8 @@ static void buffers_and_statuses(void)
 	CALL(0, Buffer_iflush, &request);
 	CALL(0, Request_get_status_all, 1, &request, &flag, &status);
 	CALL(0, Request_get_status_any, 1, &request, &index, &flag, &status);
-	CALL(0, Request_get_status_some, 1, &request, &flag, &index, &status);
 	finish();
+	CALL(0, Request_get_status_some, 1, &request, &flag, &index, &status);
 	CALL(0, Comm_iflush_buffer, WORLD, &request);
 	finish();
 	CALL(0, Session_iflush_buffer, session, &request);
