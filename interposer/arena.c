@@ -25,7 +25,7 @@ static int allocate(int fd)
 	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < arena_bytes)
 		return EFBIG;
 	do
-		code = posix_fallocate(fd, 0, arena_bytes);
+		code = posix_fallocate(fd, 0, (off_t)arena_bytes);
 	while (code == EINTR);
 	return code;
 }

@@ -25,8 +25,9 @@ class Spelling(NamedTuple):
     only_for: str = ""
 
     def of(self, function: Function) -> str:
-        name = {"MIXED": str, "LOWER": str.lower, "UPPER": str.upper}[self.case](function.name)
-        return self.prefix + name + self.suffix
+        name = function.name
+        cased = {"MIXED": name, "LOWER": name.lower(), "UPPER": name.upper()}[self.case]
+        return self.prefix + cased + self.suffix
 
     def applies_to(self, function: Function) -> bool:
         return function.name.startswith(self.only_for) and (

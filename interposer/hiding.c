@@ -88,7 +88,7 @@ void hiding_match(const void *library)
 	if (!loader_module_at((const void *)hiding_match, &self))
 		return;
 	dynamic = dynamic_of(&self.info);
-	if (!dynamic.hash || !dynamic.symbols || !dynamic.names)
+	if (!dynamic.hash || !dynamic.hash[0] || !dynamic.symbols || !dynamic.names)
 		return;
 	table = table_of(dynamic);
 	if (!dynamic_set_writable(&self.info, table.buckets, table.end, true))

@@ -12,7 +12,8 @@
 enum {
 	OBJECT_TYPE_OFFSET = 8,
 	FIRST_INTERNAL_OWNER = 3,
-	CODE_TAGS = 3
+	CODE_TAGS = 3,
+	LINE_BITS = 28 /* of a position */
 };
 
 /* None of these functions changes anything, so none needs the interpreter's lock. */
@@ -106,6 +107,14 @@ static const char *top_frame(void)
 	return frame;
 }
 
+/* Such as "<frozen importlib._bootstrap>", through which an import starts MPI. */
+static bool is_built_in(const char *file)
+{
+	return field(file, OBJECT_TYPE_OFFSET) == python.text_type &&
+	       python.text_length(file) > 1 && python.text_character(file, 0) == '<' &&
+	       python.text_character(file, 1) == 'f';
+}
+
 /* NULL for a frame that runs none of the program's code. */
 static const char *code_of(const char *frame)
 {
@@ -115,7 +124,9 @@ static const char *code_of(const char *frame)
 	if (layout->frame_owner != PYTHON_ABSENT &&
 	    frame[layout->frame_owner] >= FIRST_INTERNAL_OWNER)
 		return NULL;
-	return code && field(code, OBJECT_TYPE_OFFSET) == python.code_type ? code : NULL;
+	if (!code || field(code, OBJECT_TYPE_OFFSET) != python.code_type)
+		return NULL;
+	return is_built_in(field(code, layout->code_file)) ? NULL : code;
 }
 
 /* A freed code object's address is used again, so the line and the file count too. */
@@ -128,7 +139,8 @@ static uintptr_t position_in(const char *frame, const char *code)
 							(int)(field(frame, layout->frame_pointer) -
 							      code - layout->code_start));
 
-	return line > 0 ? (uintptr_t)field(code, layout->code_file) << 28 | (unsigned)line : 0;
+	return line > 0 ? (uintptr_t)field(code, layout->code_file) << LINE_BITS | (unsigned)line
+			: 0;
 }
 
 bool python_take_stack(struct stack *stack, const void *caller)
@@ -175,5 +187,5 @@ struct rank_frame python_locate(struct stack_frame frame)
 	copy_text(function, sizeof(function), field(frame.code, python.layout->code_name));
 	copy_text(path, sizeof(path), field(frame.code, python.layout->code_file));
 	return (struct rank_frame){modules_locate_script(path, function),
-				   frame.position & ((1 << 28) - 1)};
+				   frame.position & ((1 << LINE_BITS) - 1)};
 }

@@ -55,9 +55,10 @@ def prototype_faults(entry, header):
     types = dict(zip(entry.function.arguments, map(type_of, parameters)))
     if {"float", "double"} & set(types.values()):
         yield "takes a floating-point argument"
+    count_type = "MPI_Count" if entry.spelling.is_large else "int"
     for name in arguments_read(entry.function):
         wanted = next(kind for ending, kind in TYPES.items() if name.endswith(ending))
-        if types[name] != wanted.replace("COUNT", "MPI_Count" if entry.spelling.is_large else "int"):
+        if types[name] != wanted.replace("COUNT", count_type):
             yield f"has {types[name]} as {name}"
 
 

@@ -17,7 +17,12 @@ fails_with() {
 test_expect_success 'a profile of format 1 opens whole' '
 	gzip <"$SAMPLE" >sample.gz &&
 	mpi-profile show --json sample.gz | jq -S . >actual &&
-	jq -S . "$SAMPLE" | test_cmp - actual
+	jq -S ".runs[].ranks[].paused_seconds = 0" "$SAMPLE" | test_cmp - actual
+'
+
+test_expect_success 'so does one with call stacks and pauses' '
+	mpi-profile show --json "$TESTS/samples/profile-1-stacks.json" | jq -S . >actual &&
+	jq -S . "$TESTS/samples/profile-1-stacks.json" | test_cmp - actual
 '
 
 test_expect_success 'its report has each figure in words' '

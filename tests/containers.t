@@ -15,7 +15,9 @@ export UCX_POSIX_USE_PROC_LINK=n
 # An image that holds a shell and one MPI program, and nothing of ours.
 make_image() {
 	local program
-	mkdir -p image/{bin,dev,etc,proc,sys,tmp,var/tmp,.singularity.d/env} &&
+	echo "Bootstrap: scratch" >image.def &&
+		apptainer --silent build --sandbox image image.def &&
+		mkdir -p image/bin &&
 		touch image/etc/{passwd,group,hosts,localtime,resolv.conf} &&
 		build mpich image/bin/barriers barriers.c &&
 		cp /bin/sh image/bin &&
@@ -83,9 +85,9 @@ for option in --cleanenv --contain; do
 	'
 done
 
-test_expect_success 'with --cleanenv, passing two variables on has it profiled' '
+test_expect_success 'with --cleanenv, passing one variable on has it profiled' '
 	batch "apptainer exec --no-mount cwd,home --cleanenv \
-		--env LD_PRELOAD=\$LD_PRELOAD,MPI_PROFILE_SPOOL=\$MPI_PROFILE_SPOOL image /bin/barriers 3" --mpi-profile &&
+		--env MPI_PROFILE_SPOOL=\$MPI_PROFILE_SPOOL image /bin/barriers 3" --mpi-profile &&
 	fetch_profile &&
 	holds ".state == \"complete\" and function(\"MPI_Barrier\").count == 3"
 '

@@ -42,6 +42,7 @@ counts_every_call() {
 }
 
 # Whether profile.json has the figures of known.txt. mpi4py uses large counts where it can.
+# shellcheck disable=SC2120
 has_known_figures() {
 	local name count bytes
 	grep -v '^#' "$TESTS/programs/known.txt" | while read -r name count bytes; do
@@ -171,6 +172,7 @@ test_python() {
 		opts=depth=2 profile $mpi 1 $python layers.py &&
 		holds ".state == \"complete\" and ([sites(\"MPI_Barrier\")[] | [.count, .caller, .stack[1].line]] | sort == [
 			[1, \"größe\", $(line_of layers.py "# once")], [2, \"größe\", $(line_of layers.py "# twice")],
-			[3, \"größe\", $(line_of layers.py lambda)]])"
+			[3, \"größe\", $(line_of layers.py lambda)]])" &&
+		holds "site(\"MPI_Init_thread\").line == $(line_of layers.py "import MPI")"
 	'
 }

@@ -16,14 +16,14 @@ test_expect_success 'the library exports the names in the table, and the sanitiz
 for mpi in openmpi mpich; do
 	test_c_interface $mpi
 
-	test_expect_success $mpi "$mpi: NCSA's example has its figures, each on its own line" '
+	test_expect_success "$mpi" "$mpi: NCSA's example has its figures, each on its own line" '
 		build $mpi greetings greetings.c &&
 		profile $mpi 8 ./greetings &&
 		has_greetings_figures &&
 		holds "run.mpi | ascii_downcase | gsub(\" \"; \"\") | test(\"^$mpi[0-9.]+\$\")"
 	'
 
-	test_expect_success $mpi "$mpi: two runs of one command stay apart" '
+	test_expect_success "$mpi" "$mpi: two runs of one command stay apart" '
 		build $mpi barriers barriers.c &&
 		user mpi-profile run --output=two.gz -- sh -c "
 			mpirun.$mpi -n 2 ./barriers 3 & mpirun.$mpi -n 2 ./barriers 5; wait" &&
@@ -31,7 +31,7 @@ for mpi in openmpi mpich; do
 		holds "[.runs[].functions[] | select(.name == \"MPI_Barrier\").count] | sort == [6, 10]"
 	'
 
-	test_expect_success $mpi "$mpi: four threads count exactly, and make the efficiency estimated" '
+	test_expect_success "$mpi" "$mpi: four threads count exactly, and make the efficiency estimated" '
 		build $mpi threads threads.c -pthread &&
 		profile $mpi 2 ./threads 4 1000000 &&
 		holds "[site(\"MPI_Send\").cells[][1]] == [4000000, 4000000]" &&
@@ -39,7 +39,7 @@ for mpi in openmpi mpich; do
 		grep estimated report
 	'
 
-	test_expect_success $mpi "$mpi: MPI_Abort is counted, and is where the rank was left" '
+	test_expect_success "$mpi" "$mpi: MPI_Abort is counted, and is where the rank was left" '
 		test_expect_code 7 user mpi-profile run --output=aborted.gz -- mpirun.$mpi -n 1 ./barriers 3 abort &&
 		user mpi-profile show --json aborted.gz >profile.json &&
 		holds ".state == \"partial\" and [function(\"MPI_Barrier\", \"MPI_Abort\").count] == [3, 1]" &&

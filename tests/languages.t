@@ -8,7 +8,7 @@ test_description='Fortran, C++ and Python: each call counts once, at the line of
 for mpi in openmpi mpich; do
 	test_fortran_interfaces $mpi
 
-	test_expect_success $mpi "$mpi: C++ and Fortran in one program, with readable callers" '
+	test_expect_success "$mpi" "$mpi: C++ and Fortran in one program, with readable callers" '
 		build $mpi fortran.o mixed.F90 -c &&
 		build $mpi cxx.o mixed.cpp -c &&
 		mpif90.$mpi -o mixed cxx.o fortran.o -lstdc++ &&
@@ -19,7 +19,7 @@ for mpi in openmpi mpich; do
 		grep "mixed.cpp:[0-9]* in physics::Field<double>::share$" report
 	'
 
-	test_expect_success $mpi "$mpi: OpenMP threads count exactly, from Fortran" '
+	test_expect_success "$mpi" "$mpi: OpenMP threads count exactly, from Fortran" '
 		build $mpi openmp openmp.F90 -fopenmp &&
 		OMP_WAIT_POLICY=passive profile $mpi 1 ./openmp &&
 		holds "site(\"MPI_Send\") | [.count, .line] == [500000, $(line_of openmp.F90 "MPI_Send(")]"

@@ -45,7 +45,7 @@ test_expect_success mpich5 'Intel MPI can be installed' '
 
 for mpi in openmpi5 mpich5 standard; do
 	test_c_interface $mpi
-	test_sessions $mpi
+	test_sessions "$mpi"
 done
 
 test_fortran_interfaces openmpi5
@@ -60,7 +60,7 @@ test_expect_success mpich5 'the time between two sessions is left out, and both 
 '
 
 for mpi in intel mvapich; do
-	test_expect_success $mpi "$mpi: C gives the known answer, and each function is wrapped or left out" '
+	test_expect_success "$mpi" "$mpi: C gives the known answer, and each function is wrapped or left out" '
 		gives_known_answer $mpi known.c &&
 		holds "run.mpi | test(\"$mpi\"; \"i\")" &&
 		mpi_exports known | table_holds exports
@@ -76,7 +76,7 @@ for version in 3.9 3.10 3.11 3.12 3.13 3.14; do
 done
 
 # mpi4py asks by weak references for the large-count calls, which Open MPI 5 lacks.
-test_expect_success $name 'mpi4py works when it is imported after MPI has started' '
+test_expect_success "$name" 'mpi4py works when it is imported after MPI has started' '
 	build $name libsolver.so solver.c -shared -fPIC &&
 	profile $name 2 "$SCRATCH/conda/$name/bin/python" -c "
 import ctypes

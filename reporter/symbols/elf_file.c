@@ -188,7 +188,7 @@ GArray *elf_file_resolve(struct elf_file *file, struct place place, const char *
 {
 	GElf_Addr return_address = place.offset + file->bias;
 	GArray *stack = stack_new();
-	GElf_Addr jump;
+	GElf_Addr jump = 0;
 
 	if (callee && tail_call_find(file->module, return_address, callee, &jump))
 		append_frames(stack, file, jump, place);

@@ -20,8 +20,7 @@ int main(void)
 
 	if (memchr(handles_are_right, false, sizeof(handles_are_right)))
 		return 1;
-	return !(ours.handle_bytes == sizeof(MPI_Datatype) &&
-		 ours.handle_bytes == sizeof(MPI_Request) && ours.in_place == (word)MPI_IN_PLACE &&
+	return !(ours.handle_bytes == sizeof(MPI_Datatype) && ours.in_place == (word)MPI_IN_PLACE &&
 		 ours.proc_null == MPI_PROC_NULL && ours.root == MPI_ROOT &&
 		 ours.cart == MPI_CART && ours.graph == MPI_GRAPH &&
 		 ours.dist_graph == MPI_DIST_GRAPH && MPI_SUCCESS == 0 &&

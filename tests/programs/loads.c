@@ -43,7 +43,7 @@ int main(int argc, char **argv)
 			library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 		} else if (strcmp(argv[i], "global") == 0) {
 			dlclose(dlopen(path, RTLD_NOW | RTLD_GLOBAL));
-		} else if (strcmp(argv[i], "close") == 0) {
+		} else if (library && strcmp(argv[i], "close") == 0) {
 			unload(library, path);
 		} else if (!library || ((int (*)(void))dlsym(library, argv[i]))()) {
 			return 1;

@@ -43,7 +43,7 @@ static void fill(struct file *file)
 		offsetof(struct file, module),
 		0x1234,
 		"MPI_Send",
-		{1, 2, second, second / 4, second / 4 * 3, 30, 10, 20},
+		.tally = {1, 2, second, second / 4, second / 4 * 3, 30, 10, 20},
 	};
 }
 
@@ -77,6 +77,34 @@ static void test_killed(void)
 	g_assert_nonnull(run);
 	g_assert_false(run_rank(run, 0)->finalized);
 	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 3, 1e-9);
+}
+
+/* The stack would lie beyond the record, and here beyond the file. */
+static void test_overlong_stack(void)
+{
+	static struct file file;
+	g_autoptr(run_t) run = NULL;
+
+	fill(&file);
+	file.site.depth = 1;
+	run = rank_reader_parse(&file.header, sizeof(file));
+	g_assert_nonnull(run);
+	file.site.depth = 2;
+	g_assert_null(rank_reader_parse(&file.header, sizeof(file)));
+}
+
+/* Another thread paused the profile after 0.5 s, while this one was in calls that took 1 s. */
+static void test_pause_during_call(void)
+{
+	static struct file file;
+	g_autoptr(run_t) run = NULL;
+
+	fill(&file);
+	file.header.window = RANK_WINDOW_PAUSED | 1000000000;
+	run = rank_reader_parse(&file.header, sizeof(file));
+	g_assert_nonnull(run);
+	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 1, 1e-9);
+	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->paused_s, 3, 1e-9);
 }
 
 static void test_any_changed_byte(void)
@@ -131,6 +159,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/rank-file/gives-its-figures-in-seconds", test_whole);
 	g_test_add_func("/rank-file/of-a-killed-rank-ends-at-its-last-reading", test_killed);
+	g_test_add_func("/rank-file/is-refused-if-a-stack-overruns", test_overlong_stack);
+	g_test_add_func("/rank-file/keeps-a-call-that-spans-a-pause", test_pause_during_call);
 	g_test_add_func("/rank-file/is-refused-if-cut-or-changed", test_any_changed_byte);
 	g_test_add_func("/rank-file/never-spoils-its-part", test_random_damage);
 	return g_test_run();

@@ -135,7 +135,6 @@ static void neighbourhoods(void)
 {
 	const int ends[] = {2, 4, 6};
 	const int edges[] = {2, 1, 0, 2, 1, 0};
-	const int in_line[] = {rank > 0 ? left : MPI_PROC_NULL, rank < 2 ? right : MPI_PROC_NULL};
 	const int ones[] = {1, 1};
 	const int others[] = {1, 2};
 	const int first = 0;
@@ -147,6 +146,8 @@ static void neighbourhoods(void)
 	CALL(0, Graph_create, WORLD, 3, ends, edges, 0, &made);
 	with_two_neighbours(made, 1, 1);
 #ifndef OPEN_MPI /* which crashes on such an edge */
+	const int in_line[] = {rank > 0 ? left : MPI_PROC_NULL, rank < 2 ? right : MPI_PROC_NULL};
+
 	CALL(0, Dist_graph_create_adjacent, WORLD, 2, in_line, ones, 2, in_line, ones, NO_INFO, 0,
 	     &made);
 	SIZED(rank == 1 ? 8 : 4, Neighbor_alltoall, out, 1, MPI_INT, in, 1, MPI_INT, made);
