@@ -3,6 +3,9 @@
 #include "interposer/call.h"
 #include "interposer/window.h"
 
+_Static_assert(offsetof(struct thread_state, fortran_origin) == 0 && ORIGIN_ADDRESS_BITS == 48,
+	       "as relays.S has them");
+
 void *relay_bindings[ENTRY_COUNT];
 
 struct route relay_route(unsigned entry, const void *caller, word first_argument)
@@ -19,21 +22,11 @@ struct route relay_route(unsigned entry, const void *caller, word first_argument
 	return (struct route){target.function, target.library != NULL};
 }
 
-word relay_fortran(RELAY_PARAMETERS, carried_origin entry, carried_origin binding)
+word relay_count_unclaimed(word result)
 {
-	word (*next)(RELAY_PARAMETERS) = (void *)origin_of(binding);
-	uint64_t origin = origin_make((unsigned)origin_of(entry), __builtin_return_address(0));
-	word result;
+	uint64_t origin = this_thread.fortran_origin;
 
-	/* One binding may be built on another. */
-	if (this_thread.fortran_origin && is_fortran_twin(origin))
-		return next(RELAY_ARGUMENTS);
-	this_thread.fortran_origin = origin;
-	result = next(RELAY_ARGUMENTS);
-	/* Open MPI's bindings answer some calls themselves, such as a wait for no requests. */
-	if (unlikely(this_thread.fortran_origin)) {
-		this_thread.fortran_origin = 0;
-		call_count_empty(origin, FRAME);
-	}
+	this_thread.fortran_origin = 0;
+	call_count_empty(origin, FRAME);
 	return result;
 }

@@ -1,5 +1,12 @@
 /* The symbols of relay.h. Each names its entry, and jumps on with the caller's registers and stack
- * as they were, so it also suits a function of the same name that has nothing to do with MPI. */
+ * as they were, so it also suits a function of the same name that has nothing to do with MPI.
+ *
+ * A real MPI's Fortran binding is called instead, with the call's origin left in the first word of
+ * this_thread for the C twin, which does all the accounting. The longest binding has 14 arguments,
+ * so that many are copied. If an origin is there already, one binding is calling another, and the
+ * first has the program's line. */
+
+#define ADDRESS_BITS 48 /* of an origin */
 
 	.text
 
@@ -46,9 +53,26 @@ dispatch:
 	testq %r10, %r10
 	jz find_route
 to_binding:
-	movq %r11, %xmm0
-	movq %r10, %xmm1
-	jmp relay_fortran
+	movq this_thread@gottpoff(%rip), %rax
+	cmpq $0, %fs:(%rax)
+	jne onwards
+	shlq $ADDRESS_BITS, %r11
+	orq (%rsp), %r11
+	movq %r11, %fs:(%rax)
+	pushq %rax
+	.cfi_adjust_cfa_offset 8
+	.rept 8
+	pushq 72(%rsp)
+	.cfi_adjust_cfa_offset 8
+	.endr
+	call *%r10
+	movq 64(%rsp), %rcx
+	addq $72, %rsp
+	.cfi_adjust_cfa_offset -72
+	movq %rax, %rdi
+	cmpq $0, %fs:(%rcx)
+	jne relay_count_unclaimed
+	ret
 
 find_route:
 	subq $FRAME_BYTES, %rsp
@@ -64,6 +88,7 @@ find_route:
 	leaq FRAME_BYTES(%rsp), %rsp
 	.cfi_adjust_cfa_offset -FRAME_BYTES
 	jnz to_binding
+onwards:
 	jmp *%r10
 	.cfi_endproc
 
@@ -101,9 +126,37 @@ dispatch:
 	ldr x16, [x16, x9, lsl 3]
 	cbz x16, find_route
 to_binding:
-	fmov d0, x9
-	fmov d1, x16
-	b relay_fortran
+	mrs x10, tpidr_el0
+	adrp x11, :gottprel:this_thread
+	ldr x11, [x11, :gottprel_lo12:this_thread]
+	add x10, x10, x11
+	ldr x11, [x10]
+	cbnz x11, onwards
+	orr x9, x30, x9, lsl ADDRESS_BITS
+	str x9, [x10]
+	sub sp, sp, 80
+	.cfi_adjust_cfa_offset 80
+	stp x29, x30, [sp, 48]
+	.cfi_rel_offset x29, 48
+	.cfi_rel_offset x30, 56
+	add x29, sp, 48
+	str x10, [sp, 64]
+	.irp at, 0, 16, 32
+	ldp x11, x12, [sp, 80 + \at]
+	stp x11, x12, [sp, \at]
+	.endr
+	blr x16
+	ldr x10, [sp, 64]
+	ldp x29, x30, [sp, 48]
+	add sp, sp, 80
+	.cfi_adjust_cfa_offset -80
+	.cfi_restore x29
+	.cfi_restore x30
+	ldr x11, [x10]
+	cbz x11, claimed
+	b relay_count_unclaimed
+claimed:
+	ret
 
 find_route:
 	stp x29, x30, [sp, -FRAME_BYTES]!
@@ -124,6 +177,7 @@ find_route:
 	.cfi_restore x29
 	.cfi_restore x30
 	cbnz x17, to_binding
+onwards:
 	br x16
 	.cfi_endproc
 

@@ -10,9 +10,11 @@
 
 enum {
 	/* Between here and the caller lie our frames, and perhaps a Fortran binding's. */
-	USUAL_INNER_FRAMES = 4,
 	MAX_INNER_FRAMES = 24
 };
+
+/* The most that there have been. Each one costs time. */
+static int usual_inner_frames;
 
 static int (*backtrace)(void **addresses, int size);
 static __typeof__(pthread_setcancelstate) *set_cancel_state;
@@ -53,8 +55,10 @@ HOT bool unwind(struct stack *stack, int inner_frames)
 
 	while (at < count && return_address(addresses[at]) != stack->frames[0].code)
 		at++;
-	if (at > inner_frames)
+	if (at == count || at > inner_frames)
 		return false;
+	if (at > load_shared(usual_inner_frames))
+		store_shared(usual_inner_frames, at);
 	while (++at < count && stack->depth < options.depth)
 		stack->frames[stack->depth++] =
 			(struct stack_frame){return_address(addresses[at]), 0};
@@ -68,7 +72,7 @@ static void add_outer_frames(struct stack *stack)
 
 	/* libunwind tries addresses by writing them to a pipe, which is a cancellation point. */
 	set_cancel_state(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	if (!unwind(stack, USUAL_INNER_FRAMES))
+	if (!unwind(stack, load_shared(usual_inner_frames)))
 		unwind(stack, MAX_INNER_FRAMES);
 	set_cancel_state(cancel_state, &cancel_state);
 }

@@ -22,13 +22,13 @@ struct seat {
 };
 
 struct thread_state {
+	/* The origin of the Fortran call that is on its way to its C twin, or 0. */
+	uint64_t fortran_origin;
 	/* The seat's index, while the hot path may be used. */
 	const uint16_t *hot_index;
 	/* NULL until the thread's first call. While its in_call is set, calls that MPI or its
 	 * callbacks make are part of the outer one. */
 	struct rank_thread *record;
-	/* The origin of the Fortran call that is on its way to its C twin, or 0. */
-	uint64_t fortran_origin;
 	/* The wrapper's frame for the call in progress, and the return address that it holds. */
 	const word *frame;
 	word frame_mark;

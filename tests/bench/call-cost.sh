@@ -26,6 +26,7 @@ echo "Library=$PWD/libmpi-profile.so" >config
 for mpi in openmpi mpich; do
 	"mpicc.$mpi" -O2 -D_GNU_SOURCE -c "$tests/bench/call_cost.c"
 	"mpif90.$mpi" -o call_cost call_cost.o -ldl
+	cp "$(ldd call_cost | awk '/mpifh|mpichfort/ { print $3 }')" binding.so
 	MPI_PROFILE_CONF=config "$tests/cluster/as-user.sh" ./mpi-profile run --output=profile \
 		${OPTS:+"--opts=$OPTS"} -- "mpirun.$mpi" -n 1 ./call_cost >table 2>report || { cat report >&2 && exit 1; }
 	./mpi-profile show --json profile >profile.json

@@ -81,13 +81,26 @@ static void persistent_wrapped(void)
 	}
 }
 
-/* A binding always calls the interposer, so this is held against C, and pays for the binding too.
- */
-static void fortran_wrapped(void)
+static void send_from_fortran(__typeof__(mpi_send_) *send)
 {
 	for (int i = 0; i < CALLS; i++)
-		mpi_send_(&value, &fortran[0], &fortran[1], &fortran[2], &fortran[3], &fortran[4],
-			  &fortran[5]);
+		send(&value, &fortran[0], &fortran[1], &fortran[2], &fortran[3], &fortran[4],
+		     &fortran[5]);
+}
+
+/* The script has made a copy of the Fortran library, which can be bound straight to MPI. */
+static void fortran_bare(void)
+{
+	static __typeof__(mpi_send_) *send;
+
+	if (!send)
+		send = dlsym(dlopen("./binding.so", RTLD_NOW | RTLD_DEEPBIND), "mpi_send_");
+	send_from_fortran(send);
+}
+
+static void fortran_wrapped(void)
+{
+	send_from_fortran(mpi_send_);
 }
 
 static const struct {
@@ -102,7 +115,7 @@ static const struct {
 	{"MPI_Bcast, derived type", derived_bare, derived_wrapped},
 	{"MPI_Bcast from 128 sites", scattered_bare, scattered_wrapped},
 	{"MPI_Start and MPI_Wait", persistent_bare, persistent_wrapped},
-	{"MPI_Send from Fortran", send_bare, fortran_wrapped},
+	{"MPI_Send from Fortran", fortran_bare, fortran_wrapped},
 };
 
 static void read_counter_twice(void)
