@@ -38,15 +38,16 @@ static bool create_rank_file(const struct turn *turn, struct membership world)
 {
 	const char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
 	struct message error;
+	size_t size_bytes;
 	bool has_stacks;
 
 	if (!spool || !__register_atfork)
 		return false;
 	options_read();
 	has_stacks = stack_start(turn->library);
+	size_bytes = options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES;
 	/* One line for the run, not one a rank; the report tells of the others. */
-	if (arena_open(spool, options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES, &error) <
-	    0) {
+	if (arena_open(spool, size_bytes, &error) < 0) {
 		if (world.rank == 0)
 			complain(NOT_PROFILING, error.text);
 		return false;
@@ -95,6 +96,12 @@ static void forget_lost_library(void)
 	lookup_set_live(NULL);
 }
 
+/* A signal handler that ends MPI may have interrupted us while we held a lock. */
+static bool may_turn(void)
+{
+	return !this_thread.is_turning && !this_thread.is_busy;
+}
+
 static struct turn inner_turn(uint64_t origin)
 {
 	struct target target = lookup_target(origin);
@@ -108,7 +115,7 @@ struct turn lifecycle_before_init(uint64_t origin, const word *frame)
 	struct turn turn = inner_turn(origin);
 	KEEP_ERRNO;
 
-	if (!this_thread.is_turning && turn.library) {
+	if (may_turn() && turn.library) {
 		this_thread.is_turning = true;
 		lock_take(&lock);
 		forget_lost_library();
@@ -171,7 +178,7 @@ struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
 	struct turn turn = inner_turn(origin);
 	KEEP_ERRNO;
 
-	if (!this_thread.is_turning && turn.library && turn.library == load_shared(live_library)) {
+	if (may_turn() && turn.library && turn.library == load_shared(live_library)) {
 		this_thread.is_turning = true;
 		lock_take(&lock);
 		turn.kind = --holder_count > 0 ? TURN_ORDINARY : TURN_OUTER;
