@@ -13,7 +13,7 @@ enum {
 	OBJECT_TYPE_OFFSET = 8,
 	FIRST_INTERNAL_OWNER = 3,
 	CODE_TAGS = 3,
-	LINE_BITS = 28 /* of a position */
+	OFFSET_BITS = 28 /* of a position */
 };
 
 /* None of these functions changes anything, so none needs the interpreter's lock. */
@@ -23,7 +23,6 @@ static struct {
 	const void *text_type;
 	int (*is_running)(void);
 	const void *(*thread_state)(void);
-	int (*line_of_frame)(const void *frame);
 	int (*line_of_instruction)(const void *code, int offset);
 	ssize_t (*text_length)(const void *text);
 	uint32_t (*text_character)(const void *text, ssize_t index);
@@ -56,13 +55,12 @@ static bool find_interpreter(const void *mpi4py)
 	python.text_type = loader_find("PyUnicode_Type", mpi4py);
 	python.is_running = loader_find("Py_IsInitialized", mpi4py);
 	python.thread_state = loader_find("PyGILState_GetThisThreadState", mpi4py);
-	python.line_of_frame = loader_find("PyFrame_GetLineNumber", mpi4py);
 	python.line_of_instruction = loader_find("PyCode_Addr2Line", mpi4py);
 	python.text_length = loader_find("PyUnicode_GetLength", mpi4py);
 	python.text_character = loader_find("PyUnicode_ReadChar", mpi4py);
 	return python.layout && python.code_type && python.text_type && python.is_running &&
-	       python.thread_state && python.line_of_frame && python.line_of_instruction &&
-	       python.text_length && python.text_character;
+	       python.thread_state && python.line_of_instruction && python.text_length &&
+	       python.text_character;
 }
 
 static bool is_in_mpi4py(const void *address)
@@ -129,18 +127,23 @@ static const char *code_of(const char *frame)
 	return is_built_in(field(code, layout->code_file)) ? NULL : code;
 }
 
-/* A freed code object's address is used again, so the line and the file count too. */
-static uintptr_t position_in(const char *frame, const char *code)
+/* In bytes. Its line is found only once, because that takes as long as the function is. */
+static ptrdiff_t instruction_offset(const char *frame, const char *code)
 {
 	const struct python_layout *layout = python.layout;
-	int line = layout->frame_pointer == PYTHON_ABSENT
-			   ? python.line_of_frame(frame)
-			   : python.line_of_instruction(code,
-							(int)(field(frame, layout->frame_pointer) -
-							      code - layout->code_start));
 
-	return line > 0 ? (uintptr_t)field(code, layout->code_file) << LINE_BITS | (unsigned)line
-			: 0;
+	if (layout->code_start != PYTHON_ABSENT)
+		return field(frame, layout->frame_instruction) - (code + layout->code_start);
+	/* 3.9 counts bytes, and 3.10 instructions of two. */
+	return (ptrdiff_t) * (const int *)(frame + layout->frame_instruction) * (layout->minor - 8);
+}
+
+/* A freed code object's address is used again, so the file counts too. */
+static struct stack_frame frame_at(const char *code, ptrdiff_t offset)
+{
+	uintptr_t file = (uintptr_t)field(code, python.layout->code_file);
+
+	return (struct stack_frame){code, file << OFFSET_BITS | (uintptr_t)offset};
 }
 
 bool python_take_stack(struct stack *stack, const void *caller)
@@ -152,10 +155,10 @@ bool python_take_stack(struct stack *stack, const void *caller)
 	for (const char *frame = top_frame(); frame && stack->depth < options.depth;
 	     frame = field(frame, python.layout->frame_back)) {
 		const char *code = code_of(frame);
-		uintptr_t position = code ? position_in(frame, code) : 0;
+		ptrdiff_t offset = code ? instruction_offset(frame, code) : -1;
 
-		if (position)
-			stack->frames[stack->depth++] = (struct stack_frame){code, position};
+		if (offset >= 0)
+			stack->frames[stack->depth++] = frame_at(code, offset);
 	}
 	return stack->depth > 0;
 }
@@ -181,11 +184,14 @@ static void copy_text(char *bytes, size_t size, const char *text)
 
 struct rank_frame python_locate(struct stack_frame frame)
 {
+	int line = python.line_of_instruction(frame.code,
+					      (int)(frame.position & ((1 << OFFSET_BITS) - 1)));
 	char function[RANK_MODULE_ID_BYTES];
 	char path[PATH_MAX];
 
+	if (line <= 0)
+		return (struct rank_frame){0};
 	copy_text(function, sizeof(function), field(frame.code, python.layout->code_name));
 	copy_text(path, sizeof(path), field(frame.code, python.layout->code_file));
-	return (struct rank_frame){modules_locate_script(path, function),
-				   frame.position & ((1 << LINE_BITS) - 1)};
+	return (struct rank_frame){modules_locate_script(path, function), (uint64_t)line};
 }

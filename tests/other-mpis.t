@@ -67,6 +67,12 @@ for mpi in intel mvapich; do
 	'
 done
 
+test_expect_success intel 'so it does through the standard ABI of Intel MPI' '
+	provide mpicc.intel gcc -DMPI_ABI -I"$SCRATCH/conda/mpich5/include" -Wl,--no-as-needed \
+		"$SCRATCH/conda/intel/lib/libmpi_abi.so.1" -Wl,-rpath,"$SCRATCH/conda/intel/lib" &&
+	LD_LIBRARY_PATH=$SCRATCH/conda/intel/lib gives_known_answer intel known.c
+'
+
 for version in 3.9 3.10 3.11 3.12 3.13 3.14; do
 	name=python$version
 	test_expect_success "$name can be installed" '

@@ -20,7 +20,7 @@ static const struct python_layout theirs = {
 	.holder_frame = PYTHON_ABSENT,
 	.frame_back = offsetof(PyFrameObject, f_back),
 	.frame_code = offsetof(PyFrameObject, f_code),
-	.frame_pointer = PYTHON_ABSENT,
+	.frame_instruction = offsetof(PyFrameObject, f_lasti),
 	.frame_owner = PYTHON_ABSENT,
 	.code_start = PYTHON_ABSENT,
 #else
@@ -31,12 +31,12 @@ static const struct python_layout theirs = {
 	.thread_frame = offsetof(PyThreadState, cframe),
 	.holder_frame = offsetof(_PyCFrame, current_frame),
 	.frame_code = offsetof(_PyInterpreterFrame, f_code),
-	.frame_pointer = offsetof(_PyInterpreterFrame, prev_instr),
+	.frame_instruction = offsetof(_PyInterpreterFrame, prev_instr),
 #else
 	.thread_frame = offsetof(PyThreadState, current_frame),
 	.holder_frame = PYTHON_ABSENT,
 	.frame_code = offsetof(_PyInterpreterFrame, f_executable),
-	.frame_pointer = offsetof(_PyInterpreterFrame, instr_ptr),
+	.frame_instruction = offsetof(_PyInterpreterFrame, instr_ptr),
 #endif
 #endif
 };
