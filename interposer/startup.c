@@ -7,6 +7,10 @@
 #include "interposer/system.h"
 #include "interposer/weak.h"
 
+enum {
+	WIPED_WORDS = 512
+};
+
 /* These hand their environment to a container, in which the loader would complain at every exec
  * that it cannot find us. A site that has bound us in sets the container's preload by other means.
  */
@@ -23,11 +27,28 @@ static void stay_out_of_container(void)
 		preload_strip(preload);
 }
 
-__attribute__((constructor)) static void start_library(void)
+__attribute__((noinline)) static void prepare(void)
 {
 	KEEP_ERRNO;
 
 	loader_note_start();
 	weak_clear_references();
 	stay_out_of_container();
+}
+
+/* main() is about to take over this part of the stack. A program that forgets to set a variable
+ * there works wherever it happens to find 0, so it must not find what we have left. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+	volatile word below[WIPED_WORDS];
+
+	for (size_t i = 0; i < WIPED_WORDS; i++)
+		below[i] = 0;
+	(void)below[0];
+}
+
+__attribute__((constructor)) static void start_library(void)
+{
+	prepare();
+	wipe_stack();
 }

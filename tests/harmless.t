@@ -13,6 +13,12 @@ test_expect_success 'a program without MPI leaves no file and no word' '
 	grep -x 139 out
 '
 
+test_expect_success 'a variable that main forgets to set holds nothing of ours' '
+	cc -O0 -w -o forgetful "$TESTS/programs/forgetful.c" &&
+	LD_BIND_NOW=1 preloaded profiled ./forgetful &&
+	grep "status 0" profiled
+'
+
 test_expect_success 'the comparison with the bare run notices a difference' '
 	! acts_as_bare printenv MPI_PROFILE_SPOOL
 '
