@@ -42,12 +42,12 @@ test_expect_success 'HPCC' '
 '
 
 gromacs_results() {
-	grep -A7 "^ *Step *Time" md.log && tail -n +2 confout.gro | cksum
+	grep -A4 "Energies (kJ/mol)" md.log && tail -n +2 confout.gro | cksum
 }
 
 test_expect_success 'GROMACS' '
 	cp "$TESTS"/programs/water.{top,mdp} . &&
-	user gmx -quiet genconf -f spc216.gro -nbox 2 -o conf.gro &&
+	user gmx -quiet genconf -f /usr/share/gromacs/top/spc216.gro -nbox 2 -o conf.gro &&
 	user gmx -quiet grompp -f water.mdp -p water.top &&
 	gives_bare_results gromacs_results 4 gmx_mpi -quiet -nobackup mdrun -reprod -dlb no -notunepme &&
 	grep Potential bare &&
