@@ -7,9 +7,11 @@ extern "C" void fortran_step();
 
 namespace physics
 {
-template <typename Value> struct Field {
+template <typename Value> class Field
+{
 	Value value;
 
+      public:
 	__attribute__((noinline)) bool share(int root)
 	{
 		return MPI_Bcast(&value, sizeof(value), MPI_BYTE, root, MPI_COMM_WORLD) !=
