@@ -12,7 +12,7 @@
 static void add_site(struct run *run, const char *name, uint64_t offset, double seconds)
 {
 	/* Addresses 10 to 19 are line 1, and so on. */
-	struct place place = {"/app", "ab", offset, "main", "/app.c", (unsigned)offset / 10};
+	struct place place = {"/app", "ab", offset, "main", "/app.c", (unsigned)offset / 10, false};
 	struct tally tally = {1, seconds, seconds, seconds, 8, 8, 8};
 
 	g_ptr_array_add(run->sites,
