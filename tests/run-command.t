@@ -78,17 +78,17 @@ test_expect_success 'without the library, the command runs unprofiled' '
 '
 
 test_expect_success openmpi 'the report names what ran and what it cost, on one screen' '
-	build openmpi every_call every_call.c &&
-	profile openmpi 3 ./every_call >out &&
+	build openmpi known known.c &&
+	profile openmpi 3 ./known >out &&
 	test_must_be_empty out &&
 	test "$(tail -n +2 report | wc -l)" -le 24 &&
 	test "$(wc -L <report)" -le 110 &&
-	grep "^MPI profile: ./every_call" report &&
+	grep "^MPI profile: ./known" report &&
 	grep "^3 ranks on 1 node" report &&
 	grep "^MPI time by rank: least" report &&
 	grep -e "--all lists [0-9]* more sites" report &&
 	user mpi-profile show --all profile.gz >all &&
-	test "$(grep -c " every_call.c:" all)" = "$(jq ".runs[0].sites | length" profile.json)"
+	test "$(grep -c " known.c:" all)" = "$(jq ".runs[0].sites | length" profile.json)"
 '
 
 while IFS='|' read -r what damage; do

@@ -17,6 +17,8 @@ static void post(MPI_Request *receive)
 	(SIZED(0, name, out, count, MPI_INT, right, 0, WORLD, &pair[1]),                           \
 	 repeat_send(pair, (count)*4L))
 
+#define UNUSED_TAG 1000
+
 static char buffer[1 << 20];
 
 static void repeat_send(MPI_Request pair[2], long bytes)
@@ -100,7 +102,7 @@ static void completions(void)
 	int flag;
 	int index;
 
-	SIZED(0, Irecv, in, 1, MPI_INT, left, 77, WORLD, &request);
+	SIZED(0, Irecv, in, 1, MPI_INT, left, UNUSED_TAG, WORLD, &request);
 	CALL(0, Request_get_status, request, &flag, &status);
 	CALL(0, Test, &request, &flag, &status);
 	CALL(0, Testall, 1, &request, &flag, &status);
