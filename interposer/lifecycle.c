@@ -113,7 +113,7 @@ struct turn lifecycle_before_init(uint64_t origin, const word *frame)
 {
 	static bool has_clock;
 	struct turn turn = inner_turn(origin);
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	if (may_turn() && turn.library) {
 		this_thread.is_turning = true;
@@ -159,7 +159,7 @@ static void start_library(const struct turn *turn, uint64_t init_ticks, word ses
 void lifecycle_after_init(const struct turn *turn, bool succeeded, word session)
 {
 	uint64_t init_ticks = turn->kind == TURN_OUTER ? clock_ticks() - turn->before.ticks : 0;
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	if (turn->kind == TURN_INNER)
 		return;
@@ -176,7 +176,7 @@ void lifecycle_after_init(const struct turn *turn, bool succeeded, word session)
 struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
 {
 	struct turn turn = inner_turn(origin);
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	if (may_turn() && turn.library && turn.library == load_shared(live_library)) {
 		this_thread.is_turning = true;
@@ -233,7 +233,7 @@ static void end_library(const struct turn *turn, bool succeeded)
 
 void lifecycle_after_finalize(const struct turn *turn, bool succeeded)
 {
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	if (turn->kind == TURN_INNER)
 		return;

@@ -103,7 +103,7 @@ COLD static struct target find_target(uint64_t origin)
 	struct target *permanent = &permanent_targets[origin_entry(origin)];
 	struct remembered found = {.origin = origin};
 	bool is_permanent;
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	dl_iterate_phdr(recall, &found);
 	if (found.target.function)

@@ -71,7 +71,7 @@ static void note(word handle, uint64_t bytes)
 	if (!handle || bytes_of(handle) == bytes)
 		return;
 
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	lock_take(&lock);
 	if (make_room())
@@ -91,8 +91,11 @@ void requests_before_start(struct starting *starting, int count, word requests)
 	starting->count = requests && count > 0 ? count : 0;
 	starting->bytes = 0;
 	starting->handles = starting->usual_handles;
-	if (starting->count > STARTING_USUAL_COUNT)
+	if (starting->count > STARTING_USUAL_COUNT) {
+		KEEP_STATE;
+
 		starting->handles = pages_take((size_t)count * sizeof(word));
+	}
 	for (int i = 0; i < starting->count; i++) {
 		starting->bytes += bytes_of(abi_handle_at(requests, i));
 		if (starting->handles)
@@ -110,7 +113,10 @@ uint64_t requests_after_start(struct starting *starting)
 		if (handle != starting->handles[i])
 			note(handle, bytes_of(starting->handles[i]));
 	}
-	if (starting->handles && starting->handles != starting->usual_handles)
+	if (starting->handles && starting->handles != starting->usual_handles) {
+		KEEP_STATE;
+
 		munmap(starting->handles, (size_t)starting->count * sizeof(word));
+	}
 	return starting->bytes;
 }

@@ -96,7 +96,7 @@ COLD static struct rank_tally *add_own_site(uint64_t origin, uint64_t flags, str
 	struct rank_frame frames[RANK_MAX_DEPTH] = {0};
 	struct rank_tally *tally;
 	uint64_t key;
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	if (python_notice(origin_caller(origin)))
 		take_stack(stack, origin_caller(origin));

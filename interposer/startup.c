@@ -29,7 +29,7 @@ static void stay_out_of_container(void)
 
 __attribute__((noinline)) static void prepare(void)
 {
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	loader_note_start();
 	weak_clear_references();

@@ -66,10 +66,40 @@ static inline void lock_release(struct lock *lock)
 	store_shared(lock->is_held, false);
 }
 
-/* From here to the end of the block, nothing that we do changes the program's errno. */
-#define KEEP_ERRNO int kept_errno __attribute__((cleanup(errno_restore), unused)) = errno
+struct kept_state {
+	int error;
+	uint64_t arithmetic_control;
+	uint64_t arithmetic_flags; /* on x86-64, they are in the control word */
+};
 
-static inline void errno_restore(const int *kept)
+/* From here to the end of the block, nothing that we do changes the program's errno or
+ * floating-point flags, or springs its traps. We do no such arithmetic, but UCX does, in its hooks
+ * on dlopen() and mmap(). <fenv.h> would need libm. */
+#define KEEP_STATE                                                                                 \
+	struct kept_state kept __attribute__((cleanup(state_restore), unused)) = state_keep()
+
+static inline struct kept_state state_keep(void)
 {
-	errno = *kept;
+	struct kept_state kept = {.error = errno};
+
+#ifdef __x86_64__
+	kept.arithmetic_control = __builtin_ia32_stmxcsr();
+	__builtin_ia32_ldmxcsr((unsigned)kept.arithmetic_control | 0x1f80); /* every mask */
+#else
+	__asm__ volatile("mrs %0, fpcr; mrs %1, fpsr; msr fpcr, xzr"
+			 : "=r"(kept.arithmetic_control), "=r"(kept.arithmetic_flags));
+#endif
+	return kept;
+}
+
+static inline void state_restore(const struct kept_state *kept)
+{
+#ifdef __x86_64__
+	__builtin_ia32_ldmxcsr((unsigned)kept->arithmetic_control);
+#else
+	__asm__ volatile("msr fpcr, %0; msr fpsr, %1"
+			 :
+			 : "r"(kept->arithmetic_control), "r"(kept->arithmetic_flags));
+#endif
+	errno = kept->error;
 }

@@ -76,7 +76,7 @@ void threads_start(const void *library)
 
 void threads_join(void)
 {
-	KEEP_ERRNO;
+	KEEP_STATE;
 
 	take_seat();
 	if (this_thread.seat && set_exit_value)

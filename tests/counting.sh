@@ -61,11 +61,14 @@ statement_at() {
 }
 
 # Whether each site of profile.json is in the program SOURCE, on a line that names its function.
-# With $may_lack_lines, a site in the program may instead have no line.
+# A gfortran after version 12 may lose the lines of calls of generic procedures.
 sites_are_lines_of() {
-	local name line
-	holds "all(run.sites[]; .file == \"$1\" or (${may_lack_lines:-false} and .file == null and
-		(.module | endswith(\"/known\")) and .caller != null))" || return
+	local name line may_lack_lines=false
+	if [[ $1 == *.F90 ]] && (($("${gfortran:-gfortran}" -dumpversion | cut -d. -f1) > 12)); then
+		may_lack_lines=true
+	fi
+	holds "all(run.sites[]; .file == \"$1\" or ($may_lack_lines and .file == null and
+		(.module | test(\"/(known|libknown.so)\$\")) and .caller != null))" || return
 	jq -r '.runs[0].sites[] | select(.file) | "\(.name) \(.line)"' profile.json | while read -r name line; do
 		name=${name#MPI_}
 		statement_at "$1" "$line" | grep -Ei "[._]${name%_c}\b" >/dev/null || {

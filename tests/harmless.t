@@ -62,7 +62,8 @@ for mpi in openmpi mpich; do
 	'
 
 	test_expect_success $mpi "$mpi: floating-point traps stay unsprung" '
-		profiles_as_bare mpirun.$mpi -n 1 ./habits traps &&
+		cc -D_GNU_SOURCE -shared -fPIC -o libhook.so "$TESTS/programs/computing_hook.c" -ldl &&
+		preload=$PWD/libhook.so profiles_as_bare mpirun.$mpi -n 1 ./habits traps &&
 		grep "raised: 0" out &&
 		holds "function(\"MPI_Bcast\").count == 1"
 	'

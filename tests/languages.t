@@ -26,8 +26,8 @@ for mpi in openmpi mpich; do
 	'
 done
 
-test_expect_success mpich 'Fortran with two underscores gives the known answer' '
-	gives_known_answer mpich known.F90 -fsecond-underscore
+test_expect_success openmpi 'Fortran with two underscores gives the known answer' '
+	gives_known_answer openmpi known.F90 -fsecond-underscore
 '
 
 test_expect_success openmpi 'Fortran that is loaded outside the global scope has its lines' '

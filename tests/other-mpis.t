@@ -49,8 +49,7 @@ for mpi in openmpi5 mpich5 standard; do
 done
 
 test_fortran_interfaces openmpi5
-# From version 15 on, gfortran loses the lines of some calls of generic procedures.
-may_lack_lines=true test_fortran_interfaces mpich5
+gfortran=$MPICH_FC test_fortran_interfaces mpich5
 
 test_expect_success mpich5 'the time between two sessions is left out, and both are counted' '
 	build mpich5 sessions sessions.c &&
