@@ -26,8 +26,11 @@ for mpi in openmpi mpich; do
 	'
 done
 
-test_expect_success openmpi 'Fortran with two underscores gives the known answer' '
-	gives_known_answer openmpi known.F90 -fsecond-underscore
+test_expect_success openmpi 'Fortran with two underscores has its lines' '
+	build openmpi underscores serial.F90 -fsecond-underscore &&
+	nm underscores | grep mpi_allreduce__ &&
+	profile openmpi 2 ./underscores &&
+	holds "site(\"MPI_Allreduce\") | [.count, .bytes, .line] == [2, 8, $(line_of serial.F90 "MPI_Allreduce(")]"
 '
 
 test_expect_success openmpi 'Fortran that is loaded outside the global scope has its lines' '

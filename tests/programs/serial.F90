@@ -1,4 +1,4 @@
-! For a serial stub: prints 42, the sum over one rank.
+! Adds up 42 over the ranks, with so little of MPI that a serial stub will do.
 program serial
   implicit none
   include 'mpif.h'
