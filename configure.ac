@@ -35,8 +35,8 @@ AC_PATH_TOOL([PKG_CONFIG], [pkg-config])
 AS_IF([test -z "$PKG_CONFIG"],
       [AC_MSG_ERROR([pkg-config is missing: install pkgconf (Debian, Ubuntu) or pkgconf-pkg-config (RHEL, Fedora)])])
 PKG_PROG_PKG_CONFIG
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.66], [], [NEED([GLib 2.66], [libglib2.0-dev], [glib2-devel])])
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13], [], [NEED([Jansson 2.13], [libjansson-dev], [jansson-devel])])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.56], [], [NEED([GLib 2.56], [libglib2.0-dev], [glib2-devel])])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [], [NEED([Jansson 2.11], [libjansson-dev], [jansson-devel])])
 PKG_CHECK_MODULES([ZLIB], [zlib], [], [NEED([zlib], [zlib1g-dev], [zlib-devel])])
 PKG_CHECK_MODULES([LIBDW], [libdw libelf], [], [NEED([libdw], [libdw-dev], [elfutils-devel])])
 PKG_CHECK_MODULES([SMARTCOLS], [smartcols], [], [NEED([libsmartcols], [libsmartcols-dev], [libsmartcols-devel])])
@@ -63,6 +63,10 @@ AS_IF([test "$with_slurm" != no],
 slurm_advice="install libslurm-dev (Debian, Ubuntu) or slurm-devel (RHEL, Fedora), or give --with-slurm=PREFIX"
 AS_CASE([$have_slurm,$with_slurm], [yes,*|no,no|no,check], [],
 	[AC_MSG_ERROR([Slurm's headers or library are missing: $slurm_advice])])
+# systemd's units and Slurm's MailProg have no PATH to a Slurm in /opt.
+AS_CASE([$with_slurm], [yes|no|check], [slurm_path=$PATH], [slurm_path=$with_slurm/bin])
+AC_PATH_PROG([SCONTROL], [scontrol], [/usr/bin/scontrol], [$slurm_path])
+AC_SUBST([SLURM_BIN_DIR], [`AS_DIRNAME(["$SCONTROL"])`])
 AC_SUBST([SLURM_CPPFLAGS])
 AC_SUBST([SLURM_LIBS], ["$SLURM_LIBS -lslurm"])
 AM_CONDITIONAL([HAVE_SLURM], [test $have_slurm = yes])

@@ -173,6 +173,7 @@ int config_load(struct config *config, const char *path, int word_count, char *c
 		.spool_dir = "/run/mpi-profile",
 		.library = INSTALLED_LIBRARY,
 		.reporter = INSTALLED_REPORTER,
+		.nodes_write_summaries = true,
 		.records_commands = true,
 	};
 	/* The words are read twice: they name the file, and they override it. */
@@ -180,7 +181,8 @@ int config_load(struct config *config, const char *path, int word_count, char *c
 	if (named_path[0])
 		path = named_path;
 	parser.config_path = NULL;
-	parse_file(&parser, path ? path : INSTALLED_CONFIG, path != NULL);
+	snprintf(config->path, sizeof(config->path), "%s", path ? path : INSTALLED_CONFIG);
+	parse_file(&parser, config->path, path != NULL);
 	parser.config_path = named_path;
 	parse_words(&parser, word_count, words);
 	return parser.failed ? -1 : 0;

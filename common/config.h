@@ -15,11 +15,14 @@ enum config_field {
 };
 
 struct config {
+	char path[PATH_MAX];	  /* of the file, whether or not it exists */
 	char store_dir[PATH_MAX]; /* empty if not set */
 	char spool_dir[PATH_MAX];
 	char library[PATH_MAX];
 	char reporter[PATH_MAX];
+	char slurm_bin_dir[PATH_MAX]; /* empty if not set */
 	enum config_field field;
+	bool nodes_write_summaries;
 	bool default_on;
 	/* These three are empty if they set no limit. */
 	char partitions[NAMES_BYTES];
@@ -43,6 +46,12 @@ int config_load(struct config *config, const char *path, int word_count, char *c
 
 /* Fails unless CONFIG names a store. */
 int config_require_store(const struct config *config, struct message *error);
+
+/* Whether there are summaries to write, and only a `flush` of the store may do so. */
+static inline bool config_keeps_nodes_from_accounting(const struct config *config)
+{
+	return config->field != CONFIG_FIELD_NONE && !config->nodes_write_summaries;
+}
 
 const char *config_field_name(enum config_field field);
 

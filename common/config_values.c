@@ -164,6 +164,7 @@ static const struct key {
 	{"StoreDir", set_path, offsetof(struct config, store_dir)},
 	{"SpoolDir", set_path, offsetof(struct config, spool_dir)},
 	{"Field", set_field, offsetof(struct config, field)},
+	{"NodesWriteSummaries", set_switch, offsetof(struct config, nodes_write_summaries)},
 	{"Default", set_switch, offsetof(struct config, default_on)},
 	{"Partitions", set_selection, offsetof(struct config, partitions)},
 	{"Accounts", set_selection, offsetof(struct config, accounts)},
@@ -173,6 +174,7 @@ static const struct key {
 	{"DenyOptions", set_denied, offsetof(struct config, denied_options)},
 	{"RecordCommands", set_switch, offsetof(struct config, records_commands)},
 	{"PruneAfter", set_age, offsetof(struct config, prune_after_s)},
+	{"SlurmBinDir", set_path, offsetof(struct config, slurm_bin_dir)},
 	{"Library", set_path, offsetof(struct config, library)},
 	{"Reporter", set_path, offsetof(struct config, reporter)},
 };

@@ -13,38 +13,61 @@
 
 static void execute(char *const arguments[], char *const environment[], bool is_deaf)
 {
+	pid_t own = getpid();
 	sigset_t blocked;
 
 	(is_deaf ? sigfillset : sigemptyset)(&blocked);
 	sigprocmask(SIG_SETMASK, &blocked, NULL);
-	if (chdir("/") == 0)
+	if (write(STDERR_FILENO, &own, sizeof(own)) == sizeof(own) && chdir("/") == 0)
 		execve(arguments[0], arguments, environment);
 	dprintf(STDERR_FILENO, "mpi-profile: cannot run %s: %m\n", arguments[0]);
 }
 
-int detach_start(char *const arguments[], char *const environment[], bool is_deaf)
+static bool receive_pid(int fd, pid_t *pid)
 {
+	ssize_t length;
+
+	do
+		length = recv(fd, pid, sizeof(*pid), MSG_WAITALL);
+	while (length < 0 && errno == EINTR);
+	return length == sizeof(*pid);
+}
+
+struct detached detach_start(char *const arguments[], char *const environment[], bool is_deaf,
+			     const struct cgroup_exits *exits)
+{
+	struct detached process = {.fd = -1};
 	int ends[2];
 	pid_t child;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
-		return -1;
+		return process;
 	child = fork();
 	if (child == 0) {
 		/* Slurm kills an epilog's process group, and waits until its output is closed. */
 		if (setsid() >= 0 && descriptors_keep_only(ends[1], STDERR_FILENO) == 0 &&
-		    fork() == 0)
+		    (!exits || cgroup_leave(exits)) && fork() == 0)
 			execute(arguments, environment, is_deaf);
 		_exit(0);
 	}
 	close(ends[1]);
-	if (child < 0) {
-		close(ends[0]);
-		return -1;
-	}
-	while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
 		;
-	return ends[0];
+	if (child > 0 && receive_pid(ends[0], &process.pid))
+		process.fd = ends[0];
+	else
+		close(ends[0]);
+	return process;
+}
+
+void detach_kill(struct detached process)
+{
+	if (process.fd < 0)
+		return;
+	/* While its end of the socket is open it lives, so the id is not yet another process's. */
+	if (poll(&(struct pollfd){.fd = process.fd, .events = POLLRDHUP}, 1, 0) == 0)
+		kill(process.pid, SIGKILL);
+	close(process.fd);
 }
 
 static int64_t now_ms(void)

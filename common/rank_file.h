@@ -7,6 +7,7 @@
  * are in the node's byte order. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,8 +15,11 @@
 
 /* Names sort by the time at which the rank started. */
 #define RANK_FILE_PREFIX "rank."
-/* An empty file, there while a process is inside the call that starts MPI. */
+/* An empty file, there while a process is inside the call that starts MPI, and locked as a rank
+ * file is. If the process ends there, the watcher writes in how many microseconds it had been. */
 #define RANK_STARTING_PREFIX "init."
+/* An empty file, there from a task's TaskProlog until its program has loaded the library. */
+#define RANK_PROLOG_PREFIX "prolog."
 /* A directory: a program that the site excludes has run. */
 #define RANK_EXCLUDED_NAME "excluded"
 
@@ -32,6 +36,7 @@ enum {
 	RANK_TRAFFIC_ROWS = 15,
 	RANK_TIMELINE_MARKS = 128,
 	RANK_SIZE_CLASSES = 39,
+	RANK_KEPT_SUSPENSIONS = 20,
 };
 
 #define RANK_LINE_ALIGNED __attribute__((aligned(RANK_LINE_BYTES)))
@@ -54,6 +59,8 @@ enum rank_flag {
 	RANK_HAS_ENDED = 1 << 4,	      /* from the watcher: "seen" is when */
 	RANK_HAS_ANNEXES = 1 << 5,	      /* see rank_annex.h */
 	RANK_HAS_ESTIMATES = 1 << 6,	      /* so its time in MPI may exceed all its time */
+	RANK_HAS_PROCESS = 1 << 7,	      /* its first record is a struct rank_process */
+	RANK_HAS_UNSEEN_CALLS = 1 << 8,	      /* a library reaches MPI without passing through us */
 };
 
 /* Other values are 1 more than the number of the Slurm step. */
@@ -89,20 +96,6 @@ struct rank_header {
 
 _Static_assert(sizeof(struct rank_header) == 2048, "a job may run across an upgrade");
 
-/* MPI_Pcontrol leaves parts of a run out. One word tells how much, so that a kill cannot tear it:
- * the ticks left out so far or, with this bit, the ticks that were measured before the pause. */
-#define RANK_WINDOW_PAUSED (UINT64_C(1) << 63)
-
-/* How many of the ticks up to NOW were measured. */
-static inline uint64_t rank_window_ticks(const struct rank_header *header, uint64_t now_ticks)
-{
-	uint64_t origin_ticks = header->start.ticks + header->window;
-
-	if (header->window & RANK_WINDOW_PAUSED)
-		return header->window & ~RANK_WINDOW_PAUSED;
-	return now_ticks > origin_ticks ? now_ticks - origin_ticks : 0;
-}
-
 enum rank_record_kind {
 	RANK_RECORD_THREAD = 1,
 	RANK_RECORD_MODULE,
@@ -114,12 +107,79 @@ enum rank_record_kind {
 	RANK_RECORD_SAMPLES,
 	RANK_RECORD_ANNEXES,
 	RANK_RECORD_QUICK,
+	RANK_RECORD_PROCESS,
 };
 
 struct rank_record {
 	uint16_t kind;
 	uint16_t size_bytes;
 };
+
+/* A time for which the watcher has seen the job suspended. */
+struct rank_suspension {
+	uint64_t from_ticks, to_ticks;
+	uint64_t earlier_ticks; /* the sum of all those before it */
+};
+
+/* The rank as a process of its node. From suspension_count on, only the watcher writes to it. */
+struct rank_process {
+	struct rank_record record;
+	uint32_t pid;
+	uint64_t pid_namespace; /* the inode of the one in which that is its id */
+	uint64_t start_time;	/* as /proc/PID/stat has it */
+	uint64_t suspension_count;
+	struct rank_suspension suspensions[RANK_KEPT_SUSPENSIONS]; /* a ring of the latest */
+} RANK_LINE_ALIGNED;
+
+/* NULL in the file of a library that is older than this record. */
+static inline const struct rank_process *rank_process_of(const struct rank_header *header)
+{
+	return header->flags & RANK_HAS_PROCESS ? (const struct rank_process *)(header + 1) : NULL;
+}
+
+/* For how many ticks the rank had been suspended by the time NOW. */
+static inline uint64_t rank_suspended_ticks(const struct rank_header *header, uint64_t now_ticks)
+{
+	const struct rank_process *process = rank_process_of(header);
+	uint64_t count = process && now_ticks > header->start.ticks ? process->suspension_count : 0;
+	uint64_t ticks = 0;
+
+	for (uint64_t age = 1; age <= count && age <= RANK_KEPT_SUSPENSIONS; age++) {
+		struct rank_suspension one =
+			process->suspensions[(count - age) % RANK_KEPT_SUSPENSIONS];
+
+		ticks = one.earlier_ticks;
+		if (now_ticks > one.from_ticks)
+			return ticks + (now_ticks < one.to_ticks ? now_ticks : one.to_ticks) -
+			       one.from_ticks;
+	}
+	return ticks;
+}
+
+/* The ticks from FROM to TO, less those for which the rank was suspended. */
+static inline uint64_t rank_ticks_between(const struct rank_header *header, uint64_t from_ticks,
+					  uint64_t to_ticks)
+{
+	uint64_t ticks = to_ticks > from_ticks ? to_ticks - from_ticks : 0;
+	uint64_t suspended_ticks =
+		rank_suspended_ticks(header, to_ticks) - rank_suspended_ticks(header, from_ticks);
+
+	return ticks > suspended_ticks ? ticks - suspended_ticks : 0;
+}
+
+/* MPI_Pcontrol leaves parts of a run out. One word tells how much, so that a kill cannot tear it:
+ * the ticks left out so far or, with this bit, the ticks that were measured before the pause. */
+#define RANK_WINDOW_PAUSED (UINT64_C(1) << 63)
+
+/* How many of the ticks up to NOW were measured. */
+static inline uint64_t rank_window_ticks(const struct rank_header *header, uint64_t now_ticks)
+{
+	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, now_ticks);
+
+	if (header->window & RANK_WINDOW_PAUSED)
+		return header->window & ~RANK_WINDOW_PAUSED;
+	return all_ticks > header->window ? all_ticks - header->window : 0;
+}
 
 /* A peer is one of the three kinds below. Where a call waits for it, it may have a direction too.
  */
@@ -276,17 +336,26 @@ struct rank_site {
 
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
 
+static inline bool rank_byte_is_watchers(const struct rank_header *header, size_t offset)
+{
+	size_t suspensions = sizeof(*header) + offsetof(struct rank_process, suspension_count);
+
+	return offset - offsetof(struct rank_header, seen) < sizeof(header->seen) ||
+	       (rank_process_of(header) && offset >= suspensions &&
+		offset < sizeof(*header) + sizeof(struct rank_process));
+}
+
 /* FNV-1a over the words that follow the checksum, with 0 for what the watcher writes. Never 0. */
 static inline uint64_t rank_file_checksum(const struct rank_header *header)
 {
 	typedef uint64_t __attribute__((may_alias)) any_word;
 	const any_word *words = (const any_word *)header;
 	size_t first = offsetof(struct rank_header, version) / sizeof(*words);
-	size_t seen = offsetof(struct rank_header, seen) / sizeof(*words);
 	uint64_t sum = UINT64_C(0xcbf29ce484222325);
 
 	for (size_t i = first; i < header->used_bytes / sizeof(*words); i++)
-		sum = (sum ^ (i == seen || i == seen + 1 ? 0 : words[i])) * UINT64_C(0x100000001b3);
+		sum = (sum ^ (rank_byte_is_watchers(header, i * sizeof(*words)) ? 0 : words[i])) *
+		      UINT64_C(0x100000001b3);
 	return sum ? sum : 1;
 }
 

@@ -2,8 +2,9 @@
  *
  *   SpoolDir/job.ID/          root's; its modification time is when the job began on this node, and
  *                             each profiled step holds a shared flock on it
- *   SpoolDir/job.ID/ranks/    the user's
- *       rank.*, init.*, excluded/  see rank_file.h
+ *   SpoolDir/job.ID/groups    root's; the job's supplementary groups as gid_t, so that the job's
+ * end does not make every node ask the user directory for them SpoolDir/job.ID/ranks/    the user's
+ *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
  *       pack.*                the runs that have ended; see reporter/collect/pack.h
  *       watcher               locked by the one watcher that is at work
  *       wants-summary/        the job gets a summary even if no MPI ran
@@ -12,12 +13,16 @@
  * the outer one's time. It trusts nothing inside. */
 #pragma once
 
+#include <limits.h>
+#include <stdbool.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/message.h"
 
 #define SPOOL_JOB_PREFIX "job."
 #define SPOOL_JOB_FORMAT SPOOL_JOB_PREFIX "%u"
+#define SPOOL_GROUPS_NAME "groups"
 #define SPOOL_RANKS_NAME "ranks"
 #define SPOOL_WATCHER_NAME "watcher"
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
@@ -34,4 +39,18 @@ static inline int spool_check_directory(const char *path, uid_t slurmd_uid, stru
 	if ((found.st_mode & (S_IWGRP | S_IWOTH)) && !(found.st_mode & S_ISVTX))
 		return message_fail(error, "others may write to %s, and it is not sticky", path);
 	return 0;
+}
+
+/* As root: removes a job's directory, if its user has left nothing in it. Returns whether it has.
+ */
+static inline bool spool_remove_job(const char *job_dir)
+{
+	char path[PATH_MAX + 64];
+
+	snprintf(path, sizeof(path), "%s/" SPOOL_RANKS_NAME, job_dir);
+	if (rmdir(path) < 0)
+		return false;
+	snprintf(path, sizeof(path), "%s/" SPOOL_GROUPS_NAME, job_dir);
+	unlink(path);
+	return rmdir(job_dir) == 0;
 }

@@ -4,8 +4,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/detach.h"
-
 enum {
 	PATIENCE_MS = 2000
 };
@@ -17,31 +15,31 @@ void watcher_start(struct watcher *watcher)
 
 	snprintf(uid, sizeof(uid), "%u", watcher->uid);
 	snprintf(gid, sizeof(gid), "%u", watcher->gid);
-	watcher->fd = detach_start((char *[]){(char *)watcher->reporter, "watch",
-					      (char *)watcher->directory, uid, gid, NULL},
-				   watcher->environment, true);
+	watcher->process = detach_start((char *[]){(char *)watcher->reporter, "watch",
+						   (char *)watcher->directory, uid, gid, NULL},
+					watcher->environment, true, watcher->exits);
 }
 
 /* Returns false if the watcher turns out to be dead. */
-static bool dismiss(int fd)
+static bool dismiss(struct detached process)
 {
 	char said[8];
 	bool has_ended;
 
-	if (fd < 0)
+	if (process.fd < 0)
 		return false;
-	shutdown(fd, SHUT_WR);
-	has_ended = detach_await(fd, PATIENCE_MS, said, sizeof(said));
-	close(fd);
+	shutdown(process.fd, SHUT_WR);
+	has_ended = detach_await(process.fd, PATIENCE_MS, said, sizeof(said));
+	detach_kill(process); /* its user may have stopped it */
 	return said[0] || !has_ended;
 }
 
 void watcher_stop(struct watcher *watcher)
 {
-	if (dismiss(watcher->fd))
+	if (dismiss(watcher->process))
 		return;
-	/* Where Slurm tracks processes by cgroup, the step's SIGKILL has just taken the watcher
-	 * along with the ranks. A new one stamps what that had no time for. */
+	/* It may have been killed along with the ranks, as by `pkill -u`. A new one stamps what
+	 * that had no time for. */
 	watcher_start(watcher);
-	dismiss(watcher->fd);
+	dismiss(watcher->process);
 }

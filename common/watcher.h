@@ -1,7 +1,7 @@
 /* Keeping a watcher of a directory of rank files for as long as ranks may run there. */
 #pragma once
 
-#include <sys/types.h>
+#include "common/detach.h"
 
 struct watcher {
 	const char *reporter;
@@ -9,10 +9,12 @@ struct watcher {
 	const char *directory;
 	uid_t uid;
 	gid_t gid;
-	int fd; /* set by watcher_start() */
+	const struct cgroup_exits *exits; /* NULL to stay in the caller's cgroups */
+	struct detached process;	  /* set by watcher_start() */
 };
 
 void watcher_start(struct watcher *watcher);
 
-/* Call when the ranks have ended. Returns once their files are stamped, or after a few seconds. */
+/* Call when the ranks have ended. Returns once their files are stamped, or after a few seconds.
+ * Either way, the watcher has ended or been killed. */
 void watcher_stop(struct watcher *watcher);

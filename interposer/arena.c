@@ -19,6 +19,7 @@ static size_t arena_bytes; /* for records */
 static size_t file_bytes;
 static struct lock lock;
 static char starting_path[PATH_MAX];
+static void *starting_mapping = MAP_FAILED;
 
 /* Takes the blocks now: on a full tmpfs, the first store to a missing one would raise SIGBUS. */
 static int allocate(int fd)
@@ -41,12 +42,42 @@ static void name_file(char path[PATH_MAX], const char *directory, const char *pr
 		 counter_monotonic_ns(), (int)getpid());
 }
 
+/* Creates PATH, and locks it if the file system can. Returns its descriptor, or -1. */
+static int create_locked(const char *path)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	if (fd >= 0) {
+		fchmod(fd,
+		       0600); /* whatever the program's umask, its owner must be able to read it */
+		flock(fd, LOCK_EX | LOCK_NB);
+	}
+	return fd;
+}
+
+/* A mapping keeps the lock of the descriptor that it was made from, but not on overlayfs. */
+static bool is_locked(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	bool is_held = fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+
+	if (fd >= 0)
+		close(fd);
+	return is_held;
+}
+
 void arena_mark_starting(const char *directory)
 {
+	int fd = -1;
+
 	arena_lock();
 	if (directory && !starting_path[0]) {
 		name_file(starting_path, directory, RANK_STARTING_PREFIX);
-		syscall(SYS_mknodat, AT_FDCWD, starting_path, S_IFREG | 0600, 0);
+		fd = create_locked(starting_path);
+	}
+	if (fd >= 0) {
+		starting_mapping = mmap(NULL, 1, PROT_NONE, MAP_SHARED, fd, 0);
+		close(fd);
 	}
 	arena_unlock();
 }
@@ -54,8 +85,12 @@ void arena_mark_starting(const char *directory)
 void arena_unmark_starting(void)
 {
 	arena_lock();
+	/* First, or NFS would keep the file under another name. */
+	if (starting_mapping != MAP_FAILED)
+		munmap(starting_mapping, 1);
 	if (starting_path[0])
 		unlink(starting_path);
+	starting_mapping = MAP_FAILED;
 	starting_path[0] = '\0';
 	arena_unlock();
 }
@@ -72,17 +107,14 @@ int arena_open(const char *directory, size_t size_bytes, size_t annex_bytes, str
 {
 	char path[PATH_MAX];
 	void *memory = MAP_FAILED;
-	bool holds_lock;
 	int fd;
 
 	arena_bytes = size_bytes;
 	file_bytes = size_bytes + annex_bytes;
 	name_file(path, directory, RANK_FILE_PREFIX);
-	fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	fd = create_locked(path);
 	if (fd < 0)
 		return message_fail(error, "cannot create a file in %s: %m", directory);
-	fchmod(fd, 0600); /* whatever the program's umask, its owner must be able to read it */
-	holds_lock = flock(fd, LOCK_EX | LOCK_NB) == 0;
 	errno = allocate(fd);
 	if (errno && annex_bytes && ftruncate(fd, 0) == 0) {
 		file_bytes = size_bytes;
@@ -98,8 +130,11 @@ int arena_open(const char *directory, size_t size_bytes, size_t annex_bytes, str
 	arena = memory;
 	arena->version = RANK_FILE_VERSION;
 	arena->used_bytes = sizeof(*arena);
-	arena->flags = holds_lock ? RANK_HOLDS_LOCK : 0;
+	arena->flags = is_locked(path) ? RANK_HOLDS_LOCK : 0;
 	arena->flags |= file_bytes > arena_bytes ? RANK_HAS_ANNEXES : 0;
+	arena_publish(
+		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_SHARED));
+	arena->flags |= RANK_HAS_PROCESS;
 	return 0;
 }
 

@@ -48,9 +48,7 @@ void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
 uint64_t call_end(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks,
 		  uint64_t bytes)
 {
-	uint64_t start_ticks = thread->last_ticks + clock_own_ticks;
-	/* The counters of two CPUs may differ by a few ticks. */
-	uint64_t ticks = end_ticks > start_ticks ? end_ticks - start_ticks : 0;
+	uint64_t ticks = rank_ticks_between(arena, thread->last_ticks + clock_own_ticks, end_ticks);
 
 	call_stop(thread, end_ticks, ticks);
 	if (end_ticks >= thread->next_mark_ticks)
@@ -80,7 +78,7 @@ static void end_call_in_progress(uint64_t end_ticks)
 }
 
 __attribute__((used)) _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions,
-							   _Unwind_Exception_Class class,
+							   uint64_t class,
 							   struct _Unwind_Exception *exception,
 							   struct _Unwind_Context *context)
 {

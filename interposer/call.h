@@ -59,8 +59,7 @@ void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes);
 /* From here on in a wrapper, an exception from an error handler or pthread_cancel() ends the call
  * as it passes. A cleanup attribute would do the same, but needs libgcc_s. */
 #define END_CALL_IF_UNWOUND __asm__ volatile(".cfi_personality 0x1b, call_personality")
-INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions,
-					      _Unwind_Exception_Class class,
+INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions, uint64_t class,
 					      struct _Unwind_Exception *exception,
 					      struct _Unwind_Context *context);
 

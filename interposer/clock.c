@@ -45,6 +45,11 @@ struct clock_pair clock_read_pair(void)
 uint64_t clock_ticks_of(uint64_t length_ns, struct clock_pair since)
 {
 	struct clock_pair now = clock_read_pair();
+	uint64_t since_ns = now.monotonic_ns - since.monotonic_ns + 1;
+	uint64_t since_ticks = now.ticks - since.ticks;
 
-	return (now.ticks - since.ticks) * length_ns / (now.monotonic_ns - since.monotonic_ns + 1);
+	/* MPI_Init may have taken minutes, and the product must not overflow. */
+	for (; since_ticks > UINT32_MAX; since_ticks /= 2)
+		since_ns = since_ns / 2 + 1;
+	return since_ticks * length_ns / since_ns;
 }

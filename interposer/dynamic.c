@@ -1,8 +1,10 @@
 #include "interposer/dynamic.h"
 
-#include <string.h>
-
 #include "interposer/system.h"
+
+enum {
+	VERSION_IS_NOT_DEFAULT = 0x8000
+};
 
 static void read_table(struct dynamic *tables, const ElfW(Dyn) * entry, uintptr_t base)
 {
@@ -21,6 +23,19 @@ static void read_table(struct dynamic *tables, const ElfW(Dyn) * entry, uintptr_
 		tables->relative_count = entry->d_un.d_val;
 	else if (entry->d_tag == DT_GNU_HASH)
 		tables->hash = address;
+	else if (entry->d_tag == DT_VERSYM)
+		tables->versions = address;
+	else if (entry->d_tag == DT_JMPREL)
+		tables->call_relocations = address;
+	else if (entry->d_tag == DT_PLTRELSZ)
+		tables->call_relocation_count =
+			entry->d_un.d_val / sizeof(*tables->call_relocations);
+}
+
+void dynamic_read(struct dynamic *tables, const ElfW(Dyn) * entry, uintptr_t base)
+{
+	for (; entry && entry->d_tag != DT_NULL; entry++)
+		read_table(tables, entry, base);
 }
 
 static const ElfW(Phdr) * segment_of_type(const struct dl_phdr_info *module, uint32_t type)
@@ -37,8 +52,7 @@ struct dynamic dynamic_of(const struct dl_phdr_info *module)
 	const ElfW(Dyn) *entry = dynamic ? (void *)(module->dlpi_addr + dynamic->p_vaddr) : NULL;
 	struct dynamic tables = {0};
 
-	for (; entry && entry->d_tag != DT_NULL; entry++)
-		read_table(&tables, entry, module->dlpi_addr);
+	dynamic_read(&tables, entry, module->dlpi_addr);
 	return tables;
 }
 
@@ -79,6 +93,16 @@ struct gnu_table gnu_table_of(const struct dynamic *tables)
 				  buckets + tables->hash[0] - tables->hash[1]};
 }
 
+static bool is_named(const struct dynamic *tables, uint32_t index, const char *name)
+{
+	const char *own = tables->names + tables->symbols[index].st_name;
+
+	for (; *own && *own == *name; own++)
+		name++;
+	return *own == *name &&
+	       !(tables->versions && (tables->versions[index] & VERSION_IS_NOT_DEFAULT));
+}
+
 uint32_t dynamic_find(const struct dynamic *tables, const char *name)
 {
 	struct gnu_table table;
@@ -87,7 +111,7 @@ uint32_t dynamic_find(const struct dynamic *tables, const char *name)
 		return 0;
 	table = gnu_table_of(tables);
 	for (uint32_t i = table.buckets[gnu_hash(name) % table.bucket_count]; i; i++) {
-		if (strcmp(tables->names + tables->symbols[i].st_name, name) == 0)
+		if (is_named(tables, i, name))
 			return i;
 		if (table.words[i] & GNU_TABLE_ENDS_BUCKET)
 			break;

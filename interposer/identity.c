@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include "common/mpip.h"
+#include "common/process_stat.h"
 #include "interposer/loader.h"
 #include "interposer/options.h"
 #include "interposer/system.h"
@@ -51,7 +52,8 @@ static const char *variable(const char *name)
 	return value ? value : "";
 }
 
-/* All the ranks of a run must reach the same name without exchanging a message. */
+/* All the ranks of a run must reach the same name without exchanging a message, and a run that goes
+ * on beside it another. On a Cray, PMI_JOBID is merely the id of the job. */
 static void name_run(struct rank_header *header)
 {
 	char *id = header->run_id;
@@ -61,9 +63,15 @@ static void name_run(struct rank_header *header)
 		snprintf(id, size, "process:%s:%d", header->host, (int)getpid());
 	else if (name_run_by_hydra(id, size))
 		return;
+	else if (*variable("I_MPI_HYDRA_UUID") && *variable("PMI_FD"))
+		snprintf(id, size, "intel:%s/%s", variable("I_MPI_HYDRA_UUID"),
+			 variable("HYDRA_BSTRAP_PGID"));
 	else if (*variable("PMIX_NAMESPACE"))
 		snprintf(id, size, "pmix:%s", variable("PMIX_NAMESPACE"));
-	else if (*variable("PMI_JOBID"))
+	else if (*variable("PALS_APID"))
+		snprintf(id, size, "pals:%s", variable("PALS_APID"));
+	else if (*variable("PMI_JOBID") &&
+		 strcmp(variable("PMI_JOBID"), variable("SLURM_JOB_ID")) != 0)
 		snprintf(id, size, "pmi:%s", variable("PMI_JOBID"));
 	else
 		snprintf(id, size, "step:%s.%s", variable("SLURM_JOB_ID"),
@@ -124,15 +132,26 @@ static uint32_t count_threads(const void *library)
 	return count > 1 && loader_find("omp_get_max_threads", library) ? (uint32_t)count : 0;
 }
 
+static void describe_process(struct rank_process *process)
+{
+	char text[1024];
+	struct stat pid_namespace;
+
+	small_file_read("/proc/self/stat", text, sizeof(text));
+	process->pid = (uint32_t)getpid();
+	process->start_time = process_stat_parse(text).start_time;
+	if (file_status(AT_FDCWD, "/proc/self/ns/pid", &pid_namespace))
+		process->pid_namespace = pid_namespace.st_ino;
+}
+
 void identity_describe(struct rank_header *header, const void *library)
 {
 	gethostname(header->host, sizeof(header->host) - 1);
-	snprintf(header->program, sizeof(header->program), "%s", program_invocation_short_name);
+	snprintf(header->program, sizeof(header->program), "%s", __progname);
 	if (options.records_command)
 		read_command(header->command, sizeof(header->command));
 	else
-		snprintf(header->command, sizeof(header->command), "%s",
-			 program_invocation_short_name);
+		snprintf(header->command, sizeof(header->command), "%s", __progname);
 	sched_getaffinity(0, sizeof(header->cpus), (cpu_set_t *)header->cpus);
 	header->host_cpus = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
 	header->threads = count_threads(library);
@@ -140,4 +159,5 @@ void identity_describe(struct rank_header *header, const void *library)
 	header->step = find_step();
 	snprintf(header->mpip, sizeof(header->mpip), "%s", variable(MPIP_VARIABLE));
 	name_run(header);
+	describe_process((struct rank_process *)rank_process_of(header));
 }

@@ -1,6 +1,11 @@
 #include "interposer/libdl.h"
 
+#include <string.h>
+
 #include "interposer/dynamic.h"
+#include "interposer/libc.h"
+
+#define LIBDL "libdl.so.2"
 
 struct search {
 	const char *name;
@@ -11,7 +16,8 @@ static int search_module(struct dl_phdr_info *module, size_t size, void *data)
 {
 	struct search *search = data;
 	struct dynamic tables = dynamic_of(module);
-	uint32_t index = dynamic_find(&tables, search->name);
+	bool is_libdl = strstr(module->dlpi_name, "/" LIBDL) != NULL;
+	uint32_t index = is_libdl ? dynamic_find(&tables, search->name) : 0;
 
 	if (!index || tables.symbols[index].st_shndx == SHN_UNDEF ||
 	    ELF64_ST_TYPE(tables.symbols[index].st_info) != STT_FUNC)
@@ -20,12 +26,13 @@ static int search_module(struct dl_phdr_info *module, size_t size, void *data)
 	return 1;
 }
 
-/* In the first module that has it, as the loader would. */
+/* In libc or libdl, and not in a program that has a function of that name. */
 static void *find(const char *name)
 {
-	struct search search = {name, NULL};
+	struct search search = {name, libc_find(name)};
 
-	dl_iterate_phdr(search_module, &search);
+	if (!search.function)
+		dl_iterate_phdr(search_module, &search);
 	return search.function;
 }
 
@@ -38,7 +45,7 @@ const struct libdl *libdl(void)
 		return &found;
 	/* Only a glibc before 2.34 can be without, and each of those has this function. */
 	if (!find("dlinfo") && (open_as_glibc = find("__libc_dlopen_mode")))
-		open_as_glibc("libdl.so.2", RTLD_LAZY);
+		open_as_glibc(LIBDL, RTLD_LAZY);
 	store_shared(found.symbol, find("dlsym"));
 	store_shared(found.close, find("dlclose"));
 	store_shared(found.error, find("dlerror"));

@@ -6,6 +6,7 @@
 #include "common/launch.h"
 #include "interposer/abi.h"
 #include "interposer/annexes.h"
+#include "interposer/bypass.h"
 #include "interposer/comms.h"
 #include "interposer/complain.h"
 #include "interposer/hiding.h"
@@ -150,6 +151,7 @@ struct turn lifecycle_before_init(uint64_t origin, const word *frame)
 		turn.origin = origin;
 	if (turn.kind == TURN_OUTER) {
 		arena_mark_starting(getenv(LAUNCH_SPOOL_VARIABLE));
+		watcher_summon();
 		turn.before = clock_read_pair();
 	}
 	return turn;
@@ -173,10 +175,11 @@ static void start_library(const struct turn *turn, uint64_t init_ticks, word ses
 	call_announce(this_thread.record, tally);
 	if (holder_count++ > 0)
 		return; /* another thread was quicker */
+	bypass_look_at_start(turn->library);
 	lookup_set_live(turn->library);
 	window_open();
 	store_shared(arena->magic, RANK_FILE_MAGIC);
-	watcher_summon(getenv(LAUNCH_SPOOL_VARIABLE), arena->host);
+	watcher_summon();
 }
 
 void lifecycle_after_init(const struct turn *turn, bool succeeded, word session)
@@ -212,6 +215,7 @@ struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
 		store_shared(abi.has_lost_world, true);
 		if (turn.kind == TURN_OUTER) {
 			window_close();
+			bypass_look_at_end(turn.library);
 			lookup_set_live(NULL);
 		}
 		lock_release(&lock);
@@ -251,7 +255,7 @@ static void end_library(const struct turn *turn, bool succeeded)
 {
 	if (turn->call.thread)
 		turn->call.thread->in_call = 0;
-	call_add(turn->call.tally, clock_ticks() - turn->before.ticks, 0);
+	call_add(turn->call.tally, rank_ticks_between(arena, turn->before.ticks, clock_ticks()), 0);
 	if (holder_count > 0 || has_given_up)
 		return;
 	if (!succeeded) {

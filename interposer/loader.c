@@ -62,6 +62,11 @@ void loader_note_start(void)
 		store_shared(permanent_count, none.position);
 }
 
+unsigned loader_permanent_count(void)
+{
+	return load_shared(permanent_count);
+}
+
 bool loader_is_permanent(const void *address)
 {
 	struct loaded module;

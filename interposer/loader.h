@@ -23,6 +23,9 @@ bool loader_is_ours(const void *address);
 /* Whether ADDRESS is in a module that the process started with, and that is never unloaded. */
 bool loader_is_permanent(const void *address);
 
+/* How many modules the process started with. They come first in the order of loading. */
+unsigned loader_permanent_count(void);
+
 /* Must be called before the program can load anything, and may be called again. */
 void loader_note_start(void);
 

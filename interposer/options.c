@@ -36,8 +36,7 @@ void options_read(void)
 
 	options.depth = number >= 1 && number <= RANK_MAX_DEPTH ? number : 1;
 	options.ignores_pcontrol = options.is_silent = getenv(LAUNCH_DEFAULT_VARIABLE) != NULL;
-	options.is_excluded =
-		names_match(getenv(LAUNCH_EXCLUDED_VARIABLE), program_invocation_short_name);
+	options.is_excluded = names_match(getenv(LAUNCH_EXCLUDED_VARIABLE), __progname);
 	options.records_command = !getenv(LAUNCH_NO_COMMANDS_VARIABLE);
 	options.starts_paused =
 		!options.ignores_pcontrol && list && strstr(list, LAUNCH_OPTION_PAUSED);

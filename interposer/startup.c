@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "common/preload.h"
+#include "interposer/libc.h"
 #include "interposer/loader.h"
 #include "interposer/system.h"
+#include "interposer/task_prolog.h"
 #include "interposer/weak.h"
 
 enum {
@@ -14,12 +16,21 @@ enum {
 /* These hand their environment to a container, in which the loader would complain at every exec
  * that it cannot find us. A site that has bound us in sets the container's preload by other means.
  */
+static bool starts_containers(const char *program)
+{
+	static const char runtimes[][12] = {"apptainer", "singularity", "ch-run", "podman"};
+
+	for (size_t i = 0; i < sizeof(runtimes) / sizeof(*runtimes); i++)
+		if (strcmp(program, runtimes[i]) == 0)
+			return true;
+	return false;
+}
+
 static void stay_out_of_container(void)
 {
-	const char *program = program_invocation_short_name;
 	char *preload;
 
-	if (strcmp(program, "apptainer") != 0 && strcmp(program, "singularity") != 0)
+	if (!starts_containers(__progname))
 		return;
 	/* In place: Go's runtime reads the strings that the kernel gave it, not `environ`. */
 	preload = getenv("LD_PRELOAD");
@@ -31,9 +42,12 @@ __attribute__((noinline)) static void prepare(void)
 {
 	KEEP_STATE;
 
+	if (!libc_is_found())
+		return;
 	loader_note_start();
 	weak_clear_references();
 	stay_out_of_container();
+	task_prolog_note_start();
 }
 
 /* main() is about to take over this part of the stack. A program that forgets to set a variable

@@ -13,6 +13,9 @@
 
 #include "interposer/base.h"
 
+/* The program's short name, under a name that no program may use for something else. */
+extern char *__progname; /* NOLINT(bugprone-reserved-identifier) */
+
 /* Reads as much of PATH as fits TEXT with a NUL after it. Returns the length, 0 on any failure. */
 static inline size_t small_file_read(const char *path, char *text, size_t size)
 {

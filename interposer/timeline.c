@@ -1,9 +1,17 @@
 #include "interposer/timeline.h"
 
 #include "interposer/arena.h"
+#include "interposer/clock.h"
 
 static const struct rank_timeline_state first_state = {.shift = 10};
 
+/* A call that ends this long after its thread's last mark leaves the hot path. So does any call
+ * that has spanned a suspension, and call_end() then takes that out of its time. */
+enum {
+	LONGEST_UNMARKED_NS = 100000000
+};
+
+static uint64_t longest_unmarked_ticks;
 static struct rank_timeline *timeline;
 static const struct rank_thread *first_thread;
 
@@ -16,6 +24,7 @@ void timeline_start(const struct rank_thread *thread)
 {
 	timeline = arena_prepare(RANK_RECORD_TIMELINE, sizeof(*timeline), ARENA_SHARED);
 	first_thread = thread;
+	longest_unmarked_ticks = clock_ticks_of(LONGEST_UNMARKED_NS, arena->before_init);
 	publish(first_state);
 	arena_publish(&timeline->record);
 }
@@ -34,8 +43,9 @@ void timeline_mark(struct rank_thread *thread, uint64_t ticks)
 {
 	uint64_t end_ticks = rank_window_ticks(arena, thread->last_ticks);
 	struct rank_timeline_state state;
+	uint64_t left_ticks;
 
-	thread->next_mark_ticks = UINT64_MAX;
+	thread->next_mark_ticks = thread->last_ticks + longest_unmarked_ticks;
 	if (thread != first_thread)
 		return;
 	state = timeline->state;
@@ -48,8 +58,9 @@ void timeline_mark(struct rank_thread *thread, uint64_t ticks)
 			thread->mpi_ticks - (later_ticks < ticks ? later_ticks : ticks);
 	}
 	publish(state);
-	thread->next_mark_ticks =
-		thread->last_ticks + ((state.count + UINT64_C(1)) << state.shift) - end_ticks;
+	left_ticks = ((state.count + UINT64_C(1)) << state.shift) - end_ticks;
+	if (left_ticks < longest_unmarked_ticks)
+		thread->next_mark_ticks = thread->last_ticks + left_ticks;
 }
 
 void timeline_clear(struct rank_thread *thread)

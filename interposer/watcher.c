@@ -64,10 +64,12 @@ static void start(struct summons *summons)
 	munmap(stacks, 2 * (size_t)STACK_BYTES);
 }
 
-void watcher_summon(const char *spool, const char *host)
+void watcher_summon(void)
 {
+	char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
 	struct summons summons = {
-		.arguments = {getenv(LAUNCH_WATCHER_VARIABLE), "watch-host", (char *)spool}};
+		.arguments = {getenv(LAUNCH_WATCHER_VARIABLE), "watch-host", spool}};
+	char host[HOST_NAME_MAX + 1] = "";
 	char *libraries = getenv("LD_LIBRARY_PATH");
 	char path[PATH_MAX];
 
@@ -75,6 +77,7 @@ void watcher_summon(const char *spool, const char *host)
 		return;
 	if (libraries)
 		summons.environment[0] = libraries - strlen("LD_LIBRARY_PATH=");
+	gethostname(host, sizeof(host) - 1);
 	snprintf(path, sizeof(path), "%s/" SPOOL_WATCHER_NAME ".%s", spool, host);
 	summons.lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (summons.lock_fd < 0)

@@ -22,7 +22,7 @@ static bool is_paused(void)
 
 static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
 {
-	uint64_t all_ticks = now_ticks > arena->start.ticks ? now_ticks - arena->start.ticks : 0;
+	uint64_t all_ticks = rank_ticks_between(arena, arena->start.ticks, now_ticks);
 
 	if (measured_ticks > all_ticks)
 		measured_ticks = all_ticks;

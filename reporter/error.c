@@ -21,3 +21,5 @@ static void set_error(GError **error, enum reporter_error code, const char *form
 DEFINE_FAILURE(fail, REPORTER_ERROR_FAILED)
 DEFINE_FAILURE(no_profile, REPORTER_ERROR_NO_PROFILE)
 DEFINE_FAILURE(not_yet, REPORTER_ERROR_NOT_YET)
+DEFINE_FAILURE(busy, REPORTER_ERROR_BUSY)
+DEFINE_FAILURE(damaged, REPORTER_ERROR_DAMAGED)

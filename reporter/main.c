@@ -4,6 +4,7 @@
 
 #include "build-config.h"
 #include "reporter/commands/commands.h"
+#include "reporter/commands/setup.h"
 #include "reporter/error.h"
 #include "reporter/log.h"
 
@@ -52,9 +53,13 @@ static int dispatch(char **arguments, GError **error)
 		puts(PACKAGE_STRING);
 		return STATUS_SUCCESS;
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		if (strcmp(name, commands[i].name) == 0)
-			return commands[i].run(arguments, error);
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		if (strcmp(name, commands[i].name) != 0)
+			continue;
+		if (commands[i].help || commands[i].run == command_check_node)
+			setup_slurm_commands();
+		return commands[i].run(arguments, error);
+	}
 	fail(error, "unknown command '%s'; see `mpi-profile --help`", name);
 	return STATUS_ERROR;
 }

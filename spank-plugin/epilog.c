@@ -23,11 +23,21 @@ static char *variable_or(const char *name, char *fallback)
 	return value && value[0] ? value : fallback;
 }
 
+/* Puts NAME=VALUE in ENTRY, if we have that variable. Returns the next free entry. */
+static char **pass_on(char **entry, const char *name)
+{
+	char *value = getenv(name);
+
+	if (value)
+		*entry++ = value - strlen(name) - 1;
+	return entry;
+}
+
 /* Returns our end of the reporter's standard error, or -1. */
-static int start_reporter(char *reporter, uint32_t job_id, int word_count, char *words[])
+static int start_reporter(char *reporter, uint32_t job_id, int word_count, char *words[],
+			  const struct cgroup_exits *exits)
 {
 	char job[16];
-	char slurm_conf[PATH_MAX + 16];
 	char *fixed[FIXED_ARGUMENTS] = {
 		reporter,
 		"epilog",
@@ -37,18 +47,18 @@ static int start_reporter(char *reporter, uint32_t job_id, int word_count, char 
 		variable_or("SLURM_HET_JOB_ID", job),
 	};
 	/* The epilog's own environment holds variables that the user chose. */
-	char *environment[] = {getenv("SLURM_CONF") ? slurm_conf : NULL, NULL};
+	char *environment[3] = {NULL};
 	char **arguments = calloc(FIXED_ARGUMENTS + word_count + 1, sizeof(*arguments));
 	int fd;
 
 	snprintf(job, sizeof(job), "%u", job_id);
-	snprintf(slurm_conf, sizeof(slurm_conf), "SLURM_CONF=%s", variable_or("SLURM_CONF", ""));
+	pass_on(pass_on(environment, "SLURM_CONF"), "SLURM_SACK_SOCKET");
 	if (!arguments)
 		return -1;
 	memcpy(arguments, fixed, sizeof(fixed));
 	for (int i = 0; i < word_count; i++)
 		arguments[FIXED_ARGUMENTS + i] = words[i];
-	fd = detach_start(arguments, environment, false);
+	fd = detach_start(arguments, environment, false, exits).fd;
 	free(arguments);
 	return fd;
 }
@@ -69,6 +79,8 @@ static bool await_reporter(int fd)
 void epilog_run(spank_t spank, int word_count, char *words[])
 {
 	static struct config config;
+	static struct cgroup_exits exits;
+	struct message obstacle;
 	struct message ignored;
 	char job_dir[PATH_MAX + 32];
 	uint32_t job_id;
@@ -82,9 +94,15 @@ void epilog_run(spank_t spank, int word_count, char *words[])
 	snprintf(job_dir, sizeof(job_dir), "%s/" SPOOL_JOB_FORMAT, config.spool_dir, job_id);
 	if (access(job_dir, F_OK) < 0 || spool_remove_if_unused(job_dir))
 		return;
-	fd = start_reporter(config.reporter, job_id, word_count, words);
+	/* With PrologFlags=RunInJob, we are in the cgroup of the job's extern step. */
+	if (cgroup_find_exits(&exits, &obstacle) < 0) {
+		slurm_error("mpi-profile: job %u is left to `mpi-profile flush`: %s", job_id,
+			    obstacle.text);
+		return;
+	}
+	fd = start_reporter(config.reporter, job_id, word_count, words, &exits);
 	if (fd < 0) {
-		slurm_error("mpi-profile: job %u: cannot start the reporter: %m", job_id);
+		slurm_error("mpi-profile: job %u: cannot start the reporter", job_id);
 		return;
 	}
 	if (!await_reporter(fd))

@@ -3,6 +3,7 @@
  * All of them report success whatever happened: an error would fail the job or drain the node. */
 #include <slurm/spank.h>
 
+#include "spank-plugin/container.h"
 #include "spank-plugin/contexts.h"
 #include "spank-plugin/request.h"
 
@@ -14,6 +15,8 @@ int slurm_spank_init(spank_t spank, int argc, char *argv[])
 
 	if (context == S_CTX_LOCAL || context == S_CTX_ALLOCATOR || context == S_CTX_REMOTE)
 		request_register_options(spank);
+	if (context == S_CTX_REMOTE)
+		container_note_request(spank);
 	return ESPANK_SUCCESS;
 }
 

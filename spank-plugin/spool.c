@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/names.h"
 #include "common/rank_file.h"
 #include "common/spool.h"
 
@@ -57,17 +58,37 @@ int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_
 	return make_users_directory(ranks_dir, uid, gid, error);
 }
 
+/* Puts the path of NAME, beside RANKS_DIR in the job's directory, in PATH. */
+static void name_sibling(char path[PATH_MAX], const char *ranks_dir, const char *name)
+{
+	snprintf(path, PATH_MAX, "%.*s/%s", (int)(strrchr(ranks_dir, '/') - ranks_dir), ranks_dir,
+		 name);
+}
+
 int spool_hold(const char *ranks_dir)
 {
 	char job_dir[PATH_MAX];
 	int fd;
 
-	snprintf(job_dir, sizeof(job_dir), "%.*s", (int)(strrchr(ranks_dir, '/') - ranks_dir),
-		 ranks_dir);
+	name_sibling(job_dir, ranks_dir, "");
 	fd = open(job_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (fd >= 0)
 		flock(fd, LOCK_SH | LOCK_NB);
 	return fd;
+}
+
+void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	name_sibling(path, ranks_dir, SPOOL_GROUPS_NAME);
+	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd < 0)
+		return;
+	if (write(fd, groups, count * sizeof(*groups)) != (ssize_t)(count * sizeof(*groups)))
+		unlink(path);
+	close(fd);
 }
 
 bool spool_may_have_ranks(const char *ranks_dir)
@@ -78,7 +99,7 @@ bool spool_may_have_ranks(const char *ranks_dir)
 	if (!entries)
 		return true;
 	for (int i = 0; i <= MOST_OTHER_NAMES && (entry = readdir(entries)); i++)
-		if (strncmp(entry->d_name, RANK_FILE_PREFIX, strlen(RANK_FILE_PREFIX)) == 0)
+		if (names_match(RANK_FILE_PREFIX "*," RANK_STARTING_PREFIX "*", entry->d_name))
 			break;
 	closedir(entries);
 	return entry != NULL;
@@ -95,8 +116,7 @@ bool spool_remove_if_unused(const char *job_dir)
 		return false;
 	snprintf(path, sizeof(path), "%s/" SPOOL_RANKS_NAME "/" SPOOL_WATCHER_NAME, job_dir);
 	unlink(path);
-	*strrchr(path, '/') = '\0';
-	return rmdir(path) == 0 && rmdir(job_dir) == 0;
+	return spool_remove_job(job_dir);
 }
 
 /* Returns false if it was there already. */

@@ -17,6 +17,9 @@ int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_
  * -1 on failure. */
 int spool_hold(const char *ranks_dir);
 
+/* As root: keeps the job's supplementary groups, unless an earlier step has. */
+void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count);
+
 /* As root: false if no rank has a file in RANKS_DIR. It looks at a few names, and nothing else. */
 bool spool_may_have_ranks(const char *ranks_dir);
 

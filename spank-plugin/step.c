@@ -4,6 +4,7 @@
 
 #include "common/config.h"
 #include "common/watcher.h"
+#include "spank-plugin/container.h"
 #include "spank-plugin/contexts.h"
 #include "spank-plugin/job_env.h"
 #include "spank-plugin/policy.h"
@@ -19,13 +20,40 @@ static struct {
 	char ranks_dir[PATH_MAX];
 	bool is_profiled;
 	struct watcher watcher; /* its directory is NULL if there is none */
+	struct cgroup_exits exits;
 	int hold_fd;
 	struct message trouble; /* why not, if it should have been */
-} step;
+} step = {.hold_fd = -1};
+
+/* Without a watcher, the times of ranks that are killed are lower bounds. */
+static void start_watcher(uid_t uid, gid_t gid)
+{
+	static char *const no_environment[] = {NULL};
+	struct message obstacle;
+
+	if (cgroup_find_exits(&step.exits, &obstacle) < 0) {
+		slurm_info("mpi-profile: job %u runs without a watcher: %s", step.job_id,
+			   obstacle.text);
+		return;
+	}
+	step.watcher =
+		(struct watcher){step.config.reporter, no_environment, step.ranks_dir, uid, gid,
+				 .exits = &step.exits};
+	watcher_start(&step.watcher);
+}
+
+static void note_groups(spank_t spank)
+{
+	gid_t *groups = NULL;
+	int count = 0;
+
+	if (spank_get_item(spank, S_JOB_SUPPLEMENTARY_GIDS, &groups, &count) == ESPANK_SUCCESS &&
+	    count > 0)
+		spool_note_groups(step.ranks_dir, groups, (size_t)count);
+}
 
 static int prepare_profiling(spank_t spank)
 {
-	static char *const no_environment[] = {NULL};
 	uid_t uid;
 	gid_t gid;
 
@@ -41,9 +69,8 @@ static int prepare_profiling(spank_t spank)
 			  &step.trouble) < 0)
 		return -1;
 	step.hold_fd = spool_hold(step.ranks_dir);
-	step.watcher = (struct watcher){
-		step.config.reporter, no_environment, step.ranks_dir, uid, gid, -1};
-	watcher_start(&step.watcher);
+	note_groups(spank);
+	start_watcher(uid, gid);
 	return 0;
 }
 
@@ -145,6 +172,21 @@ static bool is_excluded(spank_t spank)
 	return true;
 }
 
+/* If the task cannot read the library, each of its execs prints a loader error. Root could read it,
+ * but the user may not, and another plugin may have put the task in a container, or be about to. */
+static bool task_reaches_profiler(void)
+{
+	if (container_is_still_ahead())
+		message_fail(&step.trouble, "plugstack.conf must list pyxis before the profiler");
+	else if (launch_library_check(step.config.library, &step.trouble) < 0)
+		return false;
+	else if (access(step.ranks_dir, W_OK) < 0)
+		message_fail(&step.trouble, "cannot write to %s: %m", step.ranks_dir);
+	else
+		return true;
+	return false;
+}
+
 void step_start_task(spank_t spank)
 {
 	char job_id[16];
@@ -152,9 +194,7 @@ void step_start_task(spank_t spank)
 
 	if (is_under_run(spank))
 		return;
-	/* Root could read the library, but if the user cannot, every exec prints a loader error. */
-	if (step.is_profiled && launch_library_check(step.config.library, &step.trouble) < 0)
-		step.is_profiled = false;
+	step.is_profiled = step.is_profiled && task_reaches_profiler();
 	if (step.is_profiled && (step.request.wish == WISH_PROFILE || spans_nodes(spank)))
 		spool_ask_for_summary(step.ranks_dir);
 	speaks = speaks_for_job(spank);
@@ -172,13 +212,11 @@ void step_start_task(spank_t spank)
 
 void step_exit(void)
 {
-	if (!step.watcher.directory)
-		return;
 	/* A step that lingers for a few milliseconds makes slurmd put the epilog off by twenty. */
-	if (spool_may_have_ranks(step.ranks_dir))
+	if (step.watcher.directory && spool_may_have_ranks(step.ranks_dir))
 		watcher_stop(&step.watcher);
-	else if (step.watcher.fd >= 0)
-		close(step.watcher.fd);
+	else if (step.watcher.directory)
+		detach_kill(step.watcher.process);
 	if (step.hold_fd >= 0)
 		close(step.hold_fd);
 }

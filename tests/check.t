@@ -34,13 +34,14 @@ test_expect_success 'before init, the store is the one fault' '
 
 test_expect_success 'a sound installation passes, on the nodes and with a job too, and for any user' '
 	mpi-profile init &&
+	chmod +t . &&
 	mount -t tmpfs -o mode=755 none "$CLUSTER/local" &&
 	mpi-profile check --nodes --job >out && cat out &&
 	test "$(sed -n "s/^ok *\([a-z]*\) .*/\1/p" out | grep -v nodes | xargs)" = \
 		"slurm config plugin library reporter spool store clock accounting job" &&
 	test "$(comment "$(last_job)")" = mpi1:state=nompi &&
-	build openmpi barriers barriers.c &&
-	user mpi-profile check --job -- --mpi=pmix -N2 ./barriers 2 >out &&
+	build $SRUN_MPI barriers barriers.c &&
+	user mpi-profile check --job -- $PMI -N2 ./barriers 2 >out &&
 	grep "^ok *job .*has its profile and its summary" out &&
 	test "$(ls -A "$STORE" | xargs)" = ".mpi-profile-store private.0 private.$(user id -u)"
 '
@@ -80,6 +81,23 @@ test_expect_success 'a library that is missing, closed to users, damaged, or ope
 	install -m 700 "$LIBRARY" . && finds "library *cannot read .*Permission denied" &&
 	chmod 777 libmpi-profile.so && finds "library *every user may write" &&
 	echo text >libmpi-profile.so && finds "library .*does not load"
+'
+
+for what in Library Reporter; do
+	test_expect_success "$what: whoever but root could replace it, through a directory or a link too" '
+		test_when_finished "restore; rm -r guarded alias" &&
+		file=$(sed -n "s/^$what=//p" "$CONFIG") &&
+		mkdir -p guarded/inner && cp "$file" guarded/inner && ln -s guarded/inner alias &&
+		configure_site "$what=$PWD/alias/${file##*/}" && mpi-profile check &&
+		chown nobody guarded/inner/* && finds "${what,} *user $(id -u nobody) may change" &&
+		chown root guarded/inner/* && chmod g+w guarded/inner && finds "${what,} *group 0 may write to .*inner" &&
+		chmod g-w guarded/inner && chown nobody guarded && finds "${what,} *user .* may change $PWD/guarded, and so replace"
+	'
+done
+
+test_expect_success 'so for the config' '
+	test_when_finished restore &&
+	chown nobody "$CONFIG" && finds "config *user .* may change $CONFIG"
 '
 
 test_expect_success 'a reporter that is missing, or of another version' '
@@ -136,6 +154,11 @@ test_expect_success 'a fault of one node is found only with --nodes, which names
 	finds "reporter *on n2: .*does not run" --nodes
 '
 
+test_expect_success 'with a list of nodes, the job runs on one of them' '
+	mpi-profile check --nodes=n2 --job &&
+	test "$(comment "$(last_job)" NodeList)" = n2
+'
+
 test_expect_success 'a node that is busy or drained is not taken for sound' '
 	submit "touch ready; sleep 60" -w n2 --exclusive && eventually test -e ready &&
 	warns "nodes *n2 could not be checked" --nodes &&
@@ -156,6 +179,17 @@ test_expect_success 'with --job: a node that does not deliver' '
 	on n1 mount --bind "$PWD/empty" "$STORE" &&
 	finds "job .*no profile in the store" --job &&
 	on n1 umount "$STORE" && on n1 mpi-profile flush --spool
+'
+
+test_expect_success 'with --job: a job that drains its node, or holds it up' '
+	printf "#!/bin/sh\nexit 1\n" | install /dev/stdin hook &&
+	test_when_finished "restart_nodes_with" &&
+	restart_nodes_with "Epilog=$PWD/hook" &&
+	finds "job .*has drained node n1: Epilog error" --job &&
+	scontrol update node=n1 state=resume &&
+	printf "#!/bin/sh\nexec sleep 22\n" >hook &&
+	restart_nodes_with "TaskEpilog=$PWD/hook" &&
+	finds "job .*has held its node up for 2[2-9] s" --job
 '
 
 test_expect_success 'the comments of another tool, a slurmdbd that is down, and a controller that is' '

@@ -7,7 +7,7 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 test_expect_success 'a job leaves a part from each node, and one profile' '
 	mpi-profile init &&
-	build openmpi barriers barriers.c &&
+	build $SRUN_MPI barriers barriers.c &&
 	barrier_job 5 &&
 	has_barriers 20 &&
 	eventually no_reporter_runs &&
@@ -22,7 +22,7 @@ test_expect_success namespaces 'a damaged part is left out' '
 '
 
 test_expect_success 'a damaged rank file is left out, and accounting says partial too' '
-	batch "srun --mpi=pmix ./barriers 5; set -- \$MPI_PROFILE_SPOOL/rank.*; truncate -s 100 \$1" \
+	batch "srun $PMI ./barriers 5; set -- \$MPI_PROFILE_SPOOL/rank.*; truncate -s 100 \$1" \
 		--mpi-profile -N2 -n4 &&
 	has_barriers 15 &&
 	eventually has_summary &&
@@ -40,13 +40,13 @@ test_expect_success namespaces 'with one spool full, the job runs, says so once,
 '
 
 test_expect_success 'a job whose ranks are killed keeps its counts' '
-	test_expect_code 137 job srun --mpi-profile -n1 --mpi=pmix ./barriers 77 kill &&
+	test_expect_code 137 job srun --mpi-profile -n1 $PMI ./barriers 77 kill &&
 	has_barriers 77 &&
 	test "$(summary state)" = partial
 '
 
 test_expect_success 'a program that the job deletes afterwards shows its module and offset' '
-	batch "cp barriers mine && srun --mpi=pmix ./mine 2; rm mine" --mpi-profile -N2 -n4 &&
+	batch "cp barriers mine && srun $PMI ./mine 2; rm mine" --mpi-profile -N2 -n4 &&
 	fetch_profile &&
 	holds "site(\"MPI_Barrier\") | .count == 8 and .file == null and .module == \"$PWD/mine\""
 '
@@ -76,7 +76,7 @@ test_expect_success 'Field chooses where the summary goes, if anywhere' '
 test_expect_success 'the name of a program stays text in accounting' '
 	name=$(printf "It\047s \$A|b\033") &&
 	cp barriers "$name" &&
-	job srun --mpi-profile --job-name=odd -n2 --mpi=pmix "./$name" 1 &&
+	job srun --mpi-profile --job-name=odd -n2 $PMI "./$name" 1 &&
 	test "$(summary prog)" = "%49t%27s%20%24%41%7cb%1b"
 '
 

@@ -1,29 +1,25 @@
 #!/bin/bash
-test_description='A job under Apptainer is either profiled or runs in silence'
+test_description='A job in a container is either profiled or runs in silence'
 needs_cluster=yes
 needs_conda_package=apptainer
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 test_have_prereq mpich || skip_script "MPICH is not installed"
 unshare --user true 2>/dev/null || skip_script "there are no user namespaces"
+# shellcheck source=tests/cluster/image.sh
+. "$TESTS/cluster/image.sh"
+command -v ch-run >/dev/null && test_set_prereq charliecloud
 
 APPTAINER=$SCRATCH/conda/apptainer
 PATH=$PATH:$APPTAINER/bin
 # Each task has a user namespace of its own, and cannot open the descriptors of the other.
 export UCX_POSIX_USE_PROC_LINK=n
 
-# An image that holds a shell and one MPI program, and nothing of ours.
 make_image() {
-	local program
 	echo "Bootstrap: scratch" >image.def &&
 		apptainer --silent build --sandbox image image.def &&
-		mkdir -p image/bin &&
-		touch image/etc/{passwd,group,hosts,localtime,resolv.conf} &&
-		build mpich image/bin/barriers barriers.c &&
-		cp /bin/sh image/bin &&
-		for program in image/bin/*; do
-			ldd "$program" | grep -o '/[^ ]*\.so[^ ]*'
-		done | xargs cp --parents -t image &&
+		build mpich barriers barriers.c &&
+		fill_image barriers &&
 		cp "$(cc -print-file-name=libdl.so.2)" "$(dirname "$(find image -name libc.so.6)")" # for a user's preload
 }
 
@@ -92,6 +88,36 @@ test_expect_success 'with --cleanenv, passing one variable on has it profiled' '
 	fetch_profile &&
 	holds ".state == \"complete\" and function(\"MPI_Barrier\").count == 3"
 '
+
+test_expect_success charliecloud 'Charliecloud runs in silence, and is profiled by its recipe' '
+	job srun --mpi-profile -n1 ch-run --no-passwd "$PWD/image" -- /bin/sh -c "/bin/barriers 3" &&
+	test "$(cat out) $(wc -l <err)" = "done 1" &&
+	follow_recipe ch-run "--no-passwd $PWD/image" &&
+	has_barriers 3
+'
+
+# plug_in LINE... makes those the lines of plugstack.conf.
+plug_in() {
+	printf '%s\n' "$@" >"$CLUSTER/etc/plugstack.conf"
+}
+
+for place in before after; do
+	test_expect_success namespaces "with a plugin like pyxis $place ours, a container that lacks the library runs in silence" '
+		test_when_finished "plug_in \"\$PLUGSTACK_LINE\"" &&
+		cc -D_GNU_SOURCE -shared -fPIC -o like_pyxis.so "$TESTS/programs/like_pyxis.c" &&
+		if test $place = before; then plug_in "required $PWD/like_pyxis.so" "$PLUGSTACK_LINE"; else
+			plug_in "$PLUGSTACK_LINE" "required $PWD/like_pyxis.so"; fi &&
+		test_when_finished configure_site &&
+		configure_site Default=on &&
+		job srun --container-image="$PWD/image" /bin/sh -c "test ! -e /usr/bin/env && /bin/sh -c \"echo inside\"" &&
+		test "$(cat out err)" = inside &&
+		job srun --mpi-profile --container-image="$PWD/image" /bin/sh -c : &&
+		test "$(wc -l <err)" = 1 &&
+		grep -E "runs unprofiled: (cannot read|plugstack.conf must list pyxis before)" err &&
+		job srun sh -c "$SHOW_PRELOAD" &&
+		preload_is "$LIBRARY"
+	'
+done
 
 test_expect_success 'no node was harmed' '
 	nodes_are_unharmed

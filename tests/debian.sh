@@ -19,6 +19,7 @@ bootstrap() {
 	for file in /etc/hosts /etc/resolv.conf; do
 		[[ ! -e $file ]] || install -D -m 644 "$file" "$ROOT$file"
 	done
+	apt-config dump | grep -E '^Acquire::(Check-|https?::Proxy)' >"$ROOT/etc/apt/apt.conf.d/90host" || :
 	if file=$(command -v micromamba); then
 		install "$file" "$ROOT/usr/local/bin"
 		install -m 644 /etc/ssl/certs/ca-certificates.crt "$ROOT/etc/host-certificates.crt"

@@ -28,10 +28,10 @@ starting_ranks_are() {
 # slurmctld looks at time limits twice a minute, so this job runs beside the others.
 test_expect_success 'a stuck job is given its time limit' '
 	mpi-profile init &&
-	build openmpi halo halo.c &&
-	build openmpi tallies tallies.c &&
+	build $SRUN_MPI halo halo.c &&
+	build $SRUN_MPI tallies tallies.c &&
 	cp halo spared &&
-	submit "srun --mpi=pmix ./spared wait 10 1 read" --mpi-profile -N2 -n2 &&
+	submit "srun $PMI ./spared wait 10 1 read" --mpi-profile -N2 -n2 &&
 	eventually test -e ready &&
 	sleep 2 &&
 	scontrol update job="$job" EndTime=now &&
@@ -39,7 +39,7 @@ test_expect_success 'a stuck job is given its time limit' '
 '
 
 test_expect_success 'scancel: a deadlock counts as MPI time, and the report names its culprit' '
-	stuck_job "srun --mpi=pmix" &&
+	stuck_job "srun $PMI" &&
 	sleep 2 &&
 	scancel "$job" &&
 	eventually has_ended &&
@@ -60,7 +60,7 @@ test_expect_success 'SIGKILL, under mpirun: the same' '
 
 # So it is where Slurm tracks a step by its cgroup.
 test_expect_success 'SIGKILL that takes the watchers along: the same' '
-	stuck_job "srun --mpi=pmix" &&
+	stuck_job "srun $PMI" &&
 	sleep 2 &&
 	test "$(reporters watch | wc -l)" -ge 3 &&
 	kill_reporters watch &&
@@ -71,14 +71,14 @@ test_expect_success 'SIGKILL that takes the watchers along: the same' '
 '
 
 test_expect_success 'the end of a rank is when it died, not when its step or job did' '
-	submit "srun --mpi=pmix sh -c \"./halo wait 10 0 exit; sleep 2\"; sleep 1" --mpi-profile -n1 &&
+	submit "srun $PMI sh -c \"./halo wait 10 0 exit; sleep 2\"; sleep 1" --mpi-profile -n1 &&
 	eventually has_ended &&
 	fetch_profile &&
 	holds "run.ranks[0] | (.elapsed_seconds | near(1; 0.4)) and .lower_bound == false"
 '
 
 test_expect_success 'a crash' '
-	submit "ulimit -c 0; srun --mpi=pmix --kill-on-bad-exit ./halo wait 10 2 crash" --mpi-profile "${HALO_SHAPE[@]}" &&
+	submit "ulimit -c 0; srun $PMI --kill-on-bad-exit ./halo wait 10 2 crash" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
 	names_culprit report
@@ -100,7 +100,7 @@ test_expect_success 'exit without MPI_Finalize' '
 '
 
 test_expect_success 'a job that hangs in MPI_Init is partial, and says where' '
-	submit "srun --mpi=pmix sh -c \"test \\\$SLURM_PROCID = 0 || exec ./halo wait 1 1 none; sleep 100\"" --mpi-profile -N2 -n3 &&
+	submit "srun $PMI sh -c \"test \\\$SLURM_PROCID = 0 || exec ./halo wait 1 1 none; sleep 100\"" --mpi-profile -N2 -n3 &&
 	eventually starting_ranks_are 2 &&
 	scancel "$job" &&
 	eventually has_ended &&

@@ -3,12 +3,10 @@
 # commands of docs/install.md as they stand, and profiles a job in between.
 set -euxo pipefail
 
-tests=$(dirname "$(readlink -f "$0")")
-[[ $tests == /src/tests && $CLUSTER_MODE == namespaces ]]
-
-commands_under() {
-	sed -n "/^## $1/,/^## /p" "$tests/../docs/install.md" | sed -n '/```sh/,/```$/{/```/!p}' | grep .
-}
+TESTS=$(dirname "$(readlink -f "$0")")
+[[ $TESTS == /src/tests && $CLUSTER_MODE == namespaces ]]
+# shellcheck source=tests/assertions.sh
+. "$TESTS/assertions.sh"
 
 is_eventually() {
 	local deadline=$((SECONDS + 60))
@@ -30,7 +28,7 @@ systemctl() {
 		pid=$(cat "$CLUSTER/run/$node.pid")
 		kill "$pid"
 		is_eventually "" find /proc -maxdepth 1 -name "$pid"
-		"$tests/cluster/cluster.sh" restart $node
+		"$TESTS/cluster/cluster.sh" restart $node
 	done
 	is_eventually "n1 n2" sh -c 'srun -N2 --immediate=5 hostname | sort | xargs'
 }
@@ -40,7 +38,7 @@ apt() {
 }
 
 as_user() {
-	"$tests/cluster/as-user.sh" "$@"
+	"$TESTS/cluster/as-user.sh" "$@"
 }
 
 rm -rf /etc/slurm
@@ -48,16 +46,16 @@ ln -s "$CLUSTER/etc" /etc/slurm
 cd /root
 
 # Before the plugin is switched on, and again before slurmd knows of it, check says what is missing.
-eval "$(commands_under 'Roll out' | sed '/plugstack/,$d')"
+eval "$(guide_commands install.md 'Roll out' | sed '/plugstack/,$d')"
 { mpi-profile check || :; } | grep '^FAULT *plugin *it is not switched on'
-eval "$(commands_under 'Roll out' | grep plugstack)"
+eval "$(guide_commands install.md 'Roll out' | grep plugstack)"
 { mpi-profile check --job || :; } | grep '^FAULT *job .*restart slurmd'
-eval "$(commands_under 'Roll out' | sed '1,/plugstack/d')"
+eval "$(guide_commands install.md 'Roll out' | sed '1,/plugstack/d')"
 [[ $(command systemctl is-enabled 'run-mpi\x2dprofile.mount' mpi-profile-flush{,-store}.timer | xargs) == "enabled enabled enabled" ]]
 
 mkdir -m 777 "$SCRATCH/work"
 cd "$SCRATCH/work"
-cp "$tests/programs/in.melt" .
+cp "$TESTS/programs/in.melt" .
 as_user srun --job-name=melt -N2 -n4 --mpi=pmix lmp -in in.melt >/dev/null
 job=$(squeue --noheader --states=all --name=melt --format=%A)
 as_user mpi-profile show "$job" | tee report
@@ -71,7 +69,7 @@ setpriv --reuid=slurm --regid=slurm --clear-groups env -i SLURM_JOB_ID="$job" SL
 	SLURM_JOB_MAIL_TYPE=Ended /usr/share/mpi-profile/mail.sh -s Ended nobody | grep '^ 4 ranks on 2 nodes'
 
 cd /root
-eval "$(commands_under Remove)"
+eval "$(guide_commands install.md Remove)"
 as_user srun -D / -N2 sh -c 'printenv LD_PRELOAD || :' >"$SCRATCH/said"
 [[ ! -e /usr/bin/mpi-profile && ! -s $SCRATCH/said ]]
 compgen -G "/shared/mpi-profile/*/$job/profile.*"

@@ -23,14 +23,14 @@ has_mail() {
 
 test_expect_success 'mail about the end of a profiled job has its report, and other mail is as it was' '
 	mpi-profile init &&
-	build openmpi barriers barriers.c &&
+	build $SRUN_MPI barriers barriers.c &&
 	mkdir mailbox &&
 	printf "%s\n" "#!/bin/sh" "{ cat; echo end of mail about \"\$*\"; } >$PWD/mailbox/\$SLURM_JOB_ID.\$SLURM_JOB_MAIL_TYPE" |
 		install /dev/stdin "$SCRATCH/bin/mail" &&
 	sed "s|^PATH=.*|PATH=$PATH; export SLURM_CONF=$SLURM_CONF|" "$BUILD_DIR/etc/mail.sh" | install /dev/stdin mail.sh &&
 	sed -i "s|^MailProg=.*|MailProg=$PWD/mail.sh|" "$SLURM_CONF" &&
 	stop_daemon slurmctld && "$TESTS/cluster/cluster.sh" restart slurmctld &&
-	batch "srun --mpi=pmix ./barriers 3" --mpi-profile -N2 -n2 --mail-type=BEGIN,END --mail-user=someone &&
+	batch "srun $PMI ./barriers 3" --mpi-profile -N2 -n2 --mail-type=BEGIN,END --mail-user=someone &&
 	batch false --mail-type=FAIL --mail-user=someone &&
 	eventually has_mail "Job_id=1 .*Ended.* someone" && eventually has_mail "Job_id=2 .*Failed" &&
 	cat mailbox/1.Ended &&

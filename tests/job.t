@@ -17,14 +17,14 @@ between() {
 }
 
 test_expect_success 'init makes the store' '
-	build openmpi greetings greetings.c &&
-	build openmpi barriers barriers.c &&
+	build $SRUN_MPI greetings greetings.c &&
+	build $SRUN_MPI barriers barriers.c &&
 	mpi-profile init &&
 	test "$(stat -c %a "$STORE")" = 3777
 '
 
 test_expect_success 'srun: show, right after the job, has the figures of the NCSA example' '
-	job srun --mpi-profile -N2 -n8 --mpi=pmix ./greetings &&
+	job srun --mpi-profile -N2 -n8 $PMI ./greetings &&
 	has_greetings_on_both_nodes &&
 	test "$(wc -l <err)" = 1 &&
 	grep -x "total 196" out &&
@@ -51,8 +51,8 @@ test_expect_success root 'the profile is the user'"'"'s: root may see it, anothe
 '
 
 test_expect_success 'work of 1, 2, 3 and 4 units has a load balance of 0.625, in show and in sacct' '
-	build openmpi uneven uneven.c &&
-	job srun --mpi-profile -N2 -n4 --mpi=pmix ./uneven &&
+	build $SRUN_MPI uneven uneven.c &&
+	job srun --mpi-profile -N2 -n4 $PMI ./uneven &&
 	fetch_profile &&
 	holds ".efficiency | (.load_balance | near(0.625; 0.03)) and .communication > 0.85" &&
 	user mpi-profile show "$job" >report &&
@@ -63,7 +63,7 @@ test_expect_success 'work of 1, 2, 3 and 4 units has a load balance of 0.625, in
 '
 
 test_expect_success 'sbatch with srun inside' '
-	batch "srun --mpi=pmix ./greetings" --mpi-profile -N2 -n8 &&
+	batch "srun $PMI ./greetings" --mpi-profile -N2 -n8 &&
 	has_greetings_on_both_nodes
 '
 
@@ -73,7 +73,7 @@ test_expect_success 'sbatch with mpirun inside, and the option in the script' '
 '
 
 test_expect_success 'salloc with srun inside' '
-	job salloc --mpi-profile -N2 -n8 srun --mpi=pmix ./greetings &&
+	job salloc --mpi-profile -N2 -n8 srun $PMI ./greetings &&
 	has_greetings_on_both_nodes
 '
 
@@ -92,9 +92,9 @@ test_expect_success mpich 'MPICH, under srun and under its own mpirun' '
 '
 
 test_expect_success 'of the steps of a plain job, those that ask are profiled, each as a run' '
-	batch "srun --mpi=pmix --mpi-profile ./barriers 1
-		srun --mpi=pmix ./barriers 10
-		srun --mpi=pmix --mpi-profile ./barriers 100" -N2 -n4 &&
+	batch "srun $PMI --mpi-profile ./barriers 1
+		srun $PMI ./barriers 10
+		srun $PMI --mpi-profile ./barriers 100" -N2 -n4 &&
 	test "$(our_lines)" = 1 &&
 	fetch_profile &&
 	holds "[.runs[].functions[] | select(.name == \"MPI_Barrier\").count] == [4, 400]" &&
@@ -105,17 +105,17 @@ test_expect_success 'of the steps of a plain job, those that ask are profiled, e
 '
 
 test_expect_success 'a job that fails keeps its exit status, and gets its profile' '
-	test_expect_code 9 job srun --mpi-profile -N2 -n2 --mpi=pmix ./barriers 6 9 &&
+	test_expect_code 9 job srun --mpi-profile -N2 -n2 $PMI ./barriers 6 9 &&
 	fetch_profile &&
 	holds "function(\"MPI_Barrier\").count == 12"
 '
 
 test_expect_success lammps 'LAMMPS prints the same thermodynamic output profiled as bare' '
 	cp "$TESTS/programs/in.melt" . &&
-	job srun -N2 -n4 --mpi=pmix lmp -in in.melt -log none &&
+	job srun -N2 -n4 $PMI lmp -in in.melt -log none &&
 	thermo out >bare &&
 	test "$(wc -l <bare)" = 7 &&
-	job srun --mpi-profile -N2 -n4 --mpi=pmix lmp -in in.melt -log none &&
+	job srun --mpi-profile -N2 -n4 $PMI lmp -in in.melt -log none &&
 	thermo out | test_cmp bare - &&
 	eventually has_summary &&
 	comment | grep "^mpi1:state=complete,prog=lmp,ranks=4,seen=4," &&
@@ -123,8 +123,8 @@ test_expect_success lammps 'LAMMPS prints the same thermodynamic output profiled
 '
 
 test_expect_success namespaces 'a slow node is named, also in the summary, and its ranks keep the others waiting' '
-	build openmpi faults faults.c &&
-	job srun --mpi-profile -N2 --ntasks-per-node=2 --mpi=pmix ./faults slow-node sum &&
+	build $SRUN_MPI faults faults.c &&
+	job srun --mpi-profile -N2 --ntasks-per-node=2 $PMI ./faults slow-node sum &&
 	fetch_profile &&
 	holds "kinds == [\"slow_node\"] and (.findings[0] | .ranks == \"2-3\" and (.next_step | test(\"--exclude=n2[.]\")))" &&
 	holds ".efficiency | (.load_balance_between_nodes | near(0.625; 0.08)) and .load_balance_within_nodes > 0.9" &&
@@ -133,18 +133,17 @@ test_expect_success namespaces 'a slow node is named, also in the summary, and i
 '
 
 test_expect_success namespaces 'pairs that a cyclic distribution has parted get the finding placement' '
-	job srun --mpi-profile -N2 --ntasks-per-node=2 --distribution=cyclic --mpi=pmix ./faults pairs &&
+	job srun --mpi-profile -N2 --ntasks-per-node=2 --distribution=cyclic $PMI ./faults pairs &&
 	fetch_profile &&
 	holds "run.traffic.off_node_share == 1 and (finding(\"placement\").next_step | test(\"distribution=block\"))" &&
-	job srun --mpi-profile -N2 --ntasks-per-node=2 --distribution=block --mpi=pmix ./faults pairs &&
+	job srun --mpi-profile -N2 --ntasks-per-node=2 --distribution=block $PMI ./faults pairs &&
 	fetch_profile &&
 	holds "run.traffic.off_node_share == 0 and (kinds | index(\"placement\") | not)"
 '
 
 test_expect_success namespaces 'a trace and samples come through the store, and no arrow runs backwards with a clock an hour off' '
-	build openmpi traffic traffic.c -pthread &&
-	job srun --mpi-profile-opts=trace,sample -N2 --ntasks-per-node=2 --mpi=pmix sh -c \
-		"DONT_FAKE_MONOTONIC=1 exec faketime -f -\${SLURM_NODEID}h ./traffic 3" &&
+	build $SRUN_MPI traffic traffic.c -pthread &&
+	traced_job_with_clocks_apart 3600 "./traffic 3" -N2 --ntasks-per-node=2 &&
 	fetch_profile &&
 	holds "run.trace.logs | (.[0].origin_unix_ns - .[3].origin_unix_ns) / 1e9 | near(3600; 10)" &&
 	holds "run.trace.clock_error_seconds < 0.05 and run.sampling.ranks == 4" &&

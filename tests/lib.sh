@@ -83,6 +83,8 @@ chain_lint=t
 . "$SHARNESS"
 exec 3>&2 4>&2 # what the tests print goes to the log, away from the TAP
 set -o pipefail
+# shellcheck source=tests/assertions.sh
+. "$TESTS/assertions.sh"
 
 # Not sharness's own directory: LD_PRELOAD cannot carry the space in its name.
 mkdir -m 777 "$SCRATCH/work"
@@ -125,6 +127,10 @@ build() {
 	"${compiler[0]}.$1" "${compiler[@]:1}" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
 }
 
+build_editor() {
+	cc -I"$SOURCE_DIR" -o edit_rank_files "$TESTS/programs/edit_rank_files.c"
+}
+
 # provide COMMAND WORD... makes a command that runs the words with its own arguments.
 provide() {
 	printf '#!/bin/bash\nexec %s "$@"\n' "${*:2}" >"$SCRATCH/bin/$1" && chmod +x "$SCRATCH/bin/$1"
@@ -139,27 +145,6 @@ profile() {
 		"mpirun.$1" -n "$2" "${@:3}" 2>report || status=$?
 	cat report >&2
 	((status == 0)) && user mpi-profile show --json profile.gz >profile.json
-}
-
-# holds CONDITION succeeds if the condition is true of profile.json.
-holds() {
-	jq -e "
-		def run: .runs[0];
-		def sites(\$name): [run.sites[] | select(.name == \$name)];
-		def site(\$name): sites(\$name) | if length == 1 then .[0] else error(\"not one site\") end;
-		def function(\$name): run.functions[] | select(.name == \$name);
-		def kinds: [.findings[].kind];
-		def finding(\$kind): .findings[] | select(.kind == \$kind);
-		def near(\$value; \$margin): . != null and (. - \$value | fabs) <= \$margin;
-		$1" profile.json >/dev/null || {
-		jq -c 'del(.runs[].sites[].cells)' profile.json | cut -c 1-4000 >&2
-		return 1
-	}
-}
-
-# line_of SOURCE TEXT prints the number of the one line of a test program that holds TEXT.
-line_of() {
-	test "$(grep -cF "$2" "$TESTS/programs/$1")" = 1 && grep -nF "$2" "$TESTS/programs/$1" | cut -d: -f1
 }
 
 # fails_with STATUS TEXT ARGUMENT... checks for one line on standard error, and no output.
@@ -194,15 +179,6 @@ has_greetings_figures() {
 # The rows of LAMMPS's thermodynamic table.
 thermo() {
 	sed -n '/^ *Step /,/^Loop time/p' "$1" | grep -v '^Loop time'
-}
-
-# eventually COMMAND... retries for up to a minute.
-eventually() {
-	local deadline=$((SECONDS + 60))
-	until "$@"; do
-		((SECONDS < deadline)) || return 1
-		sleep 0.2
-	done
 }
 
 # shellcheck source=tests/cluster/jobs.sh

@@ -21,9 +21,9 @@ screens_are_at_least() {
 
 test_expect_success 'top names the rank that is blocked in read, and who waits for it' '
 	mpi-profile init &&
-	build openmpi halo halo.c &&
-	build openmpi barriers barriers.c &&
-	stuck_job "srun --mpi=pmix" &&
+	build $SRUN_MPI halo halo.c &&
+	build $SRUN_MPI barriers barriers.c &&
+	stuck_job "srun $PMI" &&
 	sleep 1 &&
 	user mpi-profile top "$job" >screen &&
 	cat screen &&
@@ -90,7 +90,7 @@ test_expect_success 'after scancel, top says that the job has ended, and show na
 # The job holds every CPU, starts a step and is sent a signal while it is watched.
 test_expect_success 'a job that is watched to its end has the output and exit codes of one that is not' '
 	submit "trap \"\" USR1; touch ready; until test -e go; do sleep 0.1; done
-		srun --mpi=pmix ./barriers 5" --mpi-profile -N2 -n8 &&
+		srun $PMI ./barriers 5" --mpi-profile -N2 -n8 &&
 	eventually test -e ready &&
 	{ user mpi-profile top --interval=0.2 "$job" >screens & } &&
 	eventually screens_are_at_least 1 &&
@@ -108,7 +108,7 @@ test_expect_success 'a job that is watched to its end has the output and exit co
 '
 
 test_expect_success 'show of a running job has the steps that are over too' '
-	submit "srun --mpi=pmix ./barriers 5; touch ready; sleep 100" --mpi-profile -N2 -n2 &&
+	submit "srun $PMI ./barriers 5; touch ready; sleep 100" --mpi-profile -N2 -n2 &&
 	eventually test -e ready &&
 	has_barriers 10 &&
 	holds ".state == \"running\" and run.state == \"complete\"" &&
@@ -117,7 +117,7 @@ test_expect_success 'show of a running job has the steps that are over too' '
 
 test_expect_success 'a heterogeneous job is seen whole' '
 	submit "#SBATCH -n2 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2 --mpi-profile
-		srun --mpi=pmix --het-group=0,1 ./halo wait 10 2 read" &&
+		srun $PMI --het-group=0,1 ./halo wait 10 2 read" &&
 	eventually test -e ready &&
 	sleep 1 &&
 	user mpi-profile top "$job+1" >screen &&
@@ -127,7 +127,7 @@ test_expect_success 'a heterogeneous job is seen whole' '
 
 test_expect_success 'each task of an array is seen alone' '
 	eventually queue_is_empty &&
-	submit "srun --mpi=pmix ./barriers \$SLURM_ARRAY_TASK_ID; touch ready\$SLURM_ARRAY_TASK_ID; sleep 100" \
+	submit "srun $PMI ./barriers \$SLURM_ARRAY_TASK_ID; touch ready\$SLURM_ARRAY_TASK_ID; sleep 100" \
 		--mpi-profile --array=1-2 -n1 &&
 	eventually test -e ready1 -a -e ready2 &&
 	array=$job &&

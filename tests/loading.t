@@ -7,11 +7,37 @@ test_description='Each call reaches the function that it reaches without us, how
 
 SOLVE="solver_start solver_step solver_stop"
 
+# The names of libc that the library has a stub for, or that it asks the loader for.
+names_of_libc() {
+	{
+		cc -E -dM -x assembler-with-cpp "$SOURCE_DIR/interposer/libc_stubs.S" | sed -n 's/^#define FUNCTIONS //p'
+		nm -D --undefined-only "$LIBRARY" | awk '$1 != "v" { sub(/@.*/, "", $2); print $2 }' | grep -v ^_
+		echo dlopen dlsym dlclose dlerror dlinfo
+	} | tr -d , | xargs -n 1
+}
+
 test_expect_success 'the library needs nothing but glibc 2.17' '
 	readelf -d "$LIBRARY" | sed -n "s/.*NEEDED.*\[\(.*\)\]/\1/p" | grep -v ^ld-linux >needed &&
 	echo libc.so.6 | test_cmp - needed &&
 	readelf -V "$LIBRARY" | grep -o "GLIBC_[^ )]*" | sort -V | tail -n 1 >newest &&
-	echo GLIBC_2.17 | test_cmp - newest
+	echo GLIBC_2.17 >>newest && sort -CV newest
+'
+
+test_expect_success 'it imports only names that C reserves' '
+	nm -D --undefined-only "$LIBRARY" >imports &&
+	grep __errno_location imports &&
+	test_must_fail grep -E " [Uw] [^_]" imports
+'
+
+test_expect_success 'a program may give each name of libc to a function of its own' '
+	names_of_libc >names &&
+	test "$(grep -cx -e flock -e realpath -e getrlimit -e fchmod -e posix_fallocate -e dl_iterate_phdr names)" = 6 &&
+	sed "s/.*/void &(void) { __builtin_trap(); }/" names | cc -w -fno-builtin -c -xc -o traps.o - &&
+	cc -shared -fPIC -o libone.so "$TESTS/programs/one_rank_mpi.c" &&
+	cc -rdynamic -o namesake "$TESTS/programs/namesake.c" traps.o ./libone.so &&
+	profiles_as_bare ./namesake &&
+	grep "status 0" profiled &&
+	holds ".state == \"complete\" and site(\"MPI_Send\").count == 2"
 '
 
 test_expect_success 'a serial stub, and things that merely have MPI names, are left untouched' '
@@ -78,6 +104,24 @@ for mpi in openmpi mpich; do
 		holds ".state == \"complete\""
 	'
 
+	for ending in "" close; do
+		test_expect_success $mpi "$mpi: calls from a library with RTLD_DEEPBIND make a run partial${ending:+, though it is unloaded}" '
+			cp libsolver.so libdeep.so &&
+			profiles_as_bare mpirun.$mpi -n 2 ./loads ./libsolver.so solver_start \
+				deep ./libdeep.so solver_step $ending ./libsolver.so solver_stop &&
+			holds ".state == \"partial\" and run.caveats == [\"unseen_calls\"] and .efficiency.mpi_share == null" &&
+			grep RTLD_DEEPBIND report &&
+			test_must_fail grep good report
+		'
+	done
+
+	test_expect_success $mpi "$mpi: a library with RTLD_DEEPBIND that calls no MPI does not" '
+		echo "int idle(void) { return 0; }" | cc -shared -fPIC -xc -o libidle.so - &&
+		profiles_as_bare mpirun.$mpi -n 2 ./loads ./libsolver.so solver_start \
+			deep ./libidle.so idle ./libsolver.so solver_stop &&
+		holds ".state == \"complete\""
+	'
+
 	test_expect_success $mpi "$mpi: another profiler that is preloaded sees every call, and so do we" '
 		build $mpi barriers barriers.c &&
 		build $mpi libtool.so other_tool.c -shared -fPIC &&
@@ -111,6 +155,11 @@ test_expect_success conda 'under glibc 2.17, programs run as they do without us'
 	build_stub old ./cc-2.17 &&
 	runs_untouched "$root/lib64/ld-2.17.so" --library-path "$root/lib64" old/serial &&
 	stub_has_answered
+'
+
+test_expect_success conda 'that glibc has each function that the library looks for' '
+	nm -D --defined-only "$root"/lib64/lib{c.so.6,dl.so.2} | awk "{ sub(/@.*/, \"\", \$3); print \$3 }" >defined &&
+	test_must_fail grep -vxFf defined names
 '
 
 test_expect_success conda 'and there, calls from threads are counted' '

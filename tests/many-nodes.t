@@ -21,8 +21,7 @@ test_expect_success 'LAMMPS gives its bare result, and one complete profile and 
 
 test_expect_success 'a trace of 16 nodes, each with another clock, has every arrow' '
 	build openmpi traffic traffic.c -pthread &&
-	job srun --mpi-profile-opts=trace,sample -N16 -n32 --mpi=pmix sh -c \
-		"DONT_FAKE_MONOTONIC=1 exec faketime -f -\${SLURM_NODEID}m ./traffic 2" &&
+	traced_job_with_clocks_apart 60 "./traffic 2" -N16 -n32 &&
 	user mpi-profile show --timeline "$job" >timeline.json &&
 	test "$(python3 "$TESTS/check_timeline.py" timeline.json whole)" = $((32 * 2 * 17 + 1)) &&
 	fetch_profile &&

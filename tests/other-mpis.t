@@ -66,6 +66,14 @@ for mpi in intel mvapich; do
 	'
 done
 
+test_expect_success intel 'two runs of Intel MPI at once keep their own ranks' '
+	build intel paced paced.c &&
+	user mpi-profile run --output=profile.gz -- sh -c "mpirun.intel -n 2 ./paced 10 & mpirun.intel -n 2 ./paced 20; wait" &&
+	user mpi-profile show --json profile.gz >profile.json &&
+	holds ".state == \"complete\" and ([.runs[].id] | unique | length) == 2" &&
+	holds "[.runs[] | [.sites[] | select(.count > 2).cells[][1]]] | sort == [[10, 10], [20, 20]]"
+'
+
 test_expect_success intel 'so it does through the standard ABI of Intel MPI' '
 	provide mpicc.intel gcc -DMPI_ABI -I"$SCRATCH/conda/mpich5/include" -Wl,--no-as-needed \
 		"$SCRATCH/conda/intel/lib/libmpi_abi.so.1" -Wl,-rpath,"$SCRATCH/conda/intel/lib" &&

@@ -27,7 +27,7 @@ set_comment() {
 
 # The job's files seem that much older.
 age_store() {
-	find "$STORE"/*/"$job" "$STORE"/*/queue/*."$job" -exec touch -d "$1 ago" {} +
+	find "$STORE"/*/"$job" "$STORE"/*/queue/*."$job" -exec touch -h -d "$1 ago" {} +
 }
 
 files_of_job() {
@@ -35,13 +35,13 @@ files_of_job() {
 }
 
 test_expect_success 'with the store unmounted, the data waits in the spool, and show says so' '
-	build openmpi barriers barriers.c &&
-	build openmpi halo halo.c &&
+	build $SRUN_MPI barriers barriers.c &&
+	build $SRUN_MPI halo halo.c &&
 	mkdir -m 777 "$STORE" &&
 	barrier_job 5 &&
 	eventually queue_is_empty &&
 	test -z "$(ls -A "$STORE")" &&
-	test "$(find "$CLUSTER"/hosts/n1/local/spool/ -type f -size +0 | wc -l)" = 1 &&
+	test "$(find "$CLUSTER"/hosts/n1/local/spool/ -path "*/ranks/*" -type f -size +0 | wc -l)" = 1 &&
 	grep "data of job $job waits in .*not mounted" "$CLUSTER"/log/n?.log &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "not mounted.*waits in each node.s spool" err &&
@@ -116,7 +116,7 @@ test_expect_success 'a comment that is there when the job ends is not overwritte
 test_expect_success 'with slurmdbd down, profiles are written, and flush adds the summaries later' '
 	stop_daemon slurmdbd &&
 	barrier_job 7 && first=$job &&
-	job srun --mpi-profile -n3 --mpi=pmix ./barriers 1 &&
+	job srun --mpi-profile -n3 $PMI ./barriers 1 &&
 	has_barriers 3 &&
 	end_finishers &&
 	test_expect_code 1 mpi-profile flush 2>err &&
@@ -168,7 +168,7 @@ test_expect_success namespaces,fuse 'with the store hung, the epilog lets the no
 	eventually no_reporter_runs &&
 	exec 9<>/dev/fuse &&
 	on n1 mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0,allow_other hung "$STORE" &&
-	job srun --mpi-profile -w n1 -n2 --mpi=pmix ./barriers 11 9>&- &&
+	job srun --mpi-profile -w n1 -n2 $PMI ./barriers 11 9>&- &&
 	eventually queue_is_empty &&
 	nodes_are_idle &&
 	grep "job $job: the reporter goes on in the background" "$CLUSTER/log/n1.log" &&
@@ -181,7 +181,7 @@ test_expect_success namespaces,fuse 'with the store hung, the epilog lets the no
 '
 
 test_expect_success namespaces 'when a node dies, the job gets the ranks of the others, marked partial' '
-	stuck_job "srun --mpi=pmix" --no-requeue &&
+	stuck_job "srun $PMI" --no-requeue &&
 	sleep 1 &&
 	ip netns pids n2 | xargs kill -KILL &&
 	scontrol update node=n2 state=down reason=test &&
@@ -214,7 +214,7 @@ test_expect_success namespaces 'when it comes back days later, flush adds its ra
 '
 
 test_expect_success 'a job that gives up a node has its summary in the record that sacct shows' '
-	batch "srun --mpi=pmix ./barriers 2; sleep 1; scontrol update job=\$SLURM_JOB_ID NumNodes=1; sleep 2" --mpi-profile -N2 -n2 &&
+	batch "srun $PMI ./barriers 2; sleep 1; scontrol update job=\$SLURM_JOB_ID NumNodes=1; sleep 2" --mpi-profile -N2 -n2 &&
 	eventually no_reporter_runs &&
 	is_recorded State "RESIZING COMPLETED" &&
 	sacct -nPX -j "$job" -o SystemComment | tail -n 1 | grep "^mpi1:state=complete,prog=barriers,ranks=2,seen=2," &&

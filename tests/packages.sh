@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: packages.sh GROUP...     (build, cluster, test, bench, slow, lint)
+# Usage: packages.sh GROUP...     (build, cluster, test, bench, slow, production, lint)
 #
 # Says which packages are missing, and on Debian and Ubuntu installs them. It starts no service,
 # and leaves alone a Slurm that is already there.
@@ -55,6 +55,8 @@ test    chromium-driver         chromedriver          cmd:chromedriver
 test    python3-selenium        python3-selenium      python:selenium
 test    python3-jsonschema      python3-jsonschema    python:jsonschema
 test    faketime                libfaketime           cmd:faketime
+test    strace                  strace                cmd:strace
+test    charliecloud-runtime    charliecloud          cmd:ch-run
 slow    debhelper               debhelper             cmd:dh
 slow    lintian                 lintian               cmd:lintian
 slow    rpm                     rpm-build             cmd:rpmbuild
@@ -68,6 +70,10 @@ slow    qemu-user               qemu-user             cmd:qemu-aarch64
 slow    libc6-dev-arm64-cross   sysroot-aarch64-glibc file:/usr/aarch64-linux-gnu/include/stdio.h
 slow    g++-aarch64-linux-gnu   gcc-c++-aarch64-linux-gnu cmd:aarch64-linux-gnu-g++
 slow    gfortran-aarch64-linux-gnu gcc-aarch64-linux-gnu cmd:aarch64-linux-gnu-gfortran
+production python3              python3               cmd:python3
+production debootstrap          debootstrap           cmd:debootstrap
+production e2fsprogs            e2fsprogs             cmd:mke2fs
+production qemu-system-x86      qemu-system-x86       cmd:qemu-system-x86_64
 lint    clang-format            clang-tools-extra     cmd:clang-format
 lint    clang-tidy              clang-tools-extra     cmd:clang-tidy
 lint    shellcheck              ShellCheck            cmd:shellcheck

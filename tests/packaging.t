@@ -12,7 +12,7 @@ SLURM=$(dpkg-query -W -f '${Version}' libslurm-dev | cut -d. -f1,2)
 export ROOT=$PWD/root
 
 # The newest symbol versions that Rocky 9.0 has: glibc 2.34, elfutils 0.186, util-linux 2.37, GCC 11
-# and zlib 1.2.11. GLib has none; the build refuses what is newer than 2.66.
+# and zlib 1.2.11. GLib has none; the build refuses what is newer than 2.56.
 ROCKY='GLIBC_2.34 ELFUTILS_0.186 ELFUTILS_1.7 SMARTCOLS_2.37 CXXABI_1.3.13 ZLIB_1.2.11'
 
 is_in_rocky() {
@@ -58,6 +58,24 @@ test_expect_success 'make rpm makes a package that needs nothing newer than Rock
 	rpm -qp --requires ./*.rpm | grep -o "([A-Z]*_[0-9.]*)" | tr -d "()" >versions &&
 	grep -q GLIBC versions && test_must_fail is_in_rocky GLIBC_2.36 &&
 	for version in $(cat versions); do is_in_rocky "$version" || return 1; done
+'
+
+test_expect_success 'with the Slurm of OpenHPC, and without EPEL, the RPM lacks nothing to build or to run' '
+	spec=(--define "our_version 1" --define "slurm_version $SLURM" --without libunwind) &&
+	for part in --buildrequires --requires; do
+		rpmspec -q $part "${spec[@]}" "$SOURCE_DIR/etc/packaging/mpi-profile.spec" || return 1
+	done >needs &&
+	test_must_fail grep libunwind needs &&
+	printf "%s\n" "Name: ohpc" "Version: 1" "Release: 1" "Summary: -" "License: MIT" "BuildArch: noarch" \
+		"Provides: slurm-ohpc slurm-devel-ohpc $(grep -v slurm needs | xargs)" %description %files >ohpc.spec &&
+	rpmbuild --quiet -bb --define "_topdir $PWD/top" ohpc.spec &&
+	mkdir -p top/SOURCES && cp "$BUILD_DIR"/mpi-profile-*.tar.gz top/SOURCES &&
+	prepare=(rpmbuild --quiet -bp --define "_topdir $PWD/top" --dbpath "$PWD/db" "${spec[@]}"
+		--define "our_version $(mpi-profile --version | cut -d" " -f2)" "$SOURCE_DIR/etc/packaging/mpi-profile.spec") &&
+	test_must_fail "${prepare[@]}" &&
+	rpm --dbpath "$PWD/db" --justdb -i top/RPMS/noarch/ohpc-*.rpm &&
+	"${prepare[@]}" &&
+	grep -x "(slurm or slurm-ohpc)" needs
 '
 
 test_expect_success root 'in a minimal root, the .deb brings what it needs, and switches nothing on' '

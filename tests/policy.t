@@ -21,7 +21,7 @@ has_account() {
 
 test_expect_success 'the cluster has two partitions and two accounts' '
 	mpi-profile init &&
-	build openmpi barriers barriers.c &&
+	build $SRUN_MPI barriers barriers.c &&
 	scontrol create partition=Large nodes=ALL &&
 	enrol physics "$NAME" && enrol biology "$NAME" &&
 	eventually has_account biology
@@ -52,11 +52,11 @@ test_expect_success 'Default=on profiles in silence, unless the job declines' '
 test_expect_success 'under Default=on, MPI_Pcontrol is ignored, unless the job asked' '
 	test_when_finished configure_site &&
 	configure_site Default=on &&
-	build openmpi controlled controlled.c -pthread &&
-	job srun --mpi=pmix -n2 ./controlled barrier 0 barrier sleep 2 barrier &&
+	build $SRUN_MPI controlled controlled.c -pthread &&
+	job srun $PMI -n2 ./controlled barrier 0 barrier sleep 2 barrier &&
 	fetch_profile &&
 	holds "function(\"MPI_Barrier\").count == 6 and all(run.ranks[]; .paused_seconds == 0)" &&
-	batch "srun --mpi=pmix --mpi-profile-opts=paused,depth=2 ./controlled barrier sleep 1 barrier" -n2 &&
+	batch "srun $PMI --mpi-profile-opts=paused,depth=2 ./controlled barrier sleep 1 barrier" -n2 &&
 	fetch_profile &&
 	holds "site(\"MPI_Barrier\") | .count == 2 and .stack[-1].module != null" &&
 	test "$(our_lines)" = 1 &&
@@ -101,7 +101,7 @@ test_expect_success 'the first component and the whole size decide for a heterog
 
 test_expect_success 'a job that is profiled by default is not told of our troubles either' '
 	configure_site Default=on &&
-	job srun --mpi=pmix -n1 sh -c "MPI_PROFILE_SPOOL=/missing exec ./barriers 2" &&
+	job srun $PMI -n1 sh -c "MPI_PROFILE_SPOOL=/missing exec ./barriers 2" &&
 	grep done out && test_must_be_empty err
 '
 
@@ -114,7 +114,7 @@ test_expect_success 'an excluded program does not load the library, and a job th
 
 test_expect_success 'started by a script, it runs unmeasured, and is not taken for a job without MPI' '
 	configure_site Default=on ExcludePrograms=barriers &&
-	batch "srun --mpi=pmix sh -c \"./barriers 2\"" -N2 -n2 &&
+	batch "srun $PMI sh -c \"./barriers 2\"" -N2 -n2 &&
 	test "$(grep -c done out)" = 2 && test_must_be_empty err &&
 	test "$(summary state)" = excluded &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err && grep ExcludePrograms err &&
@@ -123,7 +123,7 @@ test_expect_success 'started by a script, it runs unmeasured, and is not taken f
 
 test_expect_success 'the other programs of its job are measured' '
 	cp barriers another &&
-	batch "srun --mpi=pmix ./barriers 2; srun --mpi=pmix ./another 3" -n2 &&
+	batch "srun $PMI ./barriers 2; srun $PMI ./another 3" -n2 &&
 	has_barriers 6 &&
 	user mpi-profile show "$job" | grep "program that the site excludes"
 '
@@ -137,18 +137,18 @@ test_expect_success 'a forbidden option is dropped, the job runs, and its one li
 '
 
 test_expect_success 'MPIP cannot get round that, and means nothing to a job that has not asked' '
-	MPIP=-k3 job srun --mpi-profile --mpi=pmix -n2 ./barriers 2 && fetch_profile &&
+	MPIP=-k3 job srun --mpi-profile $PMI -n2 ./barriers 2 && fetch_profile &&
 	holds "site(\"MPI_Barrier\") | .count == 4 and .stack == null" &&
 	configure_site Default=on &&
-	MPIP="-k3 -o" job srun --mpi=pmix -n2 ./barriers 2 && fetch_profile &&
+	MPIP="-k3 -o" job srun $PMI -n2 ./barriers 2 && fetch_profile &&
 	holds "site(\"MPI_Barrier\") | .count == 4 and .stack == null" &&
 	configure_site
 '
 
 test_expect_success 'with RecordCommands=off, no file has the arguments' '
-	job srun --mpi-profile --mpi=pmix -n2 ./barriers 2 s3cret && fetch_profile && grep -q s3cret profile.json &&
+	job srun --mpi-profile $PMI -n2 ./barriers 2 s3cret && fetch_profile && grep -q s3cret profile.json &&
 	configure_site RecordCommands=off &&
-	batch "srun --mpi=pmix ./barriers 2 s3cret; ! grep -r s3cret \$MPI_PROFILE_SPOOL && echo clean" --mpi-profile -n2 &&
+	batch "srun $PMI ./barriers 2 s3cret; ! grep -r s3cret \$MPI_PROFILE_SPOOL && echo clean" --mpi-profile -n2 &&
 	grep clean out &&
 	fetch_profile && holds "run.command == \"barriers\"" &&
 	zcat "$STORE"/*/"$job"/*.gz >stored && test_must_fail grep s3cret stored

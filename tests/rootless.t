@@ -21,10 +21,10 @@ left_directory() {
 }
 
 test_expect_success 'run -- srun, from a login node' '
-	build openmpi greetings greetings.c &&
-	build openmpi halo halo.c &&
+	build $SRUN_MPI greetings greetings.c &&
+	build $SRUN_MPI halo halo.c &&
 	: >"$CLUSTER/etc/plugstack.conf" &&
-	job $RUN srun -N2 -n8 --mpi=pmix ./greetings &&
+	job $RUN srun -N2 -n8 $PMI ./greetings &&
 	grep -x "total 196" out &&
 	grep "^8 ranks on $HOST_COUNT node" err &&
 	has_greetings_on_both_nodes
@@ -37,7 +37,7 @@ test_expect_success 'run -- mpirun, in a batch job' '
 
 test_expect_success 'run -- srun, in a job with --export=NONE' '
 	batch "export MPI_PROFILE_CONF=$CONFIG
-		$SCRATCH/bin/$RUN $(command -v srun) --mpi=pmix $(command -v env) HOME=$PWD $(env | grep ^OMPI_ | xargs) ./greetings" \
+		$SCRATCH/bin/$RUN $(command -v srun) $PMI $(command -v env) HOME=$PWD $(env | grep ^OMPI_ | xargs) ./greetings" \
 		-N2 -n8 --export=NONE &&
 	has_greetings_on_both_nodes
 '
@@ -58,7 +58,7 @@ test_expect_success namespaces 'run -- mpirun --host, where no environment is pa
 '
 
 test_expect_success 'after scancel, run reports the deadlock of all nodes' '
-	submit "$RUN srun --mpi=pmix ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
+	submit "$RUN srun $PMI ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
 	eventually test -e ready &&
 	sleep 2 &&
 	scancel "$job.0" &&
@@ -71,7 +71,7 @@ test_expect_success 'after scancel, run reports the deadlock of all nodes' '
 '
 
 test_expect_success 'show DIR reads what is left when run and every watcher are killed with the ranks' '
-	submit "$SCRATCH/bin/mpi-profile run --dir=kept -- srun --mpi=pmix ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
+	submit "$SCRATCH/bin/mpi-profile run --dir=kept -- srun $PMI ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
 	eventually test -e ready &&
 	sleep 3.5 &&
 	test "$(reporters watch-host | wc -l)" = $HOST_COUNT &&
@@ -91,7 +91,7 @@ test_expect_success 'show DIR reads what is left when run and every watcher are 
 '
 
 test_expect_success 'the rank that starts a watcher has no child and no descriptor from it' '
-	build openmpi childless childless.c &&
+	build $SRUN_MPI childless childless.c &&
 	user mpi-profile run -- mpirun.openmpi -n 1 ./childless >bare &&
 	user mpi-profile run --dir=kept -- mpirun.openmpi -n 1 ./childless >profiled &&
 	grep "^0 signals, no child" profiled &&

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Usage: tests/run.sh [TEST...]      such as tests/job.t or tests/unit/model_test
 #        tests/run.sh --slow         other MPIs and Pythons, applications, AArch64, endurance, packages
+#        tests/run.sh --production   virtual machines with systemd, cgroups and NFS; it takes root
 #
 # Installs what is missing, builds in a scratch directory, and runs the tests. If CI is set, a
 # skipped test is a failure.
@@ -9,6 +10,10 @@ set -euo pipefail
 self=$(readlink -f "${BASH_SOURCE[0]}")
 tests=${self%/*}
 
+if [[ ${1:-} == --production ]]; then
+	"$tests/packages.sh" production
+	exec "$tests/scratch.py" "$tests/production/run.sh" "${@:2}"
+fi
 if [[ ${1:-} != _in_scratch ]]; then
 	groups=(build cluster test)
 	[[ ${1:-} != --slow ]] || groups+=(bench slow)

@@ -16,16 +16,16 @@ treasure_is_untouched() {
 
 # leaving COMMANDS runs a job that makes 2 × 3 barriers and then runs the commands in its spool.
 leaving() {
-	batch "srun --mpi=pmix ./barriers 3; cd \$MPI_PROFILE_SPOOL && $1" --mpi-profile -n2 &&
+	batch "srun $PMI ./barriers 3; cd \$MPI_PROFILE_SPOOL && $1" --mpi-profile -n2 &&
 		test "$(our_lines)" = "$(wc -l <err)"
 }
 
 test_expect_success 'two users run a job each' '
 	mpi-profile init &&
-	build openmpi barriers barriers.c &&
-	other_user srun --mpi-profile -n2 --mpi=pmix ./barriers 7 &&
+	build $SRUN_MPI barriers barriers.c &&
+	other_user srun --mpi-profile -n2 $PMI ./barriers 7 &&
 	their_job=$(last_job) &&
-	job srun --mpi-profile -n3 --mpi=pmix ./barriers 1 &&
+	job srun --mpi-profile -n3 $PMI ./barriers 1 &&
 	test "$(summary ranks "$their_job") $(summary ranks)" = "2 3" &&
 	their_summary=$(comment "$their_job") &&
 	our_job=$job &&
@@ -105,7 +105,7 @@ test_expect_success 'links in the store make root read, write and remove nothing
 test_expect_success 'a user who takes the name of another in the store gets nothing, and is moved aside' '
 	rm -r "$THEIRS" &&
 	user mkdir -m 777 "$THEIRS" &&
-	other_user srun --mpi-profile -w n1 -n2 --mpi=pmix ./barriers 4 &&
+	other_user srun --mpi-profile -w n1 -n2 $PMI ./barriers 4 &&
 	job=$(last_job) &&
 	eventually queue_is_empty &&
 	test -z "$(ls -A "$THEIRS")" &&
@@ -137,11 +137,11 @@ test_expect_success namespaces 'a job that fills the capped tmpfs harms neither 
 	on n1 mount -t tmpfs -o "$(sed -n "s/^Options=//p" "$SOURCE_DIR/etc/spool.mount")" spool "$SPOOL" &&
 	test_when_finished "eventually on n1 umount \$SPOOL" &&
 	batch "fallocate -l 513M \$MPI_PROFILE_SPOOL/filler || echo refused
-		cat /dev/zero >\$MPI_PROFILE_SPOOL/filler; srun --mpi=pmix ./barriers 1" --mpi-profile -w n1 -n2 &&
+		cat /dev/zero >\$MPI_PROFILE_SPOOL/filler; srun $PMI ./barriers 1" --mpi-profile -w n1 -n2 &&
 	test "$(xargs <out)" = "refused done done" &&
 	test "$(summary state)" = partial &&
 	test -z "$(on n1 ls "$SPOOL")" &&
-	job srun --mpi-profile -w n1 -n2 --mpi=pmix ./barriers 5 &&
+	job srun --mpi-profile -w n1 -n2 $PMI ./barriers 5 &&
 	has_barriers 10
 '
 

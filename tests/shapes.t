@@ -13,11 +13,11 @@ runs_are() {
 
 test_expect_success 'steps in a row, steps side by side and mpiruns are runs of their own' '
 	mpi-profile init &&
-	build openmpi barriers barriers.c &&
-	batch "srun --mpi=pmix -n4 ./barriers 1
-		srun --mpi=pmix -N2 -n2 --exact ./barriers 3000 &
+	build $SRUN_MPI barriers barriers.c &&
+	batch "srun $PMI -n4 ./barriers 1
+		srun $PMI -N2 -n2 --exact ./barriers 3000 &
 		sleep 0.3
-		srun --mpi=pmix -N2 -n2 --exact ./barriers 2000
+		srun $PMI -N2 -n2 --exact ./barriers 2000
 		wait
 		mpirun.openmpi ./barriers 10
 		mpirun.openmpi ./barriers 11
@@ -40,7 +40,7 @@ test_expect_success 'show JOB.STEP has that step alone' '
 
 test_expect_success 'the negative ids that new releases of Slurm give the script and the shell are not step 0' '
 	batch "SLURM_STEP_ID=-5 mpirun.openmpi ./barriers 3; SLURM_STEP_ID=-6 mpirun.openmpi ./barriers 4
-		srun --mpi=pmix ./barriers 5" --mpi-profile -N1 -n2 &&
+		srun $PMI ./barriers 5" --mpi-profile -N1 -n2 &&
 	runs_are "[[2, 6], [2, 8], [2, 10]]" &&
 	job=$job.0 && runs_are "[[2, 10]]" &&
 	job=${job%.0}.batch && runs_are "[[2, 6]]"
@@ -48,7 +48,7 @@ test_expect_success 'the negative ids that new releases of Slurm give the script
 
 test_expect_success 'a job with --export=NONE' '
 	batch "export HOME=$PWD $(env | grep ^OMPI_ | xargs)
-		$(command -v srun) --export=ALL --mpi=pmix ./barriers 3" --mpi-profile --export=NONE -N2 -n2 &&
+		$(command -v srun) --export=ALL $PMI ./barriers 3" --mpi-profile --export=NONE -N2 -n2 &&
 	runs_are "[[2, 6]]" &&
 	test "$(summary seen)" = 2
 '
@@ -56,20 +56,20 @@ test_expect_success 'a job with --export=NONE' '
 test_expect_success 'the programs of an MPMD step are one run' '
 	cp barriers solver &&
 	printf "%s\n" "0 ./barriers 5" "1-3 ./solver 5" >programs.conf &&
-	job srun --mpi-profile --mpi=pmix -N2 -n4 --multi-prog programs.conf &&
+	job srun --mpi-profile $PMI -N2 -n4 --multi-prog programs.conf &&
 	runs_are "[[4, 20]]" &&
 	user mpi-profile show "$job" | grep -x "Programs: barriers (rank 0), solver (ranks 1-3)"
 '
 
 test_expect_success 'each world that is spawned is a run' '
-	build openmpi spawns spawns.c &&
+	build $SRUN_MPI spawns spawns.c &&
 	batch "mpirun.openmpi -n 1 ./spawns" --mpi-profile -n4 &&
 	runs_are "[[1, 1], [1, 1], [1, 2]]" &&
 	test "$(summary runs)" = 3
 '
 
 test_expect_success 'each task of an array gets its own profile and summary' '
-	batch "srun --mpi=pmix -n\$SLURM_ARRAY_TASK_ID ./barriers 10" --mpi-profile --array=1-3 -n3 &&
+	batch "srun $PMI -n\$SLURM_ARRAY_TASK_ID ./barriers 10" --mpi-profile --array=1-3 -n3 &&
 	array=$job &&
 	eventually no_reporter_runs &&
 	for task in 1 2 3; do
@@ -81,7 +81,7 @@ test_expect_success 'each task of an array gets its own profile and summary' '
 '
 
 test_expect_success 'a heterogeneous job has one profile, and the summary is on its leader' '
-	job srun --mpi-profile --mpi=pmix -n1 -w n1 ./barriers 10 : -n2 -w n2 ./barriers 10 &&
+	job srun --mpi-profile $PMI -n1 -w n1 ./barriers 10 : -n2 -w n2 ./barriers 10 &&
 	test "$(our_lines)" = 1 &&
 	leader=$((job - 1)) &&
 	job=$leader+1 &&
@@ -93,8 +93,8 @@ test_expect_success 'a heterogeneous job has one profile, and the summary is on 
 
 test_expect_success 'a heterogeneous batch job is profiled whole if its first component asks' '
 	batch "#SBATCH -n1 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2
-		srun --mpi=pmix --het-group=0,1 ./barriers 10
-		srun --mpi=pmix --het-group=1 ./barriers 1" &&
+		srun $PMI --het-group=0,1 ./barriers 10
+		srun $PMI --het-group=1 ./barriers 1" &&
 	runs_are "[[2, 2], [3, 30]]" &&
 	test "$(summary runs "$job+0")" = 2 &&
 	printf "%s\n" "#!/bin/sh" "#SBATCH -n1 --output=/dev/null" "#SBATCH hetjob" "#SBATCH -n1 --mpi-profile" true >late.sh &&
@@ -103,7 +103,7 @@ test_expect_success 'a heterogeneous batch job is profiled whole if its first co
 '
 
 test_expect_success 'each attempt of a requeued job gets its own summary, and show has the last' '
-	batch "srun --mpi=pmix -n\$((\${SLURM_RESTART_COUNT:-0} + 2)) ./barriers 10" --mpi-profile -n3 &&
+	batch "srun $PMI -n\$((\${SLURM_RESTART_COUNT:-0} + 2)) ./barriers 10" --mpi-profile -n3 &&
 	test "$(summary ranks)" = 2 &&
 	requeue &&
 	eventually summary_count_is 2 &&
@@ -118,7 +118,7 @@ test_expect_success namespaces 'a node without the plugin runs its ranks, and th
 	test_when_finished "on n2 umount \$CLUSTER/etc/plugstack.conf \$SCRATCH/bin" &&
 	barrier_job 3 &&
 	has_barriers 6 &&
-	batch "srun --mpi=pmix ./barriers 5" --mpi-profile -N2 --ntasks-per-node=2 &&
+	batch "srun $PMI ./barriers 5" --mpi-profile -N2 --ntasks-per-node=2 &&
 	test "$(grep -c done out)" = 4 &&
 	test "$(wc -l <err)" = 1 &&
 	has_barriers 10 &&

@@ -22,7 +22,7 @@ run_jobs() {
 	local name account ranks pattern unit
 	while read -r name account ranks pattern unit; do
 		# shellcheck disable=SC2086 # a command
-		as "$name" srun --mpi-profile --mpi=pmix -N2 -n"$ranks" -A "$account" $ON_ONE_CPU \
+		as "$name" srun --mpi-profile $PMI -N2 -n"$ranks" -A "$account" $ON_ONE_CPU \
 			"./$pattern" "$pattern" "$unit" </dev/null || return
 	done <<<"$JOBS"
 }
@@ -62,7 +62,7 @@ all_jobs() {
 test_expect_success 'three users in two accounts run their jobs' '
 	mpi-profile init &&
 	enrol physics nobody,daemon && enrol chemistry bin &&
-	for pattern in even uneven turns; do build openmpi $pattern waste.c || return 1; done &&
+	for pattern in even uneven turns; do build $SRUN_MPI $pattern waste.c || return 1; done &&
 	run_jobs &&
 	job=$(last_job) &&
 	is_recorded State COMPLETED &&
@@ -98,9 +98,9 @@ test_expect_success 'list has the jobs of its caller, with the efficiency that s
 '
 
 test_expect_success 'jobs that are killed, have one rank, no MPI or no profile leave the ranking as it is' '
-	build openmpi barriers barriers.c &&
-	test_expect_code 137 job srun --mpi-profile --mpi=pmix -n2 ./barriers 5 kill &&
-	job srun --mpi-profile --mpi=pmix -n1 ./even even 10 &&
+	build $SRUN_MPI barriers barriers.c &&
+	test_expect_code 137 job srun --mpi-profile $PMI -n2 ./barriers 5 kill &&
+	job srun --mpi-profile $PMI -n1 ./even even 10 &&
 	job srun --mpi-profile -n3 sleep 1 &&
 	job srun -n4 sleep 1 &&
 	is_recorded State COMPLETED &&
@@ -116,7 +116,7 @@ test_expect_success 'the core-hours and the coverage are those of Slurm' '
 '
 
 test_expect_success 'each attempt of a requeued job counts' '
-	submit "srun --mpi=pmix $ON_ONE_CPU ./turns turns 200; test -e ready || { touch ready; sleep 60; }" \
+	submit "srun $PMI $ON_ONE_CPU ./turns turns 200; test -e ready || { touch ready; sleep 60; }" \
 		--mpi-profile -n2 --job-name=twice &&
 	eventually test -e ready &&
 	requeue &&

@@ -1,5 +1,7 @@
 # `make rpm` defines our_version and slurm_version.
 %{!?_unitdir: %global _unitdir /usr/lib/systemd/system}
+# RHEL has libunwind only in EPEL. Without its headers, `sample` has no stacks.
+%bcond_without libunwind
 
 Name:           mpi-profile
 Version:        %{our_version}
@@ -9,10 +11,15 @@ License:        MIT
 Source0:        %{name}-%{version}.tar.gz
 ExclusiveArch:  x86_64 aarch64
 
-BuildRequires:  gcc gcc-c++ make python3 slurm-devel
+BuildRequires:  gcc gcc-c++ make python3
+BuildRequires:  (slurm-devel or slurm-devel-ohpc)
 BuildRequires:  pkgconfig(glib-2.0) pkgconfig(jansson) pkgconfig(libdw) pkgconfig(smartcols)
-BuildRequires:  pkgconfig(libunwind) pkgconfig(zlib)
-Requires:       slurm findutils
+BuildRequires:  pkgconfig(zlib)
+%if %{with libunwind}
+BuildRequires:  pkgconfig(libunwind)
+%endif
+Requires:       findutils
+Requires:       (slurm or slurm-ohpc)
 Recommends:     libunwind
 
 # The library is preloaded, and nothing may link against it.

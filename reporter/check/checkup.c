@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "reporter/render/words.h"
+#include "reporter/slurm/installation.h"
 
 void checkup_note(struct checkup *checkup, enum verdict verdict, const char *topic,
 		  const char *format, ...)
@@ -31,7 +32,7 @@ bool checkup_srun(const struct placement *placement, const char *const words[], 
 	g_autoptr(GPtrArray) command = g_ptr_array_new();
 	g_autoptr(GError) error = NULL;
 	const char *const options[][2] = {
-		{"srun", "--job-name=mpi-profile-check"},
+		{installation_command("srun"), "--job-name=mpi-profile-check"},
 		{"--time", "2"},
 		{"--partition", placement->partition},
 		{"--account", placement->account},

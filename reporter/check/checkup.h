@@ -20,6 +20,9 @@ struct checkup {
 	unsigned counts[VERDICT_COUNT];
 };
 
+/* The states, as sinfo abbreviates them, of a node that can take a job of ours soon. */
+#define CHECKUP_FREE_STATES "idle,mix,comp,plnd,idle-,mix-"
+
 /* Where the jobs of `check` run. Either may be NULL. */
 struct placement {
 	const char *partition;
@@ -40,16 +43,23 @@ void checkup_note(struct checkup *checkup, enum verdict verdict, const char *top
 bool checkup_srun(const struct placement *placement, const char *const words[], char **output,
 		  char **messages);
 
+/* Root runs or reads PATH, or has every job load it. Notes a fault, and returns false, if anyone
+ * but root and slurmd's user could change it, or put another file in its place. */
+bool checkup_guard(struct checkup *checkup, const char *topic, const char *path);
+
 /* The first fills in the cluster and the config, for all the others. */
 void checkup_settings(struct checkup *checkup);
 void checkup_programs(struct checkup *checkup);
 void checkup_spool(struct checkup *checkup);
 void checkup_store(struct checkup *checkup);
+void checkup_units(struct checkup *checkup);
 void checkup_clock(struct checkup *checkup);
 void checkup_accounting(struct checkup *checkup);
 
 /* Has the nodes in LIST, or else all, check themselves. */
 void checkup_nodes(struct checkup *checkup, const struct placement *placement, const char *list);
 
-/* Profiles COMMAND, which is for srun, or a shell if it has no words. */
-void checkup_job(struct checkup *checkup, const struct placement *placement, char **command);
+/* Profiles COMMAND, which is for srun, or a shell if it has no words. The shell runs on one of the
+ * nodes in LIST, unless that is NULL. */
+void checkup_job(struct checkup *checkup, const struct placement *placement, const char *list,
+		 char **command);

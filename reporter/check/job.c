@@ -1,47 +1,152 @@
 /* A job, from srun to its summary in accounting. */
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/launch.h"
 #include "reporter/check/checkup.h"
+#include "reporter/collect/survey.h"
 #include "reporter/commands/find_job.h"
 #include "reporter/render/summary.h"
 
 #define ACKNOWLEDGEMENT "mpi-profile show "
 
 enum {
-	SUMMARY_PATIENCE_S = 30
+	SUMMARY_PATIENCE_S = 30,
+	/* From the end of a task to that of srun, by two clocks that may differ by 5 s. */
+	LONGEST_END_S = 20,
+	/* For the job to leave its nodes. Slurm drains them after UnkillableStepTimeout, 60 s by
+	 * default. */
+	COMPLETION_PATIENCE_S = 150,
 };
 
-/* We have no MPI, so by default the job only does what a rank would need. */
-static const char script[] = "grep -q /" LAUNCH_LIBRARY_NAME
-			     " /proc/$$/maps || { echo the library is not loaded >&2; exit 1; }; "
-			     "echo >\"$" LAUNCH_SPOOL_VARIABLE "/probe\"";
+/* We have no MPI, so by default the job only does what a rank would need. It prints when it ends.
+ */
+static const char script[] =
+	"grep -q /" LAUNCH_LIBRARY_NAME " /proc/$$/maps || { "
+	"echo the library is not loaded: a TaskProlog may have replaced LD_PRELOAD >&2; exit 1; }; "
+	"echo >\"$" LAUNCH_SPOOL_VARIABLE "/probe\" && date +ended:%s";
 
-/* Returns the job's id, or NULL. */
-static char *run_job(struct checkup *checkup, const struct placement *placement, char **command)
+struct test_job {
+	char *id; /* NULL unless it was profiled */
+	bool has_succeeded;
+	char *messages;	  /* srun's */
+	int64_t ending_s; /* 0 if unknown */
+};
+
+/* Returns srun's option for a free node of LIST, and names its partition unless PLACEMENT has one.
+ */
+static char *choose_node(const char *list, struct placement *placement)
+{
+	g_auto(GStrv) lines =
+		client_ask((const char *[]){"sinfo", "--noheader", "--Node", "--all",
+					    "--format=%N %R %t", "--nodes", list, NULL});
+
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) fields = g_strsplit(*line, " ", 3);
+
+		if (g_strv_length(fields) != 3 || !names_match(CHECKUP_FREE_STATES, fields[2]) ||
+		    (placement->partition && strcmp(placement->partition, fields[1]) != 0))
+			continue;
+		placement->partition = g_intern_string(fields[1]);
+		return g_strconcat("--nodelist=", fields[0], NULL);
+	}
+	return g_strconcat("--nodelist=", list, NULL);
+}
+
+static struct test_job run_job(struct placement placement, const char *list, char **command)
 {
 	const char *const shell[] = {"--mpi=none", "--chdir=/", "/bin/sh", "-c", script, NULL};
 	const char *const *word = *command ? (const char *const *)command : shell;
+	g_autofree char *node = list && !*command ? choose_node(list, &placement) : NULL;
 	g_autoptr(GPtrArray) words = g_ptr_array_new();
 	g_autofree char *output = NULL;
-	g_autofree char *messages = NULL;
-	const char *id;
-	bool has_run;
+	struct test_job job = {0};
+	const char *found;
 
 	g_ptr_array_add(words, "--mpi-profile");
 	g_ptr_array_add(words, "--immediate=60");
+	if (node)
+		g_ptr_array_add(words, node);
 	do
 		g_ptr_array_add(words, (char *)*word);
 	while (*word++);
-	has_run = checkup_srun(placement, (const char *const *)words->pdata, &output, &messages);
-	id = strstr(messages, ACKNOWLEDGEMENT);
-	if (has_run && id) {
-		id += strlen(ACKNOWLEDGEMENT);
-		return g_strndup(id, strspn(id, "0123456789"));
+	job.has_succeeded =
+		checkup_srun(&placement, (const char *const *)words->pdata, &output, &job.messages);
+	found = *command ? NULL : strstr(output, "ended:");
+	if (found)
+		job.ending_s = time(NULL) - g_ascii_strtoll(found + strlen("ended:"), NULL, 10);
+	found = strstr(job.messages, ACKNOWLEDGEMENT);
+	if (found) {
+		found += strlen(ACKNOWLEDGEMENT);
+		job.id = g_strndup(found, strspn(found, "0123456789"));
 	}
+	return job;
+}
+
+/* Lines of "NODE: REASON" for those of the job's nodes that take no more jobs. */
+static char **ask_for_drained_nodes(const char *id)
+{
+	g_auto(GStrv) nodes =
+		client_ask((const char *[]){"squeue", "--noheader", "--all", "--states=all",
+					    "--format=%N", "--jobs", id, NULL});
+
+	if (!nodes[0] || !nodes[0][0])
+		return g_new0(char *, 1);
+	return client_ask((const char *[]){"sinfo", "--noheader", "--Node", "--all",
+					   "--states=drain,down", "--format=%N: %E", "--nodes",
+					   nodes[0], NULL});
+}
+
+static bool has_left_its_nodes(const char *id)
+{
+	for (int waited_s = 0; waited_s < COMPLETION_PATIENCE_S; waited_s++) {
+		enum job_phase phase = client_queued_job_status(id).phase;
+
+		if (phase != JOB_ACTIVE && phase != JOB_IN_EPILOG)
+			return true;
+		sleep(1);
+	}
+	return false;
+}
+
+#define TAKE_PLUGIN_OUT "take the plugin out of plugstack.conf until slurmd's log has told why"
+
+/* Slurm would not have given the job a node that was drained before. */
+static bool check_nodes_of(struct checkup *checkup, const struct test_job *job)
+{
+	bool has_left = has_left_its_nodes(job->id);
+	g_auto(GStrv) drained = ask_for_drained_nodes(job->id);
+
+	if (drained[0] && drained[0][0])
+		checkup_fail(checkup, "job", "job %s has drained node %s; " TAKE_PLUGIN_OUT,
+			     job->id, drained[0]);
+	else if (!has_left || job->ending_s > LONGEST_END_S)
+		checkup_fail(checkup, "job",
+			     "job %s has held its node up for %s%d s after its task "
+			     "ended; " TAKE_PLUGIN_OUT,
+			     job->id, has_left ? "" : "over ",
+			     has_left ? (int)job->ending_s : COMPLETION_PATIENCE_S);
+	else
+		return true;
+	return false;
+}
+
+/* Returns the job's id, or NULL. */
+static char *check_run(struct checkup *checkup, const struct placement *placement, const char *list,
+		       char **command)
+{
+	struct test_job job = run_job(*placement, list, command);
+	g_autofree char *messages = job.messages;
+	g_autofree char *id = job.id;
+
+	if (id && !check_nodes_of(checkup, &job))
+		return NULL;
+	if (id && job.has_succeeded)
+		return g_steal_pointer(&id);
 	checkup_fail(checkup, "job", "it %s; `check --nodes` may find the cause. srun says: %.600s",
-		     has_run ? "ran unprofiled" : "failed", messages[0] ? messages : "nothing");
+		     job.has_succeeded ? "ran unprofiled" : "failed",
+		     messages[0] ? messages : "nothing");
 	return NULL;
 }
 
@@ -79,14 +184,27 @@ static bool await_summary(const struct checkup *checkup, const char *id)
 	return false;
 }
 
-void checkup_job(struct checkup *checkup, const struct placement *placement, char **command)
+void checkup_job(struct checkup *checkup, const struct placement *placement, const char *list,
+		 char **command)
 {
-	g_autofree char *id = run_job(checkup, placement, command);
+	g_autofree char *id = check_run(checkup, placement, list, command);
 
+	if (id && survey_finds_us_squashed(checkup->config.store_dir)) {
+		checkup_warn(checkup, "job",
+			     "job %s has done its node no harm, but the store squashes root, whose "
+			     "jobs get no profile; run `check --job` as an ordinary user too",
+			     id);
+		return;
+	}
 	if (!id || !check_profile(checkup, id, *command != NULL))
 		return;
 	if (checkup->config.field == CONFIG_FIELD_NONE)
 		checkup_pass(checkup, "job", "job %s has its profile", id);
+	else if (!checkup->config.nodes_write_summaries)
+		checkup_pass(
+			checkup, "job",
+			"job %s has its profile; the next `flush` of the store writes its summary",
+			id);
 	else if (await_summary(checkup, id))
 		checkup_pass(checkup, "job", "job %s has its profile and its summary", id);
 	else

@@ -74,7 +74,7 @@ static unsigned choose_nodes(const struct tour *tour, const char *partition, GSt
 		if (g_strv_length(fields) != 3)
 			continue;
 		if (g_hash_table_contains(tour->wanted, g_intern_string(fields[0])) &&
-		    names_match("idle,mix,comp,plnd,idle-,mix-", fields[2]))
+		    names_match(CHECKUP_FREE_STATES, fields[2]))
 			count++;
 		else
 			g_string_append_printf(others, "%s\n", fields[0]);

@@ -1,6 +1,5 @@
 /* The plugin, the library and the reporter. */
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "build-config.h"
@@ -14,17 +13,6 @@
 enum {
 	ANSWER_S = 20
 };
-
-/* Root runs these files, or has every job load them. */
-static bool is_guarded(struct checkup *checkup, const char *topic, const char *path)
-{
-	struct stat file;
-
-	if (stat(path, &file) < 0 || !(file.st_mode & S_IWOTH))
-		return true;
-	checkup_fail(checkup, topic, "every user may write to %s; run chmod o-w on it", path);
-	return false;
-}
 
 /* Slurm looks for a bare name in PluginDir. */
 static char *find_plugin(const char *name, const char *plugin_dirs)
@@ -67,7 +55,7 @@ static bool check_plugin_file(struct checkup *checkup, const char *path)
 			"%s is built for Slurm %s, and this is %s; rebuild it against this one",
 			path, version, slurm);
 	else
-		return is_guarded(checkup, "plugin", path);
+		return checkup_guard(checkup, "plugin", path);
 	return false;
 }
 
@@ -134,7 +122,7 @@ static void check_library(struct checkup *checkup)
 	if (!reply)
 		checkup_fail(checkup, "library",
 			     "%s; install it for all to read, or correct Library", error->message);
-	else if (is_guarded(checkup, "library", library))
+	else if (checkup_guard(checkup, "library", library))
 		checkup_pass(checkup, "library", "%s loads", library);
 }
 
@@ -153,7 +141,7 @@ static void check_reporter(struct checkup *checkup)
 		checkup_warn(checkup, "reporter",
 			     "%s is '%s', not " PACKAGE_STRING "; install that", reporter,
 			     answer[0]);
-	else if (is_guarded(checkup, "reporter", reporter))
+	else if (checkup_guard(checkup, "reporter", reporter))
 		checkup_pass(checkup, "reporter", "%s is %s", reporter, answer[0]);
 }
 

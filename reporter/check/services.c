@@ -1,4 +1,4 @@
-/* The clocks, and accounting. */
+/* systemd's units, the clocks, and accounting. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -7,6 +7,24 @@
 #include "reporter/check/checkup.h"
 #include "reporter/slurm/accounting.h"
 #include "reporter/slurm/history.h"
+
+void checkup_units(struct checkup *checkup)
+{
+	/* systemd escapes the dash in the name of the spool's mount. */
+	g_auto(GStrv) lines = client_ask(
+		(const char *[]){"systemctl", "list-units", "--failed", "--plain", "--no-legend",
+				 "--no-pager", "mpi-profile*", "*mpi*x2dprofile.mount", NULL});
+
+	for (char **line = lines; *line; line++) {
+		const char *start = *line + strspn(*line, " ");
+		int length = (int)strcspn(start, " ");
+
+		if (length > 0)
+			checkup_fail(checkup, "units",
+				     "%.*s has failed; `journalctl -u '%.*s'` says why", length,
+				     start, length, start);
+	}
+}
 
 /* 0 if slurmctld does not tell. */
 static int64_t controller_time_s(void)
@@ -67,6 +85,14 @@ static void check_comments(struct checkup *checkup)
 			foreign, config_field_name(checkup->config.field));
 }
 
+static bool writes_summaries(void)
+{
+	g_auto(GStrv) lines = client_ask(
+		(const char *[]){"systemctl", "is-enabled", "mpi-profile-flush-store.timer", NULL});
+
+	return g_strcmp0(lines[0], "enabled") == 0;
+}
+
 void checkup_accounting(struct checkup *checkup)
 {
 	/* Whether that job exists does not matter. */
@@ -85,11 +111,20 @@ void checkup_accounting(struct checkup *checkup)
 		checkup_fail(checkup, "accounting", "this cluster has no slurmdbd; set Field=None");
 		return;
 	}
+	/* The host on which `check` is run may be a compute node too. */
+	if (!checkup->config.nodes_write_summaries && (checkup->node || !writes_summaries())) {
+		checkup_pass(checkup, "accounting",
+			     "the host with mpi-profile-flush-store.timer writes the summaries; "
+			     "run `check` there too");
+		return;
+	}
 	records = accounting_read(&job, &error);
 	if (!records) {
-		checkup_fail(checkup, "accounting",
-			     "%s; slurmdbd must run, and every compute node must reach it",
-			     error->message);
+		checkup_fail(checkup, "accounting", "%s; slurmdbd must run%s", error->message,
+			     checkup->config.nodes_write_summaries
+				     ? ", and every compute node must reach it unless "
+				       "NodesWriteSummaries=off"
+				     : "");
 		return;
 	}
 	checkup_pass(checkup, "accounting", "slurmdbd answers; summaries go to %s",

@@ -4,6 +4,7 @@
 
 #include "reporter/check/checkup.h"
 #include "reporter/commands/setup.h"
+#include "reporter/slurm/installation.h"
 
 enum {
 	EPILOG_PATIENCE_S = 5 /* the plugin's */
@@ -14,10 +15,8 @@ static void check_slurm(struct checkup *checkup)
 	const struct cluster *cluster = &checkup->cluster;
 
 	if (!cluster->name)
-		checkup_fail(
-			checkup, "slurm",
-			"`scontrol show config` gets no answer; put Slurm's commands on the PATH, "
-			"and see that slurmctld and munge run");
+		checkup_fail(checkup, "slurm", "`scontrol show config` gets no answer; %s",
+			     installation_why_no_answer("see that slurmctld and munge run"));
 	else if (cluster->epilog_timeout_s > 0 && cluster->epilog_timeout_s <= EPILOG_PATIENCE_S)
 		checkup_fail(
 			checkup, "slurm",
@@ -99,4 +98,5 @@ void checkup_settings(struct checkup *checkup)
 	else
 		checkup_fail(checkup, "config", "%s. Until then, jobs run unprofiled",
 			     error->message);
+	checkup_guard(checkup, "config", checkup->config.path);
 }

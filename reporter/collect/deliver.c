@@ -49,7 +49,7 @@ static bool is_delivered(const struct delivery *delivery)
 	g_autofree char *as_lead = stored_part_path(delivery, true);
 	g_autofree char *as_rest = stored_part_path(delivery, false);
 
-	return access(as_lead, F_OK) == 0 || access(as_rest, F_OK) == 0;
+	return files_look_up(as_lead, NULL) || files_look_up(as_rest, NULL);
 }
 
 /* The node with a rank 0 resolves symbols, while the program is still there. Its sites stay apart
@@ -58,8 +58,15 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 			       GError **error)
 {
 	g_autoptr(symbols_t) symbols = symbols_new(NULL);
-	struct profile *part = profile_file_load(waiting_path, job->user.uid, NULL);
+	g_autoptr(GError) trouble = NULL;
+	struct profile *part = files_look_up(waiting_path, NULL)
+				       ? profile_file_load(waiting_path, job->user.uid, &trouble)
+				       : NULL;
 
+	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
+		g_propagate_error(error, g_steal_pointer(&trouble));
+		return NULL;
+	}
 	if (!part) {
 		part = reduce_directory(job->ranks_dir, error);
 		if (!part)
@@ -131,7 +138,8 @@ static bool deliver_as_user(const void *data, GString *reply, GError **error)
 	const struct delivery *delivery = data;
 
 	chmod(delivery->job->ranks_dir, 0700); /* the job may have locked itself out */
-	if (has_something_to_tell(delivery->job)) {
+	if (has_something_to_tell(delivery->job) &&
+	    !store_squashes_us(delivery->destination.store_dir)) {
 		if (!store_part(delivery, error) ||
 		    !queue_add(&delivery->destination, QUEUE_TODO, error))
 			return false;
@@ -150,8 +158,8 @@ static bool deliver_locked(const struct delivery *delivery, bool *has_part, GErr
 		return true;
 	reply = child_call(&job->user, TIMEOUT_S, deliver_as_user, delivery, error);
 	*has_part = reply && reply->len > 0;
-	if (reply && rmdir(job->ranks_dir) == 0)
-		rmdir(job->directory);
+	if (reply)
+		spool_remove_job(job->directory);
 	return reply != NULL;
 }
 

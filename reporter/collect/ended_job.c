@@ -23,6 +23,18 @@ static bool is_our_directory(const char *path, struct stat *found)
 	return lstat(path, found) == 0 && S_ISDIR(found->st_mode) && found->st_uid == geteuid();
 }
 
+static void read_groups(struct user *user, const char *directory)
+{
+	g_autofree char *path = g_build_filename(directory, SPOOL_GROUPS_NAME, NULL);
+	g_autofree char *bytes = NULL;
+	gsize length = 0;
+
+	if (g_file_get_contents(path, &bytes, &length, NULL) && length <= sizeof(user->groups)) {
+		memcpy(user->groups, bytes, length);
+		user->group_count = (unsigned)(length / sizeof(gid_t));
+	}
+}
+
 static bool locate(struct ended_job *job, const char *directory)
 {
 	g_autofree char *ranks_dir = g_build_filename(directory, SPOOL_RANKS_NAME, NULL);
@@ -32,7 +44,8 @@ static bool locate(struct ended_job *job, const char *directory)
 		return false;
 	job->directory = g_intern_string(directory);
 	job->ranks_dir = g_intern_string(ranks_dir);
-	job->user = (struct user){found.st_uid, found.st_gid};
+	job->user = (struct user){.uid = found.st_uid, .gid = found.st_gid};
+	read_groups(&job->user, directory);
 	return true;
 }
 

@@ -1,9 +1,9 @@
 #include "reporter/collect/finish.h"
 
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "reporter/collect/lease.h"
 #include "reporter/collect/merge.h"
 #include "reporter/error.h"
 #include "reporter/log.h"
@@ -14,7 +14,6 @@
 #include "reporter/store/queue.h"
 
 enum {
-	PAUSE_S = 2,
 	LONGEST_RETRY_PAUSE_S = 15,
 	STORE_TIMEOUT_S = 60,
 	MERGE_TIMEOUT_S = 1800,
@@ -40,29 +39,6 @@ static GString *call(const struct round *round, int timeout_s, child_task *task,
 	return child_call(&round->finish->user, timeout_s, task, round, error);
 }
 
-static bool lock_as_user(const void *data, GString *reply, GError **error)
-{
-	const struct stored_job *job = data;
-	int64_t now_unix_s = time(NULL);
-
-	if (!store_lock(job, now_unix_s))
-		return true;
-	/* Whoever loses the lock has left a part before, so we see it. Whoever comes after the
-	 * lock is gone takes a new one. */
-	sleep(PAUSE_S);
-	store_unlock(job, now_unix_s);
-	g_string_assign(reply, "won");
-	return true;
-}
-
-bool finish_is_ours(const struct finish *finish)
-{
-	g_autoptr(GString) reply =
-		child_call(&finish->user, STORE_TIMEOUT_S, lock_as_user, &finish->job, NULL);
-
-	return !reply || reply->len > 0;
-}
-
 static bool write_profile(const struct stored_job *job, const struct attempt *attempt,
 			  const GArray *stored, GError **error)
 {
@@ -83,8 +59,8 @@ static bool write_profile(const struct stored_job *job, const struct attempt *at
 	}
 	if (exists)
 		return true;
-	profile = merge_attempt(job, attempt);
-	return profile_file_save(profile, path, error);
+	profile = merge_attempt(job, attempt, UNREADABLE_PART_FAILS, error);
+	return profile && profile_file_save(profile, path, error);
 }
 
 static GPtrArray *list_attempts(const struct round *round, struct job_listing **listing,
@@ -133,14 +109,29 @@ static bool close_as_user(const void *data, GString *reply, GError **error)
 	const struct stored_job *job = &round->finish->job;
 	g_autoptr(job_listing_t) listing = NULL;
 
-	if (!queue_add(job, QUEUE_DONE, error))
-		return false;
-	queue_remove(job, QUEUE_TODO);
+	if (!round->finish->leaves_summary) {
+		if (!queue_add(job, QUEUE_DONE, error))
+			return false;
+		queue_remove(job, QUEUE_TODO);
+	}
 	listing = job_listing_read(job, NULL);
 	if (listing && listing->parts->len == round->merged_parts)
 		return true;
 	g_string_assign(reply, "changed");
 	return queue_add(job, QUEUE_TODO, error);
+}
+
+/* Adds to PROFILE what only accounting knows. Returns whether that was news. */
+static bool take_note_of_record(struct profile *profile, const struct job_record *record)
+{
+	bool is_news = record->has_lost_node && !profile->has_lost_node;
+
+	profile->has_lost_node |= record->has_lost_node;
+	if (record->suspended_s > 0)
+		is_news |= profile_find_unseen_suspension(
+			profile, (double)(record->end_unix_s - record->start_unix_s),
+			(double)record->suspended_s);
+	return is_news;
 }
 
 /* Replies with nothing if no part belongs to the record. */
@@ -162,15 +153,12 @@ static bool summarise_as_user(const void *data, GString *reply, GError **error)
 		profile = profile_file_load(path, round->finish->job.uid, error);
 		if (!profile)
 			return false;
-		if (record->has_lost_node && !profile->has_lost_node) {
-			profile->has_lost_node = true;
-			if (!profile_file_save(profile, path, error))
-				return false;
-		}
+		if (take_note_of_record(profile, record) &&
+		    !profile_file_save(profile, path, error))
+			return false;
 		/* Accounting counts whole seconds, so the job may have had one more. */
-		line = summary_render(
-			profile, (double)record->cpus *
-					 (double)(record->end_unix_s - record->start_unix_s + 1));
+		line = summary_render(profile, (double)record->cpus *
+						       (double)(job_record_running_s(record) + 1));
 		g_string_assign(reply, line);
 	}
 	return attempts != NULL;
@@ -248,45 +236,64 @@ static bool write_with_accounting(struct round *round, struct progress *progress
 				      round->finish->job.uid));
 }
 
-static bool run_round(const struct finish *finish, bool *parts_changed, GError **error)
+static bool run_round(struct round *round, GError **error)
+{
+	const struct finish *finish = round->finish;
+	struct progress progress = {0};
+	bool is_written = finish->field == CONFIG_FIELD_NONE || finish->leaves_summary
+				  ? write_profiles(round, &progress, error)
+				  : write_with_accounting(round, &progress, error);
+
+	round->merged_parts = progress.part_count;
+	return is_written;
+}
+
+static bool run_rounds_until(struct round *round, int64_t deadline_us, GError **error)
+{
+	for (unsigned pause_s = 1;; pause_s = MIN(2 * pause_s, LONGEST_RETRY_PAUSE_S)) {
+		if (run_round(round, error))
+			return true;
+		if (g_get_monotonic_time() >= deadline_us)
+			return false;
+		g_clear_error(error);
+		sleep(pause_s);
+		round->finish->tally->accounting_is_down = false;
+	}
+}
+
+static bool merge_once(const struct finish *finish, int64_t deadline_us, bool *parts_changed,
+		       GError **error)
 {
 	struct round round = {.finish = finish};
-	struct progress progress = {0};
 	g_autoptr(GString) change = NULL;
+	struct lease lease;
+	bool is_written;
 
-	if (finish->field == CONFIG_FIELD_NONE ? !write_profiles(&round, &progress, error)
-					       : !write_with_accounting(&round, &progress, error))
+	if (!lease_take(&lease, &finish->job, &finish->user, error))
 		return false;
-	/* Another finisher may have seen more parts, and we may just have overwritten its work. */
-	round.merged_parts = progress.part_count;
-	change = call(&round, STORE_TIMEOUT_S, close_as_user, error);
+	sleep((unsigned)finish->gather_s);
+	is_written = run_rounds_until(&round, deadline_us, error);
+	/* Whoever has failed to get the lease had left a part before, so we look after letting go.
+	 */
+	lease_release(&lease);
+	change = is_written ? call(&round, STORE_TIMEOUT_S, close_as_user, error) : NULL;
 	*parts_changed = change && change->len > 0;
 	return change != NULL;
 }
 
-bool finish_job(const struct finish *finish, int patience_s, GError **error)
+bool finish_job(const struct finish *finish, GError **error)
 {
-	int64_t deadline_us = g_get_monotonic_time() + (int64_t)patience_s * G_USEC_PER_SEC;
-	unsigned pause_s = 1;
+	int64_t deadline_us = g_get_monotonic_time() + (int64_t)finish->patience_s * G_USEC_PER_SEC;
+	bool parts_changed = true;
 
-	for (int late_repeats = 0; late_repeats < MAX_LATE_REPEATS;) {
-		g_autoptr(GError) trouble = NULL;
-		bool parts_changed = false;
-
-		if (run_round(finish, &parts_changed, &trouble)) {
-			if (!parts_changed)
-				return true;
-			late_repeats += g_get_monotonic_time() >= deadline_us;
-			continue;
-		}
-		if (g_get_monotonic_time() >= deadline_us) {
-			g_propagate_prefixed_error(error, g_steal_pointer(&trouble),
-						   "cannot finish job %u: ", finish->job.id);
+	for (int late_repeats = 0; parts_changed;
+	     late_repeats += g_get_monotonic_time() >= deadline_us) {
+		if (late_repeats == MAX_LATE_REPEATS
+			    ? !fail(error, "its parts keep changing")
+			    : !merge_once(finish, deadline_us, &parts_changed, error)) {
+			g_prefix_error(error, "cannot finish job %u: ", finish->job.id);
 			return false;
 		}
-		sleep(pause_s);
-		pause_s = MIN(2 * pause_s, LONGEST_RETRY_PAUSE_S);
-		finish->tally->accounting_is_down = false;
 	}
-	return fail(error, "cannot finish job %u: its parts keep changing", finish->job.id);
+	return true;
 }

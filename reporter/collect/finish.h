@@ -15,15 +15,15 @@ struct finish {
 	struct stored_job job;
 	struct user user;
 	enum config_field field;
+	bool leaves_summary; /* to a `flush` of the store, for which the job stays queued */
+	int gather_s;	     /* how long to wait for the other nodes' parts */
+	int patience_s;	     /* and how long to go on trying after a failure */
 	struct finish_tally *tally;
 };
 
-/* For a node that has left its part. Returns false at once if another node is about to finish the
- * job. Otherwise it pauses for the other nodes' parts, and the caller must then call finish_job().
- */
-bool finish_is_ours(const struct finish *finish);
-
-/* Writes the profile and then the summary, again if parts arrive meanwhile. Tries for about
- * PATIENCE_S while accounting is down or has not seen the job end, which is
- * REPORTER_ERROR_NOT_YET. The job stays queued until it is done. Safe to run twice at once. */
-bool finish_job(const struct finish *finish, int patience_s, GError **error);
+/* Writes the profile and then the summary, again if parts arrive meanwhile. The job stays queued
+ * until that is done. If accounting has not seen the job end, the error is REPORTER_ERROR_NOT_YET.
+ *
+ * If another process is finishing the job, it fails at once with REPORTER_ERROR_BUSY. That process
+ * will see every part that was stored before this call. */
+bool finish_job(const struct finish *finish, GError **error);

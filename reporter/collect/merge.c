@@ -1,5 +1,7 @@
 #include "reporter/collect/merge.h"
 
+#include "reporter/error.h"
+#include "reporter/log.h"
 #include "reporter/model/hot_spots.h"
 #include "reporter/model/intern.h"
 #include "reporter/model/late_senders.h"
@@ -35,6 +37,7 @@ void merge_conclude(struct profile *profile, struct symbols *symbols)
 	for (unsigned i = 0; i < profile->runs->len; i++)
 		run_fold_sites(profile->runs->pdata[i]);
 	profile_sort(profile);
+	profile_find_mixed_runs(profile);
 	for (unsigned i = 0; i < profile->runs->len; i++) {
 		struct run *run = profile->runs->pdata[i];
 
@@ -60,19 +63,30 @@ void merge_part(struct profile *profile, struct symbols *symbols, struct profile
 	limit_stacks(profile);
 }
 
-static void merge_stored_part(struct profile *profile, struct symbols *symbols,
-			      const struct stored_job *job, const char *name)
+static bool merge_stored_part(struct profile *profile, struct symbols *symbols,
+			      const struct stored_job *job, const char *name,
+			      enum unreadable_part policy, GError **error)
 {
 	g_autofree char *path = store_path(job, name);
-	g_autoptr(profile_t) part = profile_file_load(path, job->uid, NULL);
+	g_autoptr(GError) trouble = NULL;
+	g_autoptr(profile_t) part = profile_file_load(path, job->uid, &trouble);
 
+	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
+		if (policy == UNREADABLE_PART_FAILS) {
+			g_propagate_error(error, g_steal_pointer(&trouble));
+			return false;
+		}
+		log_note("leaving out a part for now: %s", trouble->message);
+	}
 	merge_part(profile, symbols, part);
+	return true;
 }
 
-struct profile *merge_attempt(const struct stored_job *job, const struct attempt *attempt)
+struct profile *merge_attempt(const struct stored_job *job, const struct attempt *attempt,
+			      enum unreadable_part policy, GError **error)
 {
 	g_autoptr(symbols_t) symbols = symbols_new(NULL);
-	struct profile *profile = profile_new();
+	g_autoptr(profile_t) profile = profile_new();
 
 	profile->cluster = intern_text(job->cluster);
 	profile->job_id = job->id;
@@ -81,12 +95,13 @@ struct profile *merge_attempt(const struct stored_job *job, const struct attempt
 		for (unsigned i = 0; i < attempt->parts->len; i++) {
 			const struct part *part = &g_array_index(attempt->parts, struct part, i);
 
-			if (part->is_lead == lead)
-				merge_stored_part(profile, symbols, job, part->name);
+			if (part->is_lead == lead &&
+			    !merge_stored_part(profile, symbols, job, part->name, policy, error))
+				return NULL;
 		}
 	}
 	merge_conclude(profile, symbols);
-	return profile;
+	return g_steal_pointer(&profile);
 }
 
 void merge_lines(struct profile *profile, char *const extra_paths[])

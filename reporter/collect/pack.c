@@ -118,12 +118,13 @@ static GPtrArray *list_ended_runs(const char *directory)
 
 	for (unsigned i = 0; names && i < names->len; i++) {
 		g_autofree char *path = g_build_filename(directory, names->pdata[i], NULL);
-		struct rank_header header;
-		enum stamp_outcome outcome = stamp_end(path, &header);
+		struct rank_head head;
+		enum stamp_outcome outcome = stamp_end(path, &head);
 
-		g_ptr_array_add(ids, outcome == STAMP_NOT_OURS
-					     ? NULL
-					     : g_strndup(header.run_id, sizeof(header.run_id)));
+		g_ptr_array_add(
+			ids, outcome == STAMP_NOT_OURS
+				     ? NULL
+				     : g_strndup(head.header.run_id, sizeof(head.header.run_id)));
 		if (outcome == STAMP_ALIVE)
 			g_hash_table_add(living_ids, ids->pdata[i]);
 	}

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "reporter/error.h"
 #include "reporter/store/files.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
@@ -37,20 +38,22 @@ static bool promote(const struct stored_job *job, const struct job_listing *list
 	g_autofree char *path = store_path(job, stored->name);
 	g_autofree char *new_name = first ? pruned_profile_name(first) : NULL;
 	g_autofree char *new_path = store_path(job, new_name);
-	g_autoptr(profile_t) profile = profile_file_load(path, job->uid, NULL);
+	g_autoptr(GError) trouble = NULL;
+	g_autoptr(profile_t) profile = profile_file_load(path, job->uid, &trouble);
 
-	if (!profile)
+	if (error_is(trouble, REPORTER_ERROR_DAMAGED))
 		remove(path);
 	return first && profile && rename(path, new_path) == 0;
 }
 
 static bool prune_job(const struct stored_job *job)
 {
-	g_autoptr(job_listing_t) listing = job_listing_read(job, NULL);
+	g_autoptr(GError) trouble = NULL;
+	g_autoptr(job_listing_t) listing = job_listing_read(job, &trouble);
 	g_autofree char *directory = store_path(job, NULL);
 
 	if (!listing)
-		return true;
+		return error_is(trouble, REPORTER_ERROR_NO_PROFILE);
 	remove_parts(directory, listing->spent);
 	if (!job_listing_is_merged(listing))
 		return false;

@@ -139,13 +139,23 @@ static uint32_t frame_of_site(struct logger *logger, uint32_t site)
 	return GPOINTER_TO_UINT(known) - 1;
 }
 
+/* The timeline keeps to the wall clock, by which the nodes are aligned. So that a suspension is
+ * nobody's lateness, a call that spans one starts that much later; but not a meeting, which aligns
+ * the clocks. */
+static uint64_t start_of(const struct rank_header *header, const struct rank_event *raw)
+{
+	if (raw->kind == RANK_EVENT_MEETING || raw->end_ticks < raw->start_ticks)
+		return raw->start_ticks;
+	return raw->end_ticks - rank_ticks_between(header, raw->start_ticks, raw->end_ticks);
+}
+
 static void log_raw_event(struct logger *logger, const struct rank_event *raw)
 {
 	const char *thread =
 		(const char *)logger->file->header + (size_t)raw->thread * RANK_LINE_BYTES;
 	uint64_t origin = logger->log.origin_ticks;
 	struct event event = {
-		.start = raw->start_ticks - origin,
+		.start = start_of(logger->file->header, raw) - origin,
 		.end = MAX(raw->end_ticks, raw->start_ticks) - origin,
 		.mark = raw->kind >= RANK_EVENT_POST ? raw->mark - origin : raw->mark,
 		.bytes = MIN(raw->bytes, INT64_MAX),

@@ -35,6 +35,9 @@ static bool header_is_sound(const struct rank_header *header, size_t size_bytes)
 	    header->version != RANK_FILE_VERSION || header->used_bytes < sizeof(*header) ||
 	    header->used_bytes > MIN(size_bytes, RANK_FILE_MAX_BYTES))
 		return false;
+	if (rank_process_of(header) &&
+	    header->used_bytes < sizeof(*header) + sizeof(struct rank_process))
+		return false;
 	if (header->checksum && header->checksum != rank_file_checksum(header))
 		return false;
 	return header->rank < header->size && header->size <= INT32_MAX &&
@@ -259,7 +262,9 @@ static uint64_t read_call_in_progress(struct reader *reader, const struct rank_t
 				      uint64_t max_ticks, bool *is_sound)
 {
 	const struct rank_site *site = record_at(reader, thread->in_call, RANK_RECORD_SITE);
-	uint64_t ticks = MIN(reader->last_ticks - thread->last_ticks, max_ticks);
+	uint64_t ticks =
+		MIN(rank_ticks_between(reader->header, thread->last_ticks, reader->last_ticks),
+		    max_ticks);
 	double time_s = seconds_of(reader, ticks);
 
 	if (!site || !ticks || reader->header->end.ticks)
@@ -274,7 +279,8 @@ static bool read_times(struct reader *reader)
 	const struct rank_header *header = reader->header;
 	struct rank *rank = reader->rank;
 	uint64_t end_ticks = header->end.ticks ? header->end.ticks : reader->last_ticks;
-	uint64_t all_ticks = end_ticks - header->start.ticks;
+	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, end_ticks);
+	uint64_t suspended_ticks = end_ticks - header->start.ticks - all_ticks;
 	uint64_t elapsed_ticks = rank_window_ticks(header, end_ticks);
 	uint64_t mpi_ticks = mpi_ticks_of(reader->threads->pdata[0]);
 	bool is_sound = true;
@@ -282,7 +288,8 @@ static bool read_times(struct reader *reader)
 	/* A call counts whole, even if another thread has paused the profile meanwhile. */
 	if (header->window)
 		elapsed_ticks = MAX(elapsed_ticks, MIN(mpi_ticks, all_ticks));
-	if (header->flags & RANK_HAS_ESTIMATES)
+	/* A call may have ended just before the watcher wrote down the last of a suspension. */
+	if ((header->flags & RANK_HAS_ESTIMATES) || suspended_ticks)
 		mpi_ticks = MIN(mpi_ticks, elapsed_ticks);
 	if (mpi_ticks > elapsed_ticks)
 		return false;
@@ -300,6 +307,7 @@ static bool read_times(struct reader *reader)
 	rank->is_lower_bound = !rank->finalized && !(header->flags & RANK_HAS_ENDED);
 	rank->elapsed_s = seconds_of(reader, elapsed_ticks);
 	rank->paused_s = seconds_of(reader, all_ticks - MIN(elapsed_ticks, all_ticks));
+	rank->suspended_s = seconds_of(reader, suspended_ticks);
 	rank->mpi_s = seconds_of(reader, mpi_ticks);
 	return is_sound;
 }
@@ -339,7 +347,9 @@ static bool read_stay(struct reader *reader)
 	stay->is_of_other_thread = stay->is_inside && thread != reader->threads->pdata[0];
 	if (was_seen(header))
 		stay->seconds = seconds_of(
-			reader, reader->last_ticks - MAX(thread->last_ticks, header->start.ticks));
+			reader,
+			rank_ticks_between(header, MAX(thread->last_ticks, header->start.ticks),
+					   reader->last_ticks));
 	if (stay->is_inside)
 		rank_peers_read_wait(stay, header, thread);
 	return read_place(reader, site, &stay->place);
@@ -414,6 +424,7 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 				  reader.annexes);
 	run->id = intern_text(header->run_id);
 	run->size = header->size;
+	run->caveats = header->flags & RANK_HAS_UNSEEN_CALLS ? CAVEAT_UNSEEN_CALLS : 0;
 	run->program = reader.rank->program;
 	run->command = intern_text(header->command);
 	run->mpi = library_name(header->mpi);

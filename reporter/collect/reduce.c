@@ -9,6 +9,7 @@
 #include "reporter/collect/pack.h"
 #include "reporter/collect/rank_reader.h"
 #include "reporter/collect/stamp.h"
+#include "reporter/error.h"
 #include "reporter/model/waiting.h"
 #include "reporter/store/files.h"
 #include "reporter/store/profile_file.h"
@@ -21,16 +22,17 @@ enum {
 /* Not mapped: a process that has outlived the job could shorten the file under us. */
 static union {
 	struct rank_header header;
+	struct rank_head head;
 	char bytes[RANK_FILE_WITH_ANNEXES_MAX_BYTES];
 } file;
 
 static struct run *read_once(int fd, bool *is_alive)
 {
 	struct rank_header *header = &file.header;
-	ssize_t length = pread(fd, header, sizeof(*header), 0);
+	ssize_t length = pread(fd, header, sizeof(file.head), 0);
 
-	*is_alive = length == sizeof(*header) && stamp_rank_is_alive(fd, header);
-	if (length == sizeof(*header))
+	*is_alive = length == sizeof(file.head) && stamp_rank_is_alive(fd, &file.head);
+	if (length == sizeof(file.head))
 		length = pread(fd, header,
 			       header->flags & RANK_HAS_ANNEXES
 				       ? sizeof(file)
@@ -99,10 +101,26 @@ static void count_cpus(GHashTable *sets, struct run *run, const struct rank_head
 	set->cpu_count = count;
 }
 
+/* A rank cannot start again while it runs. If it seems to, two runs share an id, and nothing tells
+ * which rank is whose. ENDS maps each rank to the last moment at which it was known to run. */
+static bool overlaps_namesake(GHashTable *ends, const struct rank_header *header)
+{
+	char *key = g_strdup_printf("%u %u %s %s", header->rank, header->size, header->host,
+				    header->run_id);
+	const uint64_t *last_end_ns = g_hash_table_lookup(ends, key);
+	bool overlaps = last_end_ns && header->start.monotonic_ns < *last_end_ns;
+	uint64_t *end_ns = g_new(uint64_t, 1);
+
+	*end_ns = header->end.ticks ? header->end.monotonic_ns : header->seen.monotonic_ns;
+	g_hash_table_replace(ends, key, end_ns);
+	return overlaps;
+}
+
 void reduce_files(struct profile *part, const char *directory, const GPtrArray *names)
 {
 	g_autoptr(GHashTable) cpu_sets =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
 	/* The names are in order of time, so a rank's k-th file joins the k-th run of its id. */
 	for (unsigned i = 0; i < names->len; i++) {
@@ -110,6 +128,8 @@ void reduce_files(struct profile *part, const char *directory, const GPtrArray *
 		bool is_damaged;
 		struct run *run = read_rank_file(path, &is_damaged);
 
+		if (run && overlaps_namesake(ends, &file.header))
+			run->caveats |= CAVEAT_MIXED_RANKS;
 		if (run)
 			count_cpus(cpu_sets, profile_add_run(part, run), &file.header);
 		part->damaged_files += is_damaged;
@@ -124,15 +144,32 @@ void reduce_files(struct profile *part, const char *directory, const GPtrArray *
 	profile_sort(part);
 }
 
-static void read_pack(struct profile *part, const char *directory, const char *name)
+static bool read_pack(struct profile *part, const char *directory, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(directory, name, NULL);
-	g_autoptr(profile_t) pack = profile_file_load(path, geteuid(), NULL);
+	g_autoptr(GError) trouble = NULL;
+	g_autoptr(profile_t) pack = profile_file_load(path, geteuid(), &trouble);
 
 	if (pack)
 		profile_merge(part, pack);
-	else
+	else if (error_is(trouble, REPORTER_ERROR_DAMAGED))
 		part->damaged_files++;
+	else
+		return fail(error, "%s", trouble->message);
+	return true;
+}
+
+static void read_marker(struct profile *part, const char *directory, const char *name)
+{
+	if (g_str_has_prefix(name, RANK_STARTING_PREFIX)) {
+		g_autofree char *path = g_build_filename(directory, name, NULL);
+		double starting_s = stamp_starting_s(path);
+
+		part->ranks_in_init++;
+		part->init_s = MAX(part->init_s, starting_s);
+	}
+	part->has_lost_preload |= g_str_has_prefix(name, RANK_PROLOG_PREFIX);
+	part->has_excluded |= strcmp(name, RANK_EXCLUDED_NAME) == 0;
 }
 
 static struct profile *reduce_with(const char *directory, const GPtrArray *packs, GError **error)
@@ -142,15 +179,15 @@ static struct profile *reduce_with(const char *directory, const GPtrArray *packs
 	g_autoptr(GPtrArray) names = NULL;
 
 	for (unsigned i = 0; packs && i < packs->len; i++) {
-		read_pack(part, directory, packs->pdata[i]);
+		if (!read_pack(part, directory, packs->pdata[i], error))
+			return NULL;
 		pack_read_leftovers(directory, packs->pdata[i], packed);
 	}
 	names = files_list(directory, "", error);
 	if (!names)
 		return NULL;
 	for (unsigned i = names->len; i-- > 0;) {
-		part->ranks_in_init += g_str_has_prefix(names->pdata[i], RANK_STARTING_PREFIX);
-		part->has_excluded |= strcmp(names->pdata[i], RANK_EXCLUDED_NAME) == 0;
+		read_marker(part, directory, names->pdata[i]);
 		if (!g_str_has_prefix(names->pdata[i], RANK_FILE_PREFIX) ||
 		    g_hash_table_contains(packed, names->pdata[i]))
 			g_ptr_array_remove_index(names, i);

@@ -7,11 +7,13 @@
 #include "reporter/collect/prune.h"
 #include "reporter/error.h"
 #include "reporter/log.h"
+#include "reporter/slurm/installation.h"
+#include "reporter/store/files.h"
 
 enum {
 	ANSWER_S = 20,
 	LISTING_S = 120,
-	PRUNING_S = 600, /* what is left waits for the next time */
+	PRUNING_S = 120, /* what is left waits for the next time */
 	MAX_EVICTIONS = 100,
 };
 
@@ -27,6 +29,19 @@ bool survey_store(const char *store_dir, GError **error)
 	if (!reply)
 		g_prefix_error(error, "cannot use %s: ", store_dir);
 	return reply != NULL;
+}
+
+static bool probe_in_child(const void *store_dir, GString *reply, GError **error)
+{
+	g_string_assign(reply, store_squashes_us(store_dir) ? "squashed" : "");
+	return true;
+}
+
+bool survey_finds_us_squashed(const char *store_dir)
+{
+	g_autoptr(GString) reply = child_call(NULL, ANSWER_S, probe_in_child, store_dir, NULL);
+
+	return reply && reply->len > 0;
 }
 
 static bool reply_with(GArray *items, GString *reply)
@@ -75,8 +90,8 @@ GArray *survey_users(const char *store_dir, const char *cluster, bool evicts, GE
 		entries = child_call_for_array(NULL, LISTING_S, list_users_in_child, &job,
 					       sizeof(struct user_entry), error);
 	else
-		fail(error, "cannot tell which jobs of the store are this cluster's: "
-			    "slurmctld does not answer");
+		fail(error, "cannot tell which jobs of the store are this cluster's: %s",
+		     installation_why_no_answer("slurmctld does not answer"));
 	if (!entries)
 		return NULL;
 	uids = g_array_new(false, false, sizeof(uint32_t));
@@ -110,7 +125,7 @@ static bool list_queue_as_user(const void *job, GString *reply, GError **error)
 
 		each.id = g_array_index(entries, struct queue_entry, i).job_id;
 		path = store_path(&each, NULL);
-		if (access(path, F_OK) < 0 && errno == ENOENT) {
+		if (!files_look_up(path, NULL) && errno == ENOENT) {
 			queue_remove(&each, QUEUE_TODO);
 			g_array_remove_index(entries, i);
 		}

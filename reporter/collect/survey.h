@@ -8,6 +8,9 @@
 /* Fails unless the store answers, and has its marker. */
 bool survey_store(const char *store_dir, GError **error);
 
+/* As store_squashes_us(). */
+bool survey_finds_us_squashed(const char *store_dir);
+
 /* The uids that have a directory for CLUSTER and that we can act as, as an array of uint32_t. If
  * EVICTS, an entry that has taken another user's name is moved out of the way. Fails if CLUSTER is
  * NULL. */

@@ -11,6 +11,7 @@
 #include "common/spool.h"
 #include "reporter/collect/pack.h"
 #include "reporter/collect/stamp.h"
+#include "reporter/collect/suspension.h"
 
 enum {
 	LAST_SWEEP_S = 2,
@@ -27,23 +28,31 @@ static int listen_to(const char *directory)
 {
 	int fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
 
-	if (fd >= 0 && inotify_add_watch(fd, directory, IN_CLOSE_WRITE) < 0) {
+	if (fd >= 0 && inotify_add_watch(fd, directory, IN_CLOSE_WRITE | IN_CREATE) < 0) {
 		close(fd);
 		return -1;
 	}
 	return fd;
 }
 
+static enum stamp_outcome stamp(const char *directory, const char *name)
+{
+	g_autofree char *path = g_build_filename(directory, name, NULL);
+	struct rank_head head;
+
+	if (g_str_has_prefix(name, RANK_STARTING_PREFIX))
+		return stamp_failed_start(path);
+	return g_str_has_prefix(name, RANK_FILE_PREFIX) ? stamp_end(path, &head) : STAMP_NOT_OURS;
+}
+
 /* RETRIES is how many are left for the whole batch of events, as a sign of life is a close too. */
 static bool stamp_closed(const char *directory, const char *name, int *retries)
 {
-	g_autofree char *path = g_build_filename(directory, name, NULL);
-	struct rank_header header;
-	enum stamp_outcome outcome = stamp_end(path, &header);
+	enum stamp_outcome outcome = stamp(directory, name);
 
 	for (; outcome == STAMP_ALIVE && *retries > 0; --*retries) {
 		g_usleep(LOCK_RETRY_US);
-		outcome = stamp_end(path, &header);
+		outcome = stamp(directory, name);
 	}
 	return outcome != STAMP_FAILED;
 }
@@ -61,7 +70,7 @@ static bool stamp_as_told(const char *directory, int events_fd, int retries)
 			return false;
 		if (event->mask & IN_Q_OVERFLOW)
 			stamp_directory(directory, false);
-		if (event->len && g_str_has_prefix(event->name, RANK_FILE_PREFIX) &&
+		if (event->len && (event->mask & IN_CLOSE_WRITE) &&
 		    !stamp_closed(directory, event->name, &retries))
 			return false;
 		at += (ssize_t)(sizeof(*event) + event->len);
@@ -69,15 +78,27 @@ static bool stamp_as_told(const char *directory, int events_fd, int retries)
 	return true;
 }
 
-/* Sleeps until there is something to stamp, or for TIMEOUT_MS unless that is -1. */
-static bool await_endings(const char *directory, int events_fd, int timeout_ms, int retries)
+enum awakening {
+	AWAKENING_TIMEOUT,
+	AWAKENING_CHANGE,
+	AWAKENING_USELESS,
+};
+
+/* Sleeps until the directory changes, or for TIMEOUT_MS unless that is -1, and stamps the files of
+ * the ranks that have ended. */
+static enum awakening await_change(const char *directory, int events_fd, int timeout_ms,
+				   int retries)
 {
-	poll(&(struct pollfd){.fd = events_fd, .events = POLLIN}, 1,
-	     events_fd < 0 ? POLL_MS : timeout_ms);
-	if (events_fd >= 0)
-		return stamp_as_told(directory, events_fd, retries);
-	stamp_directory(directory, false);
-	return true;
+	int ready = poll(&(struct pollfd){.fd = events_fd, .events = POLLIN}, 1,
+			 events_fd < 0 ? POLL_MS : timeout_ms);
+
+	if (events_fd < 0)
+		stamp_directory(directory, false);
+	else if (ready <= 0)
+		return AWAKENING_TIMEOUT;
+	else if (!stamp_as_told(directory, events_fd, retries))
+		return AWAKENING_USELESS;
+	return AWAKENING_CHANGE;
 }
 
 _Noreturn static void await_owner(const char *directory, int owner_fd)
@@ -103,15 +124,22 @@ static void *work_in_turn(void *directory)
 {
 	g_autofree char *lock_path = g_build_filename(directory, SPOOL_WATCHER_NAME, NULL);
 	int lock_fd = open(lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+	struct suspension_watch *suspensions;
 	int events_fd;
 
 	if (lock_fd < 0 || flock(lock_fd, LOCK_EX) < 0)
 		return NULL;
 	events_fd = listen_to(directory);
 	stamp_directory(directory, false);
-	do
-		pack_directory(directory);
-	while (await_endings(directory, events_fd, -1, SPOOL_LOCK_RETRIES));
+	suspensions = suspension_watch_new(directory);
+	for (enum awakening cause = AWAKENING_CHANGE; cause != AWAKENING_USELESS;) {
+		if (cause == AWAKENING_CHANGE) {
+			pack_directory(directory);
+			suspension_watch_note_change(suspensions);
+		}
+		cause = await_change(directory, events_fd, suspension_watch_look(suspensions),
+				     SPOOL_LOCK_RETRIES);
+	}
 	return NULL;
 }
 
@@ -144,8 +172,8 @@ void watch_host(const char *directory, int lock_fd)
 			beat_ms = now_ms + MAX(POLL_MS, (now_ms - start_ms) / BEATS_PER_AGE);
 		if (stamp_directory(directory, beats) == 0 && !is_still_needed(directory, lock_fd))
 			return;
-		if (!await_endings(directory, events_fd, (int)(beat_ms - now_ms),
-				   HOST_LOCK_RETRIES))
+		if (await_change(directory, events_fd, (int)(beat_ms - now_ms),
+				 HOST_LOCK_RETRIES) == AWAKENING_USELESS)
 			return;
 	}
 }

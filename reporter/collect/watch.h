@@ -1,5 +1,6 @@
 /* The watcher: a process of the user's that sleeps until a rank's file is closed, which is when the
- * rank has ended, however it did. It then stamps the file. */
+ * rank has ended, however it did. It then stamps the file. In a spool, it also looks out for
+ * suspensions. */
 #pragma once
 
 /* For a node's spool. Of the watchers of one DIRECTORY, one works and the others wait their turn.

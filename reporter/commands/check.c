@@ -12,6 +12,7 @@ static void check_host(struct checkup *checkup)
 	checkup_programs(checkup);
 	checkup_spool(checkup);
 	checkup_store(checkup);
+	checkup_units(checkup);
 	checkup_clock(checkup);
 	checkup_accounting(checkup);
 }
@@ -64,7 +65,7 @@ int command_check(char **arguments, GError **error)
 	if (wants_nodes)
 		checkup_nodes(&checkup, &placement, node_list);
 	if (wants_job)
-		checkup_job(&checkup, &placement, command);
+		checkup_job(&checkup, &placement, node_list, command);
 	print_counts(&checkup);
 	return checkup.counts[VERDICT_FAULT] ? STATUS_ERROR : STATUS_SUCCESS;
 }

@@ -21,12 +21,14 @@ int command_diff(char **arguments, GError **error)
 		"Print what changed from A to B. Each is a job, a step, a file or a directory.",
 		options, SIDES, SIDES};
 	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
-	g_autoptr(profile_t) before = operands ? find_profile(operands[BEFORE], error) : NULL;
-	g_autoptr(profile_t) after = before ? find_profile(operands[AFTER], error) : NULL;
+	struct profile *profiles[SIDES] = {NULL};
+	bool are_found = operands && find_two_profiles(operands, profiles, error);
+	g_autoptr(profile_t) before = profiles[BEFORE];
+	g_autoptr(profile_t) after = profiles[AFTER];
 	g_auto(comparison_t) comparison = {0};
 	g_autofree char *report = NULL;
 
-	if (!after)
+	if (!are_found)
 		return STATUS_ERROR;
 	profile_sort(before);
 	profile_sort(after);

@@ -18,9 +18,10 @@ enum {
 	WORDS
 };
 
-/* Long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
 enum {
-	PATIENCE_S = 120
+	GATHER_S = 2,
+	/* Long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
+	PATIENCE_S = 120,
 };
 
 static bool parse_job(char **arguments, struct ended_job *job, GError **error)
@@ -66,9 +67,20 @@ int command_epilog(char **arguments, GError **error)
 	if (!deliver(&job, config.store_dir, &has_part, error))
 		return STATUS_ERROR;
 	log_detach();
-	finish = (struct finish){deliver_destination(&job, config.store_dir), job.user,
-				 config.field, &tally};
-	if (has_part && finish_is_ours(&finish) && !finish_job(&finish, PATIENCE_S, error))
+	if (!has_part)
+		return STATUS_SUCCESS;
+	child_yield_time(); /* the node may have its next job from now on */
+	finish = (struct finish){
+		.job = deliver_destination(&job, config.store_dir),
+		.user = job.user,
+		.field = config.field,
+		.leaves_summary = config_keeps_nodes_from_accounting(&config),
+		.gather_s = GATHER_S,
+		.patience_s = PATIENCE_S,
+		.tally = &tally,
+	};
+	if (!finish_job(&finish, error) && !error_is(*error, REPORTER_ERROR_BUSY))
 		return STATUS_ERROR;
+	g_clear_error(error);
 	return STATUS_SUCCESS;
 }

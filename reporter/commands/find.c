@@ -2,7 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "reporter/collect/child.h"
@@ -11,6 +15,7 @@
 #include "reporter/commands/find_job.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/error.h"
+#include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
 
 static struct profile *load_directory(const char *path, GError **error)
@@ -72,14 +77,20 @@ static struct profile *load_step(const struct job_name *name, GError **error)
 struct profile *find_profile(const char *text, GError **error)
 {
 	struct job_name name;
-	/* A file may well be called 2.1. */
-	bool is_job = find_job_parse(text, &name) && (!name.step || access(text, F_OK) < 0);
+	/* A file may well be called 2.1, or look like a SLUID. */
+	bool is_job = find_job_parse(text, &name) &&
+		      ((!name.step && !client_is_sluid(name.job)) || access(text, F_OK) < 0);
 	g_autoptr(profile_t) profile = !is_job	   ? load_file(text, error)
 				       : name.step ? load_step(&name, error)
 						   : find_job(&name, error);
 
 	if (profile && profile_state(profile) == PROFILE_EXCLUDED) {
 		no_profile(error, "no profile of %s%s: the site has its program in ExcludePrograms",
+			   is_job ? "job " : "", text);
+		return NULL;
+	}
+	if (profile && profile_state(profile) == PROFILE_UNSEEN) {
+		no_profile(error, "no profile of %s%s: " PROFILE_LOST_PRELOAD_CAUSE,
 			   is_job ? "job " : "", text);
 		return NULL;
 	}
@@ -91,4 +102,64 @@ struct profile *find_profile(const char *text, GError **error)
 		return NULL;
 	}
 	return g_steal_pointer(&profile);
+}
+
+/* In a child: writes the profile to FD, or else the message of the error, and exits with 0 or with
+ * 1 more than the error's code. */
+_Noreturn static void hand_over(const char *text, int fd)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(profile_t) profile = find_profile(text, &error);
+	g_autoptr(GBytes) bytes = profile ? profile_file_compress(profile, &error) : NULL;
+	size_t size = bytes ? g_bytes_get_size(bytes) : strlen(error->message);
+
+	if (write(fd, bytes ? g_bytes_get_data(bytes, NULL) : error->message, size) !=
+	    (ssize_t)size)
+		_exit(1 + REPORTER_ERROR_FAILED);
+	_exit(bytes ? 0
+		    : 1 + (error_is(error, REPORTER_ERROR_NO_PROFILE) ? REPORTER_ERROR_NO_PROFILE
+								      : REPORTER_ERROR_FAILED));
+}
+
+/* Returns a descriptor of the profile of TEXT, which root must not parse, or -1. */
+static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
+{
+	int fd = memfd_create("profile", MFD_CLOEXEC);
+	pid_t child = fd < 0 ? -1 : fork();
+	char message[1024] = "";
+	siginfo_t end = {0};
+
+	if (child == 0)
+		hand_over(text, fd);
+	if (child < 0 || waitid(P_PID, (id_t)child, &end, WEXITED) < 0 ||
+	    lseek(fd, 0, SEEK_SET) < 0) {
+		fail(error, "cannot run a helper process: %m");
+	} else if (end.si_code == CLD_EXITED && end.si_status == 0) {
+		*owner = end.si_uid;
+		return fd;
+	} else if (end.si_code == CLD_EXITED && read(fd, message, sizeof(message) - 1) > 0) {
+		(end.si_status == 1 + REPORTER_ERROR_NO_PROFILE ? no_profile : fail)(error, "%s",
+										     message);
+	} else {
+		fail(error, "a helper process died while it read %s", text);
+	}
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+bool find_two_profiles(char *const texts[2], struct profile *profiles[2], GError **error)
+{
+	uid_t owners[2] = {0};
+	int fds[2];
+
+	if (geteuid() != 0)
+		return (profiles[0] = find_profile(texts[0], error)) &&
+		       (profiles[1] = find_profile(texts[1], error));
+	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
+	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
+	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&
+	       user_act_as(owners[0] == owners[1] ? owners[0] : user_ordinary().uid, error) &&
+	       (profiles[0] = profile_file_read(fds[0], texts[0], error)) &&
+	       (profiles[1] = profile_file_read(fds[1], texts[1], error));
 }

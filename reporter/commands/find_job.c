@@ -11,6 +11,7 @@
 #include "reporter/error.h"
 #include "reporter/render/words.h"
 #include "reporter/slurm/client.h"
+#include "reporter/slurm/installation.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/summary_reader.h"
@@ -19,7 +20,8 @@ enum {
 	PATIENCE_S = 15,   /* for the profile, from the job's end */
 	FIRST_TRACE_S = 2, /* for any sign that the job was profiled */
 	POLL_US = 200000,
-	POLLS_PER_QUERY = 5, /* spares slurmctld */
+	POLLS_PER_QUERY = 5,	      /* spares slurmctld */
+	FIRST_FEDERATED_ID = 1 << 26, /* the bits from here on number the cluster */
 };
 
 struct search {
@@ -32,19 +34,23 @@ struct search {
 
 bool find_job_parse(const char *text, struct job_name *name)
 {
-	g_autoptr(GRegex) form = g_regex_new("^\\s*(\\d{1,9}(?:[_+]\\d+)?)(?:\\.(?:0*(\\d+)(?:\\+"
-					     "\\d+)?|(batch|extern|interactive)))?\\s*$",
-					     G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+	g_autoptr(GRegex) form = g_regex_new(
+		"^\\s*(\\d{1,10}(?:[_+]\\d+)?|s[0-9a-f][0-9a-tv-z]{12})(?:\\.(?:0*(\\d+)(?:\\+"
+		"\\d+)?|(batch|extern|interactive)))?\\s*$",
+		G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	g_auto(GStrv) fields = NULL;
+	g_autofree char *job = NULL;
 	g_autofree char *step = NULL;
 
 	if (!g_regex_match(form, text, 0, &match))
 		return false;
 	fields = g_match_info_fetch_all(match);
+	job = g_ascii_strup(fields[1], -1);
+	job[0] = g_ascii_tolower(job[0]);
 	step = fields[2] ? g_ascii_strdown(fields[3] ? fields[3] : fields[2], -1) : NULL;
-	*name = (struct job_name){g_intern_string(fields[1]), g_intern_string(step)};
-	return true;
+	*name = (struct job_name){g_intern_string(job), g_intern_string(step)};
+	return g_ascii_strtoull(job, NULL, 10) < UINT32_MAX;
 }
 
 static bool is_worth_waiting(const struct search *search)
@@ -149,22 +155,41 @@ static void explain_absence(const struct search *search, GError **error)
 		   words ? words : reason_for_absence(search));
 }
 
+/* The last, unless a SLUID has named one. NULL if that has left no part. */
+static const struct attempt *choose_attempt(const struct search *search, const GPtrArray *attempts)
+{
+	const struct job_status *status = &search->status;
+
+	if (!client_is_sluid(search->name))
+		return attempts->pdata[attempts->len - 1];
+	for (unsigned i = attempts->len; i-- > 0;) {
+		const struct attempt *attempt = attempts->pdata[i];
+		int64_t start_unix_s = g_array_index(attempt->parts, struct part, 0).start_unix_s;
+
+		if (start_unix_s >= status->start_unix_s - ATTEMPTS_USUAL_SKEW_S &&
+		    start_unix_s <= status->end_unix_s + ATTEMPTS_USUAL_SKEW_S)
+			return attempt;
+	}
+	return NULL;
+}
+
 static struct profile *load_job(const struct search *search, GError **error)
 {
 	const struct job_listing *listing = search->listing;
-	const char *latest = listing ? job_listing_latest(listing) : NULL;
-	g_autoptr(GPtrArray) attempts = NULL;
-	const struct attempt *last;
+	g_autoptr(GPtrArray) attempts =
+		listing && listing->parts->len > 0 ? attempts_of(listing->parts, NULL) : NULL;
+	const struct attempt *attempt = attempts ? choose_attempt(search, attempts) : NULL;
+	g_autofree char *name = NULL;
 
-	if (!listing || listing->parts->len == 0) {
+	if (!attempt) {
 		explain_absence(search, error);
 		return NULL;
 	}
-	attempts = attempts_of(listing->parts, NULL);
-	last = attempts->pdata[attempts->len - 1];
-	if (latest) {
-		g_autofree char *path = store_path(&search->job, latest);
-		bool is_all = strcmp(latest, g_array_index(last->parts, struct part, 0).name) == 0;
+	name = attempt == attempts->pdata[attempts->len - 1] ? g_strdup(job_listing_latest(listing))
+							     : attempt_profile_name(attempt);
+	if (name) {
+		g_autofree char *path = store_path(&search->job, name);
+		bool is_all = strcmp(name, g_array_index(attempt->parts, struct part, 0).name) == 0;
 		struct profile *profile =
 			profile_file_load(path, search->job.uid, is_all ? error : NULL);
 
@@ -172,7 +197,17 @@ static struct profile *load_job(const struct search *search, GError **error)
 			return profile;
 	}
 	/* The finisher is slow or dead. */
-	return merge_attempt(&search->job, last);
+	return merge_attempt(&search->job, attempt, UNREADABLE_PART_IS_LEFT_OUT, error);
+}
+
+/* In a federation, the job may have run on another cluster that shares the store. */
+static void follow_federated_job(struct stored_job *job)
+{
+	struct stored_job elsewhere = {.store_dir = job->store_dir, .id = job->id};
+
+	if (job->id >= FIRST_FEDERATED_ID && store_find_job(&elsewhere) &&
+	    elsewhere.uid == job->uid)
+		job->cluster = elsewhere.cluster;
 }
 
 static bool find_in_store(struct search *search, GError **error)
@@ -184,8 +219,10 @@ static bool find_in_store(struct search *search, GError **error)
 				  "no profile of job %s: %s. Until then, data waits in each "
 				  "node's spool",
 				  search->name, trouble->message);
-	if (search->status.phase != JOB_UNKNOWN && search->job.cluster)
+	if (search->status.phase != JOB_UNKNOWN && search->job.cluster) {
+		follow_federated_job(&search->job);
 		return true;
+	}
 	/* Only Slurm can tell the raw id of an array's task. */
 	if (search->status.phase == JOB_UNKNOWN && !strchr(search->name, '_'))
 		search->job.id = (uint32_t)g_ascii_strtoull(search->name, NULL, 10);
@@ -193,8 +230,9 @@ static bool find_in_store(struct search *search, GError **error)
 	       no_profile(error,
 			  "no profile of job %s: %s, and the store holds none that you may read",
 			  search->name,
-			  search->job.cluster ? "Slurm knows no such job"
-					      : "Slurm does not answer");
+			  search->job.cluster
+				  ? "Slurm knows no such job"
+				  : installation_why_no_answer("Slurm does not answer"));
 }
 
 static bool identify_job(struct search *search, GError **error)
@@ -270,7 +308,8 @@ struct live *find_job_live(const struct job_name *name, GError **error)
 	if (is_running(&search))
 		return open_live(&search, error);
 	if (!search.job.cluster)
-		fail(error, "cannot look into job %s: Slurm does not answer", name->job);
+		fail(error, "cannot look into job %s: %s", name->job,
+		     installation_why_no_answer("Slurm does not answer"));
 	else if (search.status.phase == JOB_UNKNOWN || search.status.phase == JOB_WAITING)
 		no_profile(error, "job %s is not running: %s", name->job,
 			   search.status.phase == JOB_WAITING ? "it has not started yet"

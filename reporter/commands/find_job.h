@@ -7,7 +7,7 @@
 
 /* Both strings are interned. */
 struct job_name {
-	const char *job;  /* 123, 123_4 or 123+1 */
+	const char *job;  /* 123, 123_4, 123+1 or a SLUID */
 	const char *step; /* 4 or batch; NULL for the whole job */
 };
 

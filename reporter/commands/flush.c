@@ -1,29 +1,34 @@
 #include <stdio.h>
-#include <unistd.h>
 
+#include "reporter/collect/backlog.h"
 #include "reporter/collect/deliver.h"
-#include "reporter/collect/finish.h"
 #include "reporter/collect/survey.h"
+#include "reporter/collect/workers.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
 #include "reporter/error.h"
 #include "reporter/log.h"
+#include "reporter/model/sorting.h"
 #include "reporter/slurm/client.h"
 
 enum {
-	/* After an outage, slurmctld takes a while to tell slurmdbd what has happened. */
-	LAG_PATIENCE_S = 20,
-	LAG_PAUSE_S = 2,
-	USER_BUDGET_S = 600, /* so that one user's jobs cannot hold up everybody's */
-	ABANDON_S = 7 * 24 * 3600,
+	USER_LIMIT_S = 2 * BACKLOG_BUDGET_S
+};
+
+/* The bits of a worker's exit status. */
+enum {
+	WORKER_HAS_FAILED = 1 << 0,
+	WORKER_FOUND_ACCOUNTING_DOWN = 1 << 1,
 };
 
 struct flush {
 	struct config config;
 	const char *cluster; /* NULL if slurmctld does not answer */
+	bool only_spool;
 	bool rewrites;
+	GArray *ended_jobs;  /* of struct ended_job: those in this node's spool */
+	GArray *store_users; /* of uint32_t; NULL if the store is not to be searched */
 	struct finish_tally tally;
-	GArray *lagging; /* of struct stored_job: accounting has not seen them end */
 	bool has_failed;
 };
 
@@ -33,53 +38,9 @@ static void note_failure(struct flush *flush, const GError *error)
 	flush->has_failed = true;
 }
 
-static bool try_to_finish(struct flush *flush, const struct stored_job *job, GError **error)
+static bool leaves_summaries(const struct flush *flush)
 {
-	struct finish finish = {*job, user_of(job->uid), flush->config.field, &flush->tally};
-	unsigned summaries_before = flush->tally.summaries;
-	bool is_finished = finish_job(&finish, 0, error);
-
-	if (flush->tally.summaries > summaries_before)
-		printf("Wrote the summary of job %u.\n", job->id);
-	return is_finished;
-}
-
-static void finish(struct flush *flush, const struct stored_job *job, int64_t age_s)
-{
-	bool knew_of_outage = flush->tally.accounting_is_down;
-	g_autoptr(GError) error = NULL;
-
-	if (try_to_finish(flush, job, &error))
-		return;
-	if (age_s > ABANDON_S && !flush->tally.accounting_is_down) {
-		log_note("giving up after a week: %s", error->message);
-		survey_abandon(job);
-	} else if (!g_error_matches(error, REPORTER_ERROR, REPORTER_ERROR_NOT_YET)) {
-		if (!knew_of_outage)
-			note_failure(flush, error);
-	} else if (!flush->rewrites) { /* accounting may long have purged an old job */
-		g_array_append_vals(flush->lagging, job, 1);
-	}
-}
-
-static void await_lagging(struct flush *flush)
-{
-	for (int idle_s = 0; flush->lagging->len > 0;) {
-		g_autoptr(GArray) jobs = g_steal_pointer(&flush->lagging);
-
-		flush->lagging = g_array_new(false, false, sizeof(struct stored_job));
-		sleep(LAG_PAUSE_S);
-		for (unsigned i = 0; i < jobs->len; i++)
-			finish(flush, &g_array_index(jobs, struct stored_job, i), 0);
-		idle_s = flush->lagging->len < jobs->len ? 0 : idle_s + LAG_PAUSE_S;
-		if (idle_s >= LAG_PATIENCE_S) {
-			log_note("%u of the jobs, such as %u, wait for accounting to see them end",
-				 flush->lagging->len,
-				 g_array_index(flush->lagging, struct stored_job, 0).id);
-			flush->has_failed = true;
-			return;
-		}
-	}
+	return flush->only_spool && config_keeps_nodes_from_accounting(&flush->config);
 }
 
 /* A node that was cut off, or whose slurmd was dead, has run no epilog. */
@@ -90,7 +51,8 @@ static void claim_forgotten_jobs(struct flush *flush)
 	for (unsigned i = 0; flush->cluster && i < ids->len; i++) {
 		uint32_t id = g_array_index(ids, uint32_t, i);
 		g_autofree char *name = g_strdup_printf("%u", id);
-		struct job_status status = client_job_status(name);
+		struct job_status status = (leaves_summaries(flush) ? client_queued_job_status
+								    : client_job_status)(name);
 		struct ended_job job = {.cluster = flush->cluster,
 					.node = g_get_host_name(),
 					.id = id,
@@ -101,9 +63,41 @@ static void claim_forgotten_jobs(struct flush *flush)
 	}
 }
 
-static void deliver_job(struct flush *flush, const struct ended_job *job)
+static bool holds(const GArray *uids, uid_t uid)
 {
-	struct stored_job destination = deliver_destination(job, flush->config.store_dir);
+	for (unsigned i = 0; uids && i < uids->len; i++)
+		if (g_array_index(uids, uint32_t, i) == uid)
+			return true;
+	return false;
+}
+
+/* Entries that accounting will never know must not keep the user's new jobs waiting. */
+static int youngest_first(const void *a, const void *b)
+{
+	return ORDER(((const struct queue_entry *)a)->age_s,
+		     ((const struct queue_entry *)b)->age_s);
+}
+
+static void add_queued_jobs(struct flush *flush, const struct stored_job *user, GArray *backlog)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GArray) entries = survey_jobs(user, flush->rewrites, &error);
+
+	if (!entries) {
+		note_failure(flush, error);
+		return;
+	}
+	g_array_sort(entries, youngest_first);
+	for (unsigned i = 0; i < entries->len; i++) {
+		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
+		struct backlog_job job = {flush->cluster, entry->job_id, entry->age_s, false};
+
+		g_array_append_val(backlog, job);
+	}
+}
+
+static void deliver_job(struct flush *flush, const struct ended_job *job, GArray *backlog)
+{
 	g_autoptr(GError) error = NULL;
 	bool has_part;
 
@@ -111,60 +105,105 @@ static void deliver_job(struct flush *flush, const struct ended_job *job)
 		note_failure(flush, error);
 	} else if (has_part) {
 		printf("Delivered job %u.\n", job->id);
-		finish(flush, &destination, 0);
+		g_array_prepend_vals(
+			backlog, &(struct backlog_job){job->cluster, job->leader_id, 0, true}, 1);
 	}
 }
 
-static void flush_user(struct flush *flush, uid_t uid)
+static int flush_user(uid_t uid, void *data)
 {
-	struct stored_job job = {flush->config.store_dir, flush->cluster, uid, 0};
-	g_autoptr(GError) error = NULL;
-	g_autoptr(GArray) entries = survey_jobs(&job, flush->rewrites, &error);
-	int64_t deadline_us = g_get_monotonic_time() + (int64_t)USER_BUDGET_S * G_USEC_PER_SEC;
+	struct flush *flush = data;
+	g_autoptr(GArray) backlog = g_array_new(false, false, sizeof(struct backlog_job));
+	struct finish finish = {
+		.job = {flush->config.store_dir, flush->cluster, uid, 0},
+		.field = flush->config.field,
+		.leaves_summary = leaves_summaries(flush),
+		.tally = &flush->tally,
+	};
 
-	if (!entries)
-		note_failure(flush, error);
-	for (unsigned i = 0; entries && i < entries->len; i++) {
-		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
+	flush->has_failed = false;
+	if (holds(flush->store_users, uid)) {
+		finish.user = user_of(uid);
+		add_queued_jobs(flush, &finish.job, backlog);
+	}
+	for (unsigned i = 0; i < flush->ended_jobs->len; i++) {
+		const struct ended_job *job =
+			&g_array_index(flush->ended_jobs, struct ended_job, i);
 
-		if (!flush->rewrites && g_get_monotonic_time() > deadline_us) {
-			log_note("%u jobs of user %u are left for the next time", entries->len - i,
-				 uid);
-			flush->has_failed = true;
-			return;
+		if (job->user.uid == uid) {
+			finish.user = job->user;
+			deliver_job(flush, job, backlog);
 		}
-		job.id = entry->job_id;
-		finish(flush, &job, entry->age_s);
 	}
+	flush->has_failed |= !backlog_finish(backlog, finish, flush->rewrites);
+	return (flush->has_failed ? WORKER_HAS_FAILED : 0) |
+	       (flush->tally.accounting_is_down ? WORKER_FOUND_ACCOUNTING_DOWN : 0);
 }
 
-static bool flush_store(struct flush *flush, GError **error)
+static void note_end_of_user(uid_t uid, int status, void *data)
 {
-	g_autoptr(GArray) uids = survey_users(flush->config.store_dir, flush->cluster, true, error);
+	struct flush *flush = data;
 
-	for (unsigned i = 0; uids && i < uids->len; i++)
-		flush_user(flush, g_array_index(uids, uint32_t, i));
-	return uids != NULL;
+	if (status < 0)
+		log_note("the jobs of user %u are left for the next time: the work was cut short",
+			 uid);
+	flush->has_failed |= status != 0;
+	flush->tally.accounting_is_down |= status > 0 && (status & WORKER_FOUND_ACCOUNTING_DOWN);
 }
 
-static bool flush_all(struct flush *flush, bool only_spool, GError **error)
+static void flush_users(struct flush *flush)
+{
+	g_autoptr(GArray) uids = g_array_new(false, false, sizeof(uint32_t));
+
+	if (flush->store_users)
+		g_array_append_vals(uids, flush->store_users->data, flush->store_users->len);
+	for (unsigned i = 0; i < flush->ended_jobs->len; i++) {
+		uint32_t uid = g_array_index(flush->ended_jobs, struct ended_job, i).user.uid;
+
+		if (!holds(uids, uid))
+			g_array_prepend_val(uids, uid);
+	}
+	workers_run(&(struct workers){flush_user, note_end_of_user, flush,
+				      flush->rewrites ? 0 : USER_LIMIT_S},
+		    uids);
+}
+
+static bool flush_all(struct flush *flush, GError **error)
 {
 	g_autoptr(GError) trouble = NULL;
 	g_autoptr(GArray) jobs = NULL;
+	g_autoptr(GArray) uids = NULL;
 
 	claim_forgotten_jobs(flush);
 	jobs = ended_job_list(flush->config.spool_dir, error);
-	if (!jobs || (only_spool && jobs->len == 0))
+	if (!jobs || (flush->only_spool && jobs->len == 0))
 		return jobs != NULL;
 	if (!survey_store(flush->config.store_dir, error))
 		return false;
-	/* The store comes first: it may hold a directory that is in the way of a delivery. */
-	if (!only_spool && !flush_store(flush, &trouble))
+	/* This comes before any delivery: the store may hold a directory that is in the way of one.
+	 */
+	if (!flush->only_spool)
+		uids = survey_users(flush->config.store_dir, flush->cluster, true, &trouble);
+	if (trouble)
 		note_failure(flush, trouble);
-	for (unsigned i = 0; i < jobs->len; i++)
-		deliver_job(flush, &g_array_index(jobs, struct ended_job, i));
-	await_lagging(flush);
+	flush->ended_jobs = jobs;
+	flush->store_users = uids;
+	flush_users(flush);
 	return true;
+}
+
+/* Every node's timer comes here, and nearly always finds nothing. So this must not ask Slurm. */
+static bool spool_needs_nothing(void)
+{
+	g_autoptr(GArray) ended = NULL;
+	g_autoptr(GArray) idle = NULL;
+	struct config config;
+
+	if (!setup_local_config(&config, NULL))
+		return false;
+	ended = ended_job_list(config.spool_dir, NULL);
+	idle = ended_job_list_idle(config.spool_dir);
+	return ended && ended->len == 0 && idle->len == 0;
 }
 
 int command_flush(char **arguments, GError **error)
@@ -185,17 +224,16 @@ int command_flush(char **arguments, GError **error)
 		.options = options,
 	};
 	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
-	struct flush flush = {.rewrites = rewrites};
-	bool has_run;
+	struct flush flush = {.only_spool = only_spool, .rewrites = rewrites};
 
-	if (!operands ||
-	    (only_spool && rewrites &&
-	     !fail(error, "--rewrite is for the store, which --spool leaves out")) ||
-	    !setup_site(&flush.config, &flush.cluster, error))
+	if (!operands || (only_spool && rewrites &&
+			  !fail(error, "--rewrite is for the store, which --spool leaves out")))
+		return STATUS_ERROR;
+	if (only_spool && spool_needs_nothing())
+		return STATUS_SUCCESS;
+	if (!setup_site(&flush.config, &flush.cluster, error))
 		return STATUS_ERROR;
 	setlinebuf(stdout);
-	flush.lagging = g_array_new(false, false, sizeof(struct stored_job));
-	has_run = flush_all(&flush, only_spool, error);
-	g_array_unref(flush.lagging);
-	return has_run && !flush.has_failed ? STATUS_SUCCESS : STATUS_ERROR;
+	child_yield_time();
+	return flush_all(&flush, error) && !flush.has_failed ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -125,8 +125,11 @@ static int run_profiled(const struct launch *launch, char **command)
 	g_auto(GStrv) environment =
 		run_environment(launch->config.library, launch->directory, launch->options,
 				launch->is_shared ? launch->reporter : NULL);
-	struct watcher watcher = {launch->reporter, environ,   launch->directory,
-				  geteuid(),	    getegid(), -1};
+	struct watcher watcher = {.reporter = launch->reporter,
+				  .environment = environ,
+				  .directory = launch->directory,
+				  .uid = geteuid(),
+				  .gid = getegid()};
 	int wait_status;
 
 	if (launch->is_shared) {

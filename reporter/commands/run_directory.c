@@ -23,9 +23,18 @@ bool run_directory_must_be_shared(char *const command[])
 	return g_regex_match_simple(HOSTS_PATTERN, line, G_REGEX_RAW, 0);
 }
 
+/* Links stay as they are: other hosts may know the directory only by that name. */
+static char *below_current_directory(const char *name)
+{
+	g_autofree char *current = g_get_current_dir();
+
+	return g_build_filename(current, strcmp(name, ".") == 0 ? NULL : name, NULL);
+}
+
 char *run_directory_make(const char *parent, GError **error)
 {
-	g_autofree char *absolute = g_canonicalize_filename(parent, NULL);
+	g_autofree char *absolute =
+		g_path_is_absolute(parent) ? g_strdup(parent) : below_current_directory(parent);
 	g_autofree char *path = g_build_filename(absolute, PREFIX "XXXXXX", NULL);
 
 	if (!g_mkdtemp(path)) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reporter/error.h"
+#include "reporter/slurm/installation.h"
 #include "reporter/slurm/plugstack.h"
 #include "reporter/store/store.h"
 
@@ -100,6 +101,16 @@ bool setup_config(struct config *config, GError **error)
 	return load(config, NULL, error);
 }
 
+void setup_slurm_commands(void)
+{
+	struct config config;
+
+	/* A fault in the config is for the command to report. */
+	load(&config, NULL, NULL);
+	if (config.slurm_bin_dir[0])
+		installation_prefer_bin_dir(config.slurm_bin_dir);
+}
+
 bool setup_cluster_config(struct config *config, const struct cluster *cluster, GError **error)
 {
 	g_auto(GStrv) line = cluster->plugstack_path && !named_config()
@@ -109,6 +120,18 @@ bool setup_cluster_config(struct config *config, const struct cluster *cluster, 
 
 	return load(config, line ? line + PLUGSTACK_WORDS : NULL, error) &&
 	       (config_require_store(config, &fault) == 0 || fail(error, "%s", fault.text));
+}
+
+bool setup_local_config(struct config *config, GError **error)
+{
+	const char *slurm_conf = installation_slurm_conf();
+	struct cluster cluster = {
+		.plugstack_path =
+			slurm_conf ? installation_plugstack_path(
+					     slurm_conf, installation_setting("PlugStackConfig"))
+				   : NULL};
+
+	return setup_cluster_config(config, &cluster, error);
 }
 
 bool setup_site(struct config *config, const char **cluster, GError **error)

@@ -33,3 +33,9 @@ bool setup_site(struct config *config, const char **cluster, GError **error);
 
 /* The same, for a caller who has asked Slurm already. */
 bool setup_cluster_config(struct config *config, const struct cluster *cluster, GError **error);
+
+/* The same, without asking Slurm: the plugstack file is found through this host's slurm.conf. */
+bool setup_local_config(struct config *config, GError **error);
+
+/* Has Slurm's commands looked for in the config file's SlurmBinDir. Call it before any is run. */
+void setup_slurm_commands(void);

@@ -15,12 +15,13 @@
 #include "reporter/error.h"
 
 enum {
-	LOCK_FD = 3
+	LOCK_FD = 3,
+	MAX_MEMORY_BYTES = 1 << 30, /* it is outside the job's cgroup, and so outside its limit */
 };
 
 int command_watch(char **arguments, GError **error)
 {
-	struct user user;
+	struct user user = {0};
 
 	if (g_strv_length(arguments) != 4) {
 		fail(error, SETUP_NOT_FOR_PEOPLE);
@@ -29,8 +30,8 @@ int command_watch(char **arguments, GError **error)
 	if (!setup_parse_id(arguments[2], &user.uid, error) ||
 	    !setup_parse_id(arguments[3], &user.gid, error))
 		return STATUS_ERROR;
-	child_yield_memory();
-	if (!user_become_without_groups(user, error))
+	child_yield_memory(MAX_MEMORY_BYTES);
+	if (!user_become_without_groups(&user, error))
 		return STATUS_ERROR;
 	watch_spool(arguments[1], STDERR_FILENO);
 }

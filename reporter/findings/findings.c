@@ -64,7 +64,7 @@ const char *phrase_of_share(struct inquiry *inquiry, double share)
 /* What the ranks that are missing did could turn any comparison round. */
 static bool is_comparable(const struct run *run)
 {
-	return run->ranks->len >= 0.75 * run->size && !run_has_unlike_windows(run);
+	return run->ranks->len >= 0.75 * run->size && !run_has_unlike_windows(run) && !run->caveats;
 }
 
 static void examine(struct inquiry *inquiry)
@@ -172,6 +172,7 @@ GPtrArray *findings_of(const struct profile *profile)
 	g_autoptr(GHashTable) twins = count_twins(profile);
 	GPtrArray *findings;
 	double job_core_s = profile_cost_core_s(profile);
+	struct finding *in_init = find_stuck_in_init(profile, job_core_s);
 
 	for (unsigned index = 0; index < profile->runs->len; index++) {
 		unsigned first = all->len;
@@ -181,6 +182,11 @@ GPtrArray *findings_of(const struct profile *profile)
 			findings_at(all, i)->run_index = index;
 	}
 	findings = join_runs(all, profile);
+	if (in_init) {
+		job_core_s += in_init->lost_core_s;
+		g_ptr_array_add(findings, in_init);
+		g_ptr_array_sort(findings, by_falling_loss);
+	}
 	for (unsigned i = findings->len; i-- > 0;) {
 		struct finding *finding = findings_at(findings, i);
 

@@ -7,6 +7,8 @@ enum {
 	MAX_FINDINGS = 5
 };
 
+#define FINDING_OF_NO_RUN UINT_MAX
+
 /* All text is printable. */
 struct finding {
 	const char *kind;
@@ -14,7 +16,7 @@ struct finding {
 	char *next_step;
 	double lost_core_s;
 	double share;	    /* that, of the core time of all the job's runs */
-	unsigned run_index; /* of the run that the evidence is from */
+	unsigned run_index; /* of the run that the evidence is from, or FINDING_OF_NO_RUN */
 	const char *call;   /* the function that it names, at that place; or NULL */
 	struct place place;
 	GArray *ranges; /* the ranks that it names, or NULL */

@@ -78,3 +78,7 @@ void find_placement(struct inquiry *inquiry);
 
 /* For a world of one rank, if its job has TWINS like it, itself included. */
 void find_singletons(struct inquiry *inquiry, unsigned twins);
+
+/* For the ranks that belong to no run, as they never came back from MPI_Init. RUNS_CORE_S is the
+ * core time of the job's runs. Returns a new finding, or NULL. */
+struct finding *find_stuck_in_init(const struct profile *profile, double runs_core_s);

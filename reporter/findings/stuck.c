@@ -7,6 +7,8 @@
 /* However long the run has been. */
 #define LONG_HALT_S 600
 #define LEAST_HALT_S 0.5
+/* Ranks that die sooner than this in MPI_Init have failed to start, which is no hang. */
+#define LEAST_INIT_S 3
 
 /* The largest group that is in a call, other than the first if SKIPS_FIRST. */
 static const struct rank_group *largest_held_up(const GPtrArray *groups, bool skips_first)
@@ -76,6 +78,69 @@ static void report(struct inquiry *inquiry, const struct rank_group *culprit,
 	finding->place = named->stay->place;
 }
 
+/* Ranks that come early wait there for the others, so the halt counts from when the last has come.
+ */
+static bool find_stuck_in_finalize(struct inquiry *inquiry)
+{
+	const struct run *run = inquiry->run;
+	g_autoptr(GArray) ranges = ranges_new();
+	const struct stay *stay = NULL;
+	double halt_s = inquiry->span_s;
+	struct finding *finding;
+
+	for (unsigned i = 0; i < run->ranks->len; i++) {
+		const struct rank *rank = run_rank(run, i);
+
+		halt_s = MIN(halt_s, inquiry->span_s - rank->elapsed_s);
+		if (rank_stays_in_finalize(rank)) {
+			ranges_append(ranges, rank->rank, rank->rank);
+			stay = &rank->stay;
+		}
+	}
+	if (!stay || halt_s < LEAST_HALT_S ||
+	    (halt_s < LONG_HALT_S && !inquiry_is_notable(inquiry, halt_s)))
+		return false;
+	finding = inquiry_find(
+		inquiry, "stuck", halt_s,
+		phrase(inquiry, "%s stayed in %s for %s, and did not come back.",
+		       phrase_of_ranks(inquiry, ranges),
+		       phrase_of_call(inquiry, stay->name, &stay->place),
+		       seconds(inquiry->page, halt_s)),
+		"Check that every request has completed and every file and window is closed by "
+		"then, "
+		"and look at the callbacks of MPI_COMM_SELF's attributes, which run there.");
+	finding->ranges = g_steal_pointer(&ranges);
+	finding->call = stay->name;
+	finding->place = stay->place;
+	return true;
+}
+
+struct finding *find_stuck_in_init(const struct profile *profile, double runs_core_s)
+{
+	double lost_core_s = profile->init_s * profile->ranks_in_init;
+	g_autofree char *ranks = words_count(profile->ranks_in_init, "rank");
+	g_autofree char *time = words_seconds(profile->init_s);
+	struct finding *finding;
+
+	/* A large job that is still running may merely be slow to start. */
+	if (profile->init_s < (profile->is_live ? LONG_HALT_S / 10. : LEAST_INIT_S) ||
+	    (profile->init_s < LONG_HALT_S && lost_core_s < NOTABLE_SHARE * runs_core_s))
+		return NULL;
+	finding = g_new(struct finding, 1);
+	*finding = (struct finding){
+		.kind = "stuck",
+		.evidence = g_strdup_printf(
+			"%s stayed in MPI_Init for up to %s, and did not come back.", ranks, time),
+		.next_step = g_strdup(
+			"MPI_Init waits for every rank. Check that all tasks start the program and "
+			"call it, that srun's --mpi suits this MPI, and that the nodes reach each "
+			"other."),
+		.lost_core_s = lost_core_s,
+		.run_index = FINDING_OF_NO_RUN,
+	};
+	return finding;
+}
+
 bool find_stuck(struct inquiry *inquiry)
 {
 	g_auto(whereabouts_t) whereabouts = whereabouts_of(inquiry->run);
@@ -83,6 +148,9 @@ bool find_stuck(struct inquiry *inquiry)
 	const struct rank_group *waiting;
 	double halt_s = whereabouts.deadlock_s;
 
+	if (run_unfinished_ranks(inquiry->run) == 0 &&
+	    inquiry->run->ranks->len == inquiry->run->size)
+		return find_stuck_in_finalize(inquiry);
 	if (whereabouts.groups->len == 0)
 		return false;
 	culprit = whereabouts.groups->pdata[0];

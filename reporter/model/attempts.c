@@ -1,5 +1,7 @@
 #include "reporter/model/attempts.h"
 
+#include "reporter/model/arrays.h"
+
 enum {
 	MOST_SKEW_S = 300, /* beyond this, munge refuses the node's messages */
 };
@@ -64,7 +66,7 @@ static void attempt_free(void *attempt)
 GPtrArray *attempts_of(const GArray *parts, const GArray *records)
 {
 	GPtrArray *attempts = g_ptr_array_new_with_free_func(attempt_free);
-	g_autoptr(GArray) sorted = g_array_copy((GArray *)parts);
+	g_autoptr(GArray) sorted = array_copy(parts);
 	struct attempt *current = NULL;
 
 	g_array_sort(sorted, compare_parts);

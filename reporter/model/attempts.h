@@ -24,11 +24,17 @@ struct job_record {
 	uint32_t state;
 	int64_t start_unix_s; /* 0 while pending */
 	int64_t end_unix_s;   /* 0 until it has ended */
+	int64_t suspended_s;
 	uint32_t array_job_id;
 	uint32_t array_task_id;
 	uint32_t cpus; /* 0 if unknown */
 	bool has_lost_node;
 };
+
+static inline int64_t job_record_running_s(const struct job_record *record)
+{
+	return MAX(record->end_unix_s - record->start_unix_s - record->suspended_s, 0);
+}
 
 struct attempt {
 	const struct job_record *record; /* NULL if no ended record is known for it */

@@ -18,20 +18,43 @@ static void add_waiting(struct usage *usage, const struct site *site)
 	}
 }
 
+/* A run is measured up to MPI_Finalize. But if all of its ranks have got there, and it then hangs,
+ * it still holds its CPUs, as it would in any other call. */
+static double hung_in_finalize_s(const struct rank *rank, bool all_have_finalized)
+{
+	return all_have_finalized && rank_stays_in_finalize(rank) && rank->stay.seconds > 0
+		       ? rank->stay.seconds
+		       : 0;
+}
+
+/* A rank that ends early waits in Finalize, so the longest rank sets the clock. */
+static double span_of(const struct run *run)
+{
+	bool all_have_finalized = run_unfinished_ranks(run) == 0;
+	double span_s = 0;
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		span_s = fmax(span_s,
+			      run_rank(run, i)->elapsed_s +
+				      hung_in_finalize_s(run_rank(run, i), all_have_finalized));
+	return span_s;
+}
+
 struct usage usage_of_run(const struct run *run)
 {
-	struct usage usage = {0};
+	struct usage usage = {.span_s = span_of(run), .has_caveats = run->caveats != 0};
+	bool all_have_finalized = run_unfinished_ranks(run) == 0;
 	double busiest_s = 0;
 
 	for (unsigned i = 0; i < run->ranks->len; i++) {
 		const struct rank *rank = run_rank(run, i);
+		double hung_s = hung_in_finalize_s(rank, all_have_finalized);
 
-		usage.elapsed_s += rank->elapsed_s;
-		usage.mpi_s += rank->mpi_s;
+		usage.elapsed_s += rank->elapsed_s + hung_s;
+		usage.mpi_s += rank->mpi_s + hung_s;
 		usage.other_threads_s += rank->other_threads_s;
-		/* A rank that ends early waits in Finalize, so the longest rank sets the clock. */
-		usage.span_s = MAX(usage.span_s, rank->elapsed_s);
 		usage.paused_s = MAX(usage.paused_s, rank->paused_s);
+		usage.suspended_s = MAX(usage.suspended_s, rank->suspended_s);
 		busiest_s = MAX(busiest_s, rank_work_s(rank));
 	}
 	for (unsigned i = 0; i < run->sites->len; i++)
@@ -65,6 +88,8 @@ struct usage usage_of_profile(const struct profile *profile)
 		sum.wait_s += run.wait_s;
 		sum.span_s += run.span_s;
 		sum.paused_s += run.paused_s;
+		sum.suspended_s += run.suspended_s;
+		sum.has_caveats |= run.has_caveats;
 		sum.has_unlike_windows |= run.has_unlike_windows;
 		sum.held_core_s += run.held_core_s;
 		sum.busiest_core_s += run.busiest_core_s;
@@ -83,6 +108,8 @@ struct efficiency efficiency_of(struct usage usage)
 {
 	bool knows_waiting = usage.synchronizing_s - usage.split_s <= usage.elapsed_s / 100;
 
+	if (usage.has_caveats)
+		usage = (struct usage){0};
 	return (struct efficiency){
 		.mpi_share = share(usage.mpi_s, usage.elapsed_s),
 		.parallel = share(usage.useful_core_s, usage.held_core_s),
@@ -97,11 +124,7 @@ struct efficiency efficiency_of(struct usage usage)
 
 double run_cost_core_s(const struct run *run)
 {
-	double span_s = 0;
-
-	for (unsigned i = 0; i < run->ranks->len; i++)
-		span_s = MAX(span_s, run_rank(run, i)->elapsed_s);
-	return run->cpus * span_s;
+	return run->cpus * span_of(run);
 }
 
 double profile_cost_core_s(const struct profile *profile)

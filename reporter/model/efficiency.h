@@ -11,9 +11,11 @@ struct usage {
 	/* Also over ranks: the time in synchronizing collectives, how much of that has been split,
 	 * and the waiting in it. */
 	double synchronizing_s, split_s, wait_s;
-	double span_s;	 /* the longest rank's elapsed time */
-	double paused_s; /* the most that a rank left out */
+	double span_s;	    /* the longest rank's elapsed time */
+	double paused_s;    /* the most that a rank left out */
+	double suspended_s; /* likewise */
 	bool has_unlike_windows;
+	bool has_caveats; /* so that no metric is known */
 	/* The run's CPUs times its span, its busiest rank's time outside MPI, the mean on its
 	 * busiest node, and the mean rank's. Worlds of one rank, and runs with unlike windows, add
 	 * nothing here. */

@@ -83,9 +83,10 @@ static GArray *list_receives(struct moment *first, const struct moment *end)
 
 		if (event->kind == RANK_EVENT_POST)
 			g_hash_table_insert(open_posts, (void *)&event->mark, moment);
-		if (event->kind == RANK_EVENT_RECEIVE || event->kind == RANK_EVENT_WITHDRAWN)
-			g_hash_table_steal_extended(open_posts, &event->mark, NULL,
-						    (void **)&moment->post);
+		if (event->kind == RANK_EVENT_RECEIVE || event->kind == RANK_EVENT_WITHDRAWN) {
+			moment->post = g_hash_table_lookup(open_posts, &event->mark);
+			g_hash_table_remove(open_posts, &event->mark);
+		}
 		if (moment_awaits_send(moment) && event->ordinal)
 			g_array_append_val(entries, entry);
 	}

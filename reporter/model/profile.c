@@ -58,6 +58,8 @@ void profile_merge(struct profile *profile, struct profile *part)
 {
 	profile->damaged_files = MIN(profile->damaged_files + part->damaged_files, INT32_MAX);
 	profile->ranks_in_init = MIN(profile->ranks_in_init + part->ranks_in_init, INT32_MAX);
+	profile->init_s = MAX(profile->init_s, part->init_s);
+	profile->has_lost_preload |= part->has_lost_preload;
 	profile->has_lost_node |= part->has_lost_node;
 	profile->has_excluded |= part->has_excluded;
 	for (unsigned i = 0; i < part->runs->len; i++) {
@@ -120,6 +122,57 @@ void profile_sort(struct profile *profile)
 		run_sort(profile->runs->pdata[i]);
 }
 
+static double shortest_wall_s(const struct run *run)
+{
+	double shortest_s = G_MAXDOUBLE;
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		shortest_s = MIN(shortest_s, rank_wall_s(run_rank(run, i)));
+	return shortest_s;
+}
+
+void profile_find_mixed_runs(struct profile *profile)
+{
+	g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		struct run *run = profile->runs->pdata[i];
+		char *key = g_strdup_printf("%u %s", run->size, run->id);
+		struct run *earlier = g_hash_table_lookup(latest, key);
+
+		/* Starts are known to the second, and by the clocks of different nodes. */
+		if (earlier && run->size > 1 &&
+		    ((run->caveats & CAVEAT_MIXED_RANKS) ||
+		     (double)(run->start_unix_s - earlier->start_unix_s) + 2 <
+			     shortest_wall_s(earlier))) {
+			earlier->caveats |= CAVEAT_MIXED_RANKS;
+			run->caveats |= CAVEAT_MIXED_RANKS;
+		}
+		g_hash_table_replace(latest, key, run);
+	}
+}
+
+bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s)
+{
+	/* Slurm counts whole seconds, and gives the tasks two more before it stops them. The
+	 * watcher misses up to 1% of a run. */
+	double longest_s = wall_s - suspended_s + 3 + 0.02 * wall_s;
+	bool has_found = false;
+
+	for (unsigned r = 0; r < profile->runs->len; r++) {
+		struct run *run = profile->runs->pdata[r];
+
+		for (unsigned i = 0;
+		     i < run->ranks->len && !(run->caveats & CAVEAT_UNSEEN_SUSPENSION); i++) {
+			if (run_rank(run, i)->elapsed_s + run_rank(run, i)->paused_s > longest_s) {
+				run->caveats |= CAVEAT_UNSEEN_SUSPENSION;
+				has_found = true;
+			}
+		}
+	}
+	return has_found;
+}
+
 void profile_keep_step(struct profile *profile, const char *step)
 {
 	bool is_whole = true;
@@ -135,10 +188,11 @@ void profile_keep_step(struct profile *profile, const char *step)
 			g_ptr_array_remove_index(profile->runs, i);
 	}
 	profile->step = step;
-	profile->is_live = profile->has_excluded = false;
+	profile->is_live = profile->has_excluded = profile->has_lost_preload = false;
 	/* Nothing tells which step these belong to, but one that has all its ranks lacks none. */
 	if (is_whole) {
 		profile->damaged_files = profile->ranks_in_init = 0;
+		profile->init_s = 0;
 		profile->has_lost_node = false;
 	}
 }
@@ -182,6 +236,8 @@ enum profile_state profile_state(const struct profile *profile)
 		return PROFILE_PARTIAL;
 	if (profile->runs->len)
 		return PROFILE_COMPLETE;
+	if (profile->has_lost_preload)
+		return PROFILE_UNSEEN;
 	return profile->has_excluded ? PROFILE_EXCLUDED : PROFILE_NO_MPI;
 }
 
@@ -190,7 +246,7 @@ const char *profile_state_name(enum profile_state state)
 	static const char *const names[] = {
 		[PROFILE_COMPLETE] = "complete", [PROFILE_PARTIAL] = "partial",
 		[PROFILE_RUNNING] = "running",	 [PROFILE_NO_MPI] = "nompi",
-		[PROFILE_EXCLUDED] = "excluded",
+		[PROFILE_EXCLUDED] = "excluded", [PROFILE_UNSEEN] = "unseen",
 	};
 
 	return names[state];

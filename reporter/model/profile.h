@@ -10,7 +10,9 @@ struct profile {
 	bool is_live;		/* the job is still running */
 	bool has_lost_node;	/* one failed, or did not answer, so whole runs may be missing */
 	bool has_excluded;	/* a program that the site excludes has run */
+	bool has_lost_preload;	/* after a TaskProlog, a task's program did not load the library */
 	uint32_t ranks_in_init; /* processes that have not come back from starting MPI */
+	double init_s;		/* the longest that one of those has been there; 0 if unknown */
 	uint32_t damaged_files; /* rank files and parts that had to be left out */
 	GPtrArray *runs;	/* of struct run */
 	GHashTable *run_by_key; /* private */
@@ -21,8 +23,13 @@ enum profile_state {
 	PROFILE_PARTIAL,
 	PROFILE_RUNNING,
 	PROFILE_NO_MPI,
-	PROFILE_EXCLUDED
+	PROFILE_EXCLUDED,
+	PROFILE_UNSEEN, /* it may have used MPI, but the library was not loaded */
 };
+
+#define PROFILE_LOST_PRELOAD_CAUSE                                                                 \
+	"a task did not load the profiler after its TaskProlog. Either that has replaced "         \
+	"LD_PRELOAD, and should add to it instead, or the program is static or did not start"
 
 typedef struct profile profile_t;
 struct profile *profile_new(void);
@@ -43,6 +50,15 @@ void profile_for_each_place(struct profile *profile,
 
 /* Sorts the runs by their start, and each within itself. Renderers expect that. */
 void profile_sort(struct profile *profile);
+
+/* Gives CAVEAT_MIXED_RANKS to the runs that share an id and a size with one that ran at the same
+ * time. PROFILE is sorted. */
+void profile_find_mixed_runs(struct profile *profile);
+
+/* For a job that lasted WALL_S, and by Slurm's count was suspended for SUSPENDED_S of that: gives
+ * CAVEAT_UNSEEN_SUSPENSION to the runs that are longer than the rest. Returns whether any is new.
+ */
+bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s);
 
 /* Leaves out the runs that had no rank in STEP, which is interned. */
 void profile_keep_step(struct profile *profile, const char *step);

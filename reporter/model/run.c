@@ -3,6 +3,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* When one rank exits with an error, the launcher may kill others that are about to return. */
+#define BRIEF_FINALIZE_S 0.5
+
+static const struct {
+	const char *name;
+	const char *explanation;
+} caveats[] = {
+	{"unseen_calls",
+	 "its calls are not all counted. A library that is opened with RTLD_DEEPBIND "
+	 "reaches MPI without passing the profiler; open it without that flag"},
+	{"mixed_ranks", "it ran beside another that its launcher gave the same name, so each may "
+			"hold ranks of the other"},
+	{"unseen_suspension", "the job was suspended, and that time could not be left out"},
+};
+
+const char *caveat_name(enum caveat caveat)
+{
+	return caveats[g_bit_nth_lsf(caveat, -1)].name;
+}
+
+const char *caveat_explanation(enum caveat caveat)
+{
+	return caveats[g_bit_nth_lsf(caveat, -1)].explanation;
+}
+
+bool rank_stays_in_finalize(const struct rank *rank)
+{
+	return rank->finalized && rank->stay.is_inside && rank->stay.name &&
+	       function_is_outside_window(rank->stay.name) &&
+	       !(rank->stay.seconds < BRIEF_FINALIZE_S);
+}
+
 static GPtrArray *new_site_array(void)
 {
 	return g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
@@ -167,6 +199,7 @@ void run_merge(struct run *sum, struct run *more)
 	}
 	sum->start_unix_s = MIN(sum->start_unix_s, more->start_unix_s);
 	sum->cpus += more->cpus;
+	sum->caveats |= more->caveats;
 	g_array_append_vals(sum->ranks, more->ranks->data, more->ranks->len);
 	g_array_set_size(more->ranks, 0);
 	matrix_add(sum, &more->matrix);
@@ -273,6 +306,15 @@ uint32_t run_unfinished_ranks(const struct run *run)
 	return count;
 }
 
+uint32_t run_ranks_in_finalize(const struct run *run)
+{
+	uint32_t count = 0;
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		count += rank_stays_in_finalize(run_rank(run, i));
+	return count;
+}
+
 uint32_t run_host_count(const struct run *run)
 {
 	g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
@@ -322,5 +364,6 @@ bool run_is_lower_bound(const struct run *run)
 
 bool run_is_complete(const struct run *run)
 {
-	return run->ranks->len == run->size && run_unfinished_ranks(run) == 0;
+	return run->ranks->len == run->size && run_unfinished_ranks(run) == 0 &&
+	       run_ranks_in_finalize(run) == 0 && !run->caveats;
 }

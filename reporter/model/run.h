@@ -29,6 +29,7 @@ struct rank {
 	bool is_lower_bound; /* nobody saw it end, so its times stop at the last sign of life */
 	double elapsed_s;
 	double paused_s;	/* what MPI_Pcontrol left out of that */
+	double suspended_s;	/* left out too */
 	double mpi_s;		/* of the thread that started MPI */
 	double other_threads_s; /* in MPI calls too */
 	/* These two are of the thread that started MPI. */
@@ -37,6 +38,18 @@ struct rank {
 	struct binding binding;
 	struct stay stay;
 };
+
+/* Why a run's figures cannot be taken as they stand, though all of its ranks may have finished. */
+enum caveat {
+	CAVEAT_UNSEEN_CALLS = 1 << 0,
+	CAVEAT_MIXED_RANKS = 1 << 1,
+	CAVEAT_UNSEEN_SUSPENSION = 1 << 2,
+	CAVEAT_LIMIT = 1 << 3,
+};
+
+/* Its name in a profile, and a clause that explains it. */
+const char *caveat_name(enum caveat caveat);
+const char *caveat_explanation(enum caveat caveat);
 
 struct run {
 	/* These three identify the run. Repeat counts earlier runs of the same id and size. */
@@ -53,6 +66,7 @@ struct run {
 
 	int64_t start_unix_s;
 	uint32_t cpus;
+	unsigned caveats;
 	GArray *ranks;	  /* of struct rank */
 	GPtrArray *sites; /* of struct site */
 	struct matrix matrix;
@@ -88,6 +102,15 @@ static inline double rank_work_s(const struct rank *rank)
 	return rank->elapsed_s - rank->mpi_s;
 }
 
+/* From the end of its MPI_Init to its MPI_Finalize or its death, by the wall clock. */
+static inline double rank_wall_s(const struct rank *rank)
+{
+	return rank->elapsed_s + rank->paused_s + rank->suspended_s;
+}
+
+/* Whether it has entered MPI_Finalize, and has not come back in more than a moment. */
+bool rank_stays_in_finalize(const struct rank *rank);
+
 /* Joins the sites that have come to be the same, through threads or through resolved lines. */
 void run_fold_sites(struct run *run);
 
@@ -122,7 +145,9 @@ GArray *run_functions(const struct run *run);
 /* The sizes of all its calls of a class with bytes. */
 struct sizes run_sizes(const struct run *run, enum call_class class);
 
+/* How many ranks never reached MPI_Finalize, and how many stay in it. */
 uint32_t run_unfinished_ranks(const struct run *run);
+uint32_t run_ranks_in_finalize(const struct run *run);
 uint32_t run_host_count(const struct run *run);
 /* Whether some rank was paused, and some rank measured for less than half as long as another. */
 bool run_has_unlike_windows(const struct run *run);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reporter/model/arrays.h"
+
 unsigned stack_length_to_main(const GArray *stack)
 {
 	for (unsigned i = 0; stack && i < stack->len; i++)
@@ -41,8 +43,8 @@ struct site *site_copy(const struct site *site)
 
 	*copy = *site;
 	copy->sketch = (struct sketch){0};
-	copy->cells = site->cells ? g_array_copy(site->cells) : NULL;
-	copy->stack = site->stack ? g_array_copy(site->stack) : NULL;
+	copy->cells = site->cells ? array_copy(site->cells) : NULL;
+	copy->stack = site->stack ? array_copy(site->stack) : NULL;
 	return copy;
 }
 

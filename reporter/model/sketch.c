@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 
+#include "reporter/model/arrays.h"
 #include "reporter/model/sorting.h"
 
 /* One rank keeps fewer. More come together where ranks use a site with different communicators. */
@@ -64,7 +65,7 @@ void sketch_add(struct sketch *sum, const struct sketch *more)
 	if (!more->samples)
 		return;
 	if (!sum->samples) {
-		*sum = (struct sketch){more->threshold, g_array_copy(more->samples)};
+		*sum = (struct sketch){more->threshold, array_copy(more->samples)};
 		return;
 	}
 	sum->threshold = MIN(sum->threshold, more->threshold);

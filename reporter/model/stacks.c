@@ -1,5 +1,6 @@
 #include "reporter/model/stacks.h"
 
+#include "reporter/model/arrays.h"
 #include "reporter/model/hot_spots.h"
 #include "reporter/model/pairs.h"
 
@@ -105,7 +106,7 @@ static int by_falling_value(const void *a, const void *b)
 static void prune(struct stacks *stacks, uint32_t small_frame, unsigned kept_count)
 {
 	g_autoptr(GArray) totals = totals_of(stacks);
-	g_autoptr(GArray) sorted = g_array_copy(totals);
+	g_autoptr(GArray) sorted = array_copy(totals);
 	g_autoptr(GArray) old = stacks->branches;
 	uint32_t *indexes = g_new(uint32_t, old->len);
 

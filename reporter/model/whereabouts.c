@@ -44,7 +44,7 @@ static enum standing standing_of(const struct rank *rank)
 
 static double life_s(const struct rank *rank)
 {
-	return rank->elapsed_s + rank->paused_s +
+	return rank_wall_s(rank) +
 	       (rank->finalized && rank->stay.seconds > 0 ? rank->stay.seconds : 0);
 }
 
@@ -224,7 +224,8 @@ struct whereabouts whereabouts_of(const struct run *run)
 {
 	struct whereabouts whereabouts = {.groups = g_ptr_array_new_with_free_func(group_free)};
 
-	if (run_unfinished_ranks(run) == 0 && !run_is_running(run))
+	if (run_unfinished_ranks(run) == 0 && run_ranks_in_finalize(run) == 0 &&
+	    !run_is_running(run))
 		return whereabouts;
 	group_ranks(whereabouts.groups, run);
 	group_missing_ranks(whereabouts.groups, run);

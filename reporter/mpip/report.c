@@ -72,7 +72,8 @@ static void print_header(const struct report *report)
 	print_fact(report, "MPIP Build date", "written by " PACKAGE_STRING);
 	print_time(report, "Start time", (double)run->start_unix_s);
 	print_time(report, "Stop time",
-		   (double)run->start_unix_s + round(usage.span_s + usage.paused_s));
+		   (double)run->start_unix_s +
+			   round(usage.span_s + usage.paused_s + usage.suspended_s));
 	print_fact(report, "Timer Used", "mpi-profile");
 	print_fact(report, "MPIP env var",
 		   report->settings->text ? report->settings->text : "[null]");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "reporter/model/arrays.h"
 #include "reporter/model/efficiency.h"
 #include "reporter/model/nodes.h"
 #include "reporter/render/table.h"
@@ -58,7 +59,7 @@ void details_findings(struct page *page, const struct profile *profile)
 
 		say(page, "\nFinding %u. %s: %.0f%% of core time", i + 1,
 		    keep(page, details_finding_title(finding)), 100 * finding->share);
-		if (profile->runs->len > 1)
+		if (profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN)
 			say(page, ", as in run %u", finding->run_index + 1);
 		say(page, "\n");
 		say_wrapped(page, "  ", finding->evidence);
@@ -84,7 +85,7 @@ static void describe_messages(struct page *page, const struct run *run)
 
 GArray *details_heaviest_links(const struct run *run, unsigned limit)
 {
-	GArray *links = g_array_copy(run->matrix.links);
+	GArray *links = array_copy(run->matrix.links);
 
 	g_array_sort(links, compare_links_by_falling_bytes);
 	return g_array_set_size(links, MIN(links->len, limit));

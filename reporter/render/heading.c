@@ -3,8 +3,27 @@
 #include "reporter/model/efficiency.h"
 
 enum {
-	MAX_PROGRAM_RANGES = 3
+	MAX_PROGRAM_RANGES = 3,
+	LINE_WIDTH = 80,
 };
+
+static void say_sentence(struct page *page, const char *start, const char *rest)
+{
+	const char *sentence = keep(page, g_strconcat(start, rest, ".", NULL));
+
+	say(page, "%s", keep(page, words_wrapped(sentence, "", LINE_WIDTH)));
+}
+
+static bool lacks_ranks(const struct profile *profile)
+{
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		const struct run *run = profile->runs->pdata[i];
+
+		if (run->ranks->len < run->size)
+			return true;
+	}
+	return false;
+}
 
 /* For a run whose ranks are not all of one program. */
 static void describe_programs(struct page *page, const struct run *run)
@@ -63,6 +82,15 @@ void heading_facts_of_run(struct page *page, const struct run *run)
 		    run_is_lower_bound(run)
 			    ? ", and time after\na rank's last sign of life is not counted"
 			    : "");
+	if (!unfinished && !is_running && run_ranks_in_finalize(run))
+		say(page, "This run is partial: %s never came back from MPI_Finalize.\n",
+		    counted(page, run_ranks_in_finalize(run), "rank"));
+	for (unsigned caveat = 1; caveat < CAVEAT_LIMIT; caveat <<= 1)
+		if (run->caveats & caveat)
+			say_sentence(page, "This run is partial: ", caveat_explanation(caveat));
+	if (usage.suspended_s > 0)
+		say(page, "It was suspended for %s, which is left out.\n",
+		    seconds(page, usage.suspended_s));
 	if (usage.paused_s > 0)
 		say(page, "Profiling was paused or reset: up to %s of a rank's time is left out.\n",
 		    seconds(page, usage.paused_s));
@@ -76,6 +104,16 @@ void heading_of_gaps(struct page *page, const struct profile *profile)
 	if (profile->has_lost_node)
 		say(page, "This profile is partial: a node %s, and what ran there is missing.\n",
 		    profile->is_live ? "does not answer" : "failed");
+	if (profile->has_lost_preload)
+		say_sentence(page, "Something has run unmeasured: ", PROFILE_LOST_PRELOAD_CAUSE);
+	else if (profile->cluster && !profile->is_live && !profile->damaged_files &&
+		 !profile->has_lost_node && !profile->ranks_in_init && !profile->has_excluded &&
+		 lacks_ranks(profile))
+		say_sentence(page,
+			     "Ranks are missing if their node has not delivered yet, or if they "
+			     "were started ",
+			     "over ssh, where Slurm's plugins do not reach. Have srun start them, "
+			     "or use `mpi-profile run`");
 	if (profile->has_excluded)
 		say(page, "A program that the site excludes has run unmeasured.\n");
 	if (profile->ranks_in_init && profile->is_live)

@@ -75,7 +75,7 @@ static json_t *number_or_null(uint32_t number)
 static json_t *rank_json(const struct rank *rank)
 {
 	/* clang-format off */
-	json_t *object = json_pack("{si ss ss ss? sb sb sb sf sf sf sf si sb ss? so so so so so}",
+	json_t *object = json_pack("{si ss ss ss? sb sb sb sf sf sf sf sf si sb ss? so so so so so}",
 				   "rank", (int)rank->rank,
 				   "host", rank->host,
 				   "program", rank->program,
@@ -85,6 +85,7 @@ static json_t *rank_json(const struct rank *rank)
 				   "lower_bound", rank->is_lower_bound,
 				   "elapsed_seconds", rank->elapsed_s,
 				   "paused_seconds", rank->paused_s,
+				   "suspended_seconds", rank->suspended_s,
 				   "mpi_seconds", rank->mpi_s,
 				   "other_threads_seconds", rank->other_threads_s,
 				   "partners", (int)rank->partners,
@@ -187,12 +188,22 @@ static json_t *timeline_json(const struct timeline *timeline)
 			 "mpi_seconds", mpi);
 }
 
+static json_t *caveats_json(const struct run *run)
+{
+	json_t *list = json_array();
+
+	for (unsigned caveat = 1; caveat < CAVEAT_LIMIT; caveat <<= 1)
+		if (run->caveats & caveat)
+			json_array_append_new(list, json_string(caveat_name(caveat)));
+	return list;
+}
+
 static json_t *run_json(const struct run *run)
 {
 	struct usage usage = usage_of_run(run);
 
 	/* clang-format off */
-	return json_pack("{ss si ss ss ss ss? ss si si so si sI sf so so so so so so so so}",
+	return json_pack("{ss si ss ss ss ss? ss so si si so si sI sf so so so so so so so so}",
 			 "id", run->id,
 			 "repeat", (int)run->repeat,
 			 "program", run->program,
@@ -200,6 +211,7 @@ static json_t *run_json(const struct run *run)
 			 "mpi", run->mpi,
 			 "mpip", run->mpip,
 			 "state", run_state_name(run),
+			 "caveats", caveats_json(run),
 			 "size", (int)run->size,
 			 "ranks_seen", (int)run->ranks->len,
 			 "launched", number_or_null(run->launched),
@@ -228,14 +240,14 @@ static json_t *findings_json(const struct profile *profile)
 			finding->ranges ? words_ranges(finding->ranges, G_MAXLONG) : NULL;
 
 		/* clang-format off */
-		json_array_append_new(list, json_pack("{ss ss++ ss ss so so si so ss?}",
+		json_array_append_new(list, json_pack("{ss ss++ ss ss so so so so ss?}",
 			"kind", finding->kind,
 			"message", finding->evidence, " ", finding->next_step,
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
 			"lost_core_seconds", real_or_null(finding->lost_core_s),
 			"share", real_or_null(finding->share),
-			"run", (int)finding->run_index,
+			"run", finding->run_index == FINDING_OF_NO_RUN ? json_null() : json_integer(finding->run_index),
 			"call", finding->call ? call_json(finding->call, &finding->place) : json_null(),
 			"ranks", ranks));
 		/* clang-format on */
@@ -299,12 +311,14 @@ static void close_list(struct writer *writer, const char *line_start)
 static json_t *head_json(const struct profile *profile)
 {
 	/* clang-format off */
-	return json_pack("{si so ss si si sb sb so so}",
+	return json_pack("{si so ss si si so sb sb sb so so}",
 			 "format", PROFILE_FORMAT,
 			 "job", job_json(profile),
 			 "state", profile_state_name(profile_state(profile)),
 			 "damaged_files", (int)profile->damaged_files,
 			 "ranks_in_init", (int)profile->ranks_in_init,
+			 "init_seconds", profile->init_s > 0 ? json_real(profile->init_s) : json_null(),
+			 "lost_preload", profile->has_lost_preload,
 			 "lost_node", profile->has_lost_node,
 			 "excluded", profile->has_excluded,
 			 "efficiency", efficiency_json(usage_of_profile(profile)),

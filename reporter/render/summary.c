@@ -52,7 +52,7 @@ static void append_core_times(GString *line, struct usage usage, double allocate
 {
 	double scale = 1;
 
-	if (usage.held_core_s <= 0)
+	if (usage.held_core_s <= 0 || usage.has_caveats)
 		return;
 	/* Runs that overlap, or whose ranks are not bound, each claim the same CPUs. */
 	if (allocated_core_s > 0 && usage.held_core_s > allocated_core_s)
@@ -90,17 +90,12 @@ static void append_top_calls(GString *line, const struct run *run)
 	}
 }
 
-char *summary_render(const struct profile *profile, double allocated_core_s)
+static void append_figures(GString *line, const struct profile *profile, double allocated_core_s)
 {
-	GString *line = g_string_new(SUMMARY_PREFIX "state=");
 	const struct run *costliest = profile_costliest_run(profile);
 	struct usage usage = usage_of_profile(profile);
 	struct efficiency efficiency = efficiency_of(usage);
-	g_autoptr(GPtrArray) findings = findings_of(profile);
 
-	g_string_append(line, profile_state_name(profile_state(profile)));
-	if (!costliest)
-		return g_string_free(line, false);
 	g_string_append(line, ",prog=");
 	append_text(line, costliest->program, PROGRAM_BYTES);
 	append_number(line, "ranks", costliest->size, 0);
@@ -119,6 +114,16 @@ char *summary_render(const struct profile *profile, double allocated_core_s)
 	append_core_times(line, usage, allocated_core_s);
 	append_library(line, costliest->mpi);
 	append_top_calls(line, costliest);
+}
+
+char *summary_render(const struct profile *profile, double allocated_core_s)
+{
+	GString *line = g_string_new(SUMMARY_PREFIX "state=");
+	g_autoptr(GPtrArray) findings = findings_of(profile);
+
+	g_string_append(line, profile_state_name(profile_state(profile)));
+	if (profile->runs->len)
+		append_figures(line, profile, allocated_core_s);
 	if (findings->len)
 		g_string_append_printf(line, ",find=%s", findings_at(findings, 0)->kind);
 	return g_string_free(line, false);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "reporter/model/arrays.h"
 #include "reporter/model/efficiency.h"
 #include "reporter/render/details.h"
 #include "reporter/render/heading.h"
@@ -40,8 +41,10 @@ static void describe_efficiency(struct page *page, struct usage usage)
 	say(page, "\n");
 	if (isnan(efficiency.parallel) || isnan(efficiency.load_balance)) {
 		say(page, "Parallel efficiency unknown  %s\n",
-		    usage.has_unlike_windows ? "the ranks were profiled for unlike lengths of time"
-					     : "it takes two ranks that worked to compare");
+		    usage.has_caveats ? "a run is partial in a way that could make it wrong"
+		    : usage.has_unlike_windows
+			    ? "the ranks were profiled for unlike lengths of time"
+			    : "it takes two ranks that worked to compare");
 		return;
 	}
 	say(page, "Parallel efficiency  %6.3f  %s: %.0f%% of core time was lost\n",
@@ -150,7 +153,7 @@ static int by_mpi_time(const void *a, const void *b)
 
 static void describe_spread(struct page *page, const struct run *run)
 {
-	g_autoptr(GArray) sorted = g_array_copy(run->ranks);
+	g_autoptr(GArray) sorted = array_copy(run->ranks);
 	const struct rank *ranks = (const struct rank *)sorted->data;
 	unsigned count = sorted->len;
 
@@ -228,7 +231,8 @@ static void describe_last_unfinished_run(struct page *page, const struct profile
 	for (unsigned index = profile->runs->len; index-- > 0;) {
 		const struct run *run = profile->runs->pdata[index];
 
-		if (run_unfinished_ranks(run) == 0)
+		if (run_unfinished_ranks(run) == 0 && run_ranks_in_finalize(run) == 0 &&
+		    !run->caveats)
 			continue;
 		if (index != described) {
 			say(page, "\n");
@@ -247,8 +251,10 @@ static void describe_several_runs(struct page *page, const char *title,
 	say(page, "%s: %s, %s\n", title, counted(page, order->len, "MPI run"),
 	    profile_state_name(profile_state(profile)));
 	heading_of_gaps(page, profile);
-	if (order->len == 0)
+	if (order->len == 0) {
+		details_findings(page, profile);
 		return;
+	}
 	describe_efficiency(page, usage_of_profile(profile));
 	details_findings(page, profile);
 	list_runs(page, profile, order);

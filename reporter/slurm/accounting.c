@@ -11,13 +11,16 @@
 #include "reporter/collect/child.h"
 #include "reporter/error.h"
 #include "reporter/render/summary.h"
+#include "reporter/slurm/client.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 typedef struct xlist list_t;
 #endif
 
+/* What Slurm's commands read times with. libslurm exports it, but no header declares it. */
+extern time_t slurm_parse_time(const char *text, int is_past);
+
 enum {
-	TIMEOUT_S = 30,
 	MAX_WRITES = 3,
 	RETRY_PAUSE_US = 300000,
 };
@@ -28,6 +31,12 @@ struct exchange {
 	const struct job_record *record;
 	const char *line;
 };
+
+/* An exchange has several messages. */
+static int timeout_s(void)
+{
+	return 2 * client_timeout_s();
+}
 
 static list_t *list_of(const void *item)
 {
@@ -81,6 +90,7 @@ static struct job_record record_of(const slurmdb_job_rec_t *job)
 		.state = job->state,
 		.start_unix_s = job->start,
 		.end_unix_s = job->end,
+		.suspended_s = job->suspended,
 		.array_job_id = job->array_job_id,
 		.array_task_id = job->array_task_id,
 		.cpus = allocated_cpus(job),
@@ -142,8 +152,8 @@ static bool read_in_child(const void *job, GString *reply, GError **error)
 
 GArray *accounting_read(const struct stored_job *job, GError **error)
 {
-	return child_call_for_array(NULL, TIMEOUT_S, read_in_child, job, sizeof(struct job_record),
-				    error);
+	return child_call_for_array(NULL, timeout_s(), read_in_child, job,
+				    sizeof(struct job_record), error);
 }
 
 /* Slurm has no conditional write, so the field is looked at as late as can be. */
@@ -226,7 +236,21 @@ enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const char *line, GError **error)
 {
 	struct exchange exchange = {job, field, record, line};
-	g_autoptr(GString) reply = child_call(NULL, TIMEOUT_S, write_in_child, &exchange, error);
+	g_autoptr(GString) reply = child_call(NULL, timeout_s(), write_in_child, &exchange, error);
 
 	return reply ? (enum accounting_outcome)reply->str[0] : ACCOUNTING_FAILED;
+}
+
+static bool parse_time_in_child(const void *text, GString *reply, GError **error)
+{
+	g_string_printf(reply, "%lld", (long long)slurm_parse_time(text, true));
+	return true;
+}
+
+bool accounting_parse_time(const char *text, int64_t *unix_s, GError **error)
+{
+	g_autoptr(GString) reply = child_call(NULL, timeout_s(), parse_time_in_child, text, error);
+
+	*unix_s = reply ? g_ascii_strtoll(reply->str, NULL, 10) : 0;
+	return reply != NULL;
 }

@@ -20,3 +20,6 @@ enum accounting_outcome {
 enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const struct job_record *record, enum config_field field,
 					 const char *line, GError **error);
+
+/* The moment that sacct takes TEXT for, such as "now-7days"; 0 if it is no time. */
+bool accounting_parse_time(const char *text, int64_t *unix_s, GError **error);

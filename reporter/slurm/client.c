@@ -3,8 +3,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "reporter/slurm/installation.h"
+
 enum {
-	PATIENCE_S = 5
+	USUAL_MESSAGE_TIMEOUT_S = 10,
+	MARGIN_S = 5,
+	/* For the question that tells the timeout. Slurm warns of any above 100. */
+	FIRST_TIMEOUT_S = 120,
 };
 
 enum {
@@ -12,16 +17,29 @@ enum {
 	FIELD_ID,
 	FIELD_UID,
 	FIELD_STATE,
+	FIELD_START,
 	FIELD_END,
 	FIELD_COUNT
 };
 
+static int message_timeout_s; /* 0 until it is known */
+
+int client_timeout_s(void)
+{
+	const char *setting = message_timeout_s ? NULL : installation_setting("MessageTimeout");
+
+	if (setting)
+		message_timeout_s = (int)MIN(g_ascii_strtoull(setting, NULL, 10), UINT16_MAX);
+	message_timeout_s = MAX(message_timeout_s, USUAL_MESSAGE_TIMEOUT_S);
+	return message_timeout_s + MARGIN_S;
+}
+
 /* Root may have become a job's user, who can then trace the command, and must not find root's
  * terminal there. */
-static void set_up_command(void *unused)
+static void set_up_command(void *timeout_s)
 {
 	setsid();
-	alarm(PATIENCE_S);
+	alarm(GPOINTER_TO_UINT(timeout_s));
 }
 
 static char **environment_without(const char *pattern)
@@ -43,18 +61,25 @@ char **client_environment(void)
 
 char **client_environment_for_srun(void)
 {
-	return environment_without("^(_?SLURM_(?!CONF|JWT)|SRUN_|SPANK_)");
+	return environment_without("^(_?SLURM_(?!CONF|JWT|SACK_)|SRUN_|SPANK_)");
+}
+
+static char **ask_within(int timeout_s, const char *const command[])
+{
+	g_auto(GStrv) environment = client_environment();
+	g_auto(GStrv) words = g_strdupv((char **)command);
+	g_autofree char *output = NULL;
+
+	g_free(words[0]);
+	words[0] = g_strdup(installation_command(command[0]));
+	g_spawn_sync(NULL, words, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+		     set_up_command, GINT_TO_POINTER(timeout_s), &output, NULL, NULL, NULL);
+	return g_strsplit(output ? output : "", "\n", -1);
 }
 
 char **client_ask(const char *const command[])
 {
-	g_auto(GStrv) environment = client_environment();
-	g_autofree char *output = NULL;
-
-	g_spawn_sync(NULL, (char **)command, environment,
-		     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, set_up_command, NULL,
-		     &output, NULL, NULL, NULL);
-	return g_strsplit(output ? output : "", "\n", -1);
+	return ask_within(client_timeout_s(), command);
 }
 
 static const char *setting(char **lines, const char *key)
@@ -87,28 +112,23 @@ static uint32_t setting_number(char **lines, const char *key, const char *mark)
 
 struct cluster client_cluster(void)
 {
-	g_auto(GStrv) lines = client_ask((const char *[]){"scontrol", "show", "config", NULL});
-	const char *plugstack = setting(lines, "PlugStackConfig");
+	g_auto(GStrv) lines = ask_within(MAX(FIRST_TIMEOUT_S, client_timeout_s()),
+					 (const char *[]){"scontrol", "show", "config", NULL});
 	const char *slurm_conf = setting(lines, "SLURM_CONF");
-	g_autofree char *directory = NULL;
-	g_autofree char *path = NULL;
 
 	if (!slurm_conf)
 		return (struct cluster){0};
+	message_timeout_s = (int)setting_number(lines, "MessageTimeout", "");
 	/* That was the controller's path. A configless client has its copy elsewhere. */
 	if (g_getenv("SLURM_CONF"))
 		slurm_conf = g_getenv("SLURM_CONF");
 	else if (access(slurm_conf, F_OK) < 0)
 		slurm_conf = "/run/slurm/conf/slurm.conf";
-	directory = g_path_get_dirname(slurm_conf);
-	path = plugstack && g_path_is_absolute(plugstack)
-		       ? g_strdup(plugstack)
-		       : g_build_filename(directory, plugstack ? plugstack : "plugstack.conf",
-					  NULL);
 	/* The second name of each pair is that of newer versions. */
 	return (struct cluster){
 		.name = setting(lines, "ClusterName"),
-		.plugstack_path = g_intern_string(path),
+		.plugstack_path =
+			installation_plugstack_path(slurm_conf, setting(lines, "PlugStackConfig")),
 		.plugin_dirs = setting(lines, "PluginDir"),
 		.slurmd_uid = setting_number(lines, "SlurmdUser", "("),
 		.epilog_timeout_s = setting_number(lines, "PrologEpilogTimeout", "") +
@@ -140,7 +160,8 @@ static struct job_status pick_job(char **lines, const char *job)
 		g_auto(GStrv) fields = g_strsplit(*lines, "|", -1);
 
 		if (g_strv_length(fields) != FIELD_COUNT ||
-		    (strcmp(fields[FIELD_RAW_ID], job) != 0 && strcmp(fields[FIELD_ID], job) != 0))
+		    (!client_is_sluid(job) && strcmp(fields[FIELD_RAW_ID], job) != 0 &&
+		     strcmp(fields[FIELD_ID], job) != 0))
 			continue;
 		return (struct job_status){
 			.phase = phase_of(fields[FIELD_STATE]),
@@ -148,6 +169,7 @@ static struct job_status pick_job(char **lines, const char *job)
 				fields[strchr(fields[FIELD_ID], '+') ? FIELD_ID : FIELD_RAW_ID],
 				NULL, 10),
 			.uid = (uint32_t)g_ascii_strtoull(fields[FIELD_UID], NULL, 10),
+			.start_unix_s = g_ascii_strtoll(fields[FIELD_START], NULL, 10),
 			.end_unix_s = g_ascii_strtoll(fields[FIELD_END], NULL, 10),
 			.has_lost_node = strcmp(fields[FIELD_STATE], "NODE_FAIL") == 0,
 		};
@@ -155,18 +177,25 @@ static struct job_status pick_job(char **lines, const char *job)
 	return (struct job_status){JOB_UNKNOWN};
 }
 
-struct job_status client_job_status(const char *job)
+struct job_status client_queued_job_status(const char *job)
 {
 	g_auto(GStrv) queue = client_ask(
 		(const char *[]){"squeue", "--noheader", "--all", "--array", "--states=all",
-				 "--format=%A|%i|%U|%T|%e", "--jobs", job, NULL});
-	struct job_status status = pick_job(queue, job);
+				 "--format=%A|%i|%U|%T|%S|%e", "--jobs", job, NULL});
+
+	return pick_job(queue, job);
+}
+
+struct job_status client_job_status(const char *job)
+{
+	struct job_status status = client_queued_job_status(job);
 	g_auto(GStrv) accounts = NULL;
 
 	if (status.phase != JOB_UNKNOWN)
 		return status;
-	accounts = client_ask((const char *[]){
-		"sacct", "-nPX", "--format=JobIDRaw,JobID,UID,State,End", "--jobs", job, NULL});
+	accounts = client_ask((const char *[]){"sacct", "-nPX",
+					       "--format=JobIDRaw,JobID,UID,State,Start,End",
+					       "--jobs", job, NULL});
 	return pick_job(accounts, job);
 }
 

@@ -1,5 +1,5 @@
-/* Questions to Slurm's own commands. Each gives up after a few seconds, and finds no answer on a
- * machine without Slurm. Strings are interned. */
+/* Questions to Slurm's own commands. Each gives up some time after Slurm's MessageTimeout, and
+ * finds no answer on a machine without Slurm. Strings are interned. */
 #pragma once
 
 #include <glib.h>
@@ -29,6 +29,7 @@ struct job_status {
 	/* The rest is 0 if the phase is unknown. */
 	uint32_t raw_id; /* the leader's, in a heterogeneous job */
 	uint32_t uid;
+	int64_t start_unix_s;
 	int64_t end_unix_s;
 	bool has_lost_node;
 };
@@ -47,14 +48,26 @@ char **client_environment(void);
 /* The caller may be in another job, whose shape and options are not for a step of ours. */
 char **client_environment_for_srun(void);
 
+/* How long to wait for one exchange with a daemon of Slurm's: more than Slurm itself would. */
+int client_timeout_s(void);
+
 /* The lines that COMMAND prints; none if it cannot be run. The caller frees them. */
 char **client_ask(const char *const command[]);
 
 /* All is 0 or NULL if slurmctld does not answer. */
 struct cluster client_cluster(void);
 
-/* JOB is 123, 123_4 or 123+1. Asks slurmctld, and then accounting. */
+/* Whether JOB is a SLUID, which names one attempt of a job from Slurm 26.05 on. */
+static inline bool client_is_sluid(const char *job)
+{
+	return job[0] == 's';
+}
+
+/* JOB is 123, 123_4, 123+1 or a SLUID. Asks slurmctld, and then accounting. */
 struct job_status client_job_status(const char *job);
+
+/* The same, without accounting. */
+struct job_status client_queued_job_status(const char *job);
 
 /* The job with that raw id, or each component if it is a heterogeneous job's leader, as an array of
  * struct job_component. */

@@ -1,8 +1,10 @@
 #include "reporter/slurm/history.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "reporter/model/intern.h"
+#include "reporter/slurm/accounting.h"
 #include "reporter/slurm/sacct.h"
 #include "reporter/store/summary_reader.h"
 
@@ -85,7 +87,7 @@ static void hand_on(const struct reading *reading, struct past_job *job)
 {
 	/* sacct would have a job that ends at midnight in both days. */
 	if (!ends_now(reading->history) &&
-	    job->end_unix_s >= (double)reading->sacct.window.end_unix_s)
+	    job->end_unix_s >= (double)reading->history->period.end_unix_s)
 		return;
 	past_job_classify(job);
 	reading->history->take_job(job, reading->history->data);
@@ -194,6 +196,17 @@ static GPtrArray *sacct_options(const struct history *history)
 	return options;
 }
 
+static bool find_period(struct history *history, GError **error)
+{
+	struct period *period = &history->period;
+
+	*period = (struct period){0, time(NULL) + 1};
+	return (!history->start ||
+		accounting_parse_time(history->start, &period->start_unix_s, error)) &&
+	       (ends_now(history) ||
+		accounting_parse_time(history->end, &period->end_unix_s, error));
+}
+
 bool history_read(struct history *history, GError **error)
 {
 	g_autoptr(GPtrArray) options = sacct_options(history);
@@ -206,13 +219,18 @@ bool history_read(struct history *history, GError **error)
 	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(compound_free);
 	struct reading reading = {
 		.history = history,
-		.sacct = {take_row, history->show_progress, &reading, {0}},
+		.sacct = {take_row, history->show_progress, &reading, NULL},
 		.resized = resized,
 		.attempts = attempts,
 		.compounds = compounds,
 		.compounds_in_order = in_order,
 	};
 
+	if (!find_period(history, error))
+		return false;
+	if ((history->start && !history->period.start_unix_s) || !history->period.end_unix_s)
+		reading.sacct.advice =
+			"; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
 	if (!sacct_read((const char *const *)options->pdata, &reading.sacct, error))
 		return false;
 	for (unsigned i = 0; i < in_order->len; i++) {
@@ -223,7 +241,5 @@ bool history_read(struct history *history, GError **error)
 		if (compound->leader.id)
 			hand_on(&reading, &compound->leader);
 	}
-	history->period = reading.sacct.window;
-	history->period.end_unix_s += ends_now(history);
 	return true;
 }

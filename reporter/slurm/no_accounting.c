@@ -17,3 +17,9 @@ enum accounting_outcome accounting_write(const struct stored_job *job,
 	fail(error, WHY);
 	return ACCOUNTING_FAILED;
 }
+
+bool accounting_parse_time(const char *text, int64_t *unix_s, GError **error)
+{
+	*unix_s = 0;
+	return fail(error, WHY);
+}

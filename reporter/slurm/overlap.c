@@ -4,6 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "reporter/slurm/installation.h"
+
 /* A task that failed or died of a signal would raise the job's derived exit code. Signals that are
  * sent to a job reach all its steps. */
 static const char script[] =
@@ -31,7 +33,7 @@ bool overlap_start(struct overlap *step, const struct job_component *component, 
 	g_auto(GStrv) environment = client_environment_for_srun();
 	/* clang-format off */
 	const char *command[] = {
-		"srun", job, nodes, tasks, "--ntasks-per-node=1", "--cpus-per-task=1", "--overlap",
+		installation_command("srun"), job, nodes, tasks, "--ntasks-per-node=1", "--cpus-per-task=1", "--overlap",
 		"--gres=none", "--mpi=none", "--cpu-bind=none", "--immediate=10", "--wait=0",
 		"--kill-on-bad-exit=0", "--job-name=mpi-profile", "--export=SLURM_MPI_PROFILE=0",
 		"--quiet", component->offset < 0 ? "--" : group,

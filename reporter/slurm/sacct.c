@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "reporter/error.h"
 #include "reporter/log.h"
 #include "reporter/slurm/client.h"
+#include "reporter/slurm/installation.h"
 
 #define FORMAT                                                                                     \
 	"--format=JobID,Cluster,User,Account,Partition,JobName,State,Start,End,ElapsedRaw,"        \
@@ -29,7 +29,6 @@ struct call {
 	int messages_fd;
 	GPid pid;
 	int output_fd;
-	bool has_window;
 	uint64_t row_count;
 };
 
@@ -42,7 +41,7 @@ static void set_up_sacct(void *messages_fd)
 static bool start(struct call *call, const char *const options[], GError **error)
 {
 	g_autofree char *delimiter = g_strconcat("--delimiter=", call->delimiter, NULL);
-	const char *const fixed[] = {"sacct", "-vnpXD", FORMAT, delimiter};
+	const char *const fixed[] = {installation_command("sacct"), "-npXD", FORMAT, delimiter};
 	g_auto(GStrv) environment = client_environment();
 	g_autoptr(GPtrArray) command = g_ptr_array_new();
 
@@ -65,31 +64,6 @@ static char *read_messages(const struct call *call)
 	return g_strndup(text, (size_t)MAX(length, 0));
 }
 
-/* Anything else, such as "Epoch 0", is the start of time. */
-static int64_t parse_time(const char *text)
-{
-	struct tm local = {.tm_isdst = -1};
-
-	return strptime(text, "%a %b %d %T %Y", &local) ? mktime(&local) : 0;
-}
-
-/* With -v, sacct says first of all what it has made of the times. */
-static bool read_window(struct call *call)
-{
-	static const char span[] = " in the time window from ";
-	static const char instant[] = " at the time instant ";
-	g_autofree char *messages = read_messages(call);
-	const char *start = strstr(messages, span);
-	const char *end = start ? strstr(start, " to ") : strstr(messages, instant);
-
-	if (!end)
-		return false;
-	end += strlen(start ? " to " : instant);
-	call->reader->window =
-		(struct period){parse_time(start ? start + strlen(span) : end), parse_time(end)};
-	return call->reader->window.end_unix_s > 0;
-}
-
 /* Returns the end of the row that TEXT starts with, or NULL if that is not all there yet. */
 static char *take_row(struct call *call, char *text, const char *limit)
 {
@@ -105,10 +79,8 @@ static char *take_row(struct call *call, char *text, const char *limit)
 	}
 	for (int i = 1; i <= SACCT_FIELD_COUNT; i++)
 		*(fields[i] - length) = '\0';
-	if (call->row_count++ == 0)
-		call->has_window = read_window(call);
-	if (call->has_window)
-		call->reader->take_row(fields, call->reader->data);
+	call->row_count++;
+	call->reader->take_row(fields, call->reader->data);
 	return fields[SACCT_FIELD_COUNT] + 1; /* after the newline */
 }
 
@@ -141,7 +113,7 @@ static bool read_rows(struct call *call)
 	}
 }
 
-/* What sacct would have said without -v, on one line. */
+/* sacct's errors, on one line. Its other messages that bear its name are mere information. */
 static char *complaints(const struct call *call)
 {
 	g_autofree char *messages = read_messages(call);
@@ -171,11 +143,8 @@ static bool finish(struct call *call, bool is_whole, GError **error)
 	said = complaints(call);
 	if (status != 0)
 		return fail(error, "sacct has failed: %s%s", said[0] ? said : "it was killed",
-			    strstr(said, "time specification")
-				    ? "; write a time as 2026-01-31, 2026-01-31T14:00, today or "
-				      "now-7days"
-				    : "");
-	if (!is_whole || !(call->has_window || read_window(call)))
+			    call->reader->advice ? call->reader->advice : "");
+	if (!is_whole)
 		return fail(error, "cannot understand what sacct has printed%s%s",
 			    said[0] ? ": " : "", said);
 	if (said[0])

@@ -26,8 +26,7 @@ struct sacct_reader {
 	/* May be NULL. Called a few times a second. */
 	void (*show_progress)(uint64_t row_count);
 	void *data;
-	/* The times as sacct has understood them, both included. Set before the first row. */
-	struct period window;
+	const char *advice; /* unless NULL, it ends the message if sacct fails */
 };
 
 /* OPTIONS select the jobs. There is a row for each attempt of each, and none for steps. */

@@ -83,6 +83,7 @@ static struct rank decode_rank(struct decoder *decoder, const json_t *object, co
 		.mpi_s = get_seconds(decoder, object, "mpi_seconds"),
 		.other_threads_s = get_seconds(decoder, object, "other_threads_seconds"),
 		.paused_s = get_optional_seconds(decoder, object, "paused_seconds"),
+		.suspended_s = get_optional_seconds(decoder, object, "suspended_seconds"),
 		.partners = get_optional_u31(decoder, object, "partners"),
 		.uses_any_source = get_flag(object, "any_source"),
 		.binding = {get_optional_text(decoder, object, "cpu_list"),
@@ -142,6 +143,18 @@ static struct timeline decode_timeline(struct decoder *decoder, const json_t *ob
 	return timeline;
 }
 
+static unsigned decode_caveats(const json_t *list)
+{
+	unsigned caveats = 0;
+
+	for (size_t i = 0; i < json_array_size(list); i++)
+		for (unsigned caveat = 1; caveat < CAVEAT_LIMIT; caveat <<= 1)
+			if (g_strcmp0(json_string_value(json_array_get(list, i)),
+				      caveat_name(caveat)) == 0)
+				caveats |= caveat;
+	return caveats;
+}
+
 static struct run *decode_run(struct decoder *decoder, const json_t *object)
 {
 	struct run *run = run_new();
@@ -156,6 +169,7 @@ static struct run *decode_run(struct decoder *decoder, const json_t *object)
 	run->mpi = get_text(decoder, object, "mpi");
 	run->start_unix_s = (int64_t)get_u64(decoder, object, "start_time");
 	run->cpus = get_u31(decoder, object, "cpus");
+	run->caveats = decode_caveats(json_object_get(object, "caveats"));
 	run->launched = get_optional_u31(decoder, object, "launched");
 	run->mpip = get_optional_text(decoder, object, "mpip");
 	if (has(object, "matrix"))
@@ -192,6 +206,8 @@ struct profile *profile_decode(json_t *root, GError **error)
 	require(&decoder, format > 0, "format");
 	profile->damaged_files = get_u31(&decoder, root, "damaged_files");
 	profile->ranks_in_init = get_optional_u31(&decoder, root, "ranks_in_init");
+	profile->init_s = get_optional_seconds(&decoder, root, "init_seconds");
+	profile->has_lost_preload = get_flag(root, "lost_preload");
 	profile->has_lost_node = get_flag(root, "lost_node");
 	profile->has_excluded = get_flag(root, "excluded");
 	profile->is_live = g_strcmp0(json_string_value(json_object_get(root, "state")),
@@ -205,7 +221,7 @@ struct profile *profile_decode(json_t *root, GError **error)
 	for (size_t i = 0; i < json_array_size(runs) && !decoder.bad_field; i++)
 		g_ptr_array_add(profile->runs, decode_run(&decoder, json_array_get(runs, i)));
 	if (decoder.bad_field) {
-		fail(error, "its field '%s' is missing or damaged", decoder.bad_field);
+		damaged(error, "its field '%s' is missing or damaged", decoder.bad_field);
 		return NULL;
 	}
 	return g_steal_pointer(&profile);

@@ -1,5 +1,6 @@
 #include "reporter/store/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,16 +14,35 @@ int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 	struct stat file;
 
-	if (fd < 0) {
-		fail(error, "cannot read %s: %m", path);
-		return -1;
-	}
-	if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_uid == owner &&
-	    file.st_nlink <= 1 && file.st_size <= max_bytes)
+	if (fd < 0 || fstat(fd, &file) < 0)
+		(errno == ELOOP || errno == ENXIO ? damaged : fail)(error, "cannot read %s: %m",
+								    path);
+	else if (!S_ISREG(file.st_mode) || file.st_uid != owner || file.st_nlink > 1 ||
+		 file.st_size > max_bytes)
+		damaged(error, "%s is not a plain file of the job's user, or is too large", path);
+	else
 		return fd;
-	close(fd);
-	fail(error, "%s is not a plain file of the job's user, or is too large", path);
+	if (fd >= 0)
+		close(fd);
 	return -1;
+}
+
+bool files_look_up(const char *path, struct stat *found)
+{
+	g_autofree char *parent = NULL;
+	struct stat unused;
+	int fd;
+
+	if (lstat(path, found ? found : &unused) == 0)
+		return true;
+	if (errno != ENOENT)
+		return false;
+	/* Opening a directory makes an NFS client ask the server whether it has changed. */
+	parent = g_path_get_dirname(path);
+	fd = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd >= 0)
+		close(fd);
+	return lstat(path, found ? found : &unused) == 0;
 }
 
 static int compare_names(const void *a, const void *b)

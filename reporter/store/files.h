@@ -3,11 +3,16 @@
 
 #include <glib.h>
 #include <stdbool.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 /* Opens PATH for reading without following a link or blocking. Returns -1 with ERROR set unless it
- * is a regular file of OWNER's, with one name and at most MAX_BYTES. */
+ * is a regular file of OWNER's, with one name and at most MAX_BYTES. If it is anything else, the
+ * error is REPORTER_ERROR_DAMAGED. */
 int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error);
+
+/* As lstat(), but returns whether it succeeded, and FOUND may be NULL. Use it in the store: an NFS
+ * client goes on saying for a minute that a name is missing, though another has created it. */
+bool files_look_up(const char *path, struct stat *found);
 
 /* The names in DIRECTORY that start with PREFIX, sorted. NULL with ERROR set on failure. */
 GPtrArray *files_list(const char *directory, const char *prefix, GError **error);

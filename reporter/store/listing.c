@@ -159,7 +159,7 @@ struct job_listing *job_listing_read(const struct stored_job *job, GError **erro
 
 	if (!store_check_user(job, error))
 		return NULL;
-	if (access(path, F_OK) < 0) {
+	if (!files_look_up(path, NULL)) {
 		if (errno == EACCES)
 			fail(error,
 			     "job %u is another user's; only its owner and the store's group "

@@ -1,5 +1,6 @@
 #include "reporter/store/profile_file.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -18,6 +19,7 @@ enum {
 struct source {
 	gzFile file;
 	size_t length;
+	int read_errno;
 };
 
 static size_t read_some(void *buffer, size_t size, void *data)
@@ -25,6 +27,8 @@ static size_t read_some(void *buffer, size_t size, void *data)
 	struct source *source = data;
 	int got = gzread(source->file, buffer, (unsigned)size);
 
+	if (got < 0)
+		source->read_errno = errno;
 	source->length += (size_t)MAX(got, 0);
 	return source->length > MAX_JSON_BYTES ? (size_t)-1 : (size_t)got;
 }
@@ -39,11 +43,15 @@ static json_t *parse(int fd, GError **error)
 	gzerror(source.file, &code);
 	gzclose(source.file);
 	if (source.length > MAX_JSON_BYTES)
-		fail(error, "it holds more than %d MiB", MAX_JSON_MIB);
+		damaged(error, "it holds more than %d MiB", MAX_JSON_MIB);
+	else if (code == Z_ERRNO || code == Z_MEM_ERROR ||
+		 (!root && json_error_code(&fault) == json_error_out_of_memory))
+		fail(error, "it cannot be read: %s",
+		     g_strerror(code == Z_ERRNO ? source.read_errno : ENOMEM));
 	else if (code != Z_OK)
-		fail(error, "it is cut short, damaged or unreadable");
+		damaged(error, "it is cut short or damaged");
 	else if (!root)
-		fail(error, "it is not JSON (line %d: %s)", fault.line, fault.text);
+		damaged(error, "it is not JSON (line %d: %s)", fault.line, fault.text);
 	else
 		return json_incref(root);
 	return NULL;
@@ -66,7 +74,7 @@ struct profile *profile_file_load(const char *path, uid_t owner, GError **error)
 	return fd < 0 ? NULL : profile_file_read(fd, path, error);
 }
 
-bool profile_file_save(const struct profile *profile, const char *path, GError **error)
+GBytes *profile_file_compress(const struct profile *profile, GError **error)
 {
 	g_autofree char *text = json_render(profile, false);
 	g_autofree unsigned char *packed = NULL;
@@ -74,9 +82,10 @@ bool profile_file_save(const struct profile *profile, const char *path, GError *
 	z_stream stream = {.next_in = (unsigned char *)text, .avail_in = (unsigned)length};
 	int code;
 
-	if (length > MAX_JSON_BYTES)
-		return fail(error, "cannot write %s: it would hold more than %d MiB", path,
-			    MAX_JSON_MIB);
+	if (length > MAX_JSON_BYTES) {
+		fail(error, "it would hold more than %d MiB", MAX_JSON_MIB);
+		return NULL;
+	}
 	code = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, 8,
 			    Z_DEFAULT_STRATEGY);
 	if (code == Z_OK) {
@@ -85,8 +94,20 @@ bool profile_file_save(const struct profile *profile, const char *path, GError *
 		code = deflate(&stream, Z_FINISH);
 		deflateEnd(&stream);
 	}
-	if (code != Z_STREAM_END)
-		return fail(error, "cannot compress %s: %s", path, zError(code));
-	return g_file_set_contents_full(path, (const char *)packed, (gssize)stream.total_out,
-					G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+	if (code == Z_STREAM_END)
+		return g_bytes_new_take(g_steal_pointer(&packed), stream.total_out);
+	fail(error, "it cannot be compressed: %s", zError(code));
+	return NULL;
+}
+
+bool profile_file_save(const struct profile *profile, const char *path, GError **error)
+{
+	g_autoptr(GBytes) packed = profile_file_compress(profile, error);
+
+	if (!packed) {
+		g_prefix_error(error, "cannot write %s: ", path);
+		return false;
+	}
+	return g_file_set_contents(path, g_bytes_get_data(packed, NULL),
+				   (gssize)g_bytes_get_size(packed), error);
 }

@@ -50,7 +50,7 @@ bool queue_holds(const struct stored_job *job, enum queue_state state)
 {
 	g_autofree char *path = entry_path(job, state);
 
-	return access(path, F_OK) == 0;
+	return files_look_up(path, NULL);
 }
 
 GArray *queue_list(const struct stored_job *job, enum queue_state state)

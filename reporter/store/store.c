@@ -1,7 +1,6 @@
 #include "reporter/store/store.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +9,26 @@
 #include "reporter/store/files.h"
 
 #define MARKER_NAME ".mpi-profile-store"
+
+static bool is_ready(const char *store_dir, gid_t group)
+{
+	struct stat store;
+
+	return store_check(store_dir, NULL) && stat(store_dir, &store) == 0 &&
+	       (store.st_mode & ALLPERMS) == STORE_MODE &&
+	       (group == (gid_t)-1 || store.st_gid == group);
+}
+
+static bool fail_to_init(const char *action, const char *store_dir, GError **error)
+{
+	bool is_squashed = geteuid() == 0 && (errno == EACCES || errno == EPERM);
+
+	return fail(error, "cannot %s %s: %m; %s", action, store_dir,
+		    is_squashed
+			    ? "if the file server squashes root, create the store there, as the "
+			      "installation guide shows"
+			    : "run this as its owner");
+}
 
 bool store_init(const char *store_dir, gid_t group, GError **error)
 {
@@ -20,7 +39,9 @@ bool store_init(const char *store_dir, gid_t group, GError **error)
 
 	umask(mask);
 	if (made < 0)
-		return fail(error, "cannot create %s: %m", store_dir);
+		return fail_to_init("create", store_dir, error);
+	if (is_ready(store_dir, group))
+		return true;
 	names = files_list(store_dir, "", error);
 	if (!names)
 		return false;
@@ -31,8 +52,7 @@ bool store_init(const char *store_dir, gid_t group, GError **error)
 				    "%s is not empty and is not a store; name a new directory",
 				    store_dir);
 	if (chown(store_dir, (uid_t)-1, group) < 0 || chmod(store_dir, STORE_MODE) < 0)
-		return fail(error, "cannot set the group and mode of %s: %m; run this as its owner",
-			    store_dir);
+		return fail_to_init("set the group and mode of", store_dir, error);
 	return g_file_set_contents(marker, "", 0, error);
 }
 
@@ -40,12 +60,26 @@ bool store_check(const char *store_dir, GError **error)
 {
 	g_autofree char *marker = g_build_filename(store_dir, MARKER_NAME, NULL);
 
-	if (access(marker, F_OK) == 0)
+	if (files_look_up(marker, NULL))
 		return true;
 	if (errno != ENOENT)
 		return fail(error, "cannot reach the store %s: %m", store_dir);
 	return fail(error, "the store %s is not mounted, or `mpi-profile init` has not been run",
 		    store_dir);
+}
+
+bool store_squashes_us(const char *store_dir)
+{
+	g_autofree char *path = g_build_filename(store_dir, ".probe-XXXXXX", NULL);
+	int fd = geteuid() == 0 && store_check(store_dir, NULL) ? g_mkstemp(path) : -1;
+	struct stat made;
+	bool is_squashed = fd >= 0 && fstat(fd, &made) == 0 && made.st_uid != 0;
+
+	if (fd >= 0) {
+		close(fd);
+		unlink(path);
+	}
+	return is_squashed;
 }
 
 static char *escaped(const char *name)
@@ -72,7 +106,7 @@ bool store_check_user(const struct stored_job *job, GError **error)
 	g_autofree char *path = store_user_path(job);
 	struct stat found;
 
-	if (lstat(path, &found) < 0)
+	if (!files_look_up(path, &found))
 		return (errno == ENOENT ? no_profile : fail)(error, "cannot find %s: %m", path);
 	if (!S_ISDIR(found.st_mode) || found.st_uid != job->uid)
 		return fail(error,
@@ -107,7 +141,7 @@ static bool try_user_dir(struct stored_job *job, const char *name)
 	candidate.cluster = g_intern_string(cluster);
 	candidate.uid = uid;
 	path = store_path(&candidate, NULL);
-	if (!store_check_user(&candidate, NULL) || access(path, F_OK) < 0)
+	if (!store_check_user(&candidate, NULL) || !files_look_up(path, NULL))
 		return false;
 	*job = candidate;
 	return true;
@@ -174,26 +208,4 @@ GArray *store_list_jobs(const struct stored_job *job, GError **error)
 			g_array_append_val(ids, id);
 	}
 	return ids;
-}
-
-static char *lock_path(const struct stored_job *job, int64_t time_unix_s)
-{
-	g_autofree char *name = g_strdup_printf("lock.%" PRId64, time_unix_s / 10);
-
-	return store_path(job, name);
-}
-
-bool store_lock(const struct stored_job *job, int64_t time_unix_s)
-{
-	g_autofree char *path = lock_path(job, time_unix_s);
-
-	/* If the store is too full even for this, two finishers are better than none. */
-	return mkdir(path, 0750) == 0 || errno != EEXIST;
-}
-
-void store_unlock(const struct stored_job *job, int64_t time_unix_s)
-{
-	g_autofree char *path = lock_path(job, time_unix_s);
-
-	rmdir(path);
 }

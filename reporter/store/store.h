@@ -3,7 +3,7 @@
  *   .mpi-profile-store                    the marker, without which it may just be unmounted
  *   CLUSTER.UID/JOB/                      the user's, and readable by the store's group
  *       part.*, profile.*                 see listing.h
- *       lock.TIME/
+ *       lock.TIME                         see collect/lease.h
  *   CLUSTER.UID/queue/                    see queue.h
  *
  * Root may be squashed there, so all but store_init() is meant to run as the job's user. */
@@ -35,6 +35,10 @@ bool store_init(const char *store_dir, gid_t group, GError **error);
 /* Fails unless the marker is there. */
 bool store_check(const char *store_dir, GError **error);
 
+/* Whether we are root, and the file server takes us for another user. Root's own jobs then get no
+ * profiles: root could not tell its files from those that others have made under that name. */
+bool store_squashes_us(const char *store_dir);
+
 /* For a job that Slurm no longer knows: fills in its uid, and its cluster if that is NULL, from the
  * directory that has its id. The caller's own job comes first. */
 bool store_find_job(struct stored_job *job);
@@ -57,8 +61,3 @@ GArray *store_list_jobs(const struct stored_job *job, GError **error);
 
 /* Accepts a uid or a job id only as we would spell it. */
 bool store_parse_id(const char *text, uint32_t *id);
-
-/* Whether the caller has won the right to finish the job. A lock lapses within ten seconds of
- * TIME, so one that a dead node holds stops nobody for long. */
-bool store_lock(const struct stored_job *job, int64_t time_unix_s);
-void store_unlock(const struct stored_job *job, int64_t time_unix_s);

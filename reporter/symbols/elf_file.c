@@ -141,6 +141,23 @@ static const char *symbol_at(struct elf_file *file, GElf_Addr address)
 	return name && within < symbol.st_size ? demangled(name) : NULL;
 }
 
+/* Joins DIRECTORY and NAME, and resolves "." and "..". The files may be on another machine, so this
+ * goes by the text alone. */
+static char *path_without_dots(const char *directory, const char *name)
+{
+	g_autofree char *joined = g_strconcat(directory, "/", name, NULL);
+	g_auto(GStrv) parts = g_strsplit(joined, "/", -1);
+	GString *path = g_string_new(NULL);
+
+	for (char **part = parts; *part; part++) {
+		if (strcmp(*part, "..") == 0 && path->len > 0)
+			g_string_truncate(path, (gsize)(strrchr(path->str, '/') - path->str));
+		else if (!g_strv_contains((const char *[]){"", ".", "..", NULL}, *part))
+			g_string_append_printf(path, "/%s", *part);
+	}
+	return g_string_free(path, false);
+}
+
 static void set_line(struct place *place, Dwarf_Die *unit, const char *source, int line)
 {
 	g_autofree char *path = NULL;
@@ -151,8 +168,7 @@ static void set_line(struct place *place, Dwarf_Die *unit, const char *source, i
 		return;
 	/* One header must get one name, from whichever directory it was included. */
 	if (g_path_is_absolute(source) || (directory && g_path_is_absolute(directory)))
-		path = g_canonicalize_filename(source,
-					       g_path_is_absolute(source) ? "/" : directory);
+		path = path_without_dots(g_path_is_absolute(source) ? "" : directory, source);
 	place->file = intern_text(path ? path : source);
 	place->line = (unsigned)line;
 }

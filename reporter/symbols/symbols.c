@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "reporter/model/arrays.h"
 #include "reporter/symbols/elf_file.h"
 
 struct symbols {
@@ -110,7 +111,7 @@ static void resolve_place(struct place *place, const char *callee, void *data)
 static void resolve_stack(GArray *stack, const char *callee, void *data)
 {
 	struct symbols *symbols = data;
-	g_autoptr(GArray) old = g_array_copy(stack);
+	g_autoptr(GArray) old = array_copy(stack);
 
 	g_array_set_size(stack, 0);
 	for (unsigned first = 0, last = 0; first < old->len; first = ++last) {

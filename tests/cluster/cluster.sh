@@ -111,6 +111,7 @@ write_config() {
 		SelectTypeParameters=CR_CPU
 		SchedulerParameters=batch_sched_delay=0,sched_interval=1
 		KillWait=2
+		DebugFlags=NO_CONF_HASH
 		# The nodes claim more CPUs than the machine may have.
 		SlurmdParameters=config_overrides
 		$(for i in "${!nodes[@]}"; do

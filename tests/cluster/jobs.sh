@@ -6,6 +6,14 @@ if [[ $CLUSTER_MODE == namespaces ]]; then HOST_COUNT=${CLUSTER_NODES:-2}; else 
 [[ $CLUSTER_MODE == namespaces ]] && test_set_prereq namespaces
 ((EUID == 0)) && test_set_prereq root
 
+# srun starts Open MPI only through PMIx, and Debian's Slurm 26.05 is built without. There the programs
+# that srun starts are built with MPICH.
+if srun --mpi=list 2>&1 | grep -q pmix; then
+	SRUN_MPI=openmpi PMI=--mpi=pmix
+else
+	SRUN_MPI=mpich PMI=--mpi=pmi2
+fi
+
 last_job() {
 	squeue --noheader --states=all --format=%A | sort -n | tail -n 1
 }
@@ -124,7 +132,14 @@ has_barriers() {
 
 # Four ranks on two nodes make COUNT barriers.
 barrier_job() {
-	job srun --mpi-profile -N2 --ntasks-per-node=2 --mpi=pmix ./barriers "$1"
+	job srun --mpi-profile -N2 --ntasks-per-node=2 "$PMI" ./barriers "$1"
+}
+
+# traced_job_with_clocks_apart SECONDS COMMAND SBATCH-OPTION...: each node's wall clock seems that far
+# behind the last one's.
+traced_job_with_clocks_apart() {
+	build_editor && batch "srun $PMI $2 && srun -n\$SLURM_NNODES --ntasks-per-node=1 sh -c \\
+		'./edit_rank_files \$((SLURM_NODEID * $1)) \$MPI_PROFILE_SPOOL/rank.*'" --mpi-profile-opts=trace,sample "${@:3}"
 }
 
 is_gone() {
@@ -134,6 +149,16 @@ is_gone() {
 stop_daemon() {
 	local pid
 	pid=$(cat "$CLUSTER/run/$1.pid") && kill "$pid" && eventually is_gone "$pid"
+}
+
+# restart_nodes_with [LINE] has the nodes run with that line in slurm.conf, in the place of the last such.
+restart_nodes_with() {
+	local node
+	sed -i '/ # for one test$/d' "$SLURM_CONF" && echo "${1:-} # for one test" >>"$SLURM_CONF" || return
+	for node in n1 n2; do
+		stop_daemon $node && : >"$CLUSTER/log/$node.log" && "$TESTS/cluster/cluster.sh" restart $node &&
+			eventually grep -q "slurmd started" "$CLUSTER/log/$node.log" || return
+	done
 }
 
 # The ids of this cluster's reporters that were given COMMAND, such as epilog or watch.

@@ -1,6 +1,7 @@
 /* Is not linked against any MPI, and loads libraries outside the global scope, as Python does.
  * Its arguments are steps:
  *   ./LIBRARY   loads the library, or goes back to it
+ *   deep        has the libraries after it loaded with RTLD_DEEPBIND
  *   global      puts it in the global scope
  *   close       unloads it, says whether that worked, and takes up the room where it was
  *   NAME        calls that function of it */
@@ -36,11 +37,14 @@ int main(int argc, char **argv)
 {
 	const char *path = "";
 	void *library = NULL;
+	int binding = 0;
 
 	for (int i = 1; i < argc; i++) {
 		if (argv[i][0] == '.') {
 			path = argv[i];
-			library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+			library = dlopen(path, RTLD_NOW | RTLD_LOCAL | binding);
+		} else if (strcmp(argv[i], "deep") == 0) {
+			binding = RTLD_DEEPBIND;
 		} else if (strcmp(argv[i], "global") == 0) {
 			dlclose(dlopen(path, RTLD_NOW | RTLD_GLOBAL));
 		} else if (library && strcmp(argv[i], "close") == 0) {

@@ -1,5 +1,6 @@
 /* Enough of MPICH's ABI for threads.c, to be built against a glibc that no packaged MPI runs on.
- * It gives that glibc's version as its own. */
+ * It gives that glibc's version as its own. Built with -DRANK=... -DSIZE=..., it claims that place
+ * in a world, whose other ranks it never hears of. */
 #include <gnu/libc-version.h>
 #include <stdio.h>
 
@@ -16,8 +17,13 @@ static int idle(void)
 	return 0;
 }
 
-ANSWER(Comm_rank, 0)
-ANSWER(Comm_size, 1)
+#ifndef SIZE
+#define RANK 0
+#define SIZE 1
+#endif
+
+ANSWER(Comm_rank, RANK)
+ANSWER(Comm_size, SIZE)
 
 IDLE(MPIR_Dup_fn);
 IDLE(MPI_Send);

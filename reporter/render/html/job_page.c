@@ -45,7 +45,7 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
 			"share", real_or_null(finding->share),
-			"in_run", profile->runs->len > 1 ? (int)finding->run_index + 1 : 0));
+			"in_run", profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN ? (int)finding->run_index + 1 : 0));
 		/* clang-format on */
 	}
 	return list;

@@ -1,0 +1,31 @@
+/* The fields of /proc/PID/stat that tell whether a rank still lives, and whether it is stopped. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+struct process_stat {
+	char state;	     /* such as 'R', 'T' or 'Z'; 0 if the text is not such a file's */
+	uint64_t start_time; /* which tells it from a later process with the same id */
+};
+
+static inline struct process_stat process_stat_parse(const char *text)
+{
+	enum {
+		STATE_FIELD = 3,
+		START_TIME_FIELD = 22
+	};
+	/* The second field is the program's name, which may hold anything. */
+	const char *at = strrchr(text, ')');
+	struct process_stat found = {0};
+
+	for (int field = STATE_FIELD - 1; at && *at; at++) {
+		if (*at == ' ')
+			field++;
+		else if (field == STATE_FIELD)
+			found.state = *at;
+		else if (field == START_TIME_FIELD)
+			found.start_time = found.start_time * 10 + (uint64_t)(*at - '0');
+	}
+	return found;
+}
