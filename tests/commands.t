@@ -19,6 +19,15 @@ test_expect_success 'each sample of format 1 opens whole' '
 	gzip <"$SAMPLE" >sample.gz
 '
 
+# Those of barriers.c: two ranks that made 3 barriers, and one that was killed after 5.
+test_expect_success 'so do rank files that have no record of their process' '
+	cp -r "$TESTS/samples/rank-files-2" old-spool &&
+	mpi-profile show --json old-spool >profile.json &&
+	holds ".damaged_files == 0 and [.runs[] | [.state, (.functions[] | select(.name == \"MPI_Barrier\").count)]] ==
+		[[\"complete\", 6], [\"partial\", 5]]" &&
+	holds ".runs[1].ranks[0].in_call.name == \"MPI_Comm_dup\""
+'
+
 # The finding has the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
 # part of that.
 test_expect_success 'its report has each figure in words' '

@@ -109,9 +109,9 @@ for place in before after; do
 			plug_in "$PLUGSTACK_LINE" "required $PWD/like_pyxis.so"; fi &&
 		test_when_finished configure_site &&
 		configure_site Default=on &&
-		job srun --container-image="$PWD/image" /bin/sh -c "test ! -e /usr/bin/env && /bin/sh -c \"echo inside\"" &&
+		TMPDIR=/tmp job srun --container-image="$PWD/image" /bin/sh -c "test ! -e /usr/bin/env && /bin/sh -c \"echo inside\"" &&
 		test "$(cat out err)" = inside &&
-		job srun --mpi-profile --container-image="$PWD/image" /bin/sh -c : &&
+		TMPDIR=/tmp job srun --mpi-profile --container-image="$PWD/image" /bin/sh -c true &&
 		test "$(wc -l <err)" = 1 &&
 		grep -E "runs unprofiled: (cannot read|plugstack.conf must list pyxis before)" err &&
 		job srun sh -c "$SHOW_PRELOAD" &&

@@ -73,7 +73,7 @@ test_expect_success 'while slurmdbd is frozen, one finisher holds a job, at the 
 	for pid in $(reporters epilog); do
 		echo "$(cut -d" " -f19 /proc/$pid/stat) $(ionice -p $pid) $(nsenter --uts --target $pid hostname)"
 	done | sort -u >finishers &&
-	test_line_count = 1 finishers &&
+	test "$(wc -l <finishers)" = 1 &&
 	grep "^19 best-effort: prio 7 n" finishers &&
 	rm "$OURS/$job"/profile.* &&
 	test_expect_code 1 mpi-profile flush 2>err &&

@@ -21,7 +21,7 @@ test_expect_success 'a TaskProlog that replaces LD_PRELOAD is named, and the job
 	mpi-profile init &&
 	build $SRUN_MPI barriers barriers.c &&
 	task_prolog libm.so.6 &&
-	job srun --mpi-profile --task-prolog=./prolog -N2 -n2 $PMI ./barriers 2 &&
+	job srun --mpi-profile --task-prolog="$PWD/prolog" -N2 -n2 $PMI ./barriers 2 &&
 	test "$(summary state)" = unseen &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "after its TaskProlog. Either that has replaced LD_PRELOAD" err
@@ -29,10 +29,10 @@ test_expect_success 'a TaskProlog that replaces LD_PRELOAD is named, and the job
 
 test_expect_success 'one that adds to it changes nothing' '
 	task_prolog "\${LD_PRELOAD:+\$LD_PRELOAD:}libm.so.6" &&
-	job srun --mpi-profile --task-prolog=./prolog -N2 -n2 $PMI sh -c "./barriers 2; :" &&
+	job srun --mpi-profile --task-prolog="$PWD/prolog" -N2 -n2 $PMI sh -c "./barriers 2; :" &&
 	has_barriers 4 &&
 	holds ".state == \"complete\" and .lost_preload == false" &&
-	job srun --mpi-profile --task-prolog=./prolog true &&
+	job srun --mpi-profile --task-prolog="$PWD/prolog" true &&
 	test "$(summary state)" = nompi
 '
 

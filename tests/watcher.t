@@ -6,7 +6,7 @@ wants_mounts=yes
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 ranks_of_test() {
-	find /proc/[0-9]*/exe -lname "$PWD/paced" 2>/dev/null | cut -d/ -f3
+	find /proc/[0-9]*/exe -lname "$PWD/paced" 2>/dev/null | cut -d/ -f3 || :
 }
 
 # start [RUN-OPTION...] -- ARGUMENT... starts two ranks of paced, and returns when MPI has started.
@@ -82,7 +82,7 @@ test_expect_success 'a run that hangs in MPI_Finalize is stuck, partial, and not
 
 for directory in "" --dir=shared; do
 	test_expect_success "so is one that hangs in MPI_Init $directory" '
-		test_must_fail user mpi-profile run --output=profile.gz $directory -- \
+		test_expect_code 137 user mpi-profile run --output=profile.gz $directory -- \
 			mpirun.openmpi -n 1 timeout -s KILL 4 ./paced 1 : -n 1 sleep 10 2>report &&
 		cat report &&
 		user mpi-profile show --json profile.gz >profile.json &&

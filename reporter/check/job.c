@@ -92,7 +92,7 @@ static char **ask_for_drained_nodes(const char *id)
 					    "--format=%N", "--jobs", id, NULL});
 
 	if (!nodes[0] || !nodes[0][0])
-		return g_new0(char *, 1);
+		return g_strsplit("", "\n", -1);
 	return client_ask((const char *[]){"sinfo", "--noheader", "--Node", "--all",
 					   "--states=drain,down", "--format=%N: %E", "--nodes",
 					   nodes[0], NULL});

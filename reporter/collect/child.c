@@ -207,8 +207,8 @@ static int reap(pid_t child)
 	return status;
 }
 
-static GString *call_once(const struct user *user, int64_t deadline_us, child_task *task,
-			  const void *data, bool *was_killed, GError **error)
+static GString *run_helper(const struct user *user, int64_t deadline_us, child_task *task,
+			   const void *data, bool *was_killed, GError **error)
 {
 	struct helper helper = {.is_users = user != NULL, .deadline_us = deadline_us};
 	GString *reply = NULL;
@@ -245,7 +245,7 @@ GString *child_call(const struct user *user, int timeout_s, child_task *task, co
 
 	for (int runs = 1;; runs++) {
 		bool was_killed;
-		GString *reply = call_once(user, deadline_us, task, data, &was_killed, error);
+		GString *reply = run_helper(user, deadline_us, task, data, &was_killed, error);
 
 		if (!user || !was_killed || runs == MAX_RUNS_IF_KILLED)
 			return reply;

@@ -27,21 +27,31 @@ int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **
 	return -1;
 }
 
+/* Opening a directory makes an NFS client ask the server whether it has changed. */
+static void refresh_directories_above(const char *path)
+{
+	g_autofree char *copy = g_strdup(path);
+
+	for (char *slash = copy; (slash = strchr(slash + 1, '/'));) {
+		int fd;
+
+		*slash = '\0';
+		fd = open(copy, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+		*slash = '/';
+		if (fd >= 0)
+			close(fd);
+	}
+}
+
 bool files_look_up(const char *path, struct stat *found)
 {
-	g_autofree char *parent = NULL;
 	struct stat unused;
-	int fd;
 
 	if (lstat(path, found ? found : &unused) == 0)
 		return true;
-	if (errno != ENOENT)
+	if (errno != ENOENT || !path[0])
 		return false;
-	/* Opening a directory makes an NFS client ask the server whether it has changed. */
-	parent = g_path_get_dirname(path);
-	fd = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (fd >= 0)
-		close(fd);
+	refresh_directories_above(path);
 	return lstat(path, found ? found : &unused) == 0;
 }
 

@@ -35,7 +35,7 @@ bool store_init(const char *store_dir, gid_t group, GError **error)
 	g_autofree char *marker = g_build_filename(store_dir, MARKER_NAME, NULL);
 	g_autoptr(GPtrArray) names = NULL;
 	mode_t mask = umask(022); /* every user must be able to pass through the parents */
-	int made = g_mkdir_with_parents(store_dir, 0755);
+	int made = files_look_up(store_dir, NULL) ? 0 : g_mkdir_with_parents(store_dir, 0755);
 
 	umask(mask);
 	if (made < 0)

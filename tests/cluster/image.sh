@@ -5,6 +5,7 @@
 fill_image() {
 	local program
 	mkdir -p image/{bin,etc,dev,proc,sys,tmp,home,mnt/{0,1}} &&
+		chmod 1777 image/tmp &&
 		touch image/etc/{passwd,group,hosts,localtime,resolv.conf} &&
 		cp /bin/sh "$1" image/bin &&
 		for program in image/bin/*; do

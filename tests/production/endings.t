@@ -76,7 +76,7 @@ for flags in "${all_flags[@]}"; do
 	test_expect_success "$flags: scancel" '
 		hanging_job "srun $PMI ./paced" &&
 		pgrep -f "^/usr/bin/mpi-profile watch" >watchers &&
-		test_line_count = 2 watchers &&
+		test "$(wc -l <watchers)" = 2 &&
 		! sed "s|.*|/proc/&/cgroup|" watchers | xargs grep -E "/(job|step)_" &&
 		scancel "$job" &&
 		rank_has_waited 3 &&
@@ -92,8 +92,10 @@ for flags in "${all_flags[@]}"; do
 
 	test_expect_success "$flags: a failed launch" '
 		test_must_fail job srun --mpi-profile -n2 ./missing &&
+		grep "mpi-profile show $job" err &&
 		node_is_unharmed &&
 		test_must_fail job srun --mpi-profile -n2 --output=/missing/out ./barriers 1 &&
+		grep -E "Could not open|IO setup failed|launch failed" err &&
 		node_is_unharmed
 	'
 

@@ -107,5 +107,5 @@ start_slurm
 echo "# $(sinfo -V), Linux $(uname -r), $(stat -fc %T /sys/fs/cgroup) at /sys/fs/cgroup, up after $(cut -d. -f1 /proc/uptime) s"
 for script in ${SCRIPTS//,/ }; do
 	echo "# $script"
-	"/src/tests/production/$script" </dev/null || :
+	"/src/tests/production/$script" </dev/null || [[ $script != rollout.t ]] || break
 done

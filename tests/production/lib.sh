@@ -67,6 +67,6 @@ has_no_leftovers() {
 node_is_unharmed() {
 	eventually queue_is_empty && node_is_idle && eventually has_no_leftovers &&
 		! grep -E 'STEPD TERMINATED|giving up after|mpi-profile' /var/log/slurm/slurmd.log >&2 && return
-	{ sinfo -R && cgroups_of_jobs && ps -eo user,pid,stat,args | grep -E 'alice|mpi-profile' && ls -R /run/mpi-profile; } >&2
+	{ sinfo -R && cgroups_of_jobs && ps -f -u alice -C mpi-profile; ls -R /run/mpi-profile; } >&2
 	return 1
 }

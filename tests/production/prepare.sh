@@ -23,7 +23,7 @@ build_package() {
 	rm -rf /build /root/*.deb
 	cp -r /src /build
 	(cd /build && autoreconf --install --force && ./configure)
-	DEB_BUILD_OPTIONS="parallel=$(nproc) noautodbgsym" make -C /build deb
+	DH_QUIET=1 DEB_BUILD_OPTIONS="parallel=$(nproc) noautodbgsym" make -C /build deb
 	mv /build/*.deb /root
 	rm -r /build
 }

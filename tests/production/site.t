@@ -38,6 +38,14 @@ test_expect_success 'so does flush, which writes the summary that the node may n
 	on_login mpi-profile flush | grep -x "Wrote the summary of job $job."
 '
 
+test_expect_success 'run keeps its rank files on NFS, inside a job' '
+	install -d -m 777 /export/scratch &&
+	batch "mpi-profile run --dir=/shared/scratch --output=run.gz -- srun $PMI ./paced 20" -n2 &&
+	mpi-profile show --json run.gz >profile.json &&
+	holds ".state == \"complete\" and function(\"MPI_Barrier\").count == 42" &&
+	node_is_unharmed
+'
+
 test_expect_success 'an epilog that kills the processes of the user does not keep a job from its summary' '
 	printf "%s\n" "#!/bin/sh" "for i in \$(seq 12); do pkill -KILL -u \$SLURM_JOB_UID; sleep 0.25; done" |
 		install /dev/stdin /etc/slurm/epilog &&

@@ -9,15 +9,15 @@
 
 #include "common/rank_annex.h"
 
-static void set_clock_back(char *file, uint64_t seconds)
+static void set_clock_back(void *file, uint64_t seconds)
 {
-	const struct rank_header *header = (const void *)file;
+	const struct rank_header *header = file;
 
 	for (size_t at = sizeof(*header); at < header->used_bytes;) {
-		const struct rank_annexes *annexes = (const void *)(file + at);
+		const struct rank_annexes *annexes = (const void *)((char *)file + at);
 
 		if (annexes->record.kind == RANK_RECORD_ANNEXES)
-			((struct rank_trace *)(file + annexes->trace))->origin_unix_ns -=
+			((struct rank_trace *)((char *)file + annexes->trace))->origin_unix_ns -=
 				seconds * 1000000000;
 		at += annexes->record.size_bytes;
 	}
