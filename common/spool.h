@@ -2,8 +2,10 @@
  *
  *   SpoolDir/job.ID/          root's; its modification time is when the job began on this node, and
  *                             each profiled step holds a shared flock on it
- *   SpoolDir/job.ID/groups    root's; the job's supplementary groups as gid_t, so that the job's
- * end does not make every node ask the user directory for them SpoolDir/job.ID/ranks/    the user's
+ *   SpoolDir/job.ID/groups    root's; the job's supplementary groups as gid_t, so that its end
+ *                             does not make every node ask the user directory for them
+ *   SpoolDir/job.ID/leader    root's; the id of a heterogeneous job's first component, as uint32_t
+ *   SpoolDir/job.ID/ranks/    the user's
  *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
  *       pack.*                the runs that have ended; see reporter/collect/pack.h
  *       watcher               locked by the one watcher that is at work
@@ -23,6 +25,7 @@
 #define SPOOL_JOB_PREFIX "job."
 #define SPOOL_JOB_FORMAT SPOOL_JOB_PREFIX "%u"
 #define SPOOL_GROUPS_NAME "groups"
+#define SPOOL_LEADER_NAME "leader"
 #define SPOOL_RANKS_NAME "ranks"
 #define SPOOL_WATCHER_NAME "watcher"
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
@@ -51,6 +54,8 @@ static inline bool spool_remove_job(const char *job_dir)
 	if (rmdir(path) < 0)
 		return false;
 	snprintf(path, sizeof(path), "%s/" SPOOL_GROUPS_NAME, job_dir);
+	unlink(path);
+	snprintf(path, sizeof(path), "%s/" SPOOL_LEADER_NAME, job_dir);
 	unlink(path);
 	return rmdir(job_dir) == 0;
 }

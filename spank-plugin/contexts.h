@@ -18,3 +18,8 @@ void step_exit(void);
 
 /* The job's epilog, as root. Returns within a few seconds. */
 void epilog_run(spank_t spank, int word_count, char *words[]);
+
+/* With PrologFlags=RunInJob, Slurm runs the epilog scripts from the job's extern step, and calls no
+ * plugin's job_epilog. That step ends last, so its end stands in. Call this at the end of any step.
+ */
+void epilog_run_in_extern_step(spank_t spank, int word_count, char *words[]);

@@ -41,8 +41,10 @@ int slurm_spank_exit(spank_t spank, int argc, char *argv[])
 {
 	if (spank_context() == S_CTX_ALLOCATOR)
 		allocator_exit(argc, argv);
-	else if (spank_context() == S_CTX_REMOTE)
+	if (spank_context() == S_CTX_REMOTE) {
 		step_exit();
+		epilog_run_in_extern_step(spank, argc, argv);
+	}
 	return ESPANK_SUCCESS;
 }
 

@@ -52,6 +52,18 @@ long policy_node_count(spank_t spank)
 	return sum > own ? sum : own;
 }
 
+uint32_t policy_leader_id(spank_t spank, uint32_t job_id)
+{
+	static const char name[] = "SLURM_JOB_ID";
+
+	/* A job that a heterogeneous one has submitted inherits these variables. */
+	for (int i = 1; i < MAX_COMPONENTS && of_component(spank, name, 0); i++)
+		if (of_component(spank, name, i) &&
+		    strtoul(of_component(spank, name, i), NULL, 10) == job_id)
+			return (uint32_t)strtoul(of_component(spank, name, 0), NULL, 10);
+	return job_id;
+}
+
 static bool allows_user(const char *list, spank_t spank)
 {
 	const char *name = job_env_get(spank, "SLURM_JOB_USER");

@@ -13,3 +13,6 @@ bool policy_excludes_step(const struct config *config, spank_t spank);
 
 /* Over all the components of a heterogeneous job. 0 if it is unknown. */
 long policy_node_count(spank_t spank);
+
+/* The id of the first component, if JOB_ID is a later one of a heterogeneous job. Else JOB_ID. */
+uint32_t policy_leader_id(spank_t spank, uint32_t job_id);

@@ -77,18 +77,45 @@ int spool_hold(const char *ranks_dir)
 	return fd;
 }
 
-void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count)
+static void write_note(const char *ranks_dir, const char *name, const void *bytes,
+		       size_t size_bytes)
 {
 	char path[PATH_MAX];
 	int fd;
 
-	name_sibling(path, ranks_dir, SPOOL_GROUPS_NAME);
+	name_sibling(path, ranks_dir, name);
 	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0)
 		return;
-	if (write(fd, groups, count * sizeof(*groups)) != (ssize_t)(count * sizeof(*groups)))
+	if (write(fd, bytes, size_bytes) != (ssize_t)size_bytes)
 		unlink(path);
 	close(fd);
+}
+
+void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count)
+{
+	write_note(ranks_dir, SPOOL_GROUPS_NAME, groups, count * sizeof(*groups));
+}
+
+void spool_note_leader(const char *ranks_dir, uint32_t leader_id)
+{
+	write_note(ranks_dir, SPOOL_LEADER_NAME, &leader_id, sizeof(leader_id));
+}
+
+uint32_t spool_read_leader(const char *job_dir, uint32_t job_id)
+{
+	char path[PATH_MAX + 64];
+	uint32_t leader_id;
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/" SPOOL_LEADER_NAME, job_dir);
+	fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return job_id;
+	if (read(fd, &leader_id, sizeof(leader_id)) != sizeof(leader_id))
+		leader_id = job_id;
+	close(fd);
+	return leader_id;
 }
 
 bool spool_may_have_ranks(const char *ranks_dir)

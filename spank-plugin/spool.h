@@ -20,6 +20,12 @@ int spool_hold(const char *ranks_dir);
 /* As root: keeps the job's supplementary groups, unless an earlier step has. */
 void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count);
 
+/* As root: the same for the id of a heterogeneous job's first component. */
+void spool_note_leader(const char *ranks_dir, uint32_t leader_id);
+
+/* As root: that id, or else JOB_ID. */
+uint32_t spool_read_leader(const char *job_dir, uint32_t job_id);
+
 /* As root: false if no rank has a file in RANKS_DIR. It looks at a few names, and nothing else. */
 bool spool_may_have_ranks(const char *ranks_dir);
 

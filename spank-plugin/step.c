@@ -70,6 +70,8 @@ static int prepare_profiling(spank_t spank)
 		return -1;
 	step.hold_fd = spool_hold(step.ranks_dir);
 	note_groups(spank);
+	if (policy_leader_id(spank, step.job_id) != step.job_id)
+		spool_note_leader(step.ranks_dir, policy_leader_id(spank, step.job_id));
 	start_watcher(uid, gid);
 	return 0;
 }

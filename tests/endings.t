@@ -49,7 +49,7 @@ test_expect_success 'scancel: a deadlock counts as MPI time, and the report name
 '
 
 test_expect_success 'SIGKILL, under mpirun: the same' '
-	stuck_job mpirun.openmpi &&
+	stuck_job mpirun.$SRUN_MPI &&
 	sleep 2 &&
 	kill_ranks &&
 	eventually has_ended &&
@@ -85,7 +85,7 @@ test_expect_success 'a crash' '
 '
 
 test_expect_success 'MPI_Abort' '
-	submit "mpirun.openmpi ./halo wait 10 2 abort" --mpi-profile "${HALO_SHAPE[@]}" &&
+	submit "mpirun.$SRUN_MPI ./halo wait 10 2 abort" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
 	is_recorded ExitCode 7:0 &&
@@ -93,7 +93,7 @@ test_expect_success 'MPI_Abort' '
 '
 
 test_expect_success 'exit without MPI_Finalize' '
-	submit "mpirun.openmpi ./halo wait 10 2 exit" --mpi-profile "${HALO_SHAPE[@]}" &&
+	submit "mpirun.$SRUN_MPI ./halo wait 10 2 exit" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
 	names_culprit report

@@ -125,9 +125,10 @@ test_expect_success openmpi 'a file size limit does not kill the rank, and the p
 	holds ".state == \"partial\" and .runs == [] and .efficiency.mpi_share == null"
 '
 
+# Open MPI 6 crashes by itself if it patches the sanitizer's mmap().
 test_expect_success openmpi 'a program built with AddressSanitizer starts, and is counted' '
 	build openmpi sanitized barriers.c -fsanitize=address &&
-	ASAN_OPTIONS=detect_leaks=0 profiles_as_bare mpirun.openmpi -n 2 ./sanitized 4 &&
+	OMPI_MCA_memory=^patcher ASAN_OPTIONS=detect_leaks=0 profiles_as_bare mpirun.openmpi -n 2 ./sanitized 4 &&
 	holds "function(\"MPI_Barrier\").count == 8"
 '
 

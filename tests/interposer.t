@@ -20,7 +20,7 @@ for mpi in openmpi mpich; do
 		build $mpi greetings greetings.c &&
 		profile $mpi 8 ./greetings &&
 		has_greetings_figures &&
-		holds "run.mpi | ascii_downcase | gsub(\" \"; \"\") | test(\"^$mpi[0-9.]+\$\")"
+		holds "run.mpi | ascii_downcase | gsub(\" \"; \"\") | test(\"^$mpi[0-9.]+(rc[0-9])?\$\")"
 	'
 
 	test_expect_success "$mpi" "$mpi: two runs of one command stay apart" '

@@ -16,8 +16,18 @@ between() {
 	awk -v low="$1" -v high="$2" '{ seen = 1; if ($1 < low || $1 > high) exit 1 } END { if (!seen) exit 1 }'
 }
 
+# LAMMPS is built with Open MPI, which srun may be unable to start.
+lammps_job() {
+	if [[ $SRUN_MPI == openmpi ]]; then
+		job srun "$@" -N2 -n4 "$PMI" lmp -in in.melt -log none
+	else
+		batch "mpirun.openmpi lmp -in in.melt -log none" "$@" -N2 -n4
+	fi
+}
+
 test_expect_success 'init makes the store' '
 	build $SRUN_MPI greetings greetings.c &&
+	build_for_mpirun greetings &&
 	build $SRUN_MPI barriers barriers.c &&
 	mpi-profile init &&
 	test "$(stat -c %a "$STORE")" = 3777
@@ -68,7 +78,7 @@ test_expect_success 'sbatch with srun inside' '
 '
 
 test_expect_success 'sbatch with mpirun inside, and the option in the script' '
-	batch "#SBATCH --mpi-profile$LF mpirun.openmpi ./greetings" -N2 -n8 &&
+	batch "#SBATCH --mpi-profile$LF mpirun.openmpi openmpi/greetings" -N2 -n8 &&
 	has_greetings_on_both_nodes
 '
 
@@ -78,7 +88,7 @@ test_expect_success 'salloc with srun inside' '
 '
 
 test_expect_success 'salloc with mpirun inside' '
-	job salloc --mpi-profile -N2 -n8 mpirun.openmpi ./greetings &&
+	job salloc --mpi-profile -N2 -n8 mpirun.openmpi openmpi/greetings &&
 	has_greetings_on_both_nodes
 '
 
@@ -112,10 +122,10 @@ test_expect_success 'a job that fails keeps its exit status, and gets its profil
 
 test_expect_success lammps 'LAMMPS prints the same thermodynamic output profiled as bare' '
 	cp "$TESTS/programs/in.melt" . &&
-	job srun -N2 -n4 $PMI lmp -in in.melt -log none &&
+	lammps_job &&
 	thermo out >bare &&
 	test "$(wc -l <bare)" = 7 &&
-	job srun --mpi-profile -N2 -n4 $PMI lmp -in in.melt -log none &&
+	lammps_job --mpi-profile &&
 	thermo out | test_cmp bare - &&
 	eventually has_summary &&
 	comment | grep "^mpi1:state=complete,prog=lmp,ranks=4,seen=4," &&

@@ -102,9 +102,12 @@ command -v musl-gcc >/dev/null && test_set_prereq musl
 [[ -n ${HAS_OWN_MOUNTS:-} ]] && test_set_prereq mounts
 if [[ -z ${needs_cluster:-} ]]; then
 	# More ranks than cores, on one host. A cluster brings its own settings.
-	export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+	# shellcheck source=tests/cluster/prrte.sh
+	. "$TESTS/cluster/prrte.sh"
+	export OMPI_MCA_rmaps_base_oversubscribe=1 "$PRRTE_MAPPING=:oversubscribe"
 	export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
 	export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+	[[ $PRRTE_MAPPING != *mapby ]] || export OMPI_MCA_osc=^ucx # which logs errors where it finds no network
 	# Ranks that are killed leave their shared memory behind.
 	export OMPI_MCA_btl_vader_backing_directory=$SCRATCH OMPI_MCA_btl_sm_backing_directory=$SCRATCH
 fi

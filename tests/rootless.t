@@ -22,6 +22,7 @@ left_directory() {
 
 test_expect_success 'run -- srun, from a login node' '
 	build $SRUN_MPI greetings greetings.c &&
+	build_for_mpirun greetings &&
 	build $SRUN_MPI halo halo.c &&
 	: >"$CLUSTER/etc/plugstack.conf" &&
 	job $RUN srun -N2 -n8 $PMI ./greetings &&
@@ -31,7 +32,7 @@ test_expect_success 'run -- srun, from a login node' '
 '
 
 test_expect_success 'run -- mpirun, in a batch job' '
-	batch "$RUN mpirun.openmpi ./greetings" -N2 -n8 &&
+	batch "$RUN mpirun.openmpi openmpi/greetings" -N2 -n8 &&
 	has_greetings_on_both_nodes
 '
 
@@ -52,7 +53,7 @@ test_expect_success namespaces 'run -- mpirun --host, where no environment is pa
 	END
 	job env MINE=kept OMPI_MCA_plm_rsh_agent="$PWD/remote-shell" OMPI_MCA_orte_leave_session_attached=1 \
 		OMPI_MCA_plm_rsh_no_tree_spawn=1 PRTE_MCA_plm_ssh_agent="$PWD/remote-shell" PRTE_MCA_prte_leave_session_attached=1 \
-		$RUN mpirun.openmpi --host n1:4,n2:4 -x MINE sh -c "printenv MINE && exec ./greetings" &&
+		$RUN mpirun.openmpi --host n1:4,n2:4 -x MINE sh -c "printenv MINE && exec openmpi/greetings" &&
 	test "$(grep -c kept out)" = 8 &&
 	has_greetings_on_both_nodes
 '
@@ -91,7 +92,7 @@ test_expect_success 'show DIR reads what is left when run and every watcher are 
 '
 
 test_expect_success 'the rank that starts a watcher has no child and no descriptor from it' '
-	build $SRUN_MPI childless childless.c &&
+	build openmpi childless childless.c &&
 	user mpi-profile run -- mpirun.openmpi -n 1 ./childless >bare &&
 	user mpi-profile run --dir=kept -- mpirun.openmpi -n 1 ./childless >profiled &&
 	grep "^0 signals, no child" profiled &&
@@ -102,7 +103,7 @@ test_expect_success 'where the plugin is installed, it leaves the steps of run a
 	echo "$PLUGSTACK_LINE" >"$CLUSTER/etc/plugstack.conf" &&
 	mpi-profile init &&
 	configure_site Default=on &&
-	batch "$RUN mpirun.openmpi ./greetings" -N2 -n8 &&
+	batch "$RUN mpirun.openmpi openmpi/greetings" -N2 -n8 &&
 	has_greetings_on_both_nodes
 '
 

@@ -14,13 +14,14 @@ runs_are() {
 test_expect_success 'steps in a row, steps side by side and mpiruns are runs of their own' '
 	mpi-profile init &&
 	build $SRUN_MPI barriers barriers.c &&
+	build_for_mpirun barriers &&
 	batch "srun $PMI -n4 ./barriers 1
 		srun $PMI -N2 -n2 --exact ./barriers 3000 &
 		sleep 0.3
 		srun $PMI -N2 -n2 --exact ./barriers 2000
 		wait
-		mpirun.openmpi ./barriers 10
-		mpirun.openmpi ./barriers 11
+		mpirun.openmpi openmpi/barriers 10
+		mpirun.openmpi openmpi/barriers 11
 		srun true" --mpi-profile -N2 --ntasks-per-node=2 &&
 	runs_are "[[2, 4000], [2, 6000], [4, 4], [4, 40], [4, 44]]" &&
 	test "$(summary runs)" = 5
@@ -39,7 +40,7 @@ test_expect_success 'show JOB.STEP has that step alone' '
 '
 
 test_expect_success 'the negative ids that new releases of Slurm give the script and the shell are not step 0' '
-	batch "SLURM_STEP_ID=-5 mpirun.openmpi ./barriers 3; SLURM_STEP_ID=-6 mpirun.openmpi ./barriers 4
+	batch "SLURM_STEP_ID=-5 mpirun.openmpi openmpi/barriers 3; SLURM_STEP_ID=-6 mpirun.openmpi openmpi/barriers 4
 		srun $PMI ./barriers 5" --mpi-profile -N1 -n2 &&
 	runs_are "[[2, 6], [2, 8], [2, 10]]" &&
 	job=$job.0 && runs_are "[[2, 10]]" &&
@@ -62,7 +63,7 @@ test_expect_success 'the programs of an MPMD step are one run' '
 '
 
 test_expect_success 'each world that is spawned is a run' '
-	build $SRUN_MPI spawns spawns.c &&
+	build openmpi spawns spawns.c &&
 	batch "mpirun.openmpi -n 1 ./spawns" --mpi-profile -n4 &&
 	runs_are "[[1, 1], [1, 1], [1, 2]]" &&
 	test "$(summary runs)" = 3

@@ -77,7 +77,7 @@ test_expect_success 'by user, account and program, site has the waste that they 
 
 test_expect_success 'it names the cause, the call and the library' '
 	mpi-profile site --by=program -nP -o Name,Cause,Calls,Libraries >out &&
-	grep "^uneven|imbalance|MPI_Barrier.*|open-mpi-[0-9]" out &&
+	grep "^uneven|imbalance|MPI_Barrier.*|${SRUN_MPI/open/open-}-[0-9]" out &&
 	grep "^turns|communication|MPI_Allreduce" out
 '
 

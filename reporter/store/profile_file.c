@@ -19,6 +19,7 @@ enum {
 struct source {
 	gzFile file;
 	size_t length;
+	int code; /* of the first error, which newer versions of zlib forget at the next read */
 	int read_errno;
 };
 
@@ -27,8 +28,10 @@ static size_t read_some(void *buffer, size_t size, void *data)
 	struct source *source = data;
 	int got = gzread(source->file, buffer, (unsigned)size);
 
-	if (got < 0)
+	if (source->code == Z_OK) {
 		source->read_errno = errno;
+		gzerror(source->file, &source->code);
+	}
 	source->length += (size_t)MAX(got, 0);
 	return source->length > MAX_JSON_BYTES ? (size_t)-1 : (size_t)got;
 }
@@ -38,9 +41,8 @@ static json_t *parse(int fd, GError **error)
 	struct source source = {.file = gzdopen(fd, "r")};
 	json_error_t fault;
 	json_auto_t *root = json_load_callback(read_some, &source, 0, &fault);
-	int code = Z_OK;
+	int code = source.code;
 
-	gzerror(source.file, &code);
 	gzclose(source.file);
 	if (source.length > MAX_JSON_BYTES)
 		damaged(error, "it holds more than %d MiB", MAX_JSON_MIB);

@@ -245,9 +245,11 @@ start() {
 }
 
 export_mpi_settings() {
+	# shellcheck source=tests/cluster/prrte.sh
+	. "${self%/*}/prrte.sh"
 	# With more ranks than cores, a rank that spins keeps its peer from running.
 	export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_hwloc_base_binding_policy=none
-	export OMPI_MCA_btl=self,vader,tcp PRTE_MCA_hwloc_default_binding_policy=none
+	export OMPI_MCA_btl=self,vader,tcp "$PRRTE_BINDING=none"
 	if [[ $CLUSTER_MODE == loopback ]]; then
 		# Two nodes of one name would open each other's shared memory and directories.
 		export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo

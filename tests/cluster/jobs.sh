@@ -135,11 +135,17 @@ barrier_job() {
 	job srun --mpi-profile -N2 --ntasks-per-node=2 "$PMI" ./barriers "$1"
 }
 
-# traced_job_with_clocks_apart SECONDS COMMAND SBATCH-OPTION...: each node's wall clock seems that far
-# behind the last one's.
+# traced_job_with_clocks_apart SECONDS COMMAND SRUN-OPTION...: each node's wall clock seems that far
+# behind the last one's. Each rank's file is changed out of the watcher's sight.
 traced_job_with_clocks_apart() {
-	build_editor && batch "srun $PMI $2 && srun -n\$SLURM_NNODES --ntasks-per-node=1 sh -c \\
-		'./edit_rank_files \$((SLURM_NODEID * $1)) \$MPI_PROFILE_SPOOL/rank.*'" --mpi-profile-opts=trace,sample "${@:3}"
+	build_editor && job srun --mpi-profile-opts=trace,sample "$PMI" "${@:3}" sh -c "
+		own=\$MPI_PROFILE_SPOOL/\$SLURM_PROCID && mkdir \$own && MPI_PROFILE_SPOOL=\$own $2 &&
+		./edit_rank_files \$((SLURM_NODEID * $1)) \$own/rank.* && mv \$own/rank.* \$MPI_PROFILE_SPOOL"
+}
+
+# build_for_mpirun NAME builds NAME.c with Open MPI, as openmpi/NAME.
+build_for_mpirun() {
+	mkdir -p openmpi && build openmpi "openmpi/$1" "$1.c"
 }
 
 is_gone() {

@@ -36,10 +36,11 @@ now_ms() {
 # ending_ms normal|cancelled [SRUN-OPTION] prints the time from the end of a step's program, or from
 # scancel, until its slurmstepd has gone.
 ending_ms() {
-	local ending=0 srun
-	[[ $1 == normal ]] || ending=hang
+	local command="./paced 5; date +%s%3N >ended" srun
+	# The ranks must be the tasks: Slurm sleeps for a second if it finds a child of one still dying.
+	[[ $1 == normal ]] || command="exec ./paced 5 hang"
 	rm -f ready hanging stepd ended
-	user srun ${2:+"$2"} -n2 "$PMI" sh -c "echo \$PPID >stepd; ./paced 5 $ending; date +%s%3N >ended" 2>/dev/null &
+	user srun ${2:+"$2"} -n2 "$PMI" sh -c "echo \$PPID >stepd; $command" 2>/dev/null &
 	srun=$!
 	eventually test -e ready || return
 	[[ $1 == normal ]] || { eventually test -e hanging && job=$(last_job) && now_ms >ended && scancel "$job"; }
@@ -115,6 +116,12 @@ for flags in "${all_flags[@]}"; do
 		'
 	done
 done
+
+test_expect_success "$flags: the second component of a heterogeneous job is filed with the first" '
+	batch "srun --het-group=1 $PMI ./barriers 9" --mpi-profile -n1 : -n1 &&
+	has_barriers 9 &&
+	node_is_unharmed
+'
 
 test_expect_success 'a time limit' '
 	hanging_job "srun $PMI ./paced" &&

@@ -81,7 +81,7 @@ while read -r name release cgroups <&3; do
 	cat "$SCRATCH/output" >>"$SCRATCH/results"
 done 3<<<"$machines"
 
-skipped=$(count '^ok .*# skip') failed=$(count '^not ok')
-passed=$(($(count '^ok ') - skipped))
+skipped=$(count '^ok [0-9]+ # skip') failed=$(count '^not ok')
+passed=$(($(count '^ok [0-9]') - skipped))
 echo "$passed passed, $failed failed, $skipped skipped"
 ((passed > 0 && failed == 0))

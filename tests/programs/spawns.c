@@ -1,6 +1,7 @@
 /* One rank starts a copy of itself twice. The first time, the two also find each other by name.
  * A child makes one barrier with its parent. */
 #include <mpi.h>
+#include <stddef.h>
 
 static void meet_by_name(MPI_Comm family, int is_parent)
 {

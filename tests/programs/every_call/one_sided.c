@@ -58,14 +58,15 @@ void one_sided(void)
 	void *base;
 
 	MPI_Info_create(&info);
-	SIZED(0, Win_allocate_shared, 512, 1, NO_INFO, WORLD, &base, &win);
+	SIZED(0, Win_allocate, 512, 1, NO_INFO, WORLD, &base, &win);
 	CALL(0, Win_set_info, win, info);
 	passive_epochs(win);
 	CALL(0, Win_free, &win);
 	SIZED(0, Win_create, exposed, sizeof(exposed), 1, NO_INFO, WORLD, &win);
 	active_epochs(win);
 	CALL(0, Win_free, &win);
-	SIZED(0, Win_allocate, 512, 1, NO_INFO, WORLD, &base, &win);
+	/* An MPI may be built without shared memory between its ranks. */
+	SIZED(0, Win_allocate_shared, 512, 1, NO_INFO, MPI_COMM_SELF, &base, &win);
 	CALL(0, Win_free, &win);
 	CALL(0, Win_create_dynamic, NO_INFO, WORLD, &win);
 	CALL(0, Win_attach, win, exposed, sizeof(exposed));
