@@ -102,6 +102,20 @@ test_expect_success root 'root can diff the jobs of two users, and neither of th
 	fails_with 2 "no profile of job 999" diff "$first" 999
 '
 
+flags=Contain
+! slurm_is_at_least 24.11 || flags=RunInJob
+
+test_expect_success "with PrologFlags=$flags, a heterogeneous job gets one profile of both its nodes" '
+	eventually queue_is_empty &&
+	sed -i "s/^SchedulerParameters=/&bf_interval=1,/" "$SLURM_CONF" &&
+	restart_nodes_with PrologFlags=$flags &&
+	stop_daemon slurmctld && "$TESTS/cluster/cluster.sh" restart slurmctld &&
+	batch "srun --het-group=0 $PMI ./barriers 2; srun --het-group=1 $PMI ./barriers 9" --mpi-profile -n1 -w n1 : -n1 -w n2 &&
+	test "$(summary runs)" = 2 &&
+	fetch_profile &&
+	holds "[.runs[].functions[] | select(.name == \"MPI_Barrier\").count] == [2, 9]"
+'
+
 test_expect_success 'no node is drained, and nothing is left on one' 'nodes_are_unharmed'
 
 test_done

@@ -14,6 +14,10 @@ else
 	SRUN_MPI=mpich PMI=--mpi=pmi2
 fi
 
+slurm_is_at_least() {
+	printf '%s\n' "$1" "$(sinfo --version | cut -d' ' -f2)" | sort -CV
+}
+
 last_job() {
 	squeue --noheader --states=all --format=%A | sort -n | tail -n 1
 }

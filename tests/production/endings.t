@@ -117,12 +117,6 @@ for flags in "${all_flags[@]}"; do
 	done
 done
 
-test_expect_success "$flags: the second component of a heterogeneous job is filed with the first" '
-	batch "srun --het-group=1 $PMI ./barriers 9" --mpi-profile -n1 : -n1 &&
-	has_barriers 9 &&
-	node_is_unharmed
-'
-
 test_expect_success 'a time limit' '
 	hanging_job "srun $PMI ./paced" &&
 	scontrol update job="$job" EndTime=now &&

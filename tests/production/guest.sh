@@ -62,7 +62,7 @@ configure_slurm() {
 		MessageTimeout=30
 		KillWait=5
 		UnkillableStepTimeout=60
-		SchedulerParameters=batch_sched_delay=0,bf_interval=2
+		SchedulerParameters=batch_sched_delay=0
 		$(slurmd -C | head -n 1)
 		PartitionName=all Nodes=ALL Default=YES
 		Include /etc/slurm/extra.conf

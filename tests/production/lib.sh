@@ -25,10 +25,6 @@ cp /opt/tests/"$SRUN_MPI"/* .
 STORE=/shared/mpi-profile
 STORE_OF_USER=$STORE/production.$(id -u alice)
 
-slurm_is_at_least() {
-	printf '%s\n' "$1" "$(sinfo --version | cut -d' ' -f2)" | sort -CV
-}
-
 on_login() {
 	nsenter --mount --net --uts --wd="$PWD" --target "$(cat /run/login.pid)" "$@"
 }
