@@ -281,19 +281,28 @@ static bool merge_once(const struct finish *finish, int64_t deadline_us, bool *p
 	return change != NULL;
 }
 
-bool finish_job(const struct finish *finish, GError **error)
+static bool merge_until_settled(const struct finish *finish, GError **error)
 {
 	int64_t deadline_us = g_get_monotonic_time() + (int64_t)finish->patience_s * G_USEC_PER_SEC;
-	bool parts_changed = true;
+	int late_repeats = 0;
 
-	for (int late_repeats = 0; parts_changed;
-	     late_repeats += g_get_monotonic_time() >= deadline_us) {
-		if (late_repeats == MAX_LATE_REPEATS
-			    ? !fail(error, "its parts keep changing")
-			    : !merge_once(finish, deadline_us, &parts_changed, error)) {
-			g_prefix_error(error, "cannot finish job %u: ", finish->job.id);
+	while (late_repeats < MAX_LATE_REPEATS) {
+		bool parts_changed;
+
+		if (!merge_once(finish, deadline_us, &parts_changed, error))
 			return false;
-		}
+		if (!parts_changed)
+			return true;
+		if (g_get_monotonic_time() >= deadline_us)
+			late_repeats++;
 	}
-	return true;
+	return fail(error, "its parts keep changing");
+}
+
+bool finish_job(const struct finish *finish, GError **error)
+{
+	if (merge_until_settled(finish, error))
+		return true;
+	g_prefix_error(error, "cannot finish job %u: ", finish->job.id);
+	return false;
 }

@@ -68,17 +68,18 @@ bool store_check(const char *store_dir, GError **error)
 		    store_dir);
 }
 
+/* The probe is a directory. With fs.protected_regular, Linux 6.1 creates a file for a squashed
+ * root, and then refuses to open it, since it is another user's. */
 bool store_squashes_us(const char *store_dir)
 {
 	g_autofree char *path = g_build_filename(store_dir, ".probe-XXXXXX", NULL);
-	int fd = geteuid() == 0 && store_check(store_dir, NULL) ? g_mkstemp(path) : -1;
 	struct stat made;
-	bool is_squashed = fd >= 0 && fstat(fd, &made) == 0 && made.st_uid != 0;
+	bool is_squashed;
 
-	if (fd >= 0) {
-		close(fd);
-		unlink(path);
-	}
+	if (geteuid() != 0 || !store_check(store_dir, NULL) || !g_mkdtemp(path))
+		return false;
+	is_squashed = lstat(path, &made) == 0 && made.st_uid != 0;
+	rmdir(path);
 	return is_squashed;
 }
 

@@ -30,6 +30,8 @@ start_file_server() {
 	mkdir -p /export /shared
 	echo '/export 10.213.1.0/24(rw,async,root_squash,no_subtree_check,fsid=0)' >/etc/exports
 	printf '[nfsd]\ngrace-time=10\nlease-time=10\n' >/etc/nfs.conf
+	# Newer kernels learn of a change to a directory at once, where those of most sites guess.
+	echo 'options nfsv4 directory_delegations=0' >/etc/modprobe.d/nfs-caches.conf
 	systemctl start nfs-server
 	mount -t nfs4 n1:/ /shared
 	nsenter --net=/run/netns/login unshare --mount --uts sh -c '

@@ -32,8 +32,7 @@ test_expect_success 'the package installs, and init says what to do about a squa
 
 test_expect_success 'with the commands for the file server, the rest of the guide finds no fault' '
 	guide_commands install.md "A squashed root" | sh -e &&
-	roll_out "1d; /Default=on/d" >out &&
-	cat out &&
+	roll_out "1d; /Default=on/d" | tee out &&
 	test "$(grep -c "^0 faults" out)" = 2 &&
 	test "$(stat -fc %T /run/mpi-profile $STORE | xargs)" = "tmpfs nfs" &&
 	grep "^warning *job .*squashes root" out &&

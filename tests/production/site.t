@@ -47,7 +47,8 @@ test_expect_success 'run keeps its rank files on NFS, inside a job' '
 '
 
 test_expect_success 'an epilog that kills the processes of the user does not keep a job from its summary' '
-	printf "%s\n" "#!/bin/sh" "for i in \$(seq 12); do pkill -KILL -u \$SLURM_JOB_UID; sleep 0.25; done" |
+	printf "%s\n" "#!/bin/sh" "test \$SLURM_JOB_UID != 0 || exit 0" \
+		"for i in \$(seq 12); do pkill -KILL -u \$SLURM_JOB_UID; sleep 0.25; done" |
 		install /dev/stdin /etc/slurm/epilog &&
 	configure_slurm Epilog=/etc/slurm/epilog &&
 	test_when_finished configure_slurm &&
