@@ -59,10 +59,15 @@ has_no_leftovers() {
 	test -z "$(cgroups_of_jobs)$(pgrep -u alice)$(pgrep -x mpi-profile)$(ls -A /run/mpi-profile)"
 }
 
+# A reporter that outlasts the epilog's short wait, as under emulation, is no trouble.
+log_shows_trouble() {
+	grep -E 'STEPD TERMINATED|giving up after|mpi-profile' /var/log/slurm/slurmd.log |
+		grep -v 'the reporter goes on in the background' >&2
+}
+
 # Succeeds if the node is idle, Slurm has never had to give a step up, and jobs have left nothing.
 node_is_unharmed() {
-	eventually queue_is_empty && node_is_idle && eventually has_no_leftovers &&
-		! grep -E 'STEPD TERMINATED|giving up after|mpi-profile' /var/log/slurm/slurmd.log >&2 && return
+	eventually queue_is_empty && node_is_idle && eventually has_no_leftovers && ! log_shows_trouble && return
 	{ sinfo -R && cgroups_of_jobs && ps -f -u alice -C mpi-profile; ls -R /run/mpi-profile; } >&2
 	return 1
 }

@@ -62,7 +62,7 @@ test_expect_success 'ranks that pam_slurm_adopt takes into a job over ssh run un
 	test_when_finished configure_slurm &&
 	echo "account required pam_slurm_adopt.so" >>/etc/pam.d/sshd &&
 	sed -i /pam_systemd/d /etc/pam.d/common-session &&
-	systemctl start ssh &&
+	systemctl start systemd-user-sessions ssh &&
 	runuser -u alice -- sh -c "cd && ssh-keygen -qt ed25519 -N \"\" -f .key && mkdir .ssh && cp .key.pub .ssh/authorized_keys" &&
 	batch "ssh -i ~alice/.key -o StrictHostKeyChecking=no n1 \"cat /proc/self/cgroup; mpirun.mpich -launcher fork -n 1 /opt/tests/mpich/barriers 1\"" --mpi-profile &&
 	grep step_extern out &&
