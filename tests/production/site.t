@@ -10,13 +10,16 @@ has_profile_on_server() {
 	compgen -G "/export/mpi-profile/*/$job/profile.*" >/dev/null
 }
 
-# Runs a job whose directory the login host has looked for, and so believes to be missing.
-job_that_login_has_missed() {
-	submit "srun $PMI ./barriers 3" --mpi-profile -n2 --hold &&
-		! user ls "$STORE_OF_USER/$job" &&
-		scontrol release "$job" &&
-		eventually has_profile_on_server &&
-		! user ls "$STORE_OF_USER/$job"
+# after_missing_job COMMAND runs a job whose directory the login host has looked for, and so believes
+# to be missing, and then the command. It all happens in one shell, as for a user who has logged in:
+# since Linux 6.2, the NFS client asks the server afresh at each login.
+after_missing_job() {
+	submit "srun $PMI ./barriers 3" --mpi-profile -n2 --hold && user env job="$job" sh -ec "
+		test ! -e $STORE_OF_USER/$job
+		scontrol release $job
+		until ls ${STORE_OF_USER/shared/export}/$job/profile.* >/dev/null 2>&1; do sleep 0.5; done
+		test ! -e $STORE_OF_USER/$job
+		$1"
 }
 
 move_commands() {
@@ -24,15 +27,15 @@ move_commands() {
 }
 
 test_expect_success 'show finds a profile that the NFS client still takes for missing' '
-	job_that_login_has_missed &&
-	has_barriers 6
+	after_missing_job "mpi-profile show --json \$job" >profile.json &&
+	holds "function(\"MPI_Barrier\").count == 6"
 '
 
 test_expect_success 'so does flush, which writes the summary that the node may not' '
 	test_when_finished configure_site &&
 	configure_site NodesWriteSummaries=off &&
 	eventually has_no_leftovers &&
-	job_that_login_has_missed &&
+	after_missing_job true &&
 	eventually has_no_leftovers &&
 	test -z "$(comment)" &&
 	on_login mpi-profile flush | grep -x "Wrote the summary of job $job."
