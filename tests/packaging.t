@@ -70,11 +70,11 @@ test_expect_success 'with the Slurm of OpenHPC, and without EPEL, the RPM lacks 
 		"Provides: slurm-ohpc slurm-devel-ohpc $(grep -v slurm needs | xargs)" %description %files >ohpc.spec &&
 	rpmbuild --quiet -bb --define "_topdir $PWD/top" ohpc.spec &&
 	mkdir -p top/SOURCES && cp "$BUILD_DIR"/mpi-profile-*.tar.gz top/SOURCES &&
-	prepare=(rpmbuild --quiet -bp --define "_topdir $PWD/top" --dbpath "$PWD/db" "${spec[@]}"
+	build_source=(rpmbuild --quiet -br --define "_topdir $PWD/top" --dbpath "$PWD/db" "${spec[@]}"
 		--define "our_version $(mpi-profile --version | cut -d" " -f2)" "$SOURCE_DIR/etc/packaging/mpi-profile.spec") &&
-	test_must_fail "${prepare[@]}" &&
+	test_must_fail "${build_source[@]}" &&
 	rpm --dbpath "$PWD/db" --justdb -i top/RPMS/noarch/ohpc-*.rpm &&
-	"${prepare[@]}" &&
+	"${build_source[@]}" &&
 	grep -x "(slurm or slurm-ohpc)" needs
 '
 
