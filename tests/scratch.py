@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import List
+from typing import Iterable, List
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
@@ -62,6 +62,12 @@ def await_command(command: int) -> int:
                 break
 
 
+def restore_signals(mask: Iterable[int]) -> None:
+    # A shell starts a background command with SIGINT ignored, and some tests send it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def main() -> int:
     original_mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDINGS | {signal.SIGCHLD})
     libc = ctypes.CDLL(None)
@@ -74,7 +80,7 @@ def main() -> int:
         command = subprocess.Popen(
             sys.argv[1:],
             env=dict(os.environ, SCRATCH=scratch, SCRATCH_PARENT=scratch, TMPDIR=scratch),
-            preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_SETMASK, original_mask),
+            preexec_fn=lambda: restore_signals(original_mask),
         )
         return await_command(command.pid)
     finally:
