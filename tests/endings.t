@@ -34,7 +34,7 @@ test_expect_success 'a stuck job is given its time limit' '
 	submit "srun $PMI ./spared wait 10 1 read" --mpi-profile -N2 -n2 &&
 	eventually test -e ready &&
 	sleep 2 &&
-	scontrol update job="$job" EndTime=now &&
+	scontrol update job="$job" EndTime=now+5 &&
 	expiring=$job
 '
 

@@ -7,7 +7,8 @@ OPEN_MPI_PACED="mpirun.openmpi -n 2 /opt/tests/openmpi/paced"
 
 # hanging_job LAUNCH-COMMAND [SBATCH-OPTION...] returns once rank 1 has waited for 3 s.
 hanging_job() {
-	rm -f hanging && submit "$1 2 hang" --mpi-profile -n2 "${@:2}" && eventually test -e hanging && sleep 3
+	rm -f hanging && submit "$1 2 hang" --mpi-profile -n2 "${@:2}" &&
+		test_when_finished "scancel --quiet $job" && eventually test -e hanging && sleep 3
 }
 
 # rank_has_waited SECONDS: rank 1 was seen to wait until its end, for at least that long.
@@ -119,7 +120,7 @@ done
 
 test_expect_success 'a time limit' '
 	hanging_job "srun $PMI ./paced" &&
-	scontrol update job="$job" EndTime=now &&
+	scontrol update job="$job" EndTime=now+5 &&
 	rank_has_waited 3 &&
 	is_recorded State TIMEOUT &&
 	node_is_unharmed
