@@ -253,6 +253,9 @@ export_mpi_settings() {
 	if [[ $CLUSTER_MODE == loopback ]]; then
 		# Two nodes of one name would open each other's shared memory and directories.
 		export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
+	else
+		# Left to choose, Open MPI 6.0 finds no way from one node to the other.
+		export OMPI_MCA_btl_tcp_if_include=$subnet.0/24
 	fi
 }
 
