@@ -22,9 +22,9 @@ line_of() {
 	test "$(grep -cF "$2" "$TESTS/programs/$1")" = 1 && grep -nF "$2" "$TESTS/programs/$1" | cut -d: -f1
 }
 
-# eventually COMMAND... retries for up to a minute.
+# eventually COMMAND... retries for up to a minute, or for $wait_s seconds.
 eventually() {
-	local deadline=$((SECONDS + 60))
+	local deadline=$((SECONDS + ${wait_s:-60}))
 	until "$@"; do
 		((SECONDS < deadline)) || return 1
 		sleep 0.2

@@ -29,6 +29,7 @@ starting_ranks_are() {
 test_expect_success 'a stuck job is given its time limit' '
 	mpi-profile init &&
 	build $SRUN_MPI halo halo.c &&
+	build_for_mpirun halo &&
 	build $SRUN_MPI tallies tallies.c &&
 	cp halo spared &&
 	submit "srun $PMI ./spared wait 10 1 read" --mpi-profile -N2 -n2 &&
@@ -49,7 +50,7 @@ test_expect_success 'scancel: a deadlock counts as MPI time, and the report name
 '
 
 test_expect_success 'SIGKILL, under mpirun: the same' '
-	stuck_job mpirun.$SRUN_MPI &&
+	halo=openmpi/halo stuck_job mpirun.openmpi &&
 	sleep 2 &&
 	kill_ranks &&
 	eventually has_ended &&
@@ -85,7 +86,7 @@ test_expect_success 'a crash' '
 '
 
 test_expect_success 'MPI_Abort' '
-	submit "mpirun.$SRUN_MPI ./halo wait 10 2 abort" --mpi-profile "${HALO_SHAPE[@]}" &&
+	submit "mpirun.openmpi openmpi/halo wait 10 2 abort" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
 	is_recorded ExitCode 7:0 &&
@@ -93,7 +94,7 @@ test_expect_success 'MPI_Abort' '
 '
 
 test_expect_success 'exit without MPI_Finalize' '
-	submit "mpirun.$SRUN_MPI ./halo wait 10 2 exit" --mpi-profile "${HALO_SHAPE[@]}" &&
+	submit "mpirun.openmpi openmpi/halo wait 10 2 exit" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
 	names_culprit report

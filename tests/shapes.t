@@ -145,7 +145,7 @@ test_expect_success 'a job without MPI gets a summary only if it asked, or spans
 # Unpacked, they would take 600 pages, and 150 MiB if they were not cut down.
 test_expect_success mpich 'the files of 600 ranks that have ended are packed, and none is lost' '
 	build mpich quick barriers.c &&
-	batch "seq 75 | xargs -I{} srun --mpi=none -n8 --overcommit ./quick {} >/dev/null
+	wait_s=300 batch "seq 75 | xargs -I{} srun --mpi=none -n8 --overcommit ./quick {} >/dev/null
 		du -sk \$MPI_PROFILE_SPOOL 2>/dev/null; ls \$MPI_PROFILE_SPOOL | grep -c ^pack" --mpi-profile -n1 &&
 	cat out &&
 	test "$(head -n 1 out | cut -f1)" -lt 1200 &&

@@ -6,9 +6,9 @@ HALO_SHAPE=(--nodes=2 --ntasks-per-node=2)
 ALONE='unset SLURM_STEP_ID SLURM_STEPID'
 
 # stuck_job LAUNCHER [SBATCH-OPTION...] starts a ring of four ranks on two nodes. Rank 2 blocks in
-# read() after 10 rounds.
+# read() after 10 rounds. $halo may name another build of the program.
 stuck_job() {
-	submit "$1 ./halo wait 10 2 read" --mpi-profile "${HALO_SHAPE[@]}" "${@:2}" &&
+	submit "$1 ${halo:-./halo} wait 10 2 read" --mpi-profile "${HALO_SHAPE[@]}" "${@:2}" &&
 		eventually test -e ready
 }
 
@@ -51,5 +51,5 @@ counts_are_within_one() {
 
 # Sends SIGKILL to the ranks themselves. scancel's, to a whole job, starts with SIGTERM.
 kill_ranks() {
-	find /proc/[0-9]*/exe -lname "*$PWD/halo" 2>/dev/null | cut -d/ -f3 | xargs kill -KILL 2>/dev/null || :
+	find /proc/[0-9]*/exe -lname "*$PWD*/halo" 2>/dev/null | cut -d/ -f3 | xargs kill -KILL 2>/dev/null || :
 }
