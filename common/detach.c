@@ -11,12 +11,12 @@
 #include "common/counter.h"
 #include "common/descriptors.h"
 
-static void execute(char *const arguments[], char *const environment[], bool is_deaf)
+static void execute(char *const arguments[], char *const environment[], bool blocks_signals)
 {
 	pid_t own = getpid();
 	sigset_t blocked;
 
-	(is_deaf ? sigfillset : sigemptyset)(&blocked);
+	(blocks_signals ? sigfillset : sigemptyset)(&blocked);
 	sigprocmask(SIG_SETMASK, &blocked, NULL);
 	if (write(STDERR_FILENO, &own, sizeof(own)) == sizeof(own) && chdir("/") == 0)
 		execve(arguments[0], arguments, environment);
@@ -33,8 +33,8 @@ static bool receive_pid(int fd, pid_t *pid)
 	return length == sizeof(*pid);
 }
 
-struct detached detach_start(char *const arguments[], char *const environment[], bool is_deaf,
-			     const struct cgroup_exits *exits)
+struct detached detach_start(char *const arguments[], char *const environment[],
+			     bool blocks_signals, const struct cgroup_exits *exits)
 {
 	struct detached process = {.fd = -1};
 	int ends[2];
@@ -47,7 +47,7 @@ struct detached detach_start(char *const arguments[], char *const environment[],
 		/* Slurm kills an epilog's process group, and waits until its output is closed. */
 		if (setsid() >= 0 && descriptors_keep_only(ends[1], STDERR_FILENO) == 0 &&
 		    (!exits || cgroup_leave(exits)) && fork() == 0)
-			execute(arguments, environment, is_deaf);
+			execute(arguments, environment, blocks_signals);
 		_exit(0);
 	}
 	close(ends[1]);
@@ -75,9 +75,9 @@ static int64_t now_ms(void)
 	return (int64_t)(counter_monotonic_ns() / 1000000);
 }
 
-bool detach_await(int fd, int patience_ms, char *said, size_t size)
+bool detach_await(int fd, int timeout_ms, char *said, size_t size)
 {
-	int64_t deadline_ms = now_ms() + patience_ms;
+	int64_t deadline_ms = now_ms() + timeout_ms;
 	size_t length = 0;
 	bool closed = false;
 

@@ -57,7 +57,7 @@ enum rank_flag {
 	RANK_IS_IN_SHARED_DIRECTORY = 1 << 2, /* so a reader may be on another host */
 	RANK_HAS_UNCOUNTED_MESSAGES = 1 << 3, /* the traffic tables lack some */
 	RANK_HAS_ENDED = 1 << 4,	      /* from the watcher: "seen" is when */
-	RANK_HAS_ANNEXES = 1 << 5,	      /* see rank_annex.h */
+	RANK_HAS_SECTIONS = 1 << 5,	      /* see rank_section.h */
 	RANK_HAS_ESTIMATES = 1 << 6,	      /* so its time in MPI may exceed all its time */
 	RANK_HAS_PROCESS = 1 << 7,	      /* its first record is a struct rank_process */
 	RANK_HAS_UNSEEN_CALLS = 1 << 8,	      /* a library reaches MPI without passing through us */
@@ -84,7 +84,7 @@ struct rank_header {
 	char mpi[128]; /* the start of MPI_Get_library_version's text */
 	char program[256];
 	char command[512];
-	uint64_t window;	/* see rank_window_ticks() */
+	uint64_t interval;	/* see rank_measured_ticks() */
 	struct clock_pair seen; /* from the watcher: a moment up to which the rank lived, or zero */
 	uint32_t flags;
 	uint32_t step;
@@ -104,9 +104,9 @@ enum rank_record_kind {
 	RANK_RECORD_TRAFFIC,
 	RANK_RECORD_TIMELINE,
 	RANK_RECORD_SIZES,
-	RANK_RECORD_SAMPLES,
-	RANK_RECORD_ANNEXES,
-	RANK_RECORD_QUICK,
+	RANK_RECORD_INSTANCES,
+	RANK_RECORD_SECTIONS,
+	RANK_RECORD_SAMPLED_TIMING,
 	RANK_RECORD_PROCESS,
 };
 
@@ -169,16 +169,16 @@ static inline uint64_t rank_ticks_between(const struct rank_header *header, uint
 
 /* MPI_Pcontrol leaves parts of a run out. One word tells how much, so that a kill cannot tear it:
  * the ticks left out so far or, with this bit, the ticks that were measured before the pause. */
-#define RANK_WINDOW_PAUSED (UINT64_C(1) << 63)
+#define RANK_INTERVAL_PAUSED (UINT64_C(1) << 63)
 
 /* How many of the ticks up to NOW were measured. */
-static inline uint64_t rank_window_ticks(const struct rank_header *header, uint64_t now_ticks)
+static inline uint64_t rank_measured_ticks(const struct rank_header *header, uint64_t now_ticks)
 {
 	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, now_ticks);
 
-	if (header->window & RANK_WINDOW_PAUSED)
-		return header->window & ~RANK_WINDOW_PAUSED;
-	return all_ticks > header->window ? all_ticks - header->window : 0;
+	if (header->interval & RANK_INTERVAL_PAUSED)
+		return header->interval & ~RANK_INTERVAL_PAUSED;
+	return all_ticks > header->interval ? all_ticks - header->interval : 0;
 }
 
 /* A peer is one of the three kinds below. Where a call waits for it, it may have a direction too.
@@ -252,7 +252,7 @@ struct rank_sizes {
 
 /* One rank's part in one instance of a collective. All its members give it the same name, which is
  * evenly distributed below 2^63, and the same weight. */
-struct rank_sample {
+struct rank_instance {
 	uint64_t name;
 	uint64_t ticks;
 	uint64_t weight : 40;
@@ -261,25 +261,25 @@ struct rank_sample {
 
 /* A weight is this and, where all members have the same, the call's bytes. A few large calls among
  * many small ones are thus not overlooked. */
-#define RANK_SAMPLE_LEAST_WEIGHT 1024
-#define RANK_SAMPLES_ALL ((UINT64_C(1) << 63) / RANK_SAMPLE_LEAST_WEIGHT)
+#define RANK_INSTANCE_LEAST_WEIGHT 1024
+#define RANK_INSTANCES_ALL ((UINT64_C(1) << 63) / RANK_INSTANCE_LEAST_WEIGHT)
 
 /* All of a site's instances whose priority, name / weight, lies below the threshold. So the ranks
  * keep the same ones without agreeing on them. Other rows are to be skipped. */
-struct rank_samples {
+struct rank_instances {
 	struct rank_record record;
 	uint32_t count;
 	uint64_t threshold;
-	struct rank_sample rows[];
+	struct rank_instance rows[];
 };
 
-static inline size_t rank_samples_room(const struct rank_samples *samples)
+static inline size_t rank_instances_room(const struct rank_instances *instances)
 {
-	return (samples->record.size_bytes - sizeof(*samples)) / sizeof(struct rank_sample);
+	return (instances->record.size_bytes - sizeof(*instances)) / sizeof(struct rank_instance);
 }
 
 /* Of a site that need not time every call. The rest is the interposer's own: see its quick.h. */
-struct rank_quick {
+struct rank_sampled_timing {
 	struct rank_record record;
 	uint8_t has_estimates;
 	uint8_t is_sampling;
@@ -302,10 +302,10 @@ struct rank_module {
 
 /* In a tally's key: the figures are from before a reset, and stand for 0. Only the thread that
  * updates them can clear them safely. */
-#define RANK_TALLY_STALE (UINT64_C(1) << 63)
+#define RANK_STATS_STALE (UINT64_C(1) << 63)
 
 /* All that a call updates, in one cache line. The count is written last. */
-struct rank_tally {
+struct rank_call_stats {
 	uint64_t key; /* the interposer's own; 0 where threads share the tally */
 	uint64_t count;
 	uint64_t ticks, min_ticks, max_ticks;
@@ -328,9 +328,9 @@ struct rank_site {
 	uint8_t is_of_other_thread; /* than the first; 0 where threads share the tally */
 	uint32_t sizes;
 	union {
-		uint32_t samples, quick;
+		uint32_t instances, sampled_timing;
 	};
-	struct rank_tally tally;
+	struct rank_call_stats stats;
 	struct rank_frame outer_frames[];
 };
 

@@ -7,7 +7,7 @@
  *   SpoolDir/job.ID/leader    root's; the id of a heterogeneous job's first component, as uint32_t
  *   SpoolDir/job.ID/ranks/    the user's
  *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
- *       pack.*                the runs that have ended; see reporter/collect/pack.h
+ *       pack.*                the runs that have ended; see reporter/pipeline/node/pack.h
  *       watcher               locked by the one watcher that is at work
  *       wants-summary/        the job gets a summary even if no MPI ran
  *

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 enum {
-	PATIENCE_MS = 2000
+	TIMEOUT_MS = 2000
 };
 
 void watcher_start(struct watcher *watcher)
@@ -29,7 +29,7 @@ static bool dismiss(struct detached process)
 	if (process.fd < 0)
 		return false;
 	shutdown(process.fd, SHUT_WR);
-	has_ended = detach_await(process.fd, PATIENCE_MS, said, sizeof(said));
+	has_ended = detach_await(process.fd, TIMEOUT_MS, said, sizeof(said));
 	detach_kill(process); /* its user may have stopped it */
 	return said[0] || !has_ended;
 }

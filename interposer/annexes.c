@@ -1,6 +1,6 @@
 #include "interposer/annexes.h"
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/arena.h"
 #include "interposer/complain.h"
 #include "interposer/options.h"
@@ -8,7 +8,7 @@
 #include "interposer/trace/channels.h"
 #include "interposer/trace/events.h"
 
-static struct rank_annexes plan;
+static struct rank_sections plan;
 static uint32_t trace_slot_count;
 
 static uint32_t share_of_events(struct membership world)
@@ -20,8 +20,8 @@ static uint32_t share_of_events(struct membership world)
 	return (uint32_t)world.rank < RANK_EVENTS_OF_RUN / count ? count : 0;
 }
 
-int annexes_open_arena(const char *directory, size_t size_bytes, struct membership world,
-		       struct message *error)
+int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
+			struct message *error)
 {
 	size_t all_bytes = size_bytes;
 
@@ -37,17 +37,17 @@ int annexes_open_arena(const char *directory, size_t size_bytes, struct membersh
 	}
 	if (arena_open(directory, size_bytes, all_bytes - size_bytes, error) < 0)
 		return -1;
-	if (all_bytes > size_bytes && !(arena->flags & RANK_HAS_ANNEXES) && world.rank == 0)
+	if (all_bytes > size_bytes && !(arena->flags & RANK_HAS_SECTIONS) && world.rank == 0)
 		complain("neither sampling nor tracing", "there is no room for their data");
 	return 0;
 }
 
-void annexes_start(const void *library)
+void sections_start(const void *library)
 {
-	struct rank_annexes *record;
+	struct rank_sections *record;
 	const char *trouble;
 
-	if (!(arena->flags & RANK_HAS_ANNEXES))
+	if (!(arena->flags & RANK_HAS_SECTIONS))
 		return;
 	trouble = plan.stacks ? sampler_prepare(arena_at(plan.stacks), library) : NULL;
 	if (trouble && arena->rank == 0)
@@ -55,7 +55,7 @@ void annexes_start(const void *library)
 	if (plan.trace && channels_start())
 		events_start(arena_at(plan.trace), trace_slot_count);
 	arena_lock();
-	record = arena_prepare(RANK_RECORD_ANNEXES, sizeof(*record), ARENA_SHARED);
+	record = arena_prepare(RANK_RECORD_SECTIONS, sizeof(*record), ARENA_SHARED);
 	record->stacks = plan.stacks;
 	record->trace = plan.trace;
 	arena_publish(&record->record);

@@ -6,8 +6,8 @@
 
 /* As arena_open(), with the annexes that the options ask for. If only those find no room, the
  * options are switched off. */
-int annexes_open_arena(const char *directory, size_t size_bytes, struct membership world,
-		       struct message *error);
+int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
+			struct message *error);
 
 /* Follows the first records. LIBRARY is the MPI. */
-void annexes_start(const void *library);
+void sections_start(const void *library);

@@ -103,20 +103,21 @@ void arena_mark_excluded(const char *directory)
 	mkdir(path, 0700);
 }
 
-int arena_open(const char *directory, size_t size_bytes, size_t annex_bytes, struct message *error)
+int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
+	       struct message *error)
 {
 	char path[PATH_MAX];
 	void *memory = MAP_FAILED;
 	int fd;
 
 	arena_bytes = size_bytes;
-	file_bytes = size_bytes + annex_bytes;
+	file_bytes = size_bytes + section_bytes;
 	name_file(path, directory, RANK_FILE_PREFIX);
 	fd = create_locked(path);
 	if (fd < 0)
 		return message_fail(error, "cannot create a file in %s: %m", directory);
 	errno = allocate(fd);
-	if (errno && annex_bytes && ftruncate(fd, 0) == 0) {
+	if (errno && section_bytes && ftruncate(fd, 0) == 0) {
 		file_bytes = size_bytes;
 		errno = allocate(fd);
 	}
@@ -131,7 +132,7 @@ int arena_open(const char *directory, size_t size_bytes, size_t annex_bytes, str
 	arena->version = RANK_FILE_VERSION;
 	arena->used_bytes = sizeof(*arena);
 	arena->flags = is_locked(path) ? RANK_HOLDS_LOCK : 0;
-	arena->flags |= file_bytes > arena_bytes ? RANK_HAS_ANNEXES : 0;
+	arena->flags |= file_bytes > arena_bytes ? RANK_HAS_SECTIONS : 0;
 	arena_publish(
 		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_SHARED));
 	arena->flags |= RANK_HAS_PROCESS;

@@ -18,8 +18,9 @@ void arena_mark_excluded(const char *directory);
 
 /* Creates and maps the file in DIRECTORY, and keeps no descriptor. If the file could be created
  * but not filled, it stays, so that the report knows of the rank that it lacks. If there is
- * room for ANNEX_BYTES behind the SIZE_BYTES for records, the file has RANK_HAS_ANNEXES. */
-int arena_open(const char *directory, size_t size_bytes, size_t annex_bytes, struct message *error);
+ * room for SECTION_BYTES behind the SIZE_BYTES for records, the file has RANK_HAS_SECTIONS. */
+int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
+	       struct message *error);
 
 /* For a forked child: puts private memory in the file's place. */
 void arena_detach(void);

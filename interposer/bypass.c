@@ -87,7 +87,7 @@ void bypass_look_at_end(const void *library)
 {
 	/* A library that has been unloaded can no longer be asked. If we have seen no call at all
 	 * where one came and went, the calls may well have been that library's. */
-	if (look(library) > unloads_at_start && arena->size > 1 && !arena->window &&
+	if (look(library) > unloads_at_start && arena->size > 1 && !arena->interval &&
 	    !has_seen_a_call())
 		note_unseen_calls();
 }

@@ -15,37 +15,37 @@ static void widen(uint64_t *bound, uint64_t value, bool upwards)
 		;
 }
 
-static void add_to_shared(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+static void add_to_shared(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	widen(&tally->min_ticks, ticks, false);
-	widen(&tally->max_ticks, ticks, true);
-	widen(&tally->min_bytes, bytes, false);
-	widen(&tally->max_bytes, bytes, true);
-	__atomic_fetch_add(&tally->ticks, ticks, __ATOMIC_RELAXED);
-	__atomic_fetch_add(&tally->bytes, bytes, __ATOMIC_RELAXED);
-	__atomic_fetch_add(&tally->count, 1, __ATOMIC_RELEASE);
+	widen(&stats->min_ticks, ticks, false);
+	widen(&stats->max_ticks, ticks, true);
+	widen(&stats->min_bytes, bytes, false);
+	widen(&stats->max_bytes, bytes, true);
+	__atomic_fetch_add(&stats->ticks, ticks, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&stats->bytes, bytes, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&stats->count, 1, __ATOMIC_RELEASE);
 }
 
-static void add_to_own(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+static void add_to_own(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	if (ticks < tally->min_ticks)
-		tally->min_ticks = ticks;
-	if (ticks > tally->max_ticks)
-		tally->max_ticks = ticks;
-	if (bytes != tally->min_bytes || bytes != tally->max_bytes)
-		sizes_vary(tally, bytes);
-	call_count(tally, ticks, bytes);
+	if (ticks < stats->min_ticks)
+		stats->min_ticks = ticks;
+	if (ticks > stats->max_ticks)
+		stats->max_ticks = ticks;
+	if (bytes != stats->min_bytes || bytes != stats->max_bytes)
+		sizes_vary(stats, bytes);
+	call_count(stats, ticks, bytes);
 }
 
-void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+void call_add(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	if (tally_is_own(tally))
-		add_to_own(tally, ticks, bytes);
+	if (stats_is_own(stats))
+		add_to_own(stats, ticks, bytes);
 	else
-		add_to_shared(tally, ticks, bytes);
+		add_to_shared(stats, ticks, bytes);
 }
 
-uint64_t call_end(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks,
+uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes)
 {
 	uint64_t ticks = rank_ticks_between(arena, thread->last_ticks + clock_own_ticks, end_ticks);
@@ -53,28 +53,29 @@ uint64_t call_end(struct rank_thread *thread, struct rank_tally *tally, uint64_t
 	call_stop(thread, end_ticks, ticks);
 	if (end_ticks >= thread->next_mark_ticks)
 		timeline_mark(thread, ticks);
-	call_add(tally, ticks, bytes);
+	call_add(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;
 }
 
-int call_fail(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks, int result)
+int call_fail(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
+	      int result)
 {
-	call_end(thread, tally, end_ticks, 0);
+	call_end(thread, stats, end_ticks, 0);
 	return result;
 }
 
 void call_end_without_bytes(const struct call *call)
 {
-	if (call->tally)
-		call_end(call->thread, call->tally, clock_ticks(), 0);
+	if (call->stats)
+		call_end(call->thread, call->stats, clock_ticks(), 0);
 }
 
 static void end_call_in_progress(uint64_t end_ticks)
 {
 	struct rank_site *site = arena_at(this_thread.record->in_call);
 
-	call_end(this_thread.record, &site->tally, end_ticks, 0);
+	call_end(this_thread.record, &site->stats, end_ticks, 0);
 }
 
 __attribute__((used)) _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions,
@@ -160,9 +161,9 @@ struct call call_prepare(uint64_t origin_or_key, const word *frame)
 
 	if (!call.is_live || !users_origin || !may_record(frame))
 		return call;
-	call.tally = sites_find(users_origin, is_detour ? SITE_KEY_DETOUR : 0);
+	call.stats = sites_find(users_origin, is_detour ? SITE_KEY_DETOUR : 0);
 	call.thread = this_thread.record;
-	call_announce(call.thread, call.tally);
+	call_announce(call.thread, call.stats);
 	return call;
 }
 

@@ -14,8 +14,8 @@
 #include "interposer/threads.h"
 
 struct call {
-	void *next;		  /* the function to call */
-	struct rank_tally *tally; /* NULL if the call is not recorded */
+	void *next;		       /* the function to call */
+	struct rank_call_stats *stats; /* NULL if the call is not recorded */
 	/* Not taken from this_thread afterwards: a user-level thread may return on another one. */
 	struct rank_thread *thread;
 	bool is_live; /* it goes to the MPI that is being recorded, whether or not it is itself */
@@ -36,11 +36,11 @@ struct call call_prepare(uint64_t origin_or_key, const word *frame);
 /* The same, and then call_start_any_clock(). */
 struct call call_begin(uint64_t origin, const word *frame);
 /* Returns how long the call took. */
-uint64_t call_end(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks,
+uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes);
 
 /* For a recorded call that has returned an error, which this returns. */
-COLD int call_fail(struct rank_thread *thread, struct rank_tally *tally, uint64_t end_ticks,
+COLD int call_fail(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		   int result);
 
 /* For any call that has been started, recorded or not. */
@@ -54,7 +54,7 @@ uint64_t call_claim_origin(uint64_t origin);
 void call_count_empty(uint64_t origin, const word *frame);
 
 /* Adds one call to any tally, without adding to the thread's time in MPI. */
-void call_add(struct rank_tally *tally, uint64_t ticks, uint64_t bytes);
+void call_add(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes);
 
 /* From here on in a wrapper, an exception from an error handler or pthread_cancel() ends the call
  * as it passes. A cleanup attribute would do the same, but needs libgcc_s. */
@@ -74,9 +74,9 @@ HOT uint64_t origin_of_twin(uint64_t origin)
 	return origin_make(origin_entry(origin), origin_caller(this_thread.fortran_origin));
 }
 
-HOT void call_announce(struct rank_thread *thread, const struct rank_tally *tally)
+HOT void call_announce(struct rank_thread *thread, const struct rank_call_stats *stats)
 {
-	thread->last_call = arena_offset(tally_site(tally));
+	thread->last_call = arena_offset(stats_site(stats));
 	thread->peer_count = 0;
 }
 
@@ -103,12 +103,12 @@ HOT void call_stop(struct rank_thread *thread, uint64_t end_ticks, uint64_t tick
 	thread->mpi_ticks += ticks;
 }
 
-HOT void call_count(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+HOT void call_count(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	tally->ticks += ticks;
-	tally->bytes += bytes;
+	stats->ticks += ticks;
+	stats->bytes += bytes;
 	__atomic_signal_fence(__ATOMIC_RELEASE);
-	tally->count++;
+	stats->count++;
 }
 
 /* For a thread that has a seat. Fills in CALL's thread and function. */
@@ -134,14 +134,14 @@ HOT bool call_admit(uint64_t origin, struct call *call)
 		origin = origin_of_twin(origin);
 	}
 	slot = hash_slot_of_half(origin, SITE_INDEX_BITS);
-	while (unlikely(tally_at(index[slot])->key != origin)) {
+	while (unlikely(stats_at(index[slot])->key != origin)) {
 		if (!index[slot])
 			return false;
 		slot = (slot + 1) % SITE_INDEX_SLOTS;
 	}
-	call->tally = tally_at(index[slot]);
+	call->stats = stats_at(index[slot]);
 	this_thread.fortran_origin = 0;
-	call_announce(call->thread, call->tally);
+	call_announce(call->thread, call->stats);
 	return true;
 }
 
@@ -154,7 +154,7 @@ HOT void call_start_clock(const struct call *call, const word *frame)
 /* For any call that has been admitted or prepared, recorded or not. */
 HOT void call_start_any_clock(const struct call *call, const word *frame)
 {
-	if (call->tally) {
+	if (call->stats) {
 		call_note_frame(frame);
 		call_start(call->thread, clock_ticks());
 	}
@@ -167,27 +167,27 @@ HOT void call_start_untimed(const struct call *call, const word *frame)
 	store_shared(call->thread->in_call, call->thread->last_call);
 }
 
-HOT void call_count_with_size(struct rank_tally *tally, uint64_t ticks, uint64_t bytes)
+HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
 	/* Known when it is compiled, and spares the calls that never have any a comparison. */
 	bool has_bytes = !__builtin_constant_p(bytes) || bytes != 0;
 
-	if (has_bytes && unlikely(bytes != tally->min_bytes || bytes != tally->max_bytes))
-		sizes_vary(tally, bytes);
-	call_count(tally, ticks, bytes);
+	if (has_bytes && unlikely(bytes != stats->min_bytes || bytes != stats->max_bytes))
+		sizes_vary(stats, bytes);
+	call_count(stats, ticks, bytes);
 }
 
 /* As call_end(), which it leaves a call to that is unlike the site's earlier ones. */
 HOT uint64_t call_leave(const struct call *call, uint64_t end_ticks, uint64_t bytes)
 {
-	struct rank_tally *tally = call->tally;
+	struct rank_call_stats *stats = call->stats;
 	uint64_t ticks = end_ticks - call->thread->last_ticks - clock_own_ticks;
 
-	if (unlikely(ticks < tally->min_ticks || ticks > tally->max_ticks ||
+	if (unlikely(ticks < stats->min_ticks || ticks > stats->max_ticks ||
 		     end_ticks >= call->thread->next_mark_ticks))
-		return call_end(call->thread, tally, end_ticks, bytes);
+		return call_end(call->thread, stats, end_ticks, bytes);
 	call_stop(call->thread, end_ticks, ticks);
-	call_count_with_size(tally, ticks, bytes);
+	call_count_with_size(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;
 }
@@ -196,5 +196,5 @@ HOT void call_leave_untimed(const struct call *call, uint64_t ticks, uint64_t by
 {
 	call->thread->in_call = 0;
 	call->thread->mpi_ticks += ticks;
-	call_count_with_size(call->tally, ticks, bytes);
+	call_count_with_size(call->stats, ticks, bytes);
 }

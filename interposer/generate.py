@@ -71,9 +71,9 @@ def quick_fields(fields: Dict[str, str], is_poll: bool) -> Dict[str, str]:
         return dict(take="", untimed="", review=NOTHING, shortcut="")
     shortcut = "if (quick_is_again(from)) return again_{body}({leading_arguments}from);"
     return dict(
-        take=f"struct rank_quick *quick = quick_take{'_poll' * is_poll}(call.tally);",
+        take=f"struct rank_sampled_timing *quick = quick_take{'_poll' * is_poll}(call.stats);",
         untimed=fill("untimed", fields),
-        review="quick_review(call.tally, ticks, end_ticks)",
+        review="quick_review(call.stats, ticks, end_ticks)",
         shortcut=shortcut.format(**fields) * is_poll,
     )
 

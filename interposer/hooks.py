@@ -43,7 +43,7 @@ def start_hooks() -> Hooks:
     return Hooks(
         locals="word old_handle = 0",
         ahead="old_handle = a0 ? abi_handle_at(a0, 0) : 0",
-        own_bytes=started.format("call.tally"),
+        own_bytes=started.format("call.stats"),
         unrecorded="int status = next(a0); "
         f"if (call.is_live && status == 0) {started.format('NULL')}; return status",
     )
@@ -66,7 +66,7 @@ def usual_hooks(function: Function, named: Dict[str, str]) -> Hooks:
         made.append(f"requests_made({request}, {peer})")
     if SYNCHRONIZING.fullmatch(function.name):
         even_bytes = "0" if function.name.endswith(("v", "w")) else "bytes"
-        made.append(f"samples_offer(call.tally, {named['comm']}, ticks, {even_bytes})")
+        made.append(f"samples_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
         unrecorded.append(f"series_advance({named['comm']})")
     if is_message(function) and "dest" in named:
         made.append("peers_add_message(ends.to_traffic, bytes)")

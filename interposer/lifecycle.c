@@ -62,7 +62,7 @@ static bool create_rank_file(const struct turn *turn, struct membership world)
 	has_stacks = stack_start(turn->library);
 	size_bytes = options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES;
 	/* One line for the run, not one a rank; the report tells of the others. */
-	if (annexes_open_arena(spool, size_bytes, world, &error) < 0) {
+	if (sections_open_arena(spool, size_bytes, world, &error) < 0) {
 		if (world.rank == 0)
 			complain(NOT_PROFILING, error.text);
 		return false;
@@ -79,7 +79,7 @@ static bool create_rank_file(const struct turn *turn, struct membership world)
 	identity_describe(arena, turn->library);
 	threads_start(turn->library);
 	quick_start();
-	annexes_start(turn->library);
+	sections_start(turn->library);
 	return __register_atfork(NULL, NULL, stop_in_child, NULL) == 0;
 }
 
@@ -160,7 +160,7 @@ struct turn lifecycle_before_init(uint64_t origin, const word *frame)
 /* Call with the lock. */
 static void start_library(const struct turn *turn, uint64_t init_ticks, word session)
 {
-	struct rank_tally *tally;
+	struct rank_call_stats *stats;
 
 	weak_clear_references();
 	if (!live_library) {
@@ -170,9 +170,9 @@ static void start_library(const struct turn *turn, uint64_t init_ticks, word ses
 	} else if (live_library != turn->library) {
 		return; /* a second MPI in one process */
 	}
-	tally = sites_find(turn->origin, 0);
-	call_add(tally, init_ticks, 0);
-	call_announce(this_thread.record, tally);
+	stats = sites_find(turn->origin, 0);
+	call_add(stats, init_ticks, 0);
+	call_announce(this_thread.record, stats);
 	if (holder_count++ > 0)
 		return; /* another thread was quicker */
 	bypass_look_at_start(turn->library);
@@ -226,12 +226,12 @@ struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
 	}
 	turn.origin = call_claim_origin(origin);
 	if (turn.kind == TURN_OUTER) {
-		turn.call.tally = sites_find(turn.origin ? turn.origin : origin, 0);
+		turn.call.stats = sites_find(turn.origin ? turn.origin : origin, 0);
 		turn.before.ticks = clock_ticks();
 		/* An error handler may end MPI from within another call. */
 		turn.call.thread = this_thread.record->in_call ? NULL : this_thread.record;
 		if (turn.call.thread) {
-			call_announce(turn.call.thread, turn.call.tally);
+			call_announce(turn.call.thread, turn.call.stats);
 			call_note_frame(frame);
 			call_start(turn.call.thread, turn.before.ticks);
 		}
@@ -255,7 +255,7 @@ static void end_library(const struct turn *turn, bool succeeded)
 {
 	if (turn->call.thread)
 		turn->call.thread->in_call = 0;
-	call_add(turn->call.tally, rank_ticks_between(arena, turn->before.ticks, clock_ticks()), 0);
+	call_add(turn->call.stats, rank_ticks_between(arena, turn->before.ticks, clock_ticks()), 0);
 	if (holder_count > 0 || has_given_up)
 		return;
 	if (!succeeded) {

@@ -32,7 +32,7 @@ void quick_start(void)
 	quick_least_calls = LEAST_CALLS;
 }
 
-static void grant(struct rank_quick *quick, struct rank_tally *tally, uint64_t ticks,
+static void grant(struct rank_sampled_timing *quick, struct rank_call_stats *stats, uint64_t ticks,
 		  uint64_t period_ticks)
 {
 	/* A timed call includes up to one read of the counter, which the others are spared. */
@@ -47,8 +47,8 @@ static void grant(struct rank_quick *quick, struct rank_tally *tally, uint64_t t
 				    ? (uint32_t)quick->owed_ticks / stride
 				    : period_ticks;
 	quick->owed_ticks -= quick->call_ticks * stride;
-	if (quick->call_ticks < tally->min_ticks)
-		tally->min_ticks = quick->call_ticks;
+	if (quick->call_ticks < stats->min_ticks)
+		stats->min_ticks = quick->call_ticks;
 	if (!quick->has_estimates) {
 		__atomic_fetch_or(&arena->flags, RANK_HAS_ESTIMATES, __ATOMIC_RELAXED);
 		quick->has_estimates = true;
@@ -58,28 +58,28 @@ static void grant(struct rank_quick *quick, struct rank_tally *tally, uint64_t t
 	quick->due_ticks = quick->last_ticks + 2 * period_ticks * quick->calls_left;
 }
 
-void quick_review_busy_site(struct rank_tally *tally, uint64_t ticks, uint64_t end_ticks)
+void quick_review_busy_site(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks)
 {
-	struct rank_site *site = tally_site(tally);
-	struct rank_quick *quick = arena_at(site->quick);
+	struct rank_site *site = stats_site(stats);
+	struct rank_sampled_timing *quick = arena_at(site->sampled_timing);
 	uint64_t calls;
 	uint64_t since_ticks;
 	bool was_sampling;
 
-	if (unlikely(!site->quick)) {
-		quick = arena_take_detail(RANK_RECORD_QUICK, sizeof(*quick));
+	if (unlikely(!site->sampled_timing)) {
+		quick = arena_take_detail(RANK_RECORD_SAMPLED_TIMING, sizeof(*quick));
 		if (!quick)
 			return;
-		quick->last_count = tally->count - 1;
-		store_shared(site->quick, arena_offset(quick));
+		quick->last_count = stats->count - 1;
+		store_shared(site->sampled_timing, arena_offset(quick));
 	}
-	calls = tally->count - quick->last_count;
+	calls = stats->count - quick->last_count;
 	was_sampling = quick->is_sampling;
 	if (!was_sampling && calls < CALLS_TO_JUDGE && ticks <= long_call_ticks)
 		return;
 	quick->is_sampling = false;
 	since_ticks = end_ticks - quick->last_ticks;
-	quick->last_count = tally->count;
+	quick->last_count = stats->count;
 	quick->last_ticks = end_ticks;
 	if (ticks > long_call_ticks) {
 		/* If such calls are notable, another comes within this time. */
@@ -87,13 +87,13 @@ void quick_review_busy_site(struct rank_tally *tally, uint64_t ticks, uint64_t e
 		if (was_sampling)
 			quick->trusted_ticks = end_ticks + ticks * PARTS_OF_RUN;
 	} else if (since_ticks < calls * longest_period_ticks && end_ticks > quick->trusted_ticks &&
-		   quick->long_ticks <= tally->ticks / PARTS_OF_SITE +
+		   quick->long_ticks <= stats->ticks / PARTS_OF_SITE +
 						(end_ticks - arena->start.ticks) / PARTS_OF_RUN) {
-		grant(quick, tally, ticks, (uint32_t)since_ticks / (uint32_t)calls);
+		grant(quick, stats, ticks, (uint32_t)since_ticks / (uint32_t)calls);
 	}
 }
 
-void quick_check_find(struct rank_quick *quick, const struct rank_thread *thread)
+void quick_check_find(struct rank_sampled_timing *quick, const struct rank_thread *thread)
 {
 	uint64_t due_ticks =
 		quick->due_ticks > thread->last_ticks ? quick->due_ticks : thread->last_ticks;
@@ -107,8 +107,8 @@ void quick_check_find(struct rank_quick *quick, const struct rank_thread *thread
 
 void quick_clear(const struct rank_site *site)
 {
-	struct rank_quick *quick = arena_at(site->quick);
+	struct rank_sampled_timing *quick = arena_at(site->sampled_timing);
 
-	if (site->quick && quick->record.kind == RANK_RECORD_QUICK)
-		*quick = (struct rank_quick){.record = quick->record};
+	if (site->sampled_timing && quick->record.kind == RANK_RECORD_SAMPLED_TIMING)
+		*quick = (struct rank_sampled_timing){.record = quick->record};
 }

@@ -14,10 +14,10 @@ extern INTERNAL uint64_t quick_least_calls;
 void quick_start(void);
 
 /* The site's record, if this call is to go without the clock. Else NULL. */
-HOT struct rank_quick *quick_take(const struct rank_tally *tally)
+HOT struct rank_sampled_timing *quick_take(const struct rank_call_stats *stats)
 {
-	uint32_t offset = tally_site(tally)->quick;
-	struct rank_quick *quick = arena_at(offset);
+	uint32_t offset = stats_site(stats)->sampled_timing;
+	struct rank_sampled_timing *quick = arena_at(offset);
 
 	if (!offset || unlikely(!quick->calls_left))
 		return NULL;
@@ -26,13 +26,13 @@ HOT struct rank_quick *quick_take(const struct rank_tally *tally)
 }
 
 /* A loop that polls stays at one site, so the thread remembers that, and skips the look-up. */
-HOT struct rank_quick *quick_take_poll(struct rank_tally *tally)
+HOT struct rank_sampled_timing *quick_take_poll(struct rank_call_stats *stats)
 {
-	struct rank_quick *quick = quick_take(tally);
+	struct rank_sampled_timing *quick = quick_take(stats);
 
 	if (quick) {
-		this_thread.polled_origin = tally->key;
-		this_thread.polled_tally = tally;
+		this_thread.polled_origin = stats->key;
+		this_thread.polled_stats = stats;
 		this_thread.polled_quick = quick;
 	}
 	return quick;
@@ -44,29 +44,29 @@ HOT bool quick_is_again(carried_origin from)
 }
 
 /* Then this stands for call_admit() and quick_take(). A reset changes the tally's key. */
-HOT struct rank_quick *quick_take_again(uint64_t origin, struct call *call)
+HOT struct rank_sampled_timing *quick_take_again(uint64_t origin, struct call *call)
 {
-	struct rank_quick *quick = this_thread.polled_quick;
+	struct rank_sampled_timing *quick = this_thread.polled_quick;
 
-	call->tally = this_thread.polled_tally;
+	call->stats = this_thread.polled_stats;
 	if (unlikely(!call_may_be_hot(origin, call) || this_thread.fortran_origin ||
-		     call->tally->key != origin || !quick->calls_left))
+		     call->stats->key != origin || !quick->calls_left))
 		return NULL;
 	quick->calls_left--;
-	call_announce(call->thread, call->tally);
+	call_announce(call->thread, call->stats);
 	return quick;
 }
 
-void quick_review_busy_site(struct rank_tally *tally, uint64_t ticks, uint64_t end_ticks);
+void quick_review_busy_site(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks);
 
 /* After a call on the hot path that was timed. */
-HOT void quick_review(struct rank_tally *tally, uint64_t ticks, uint64_t end_ticks)
+HOT void quick_review(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks)
 {
-	if (tally->count >= quick_least_calls)
-		quick_review_busy_site(tally, ticks, end_ticks);
+	if (stats->count >= quick_least_calls)
+		quick_review_busy_site(stats, ticks, end_ticks);
 }
 
 /* After a poll that was not timed, and has found something. It may have copied a large message. */
-void quick_check_find(struct rank_quick *quick, const struct rank_thread *thread);
+void quick_check_find(struct rank_sampled_timing *quick, const struct rank_thread *thread);
 
 void quick_clear(const struct rank_site *site);

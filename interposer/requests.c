@@ -27,7 +27,7 @@ void requests_before_start(struct starting *starting, int count, word requests)
 		starting->handles[i] = abi_handle_at(requests, i);
 }
 
-uint64_t requests_after_start(struct starting *starting, struct rank_tally *tally)
+uint64_t requests_after_start(struct starting *starting, struct rank_call_stats *stats)
 {
 	uint64_t bytes = 0;
 
@@ -35,7 +35,7 @@ uint64_t requests_after_start(struct starting *starting, struct rank_tally *tall
 		word handle = abi_handle_at(starting->requests, i);
 
 		bytes += request_started(starting->handles ? starting->handles[i] : handle, handle,
-					 tally);
+					 stats);
 	}
 	if (starting->handles && starting->handles != starting->usual_handles) {
 		KEEP_STATE;

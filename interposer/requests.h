@@ -60,7 +60,7 @@ void requests_note(word request, uint64_t bytes, uint32_t peer);
 
 /* Open MPI may put a new handle in the place of one that it starts. Returns the request's bytes,
  * and counts its message unless TALLY is NULL. It takes no lock, unless the handle has changed. */
-HOT uint64_t request_started(word old_handle, word handle, struct rank_tally *tally)
+HOT uint64_t request_started(word old_handle, word handle, struct rank_call_stats *stats)
 {
 	struct handle_facts facts = handles_get(&persistent_requests, old_handle);
 
@@ -69,10 +69,10 @@ HOT uint64_t request_started(word old_handle, word handle, struct rank_tally *ta
 	if (unlikely(handle != old_handle))
 		handles_put(&persistent_requests, handle, facts);
 	request_set_peer(handle, (uint32_t)facts.second);
-	if (tally && facts.second)
+	if (stats && facts.second)
 		peers_count((uint32_t)facts.second, facts.first);
-	if (tally && (facts.second & RANK_PEER_SEND))
-		sizes_count_request(tally, facts.first);
+	if (stats && (facts.second & RANK_PEER_SEND))
+		sizes_count_request(stats, facts.first);
 	return facts.first;
 }
 
@@ -85,4 +85,4 @@ struct starting {
 };
 
 void requests_before_start(struct starting *starting, int count, word requests);
-uint64_t requests_after_start(struct starting *starting, struct rank_tally *tally);
+uint64_t requests_after_start(struct starting *starting, struct rank_call_stats *stats);

@@ -5,38 +5,38 @@
 /* A site starts small, because many are called only while a program sets itself up. */
 static const size_t record_lines[] = {1, 4, 24};
 
-static uint64_t priority_of(const struct rank_sample *sample)
+static uint64_t priority_of(const struct rank_instance *sample)
 {
 	return sample->name / sample->weight;
 }
 
 /* Returns OLD, which may be NULL, if there is no larger record to be had. */
-static struct rank_samples *grow(struct rank_site *site, struct rank_samples *old)
+static struct rank_instances *grow(struct rank_site *site, struct rank_instances *old)
 {
-	struct rank_samples *larger = NULL;
+	struct rank_instances *larger = NULL;
 
 	for (size_t i = 0; i < sizeof(record_lines) / sizeof(*record_lines); i++) {
 		if (!old || old->record.size_bytes < record_lines[i] * RANK_LINE_BYTES) {
-			larger = arena_take_detail(RANK_RECORD_SAMPLES,
+			larger = arena_take_detail(RANK_RECORD_INSTANCES,
 						   record_lines[i] * RANK_LINE_BYTES);
 			break;
 		}
 	}
 	if (!larger)
 		return old;
-	larger->threshold = old ? old->threshold : RANK_SAMPLES_ALL;
+	larger->threshold = old ? old->threshold : RANK_INSTANCES_ALL;
 	if (old) {
 		larger->count = old->count;
 		memcpy(larger->rows, old->rows, old->count * sizeof(*old->rows));
 	}
-	store_shared(site->samples, arena_offset(larger));
+	store_shared(site->instances, arena_offset(larger));
 	return larger;
 }
 
 /* The threshold falls first, which makes a reader skip the row that is being replaced. */
-static void replace_last(struct rank_samples *samples, struct rank_sample sample)
+static void replace_last(struct rank_instances *samples, struct rank_instance sample)
 {
-	struct rank_sample *last = &sample;
+	struct rank_instance *last = &sample;
 
 	for (uint32_t i = 0; i < samples->count; i++)
 		if (priority_of(&samples->rows[i]) > priority_of(last))
@@ -52,20 +52,20 @@ static void replace_last(struct rank_samples *samples, struct rank_sample sample
 	store_shared(last->name, sample.name);
 }
 
-void samples_keep(struct rank_tally *tally, const struct series *series, uint64_t ticks,
+void samples_keep(struct rank_call_stats *stats, const struct series *series, uint64_t ticks,
 		  uint64_t weight)
 {
-	struct rank_site *site = tally_site(tally);
-	struct rank_samples *samples = site->samples ? arena_at(site->samples) : NULL;
-	struct rank_sample sample = {series->last_name >> 1, ticks, weight, series->members};
+	struct rank_site *site = stats_site(stats);
+	struct rank_instances *samples = site->instances ? arena_at(site->instances) : NULL;
+	struct rank_instance sample = {series->last_name >> 1, ticks, weight, series->members};
 
-	if (!tally_is_own(tally) || sample.weight != weight || sample.members != series->members)
+	if (!stats_is_own(stats) || sample.weight != weight || sample.members != series->members)
 		return;
-	if (!samples || samples->count == rank_samples_room(samples))
+	if (!samples || samples->count == rank_instances_room(samples))
 		samples = grow(site, samples);
 	if (!samples)
 		return;
-	if (samples->count == rank_samples_room(samples)) {
+	if (samples->count == rank_instances_room(samples)) {
 		replace_last(samples, sample);
 		return;
 	}
@@ -75,10 +75,10 @@ void samples_keep(struct rank_tally *tally, const struct series *series, uint64_
 
 void samples_clear(const struct rank_site *site)
 {
-	struct rank_samples *samples = arena_at(site->samples);
+	struct rank_instances *samples = arena_at(site->instances);
 
-	if (site->samples && samples->record.kind == RANK_RECORD_SAMPLES) {
+	if (site->instances && samples->record.kind == RANK_RECORD_INSTANCES) {
 		store_shared(samples->count, 0);
-		samples->threshold = RANK_SAMPLES_ALL;
+		samples->threshold = RANK_INSTANCES_ALL;
 	}
 }

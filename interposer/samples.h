@@ -4,16 +4,17 @@
 #include "interposer/series.h"
 #include "interposer/sites.h"
 
-COLD void samples_keep(struct rank_tally *tally, const struct series *series, uint64_t ticks,
+COLD void samples_keep(struct rank_call_stats *stats, const struct series *series, uint64_t ticks,
 		       uint64_t weight);
 
 /* For a recorded call that has succeeded. EVEN_BYTES is 0 unless all ranks have the same. */
-HOT void samples_offer(struct rank_tally *tally, word comm, uint64_t ticks, uint64_t even_bytes)
+HOT void samples_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
+		       uint64_t even_bytes)
 {
 	const struct series *series = series_advance(comm);
-	uint32_t offset = tally_site(tally)->samples;
-	const struct rank_samples *samples = arena_at(offset);
-	uint64_t weight = RANK_SAMPLE_LEAST_WEIGHT + even_bytes;
+	uint32_t offset = stats_site(stats)->instances;
+	const struct rank_instances *samples = arena_at(offset);
+	uint64_t weight = RANK_INSTANCE_LEAST_WEIGHT + even_bytes;
 	uint64_t bound;
 
 	if (unlikely(!series))
@@ -21,7 +22,7 @@ HOT void samples_offer(struct rank_tally *tally, word comm, uint64_t ticks, uint
 	if (unlikely(!offset) ||
 	    unlikely(__builtin_mul_overflow(samples->threshold, weight, &bound)) ||
 	    unlikely(series->last_name >> 1 < bound))
-		samples_keep(tally, series, ticks, weight);
+		samples_keep(stats, series, ticks, weight);
 }
 
 void samples_clear(const struct rank_site *site);

@@ -18,17 +18,18 @@ enum {
 _Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX, "a slot can name every line");
 _Static_assert(FUNCTION_NAME_BYTES + 2 <= sizeof(((struct rank_site *)0)->name), "names fit");
 
-static struct rank_tally *other_tallies[C_ENTRY_COUNT];
+static struct rank_call_stats *other_tallies[C_ENTRY_COUNT];
 static bool file_is_full;
 
-static struct rank_tally empty_tally(uint64_t key)
+static struct rank_call_stats empty_stats(uint64_t key)
 {
-	return (struct rank_tally){.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
+	return (struct rank_call_stats){
+		.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
 }
 
 /* Call with the arena's lock. The first of the frames is the site's own. */
-static struct rank_tally *add_site(unsigned entry, uint64_t key, const struct rank_frame *frames,
-				   unsigned frame_count)
+static struct rank_call_stats *add_site(unsigned entry, uint64_t key,
+					const struct rank_frame *frames, unsigned frame_count)
 {
 	size_t outer_bytes = (frame_count - 1) * sizeof(*frames);
 	struct rank_site *site = arena_prepare(RANK_RECORD_SITE, sizeof(*site) + outer_bytes,
@@ -44,14 +45,14 @@ static struct rank_tally *add_site(unsigned entry, uint64_t key, const struct ra
 	site->depth = key && options.depth > 1 ? (uint8_t)frame_count : 0;
 	site->is_of_other_thread = key && !threads_is_first();
 	memcpy(site->outer_frames, frames + 1, outer_bytes);
-	site->tally = empty_tally(key);
+	site->stats = empty_stats(key);
 	arena_publish(&site->record);
-	return &site->tally;
+	return &site->stats;
 }
 
-static struct rank_tally *other_tally(unsigned entry)
+static struct rank_call_stats *other_stats(unsigned entry)
 {
-	struct rank_tally **other = &other_tallies[entry_reported(entry)];
+	struct rank_call_stats **other = &other_tallies[entry_reported(entry)];
 
 	if (!load_shared(*other)) {
 		arena_lock();
@@ -68,15 +69,16 @@ HOT uint16_t *slot_for(uint64_t key)
 	uint16_t *index = this_thread.seat->index;
 	size_t slot = hash_slot_of_half(key, SITE_INDEX_BITS);
 
-	while (index[slot] && (tally_at(index[slot])->key & ~RANK_TALLY_STALE) != key)
+	while (index[slot] && (stats_at(index[slot])->key & ~RANK_STATS_STALE) != key)
 		slot = (slot + 1) % SITE_INDEX_SLOTS;
 	return &index[slot];
 }
 
-COLD static struct rank_tally *add_own_site(uint64_t origin, uint64_t flags, struct stack *stack)
+COLD static struct rank_call_stats *add_own_site(uint64_t origin, uint64_t flags,
+						 struct stack *stack)
 {
 	struct rank_frame frames[RANK_MAX_DEPTH] = {0};
-	struct rank_tally *tally;
+	struct rank_call_stats *stats;
 	uint64_t key;
 	KEEP_STATE;
 
@@ -87,18 +89,18 @@ COLD static struct rank_tally *add_own_site(uint64_t origin, uint64_t flags, str
 		frames[i] = stack->is_python ? python_locate(stack->frames[i])
 					     : modules_locate(stack->frames[i].code);
 	arena_lock();
-	tally = add_site(origin_entry(origin), key, frames, stack->depth);
+	stats = add_site(origin_entry(origin), key, frames, stack->depth);
 	arena_unlock();
-	if (!tally) {
+	if (!stats) {
 		store_shared(file_is_full, true);
 		return NULL;
 	}
-	*slot_for(key) = (uint16_t)(arena_offset(tally) / RANK_LINE_BYTES);
+	*slot_for(key) = (uint16_t)(arena_offset(stats) / RANK_LINE_BYTES);
 	this_thread.seat->site_count++;
-	return tally;
+	return stats;
 }
 
-HOT struct rank_tally *own_tally(uint64_t origin, uint64_t flags)
+HOT struct rank_call_stats *own_stats(uint64_t origin, uint64_t flags)
 {
 	struct stack stack;
 	const uint16_t *slot;
@@ -106,23 +108,23 @@ HOT struct rank_tally *own_tally(uint64_t origin, uint64_t flags)
 	sites_take_stack(&stack, origin_caller(origin));
 	slot = slot_for(sites_key(origin, &stack) | flags);
 	if (*slot)
-		return tally_at(*slot);
+		return stats_at(*slot);
 	if (load_shared(file_is_full) || this_thread.seat->site_count == MAX_SITES_OF_SEAT)
 		return NULL;
 	return add_own_site(origin, flags, &stack);
 }
 
-COLD static void clear_stale(struct rank_tally *tally)
+COLD static void clear_stale(struct rank_call_stats *stats)
 {
 	struct rank_thread *thread = this_thread.record;
 
 	arena_lock();
-	if (tally->key & RANK_TALLY_STALE) {
-		*tally = empty_tally(tally->key);
-		sizes_clear(tally_site(tally));
-		samples_clear(tally_site(tally));
-		quick_clear(tally_site(tally));
-		store_shared(tally->key, tally->key & ~RANK_TALLY_STALE);
+	if (stats->key & RANK_STATS_STALE) {
+		*stats = empty_stats(stats->key);
+		sizes_clear(stats_site(stats));
+		samples_clear(stats_site(stats));
+		quick_clear(stats_site(stats));
+		store_shared(stats->key, stats->key & ~RANK_STATS_STALE);
 	}
 	if (thread->is_stale) {
 		thread->mpi_ticks = 0;
@@ -133,21 +135,21 @@ COLD static void clear_stale(struct rank_tally *tally)
 	arena_unlock();
 }
 
-struct rank_tally *sites_find(uint64_t origin, uint64_t flags)
+struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags)
 {
-	struct rank_tally *tally;
+	struct rank_call_stats *stats;
 
 	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
 	this_thread.is_busy = true;
 	if (!this_thread.record)
 		threads_join();
-	tally = this_thread.seat ? own_tally(origin, flags) : NULL;
-	if (!tally)
-		tally = other_tally(origin_entry(origin));
-	if ((tally->key & RANK_TALLY_STALE) || this_thread.record->is_stale)
-		clear_stale(tally);
+	stats = this_thread.seat ? own_stats(origin, flags) : NULL;
+	if (!stats)
+		stats = other_stats(origin_entry(origin));
+	if ((stats->key & RANK_STATS_STALE) || this_thread.record->is_stale)
+		clear_stale(stats);
 	this_thread.is_busy = false;
-	return tally;
+	return stats;
 }
 
 /* Other threads may be writing to their figures. A stale key sends each to the slow path, where it
@@ -161,8 +163,8 @@ void sites_reset(void)
 		if (record->kind == RANK_RECORD_THREAD)
 			store_shared(((struct rank_thread *)record)->is_stale, true);
 		if (record->kind == RANK_RECORD_SITE && !is_first_site)
-			__atomic_fetch_or(&((struct rank_site *)record)->tally.key,
-					  RANK_TALLY_STALE, __ATOMIC_RELEASE);
+			__atomic_fetch_or(&((struct rank_site *)record)->stats.key,
+					  RANK_STATS_STALE, __ATOMIC_RELEASE);
 		is_first_site &= record->kind != RANK_RECORD_SITE;
 	}
 	arena_unlock();

@@ -34,23 +34,23 @@ HOT void sites_take_stack(struct stack *stack, const void *caller)
 
 /* The tally for the calling thread's call from ORIGIN, whose key gets the bits of FLAGS. If the
  * file is full, it is the function's shared "other" tally. */
-struct rank_tally *sites_find(uint64_t origin, uint64_t flags);
+struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags);
 
 /* Makes the figures of all sites and threads stand for 0, but for those of the first call. */
 void sites_reset(void);
 
-HOT struct rank_tally *tally_at(uint32_t line)
+HOT struct rank_call_stats *stats_at(uint32_t line)
 {
 	return arena_at((size_t)line * RANK_LINE_BYTES);
 }
 
-HOT struct rank_site *tally_site(const struct rank_tally *tally)
+HOT struct rank_site *stats_site(const struct rank_call_stats *stats)
 {
-	return (struct rank_site *)((uintptr_t)tally - offsetof(struct rank_site, tally));
+	return (struct rank_site *)((uintptr_t)stats - offsetof(struct rank_site, stats));
 }
 
 /* Else it is an "other" tally, which threads share. */
-HOT bool tally_is_own(const struct rank_tally *tally)
+HOT bool stats_is_own(const struct rank_call_stats *stats)
 {
-	return tally->key & ~RANK_TALLY_STALE;
+	return stats->key & ~RANK_STATS_STALE;
 }

@@ -12,19 +12,19 @@ static COLD void add_histogram(struct rank_site *site, bool is_of_requests)
 	}
 }
 
-void sizes_add_for_requests(struct rank_tally *tally)
+void sizes_add_for_requests(struct rank_call_stats *stats)
 {
-	if (tally_is_own(tally))
-		add_histogram(tally_site(tally), true);
+	if (stats_is_own(stats))
+		add_histogram(stats_site(stats), true);
 }
 
-void sizes_vary(struct rank_tally *tally, uint64_t bytes)
+void sizes_vary(struct rank_call_stats *stats, uint64_t bytes)
 {
-	struct rank_site *site = tally_site(tally);
+	struct rank_site *site = stats_site(stats);
 	unsigned class = rank_size_class(bytes);
-	unsigned top_class = rank_size_class(tally->max_bytes);
+	unsigned top_class = rank_size_class(stats->max_bytes);
 	bool leaves_one_class = class != top_class &&
-				rank_size_class(tally->min_bytes) == top_class && tally->count;
+				rank_size_class(stats->min_bytes) == top_class && stats->count;
 	struct rank_sizes *sizes;
 
 	if (leaves_one_class && !site->sizes)
@@ -32,13 +32,13 @@ void sizes_vary(struct rank_tally *tally, uint64_t bytes)
 	sizes = arena_at(site->sizes);
 	if (site->sizes && !sizes->is_of_requests) {
 		if (leaves_one_class)
-			sizes->counts[top_class] = tally->count;
+			sizes->counts[top_class] = stats->count;
 		sizes->counts[class]++;
 	}
-	if (bytes < tally->min_bytes)
-		tally->min_bytes = bytes;
-	if (bytes > tally->max_bytes)
-		tally->max_bytes = bytes;
+	if (bytes < stats->min_bytes)
+		stats->min_bytes = bytes;
+	if (bytes > stats->max_bytes)
+		stats->max_bytes = bytes;
 }
 
 void sizes_clear(const struct rank_site *site)

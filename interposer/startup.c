@@ -26,7 +26,7 @@ static bool starts_containers(const char *program)
 	return false;
 }
 
-static void stay_out_of_container(void)
+static void current_call_out_of_container(void)
 {
 	char *preload;
 
@@ -46,7 +46,7 @@ __attribute__((noinline)) static void prepare(void)
 		return;
 	loader_note_start();
 	weak_clear_references();
-	stay_out_of_container();
+	current_call_out_of_container();
 	task_prolog_note_start();
 }
 

@@ -40,8 +40,8 @@ struct thread_state {
 	struct comm *last_comm;	    /* the one that it last looked up, or NULL */
 	/* The site of its last poll that was not timed: see quick.h. */
 	uint64_t polled_origin;
-	struct rank_tally *polled_tally;
-	struct rank_quick *polled_quick;
+	struct rank_call_stats *polled_stats;
+	struct rank_sampled_timing *polled_quick;
 	/* The wrapper's frame for the call in progress, and the return address that it holds. */
 	const word *frame;
 	word frame_mark;

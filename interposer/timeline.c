@@ -41,7 +41,7 @@ static struct rank_timeline_state double_step(struct rank_timeline_state state)
 
 void timeline_mark(struct rank_thread *thread, uint64_t ticks)
 {
-	uint64_t end_ticks = rank_window_ticks(arena, thread->last_ticks);
+	uint64_t end_ticks = rank_measured_ticks(arena, thread->last_ticks);
 	struct rank_timeline_state state;
 	uint64_t left_ticks;
 

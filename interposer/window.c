@@ -17,7 +17,7 @@ static bool is_open;
 
 static bool is_paused(void)
 {
-	return arena->window & RANK_WINDOW_PAUSED;
+	return arena->interval & RANK_INTERVAL_PAUSED;
 }
 
 static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
@@ -26,8 +26,8 @@ static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
 
 	if (measured_ticks > all_ticks)
 		measured_ticks = all_ticks;
-	store_shared(arena->window,
-		     pauses ? measured_ticks | RANK_WINDOW_PAUSED : all_ticks - measured_ticks);
+	store_shared(arena->interval,
+		     pauses ? measured_ticks | RANK_INTERVAL_PAUSED : all_ticks - measured_ticks);
 	store_shared(recording, !pauses);
 }
 
@@ -36,7 +36,7 @@ void window_open(void)
 	sampler_start();
 	lock_take(&lock);
 	if (arena->end.ticks) {
-		uint64_t measured_ticks = rank_window_ticks(arena, arena->end.ticks);
+		uint64_t measured_ticks = rank_measured_ticks(arena, arena->end.ticks);
 
 		store_shared(arena->end.ticks, 0);
 		set_window(is_paused(), measured_ticks, clock_ticks());
@@ -77,7 +77,7 @@ static void obey(int level)
 		events_reset();
 		set_window(is_paused(), 0, now_ticks);
 	} else if (level == (is_paused() ? LEVEL_START : LEVEL_STOP)) {
-		set_window(level == LEVEL_STOP, rank_window_ticks(arena, now_ticks), now_ticks);
+		set_window(level == LEVEL_STOP, rank_measured_ticks(arena, now_ticks), now_ticks);
 	}
 }
 

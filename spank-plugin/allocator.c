@@ -13,11 +13,11 @@ void allocator_submit(spank_t spank)
 {
 	static bool has_first_component;
 	static bool has_warned;
-	enum wish first_wish = request.wish;
+	enum requested_mode first_mode = request.mode;
 
 	request = request_submit(spank);
 	/* sbatch has fixed the script's environment before it reads the second component. */
-	if (has_first_component && request.wish != first_wish && !has_warned &&
+	if (has_first_component && request.mode != first_mode && !has_warned &&
 	    strcmp(program_invocation_short_name, "sbatch") == 0) {
 		dprintf(STDERR_FILENO, "mpi-profile: the option has no effect there; give it to "
 				       "the first component, where it holds for the whole job\n");

@@ -13,7 +13,7 @@
 #include "spank-plugin/spool.h"
 
 enum {
-	PATIENCE_MS = 5000,
+	TIMEOUT_MS = 5000,
 	FIXED_ARGUMENTS = 6,
 	VARIABLE_BYTES = PATH_MAX + 32,
 };
@@ -73,7 +73,7 @@ static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], const char *
 static bool await_reporter(int fd)
 {
 	char said[4096];
-	bool closed = detach_await(fd, PATIENCE_MS, said, sizeof(said));
+	bool closed = detach_await(fd, TIMEOUT_MS, said, sizeof(said));
 	char *rest;
 
 	for (char *line = strtok_r(said, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))

@@ -7,7 +7,7 @@
 #include "common/names.h"
 #include "spank-plugin/job_env.h"
 
-#define WISH_VARIABLE "SLURM_MPI_PROFILE"
+#define REQUESTED_MODE_VARIABLE "SLURM_MPI_PROFILE"
 
 /* `sbatch --export=NONE` loses SPANK options on the way to the batch step, but keeps the job
  * control environment. So the request travels there too, as "off" or as "on," and the options. */
@@ -24,17 +24,17 @@ enum option_id {
 
 static struct request given;
 
-static void add_wish(struct request *request, enum wish wish)
+static void add_requested_mode(struct request *request, enum requested_mode mode)
 {
-	if (wish > request->wish)
-		request->wish = wish;
+	if (mode > request->mode)
+		request->mode = mode;
 }
 
 static int note_option(int id, const char *value, int remote)
 {
 	struct message error;
 
-	add_wish(&given, id == OPTION_NO_PROFILE ? WISH_NO_PROFILE : WISH_PROFILE);
+	add_requested_mode(&given, id == OPTION_NO_PROFILE ? MODE_NO_PROFILE : MODE_PROFILE);
 	if (id != OPTION_OPTS ||
 	    launch_options_parse(value ? value : "", given.options, &error) == 0)
 		return 0;
@@ -62,12 +62,12 @@ void request_register_options(spank_t spank)
 /* As everywhere in Slurm, an option overrides a variable. */
 static void apply_variable(struct request *request, const char *value)
 {
-	if (request->wish != WISH_NONE)
+	if (request->mode != MODE_NONE)
 		return;
 	if (names_match(NAMES_FOR_ON, value))
-		request->wish = WISH_PROFILE;
+		request->mode = MODE_PROFILE;
 	else if (names_match(NAMES_FOR_OFF, value))
-		request->wish = WISH_NO_PROFILE;
+		request->mode = MODE_NO_PROFILE;
 }
 
 struct request request_submit(spank_t spank)
@@ -75,11 +75,11 @@ struct request request_submit(spank_t spank)
 	struct request request = given;
 	char control[sizeof(CONTROL_ON) + LAUNCH_OPTIONS_BYTES] = CONTROL_OFF;
 
-	if (given.wish == WISH_PROFILE)
+	if (given.mode == MODE_PROFILE)
 		snprintf(control, sizeof(control), CONTROL_ON "%s", given.options);
-	if (given.wish != WISH_NONE)
+	if (given.mode != MODE_NONE)
 		spank_job_control_setenv(spank, CONTROL_NAME, control, 1);
-	request.from_allocator = given.wish == WISH_PROFILE;
+	request.from_allocator = given.mode == MODE_PROFILE;
 	return request;
 }
 
@@ -90,15 +90,15 @@ struct request request_of_step(spank_t spank)
 	struct message ignored;
 
 	if (control && strcmp(control, CONTROL_OFF) == 0)
-		add_wish(&request, WISH_NO_PROFILE);
+		add_requested_mode(&request, MODE_NO_PROFILE);
 	if (control && strncmp(control, CONTROL_ON, strlen(CONTROL_ON)) == 0) {
-		add_wish(&request, WISH_PROFILE);
+		add_requested_mode(&request, MODE_PROFILE);
 		request.from_allocator = true;
 		if (!request.options[0])
 			launch_options_parse(control + strlen(CONTROL_ON), request.options,
 					     &ignored);
 	}
-	apply_variable(&request, job_env_get(spank, WISH_VARIABLE));
+	apply_variable(&request, job_env_get(spank, REQUESTED_MODE_VARIABLE));
 	return request;
 }
 

@@ -7,14 +7,14 @@
 #include "common/launch.h"
 
 /* Stronger wishes come later. */
-enum wish {
-	WISH_NONE,
-	WISH_PROFILE,
-	WISH_NO_PROFILE
+enum requested_mode {
+	MODE_NONE,
+	MODE_PROFILE,
+	MODE_NO_PROFILE
 };
 
 struct request {
-	enum wish wish;
+	enum requested_mode mode;
 	char options[LAUNCH_OPTIONS_BYTES];
 	char denied_options[LAUNCH_OPTIONS_BYTES]; /* those that the site has struck out */
 	bool from_allocator; /* sbatch or salloc asked, and sees to telling the user */

@@ -79,15 +79,15 @@ static int prepare_profiling(spank_t spank)
 /* `mpi-profile run` has started this step, and would get only some of its ranks if we took any. */
 static bool is_under_run(spank_t spank)
 {
-	return step.step_id != SLURM_BATCH_SCRIPT && step.request.wish != WISH_NO_PROFILE &&
+	return step.step_id != SLURM_BATCH_SCRIPT && step.request.mode != MODE_NO_PROFILE &&
 	       job_env_get(spank, LAUNCH_WATCHER_VARIABLE);
 }
 
 static bool is_wanted(spank_t spank)
 {
-	if (step.request.wish == WISH_NONE)
+	if (step.request.mode == MODE_NONE)
 		return policy_selects(&step.config, spank);
-	return step.request.wish == WISH_PROFILE;
+	return step.request.mode == MODE_PROFILE;
 }
 
 void step_prepare(spank_t spank, int word_count, char *words[])
@@ -96,7 +96,7 @@ void step_prepare(spank_t spank, int word_count, char *words[])
 	    spank_get_item(spank, S_JOB_STEPID, &step.step_id) || step.step_id == SLURM_EXTERN_CONT)
 		return;
 	step.request = request_of_step(spank);
-	if (step.request.wish == WISH_NO_PROFILE || is_under_run(spank))
+	if (step.request.mode == MODE_NO_PROFILE || is_under_run(spank))
 		return;
 	if (config_load(&step.config, NULL, word_count, words, &step.trouble) == 0 &&
 	    is_wanted(spank))
@@ -124,7 +124,7 @@ static void set_environment(spank_t spank)
 
 	set_variable(spank, LAUNCH_SPOOL_VARIABLE, step.ranks_dir);
 	set_variable(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options);
-	set_variable(spank, LAUNCH_DEFAULT_VARIABLE, step.request.wish == WISH_NONE ? "1" : "");
+	set_variable(spank, LAUNCH_DEFAULT_VARIABLE, step.request.mode == MODE_NONE ? "1" : "");
 	set_variable(spank, LAUNCH_EXCLUDED_VARIABLE, step.config.excluded_programs);
 	set_variable(spank, LAUNCH_DENIED_VARIABLE, step.config.denied_options);
 	set_variable(spank, LAUNCH_NO_COMMANDS_VARIABLE, step.config.records_commands ? "" : "1");
@@ -149,7 +149,7 @@ static bool speaks_for_job(spank_t spank)
 	/* Unlike the task id that SPANK gives, this counts through a heterogeneous step. */
 	const char *task = job_env_get(spank, "SLURM_PROCID");
 
-	if (step.request.wish != WISH_PROFILE)
+	if (step.request.mode != MODE_PROFILE)
 		return false;
 	if (step.step_id != SLURM_BATCH_SCRIPT &&
 	    (step.request.from_allocator || !task || strcmp(task, "0") != 0))
@@ -197,7 +197,7 @@ void step_start_task(spank_t spank)
 	if (is_under_run(spank))
 		return;
 	step.is_profiled = step.is_profiled && task_reaches_profiler();
-	if (step.is_profiled && (step.request.wish == WISH_PROFILE || spans_nodes(spank)))
+	if (step.is_profiled && (step.request.mode == MODE_PROFILE || spans_nodes(spank)))
 		spool_ask_for_summary(step.ranks_dir);
 	speaks = speaks_for_job(spank);
 	step.is_profiled = step.is_profiled && !is_excluded(spank);

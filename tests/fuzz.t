@@ -14,11 +14,13 @@ FLAGS+=(-I"$SOURCE_DIR" -I"$BUILD_DIR" -DINSTALLED_{CONFIG,LIBRARY,REPORTER}'="/
 # GLib leaks its table of interned strings on purpose whenever that grows.
 export ASAN_OPTIONS=detect_leaks=0 G_SLICE=always-malloc G_DEBUG=fatal-warnings
 
+# shellcheck disable=SC2016 # the inner shell expands its arguments
 compile_parsers() {
-	printf '%s\0' "$SOURCE_DIR"/common/{config,config_values,launch}.c "$SOURCE_DIR"/reporter/{model/*,findings/*,mpip/*,render/*,render/html/{job_*,template},error}.c \
-		"$SOURCE_DIR"/reporter/collect/rank_{annexes,reader,detail,peers}.c \
-		"$SOURCE_DIR"/reporter/store/{decode*,files,profile_file,summary_reader}.c |
-		xargs -0 -P"$(nproc)" -n4 clang "${FLAGS[@]}" -fsanitize=fuzzer-no-link -c &&
+	# Files of different folders share names, so each object is named after its whole path.
+	(cd "$SOURCE_DIR" && find common/{config,config_values,launch}.c reporter/{util,model,analysis,codec,render} \
+		reporter/store/profile_file.c -name '*.c') |
+		xargs -P"$(nproc)" -I{} bash -c 'clang "${@:3}" -c "$1/$2" -o "${2//\//-}.o"' compile \
+			"$SOURCE_DIR" {} "${FLAGS[@]}" -fsanitize=fuzzer-no-link &&
 		cc -I"$SOURCE_DIR" -c "$SOURCE_DIR/reporter/render/html/templates.S"
 }
 
@@ -37,12 +39,12 @@ fuzz() {
 
 test_expect_success 'the parsers build, and real files are the first inputs' '
 	compile_parsers &&
-	mkdir -m 777 {rank_file,annexes,profile,summary,config}.corpus &&
+	mkdir -m 777 {rank_file,sections,profile,summary,config}.corpus &&
 	build mpich halo halo.c &&
 	test_must_fail user mpi-profile run --dir=kept --opts=depth=2 --output=profile.corpus/killed.gz -- \
 		mpirun.mpich -n 3 ./halo waitall 2 1 exit >/dev/null 2>&1 &&
 	cp kept/*/rank.* rank_file.corpus &&
-	python3 -c "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(900))" >annexes.corpus/noise &&
+	python3 -c "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(900))" >sections.corpus/noise &&
 	cp "$TESTS"/samples/profile-* profile.corpus &&
 	zcat profile.corpus/killed.gz >profile.corpus/killed &&
 	tr -d "\n" <"$TESTS/samples/summary-1.txt" >summary.corpus/sample &&
@@ -51,7 +53,7 @@ test_expect_success 'the parsers build, and real files are the first inputs' '
 	echo "depth=4,paused" >config.corpus/options
 '
 
-for target in rank_file annexes profile summary config; do
+for target in rank_file sections profile summary config; do
 	test_expect_success "no input breaks the target $target" 'fuzz $target'
 done
 

@@ -29,7 +29,7 @@ union head {
 
 unsigned code_generation = 1;
 
-static struct rank_stacks *annex;
+static struct rank_stacks *section;
 static struct code loaded[MAX_LOADED];
 static unsigned loaded_count;
 static struct chunk *chunks;
@@ -38,7 +38,7 @@ static unsigned next_search_batch;
 
 bool code_start(struct rank_stacks *stacks)
 {
-	annex = stacks;
+	section = stacks;
 	chunks = pages_take(sizeof(*chunks) << CHUNK_BITS);
 	return chunks != NULL;
 }
@@ -66,12 +66,12 @@ static uint32_t index_of(const struct rank_code *wanted)
 {
 	uint32_t index = 0;
 
-	while (index < annex->code_count &&
-	       memcmp(&annex->codes[index], wanted, sizeof(*wanted)) != 0)
+	while (index < section->code_count &&
+	       memcmp(&section->codes[index], wanted, sizeof(*wanted)) != 0)
 		index++;
-	if (index == annex->code_count && index < RANK_MAX_CODES) {
-		annex->codes[index] = *wanted;
-		store_shared(annex->code_count, index + 1);
+	if (index == section->code_count && index < RANK_MAX_CODES) {
+		section->codes[index] = *wanted;
+		store_shared(section->code_count, index + 1);
 	}
 	return index;
 }

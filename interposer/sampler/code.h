@@ -4,7 +4,7 @@
  * the kernel's list of mappings, and reads memory only in ways that cannot fault. */
 #pragma once
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/base.h"
 
 struct code {

@@ -135,7 +135,7 @@ static void *try_system_calls(void *unused)
 	return NULL;
 }
 
-const char *sampler_prepare(struct rank_stacks *annex, const void *library)
+const char *sampler_prepare(struct rank_stacks *section, const void *library)
 {
 	struct utsname system;
 	void *trouble = NULL;
@@ -150,11 +150,11 @@ const char *sampler_prepare(struct rank_stacks *annex, const void *library)
 	join_thread(helper, &trouble);
 	if (trouble)
 		return trouble;
-	if (!code_start(annex) || !tree_start(annex) || !capture_start())
+	if (!code_start(section) || !tree_start(section) || !capture_start())
 		return "cannot get the memory or the signal that it needs";
 	if (!unwinder_start() && arena->rank == 0)
 		complain("sampling without call stacks", UNWINDER_TROUBLE);
-	stacks = annex;
+	stacks = section;
 	return NULL;
 }
 

@@ -6,7 +6,7 @@
  * program may hold or want, and neither reads memory that may have gone. */
 #pragma once
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/base.h"
 
 /* Returns why there will be no samples, or NULL. LIBRARY is the MPI. */

@@ -1,7 +1,7 @@
 /* Adding samples to the tree of stacks in the rank file. Only the sampler's thread does. */
 #pragma once
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/sampler/unwinder.h"
 
 bool tree_start(struct rank_stacks *stacks);

@@ -1,7 +1,7 @@
 /* Counting the messages of each channel, by which the reporter pairs a receive with its send. */
 #pragma once
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/abi.h"
 
 enum {

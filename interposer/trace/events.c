@@ -11,20 +11,20 @@ struct events events;
 
 static uint64_t longest_gap_ticks;
 
-void events_start(struct rank_trace *annex, uint32_t slot_count)
+void events_start(struct rank_trace *section, uint32_t slot_count)
 {
 	struct clock_pair now = clock_read_pair();
 	struct timespec wall;
 
 	clock_gettime(CLOCK_REALTIME, &wall);
-	annex->origin_ticks = now.ticks;
-	annex->origin_unix_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec;
-	annex->slot_count = slot_count;
+	section->origin_ticks = now.ticks;
+	section->origin_unix_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec;
+	section->slot_count = slot_count;
 	longest_gap_ticks = clock_ticks_of(LONGEST_GAP_BETWEEN_POLLS_NS, arena->before_init);
 	/* Now, and not as a page fault in every 64th call. */
 	for (uint32_t i = 0; i < slot_count; i++)
-		store_shared(annex->slots[i].stamp, 0);
-	events.trace = annex;
+		store_shared(section->slots[i].stamp, 0);
+	events.trace = section;
 	store_shared(is_tracing, true);
 }
 

@@ -4,7 +4,7 @@
  * lends it the times and the site, and does what messages.h has. */
 #pragma once
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 #include "interposer/abi.h"
 #include "interposer/call.h"
 
@@ -18,7 +18,7 @@ struct traced {
 	int watched_count;
 };
 
-void events_start(struct rank_trace *annex, uint32_t slot_count);
+void events_start(struct rank_trace *section, uint32_t slot_count);
 
 /* Forgets the events so far. */
 void events_reset(void);

@@ -1,4 +1,4 @@
-#include "reporter/render/diff.h"
+#include "reporter/render/text/diff.h"
 
 #include <stdio.h>
 

@@ -3,12 +3,12 @@
  * Started by the plugin, which waits a few seconds for our standard error to close. */
 #include <signal.h>
 
-#include "reporter/collect/deliver.h"
-#include "reporter/collect/finish.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
+#include "reporter/pipeline/job/merge_job.h"
+#include "reporter/pipeline/node/deliver.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
 
 enum {
 	CLUSTER = 1,
@@ -21,7 +21,7 @@ enum {
 enum {
 	GATHER_S = 2,
 	/* Long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
-	PATIENCE_S = 120,
+	TIMEOUT_S = 120,
 };
 
 static bool parse_job(char **arguments, struct ended_job *job, GError **error)
@@ -50,8 +50,8 @@ int command_epilog(char **arguments, GError **error)
 	g_autoptr(GError) unclaimed = NULL;
 	struct ended_job job = {0};
 	struct config config;
-	struct finish_tally tally = {0};
-	struct finish finish;
+	struct merge_totals totals = {0};
+	struct job_merge merge;
 	bool has_part;
 
 	signal(SIGPIPE, SIG_IGN); /* the plugin may have stopped listening */
@@ -70,16 +70,16 @@ int command_epilog(char **arguments, GError **error)
 	if (!has_part)
 		return STATUS_SUCCESS;
 	child_yield_time(); /* the node may have its next job from now on */
-	finish = (struct finish){
+	merge = (struct job_merge){
 		.job = deliver_destination(&job, config.store_dir),
 		.user = job.user,
 		.field = config.field,
 		.leaves_summary = config_keeps_nodes_from_accounting(&config),
 		.gather_s = GATHER_S,
-		.patience_s = PATIENCE_S,
-		.tally = &tally,
+		.timeout_s = TIMEOUT_S,
+		.totals = &totals,
 	};
-	if (!finish_job(&finish, error) && !error_is(*error, REPORTER_ERROR_BUSY))
+	if (!merge_job(&merge, error) && !error_is(*error, REPORTER_ERROR_BUSY))
 		return STATUS_ERROR;
 	g_clear_error(error);
 	return STATUS_SUCCESS;

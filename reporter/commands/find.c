@@ -9,14 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "reporter/collect/child.h"
-#include "reporter/collect/merge.h"
-#include "reporter/collect/reduce.h"
 #include "reporter/commands/find_job.h"
 #include "reporter/commands/run_directory.h"
-#include "reporter/error.h"
+#include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/pipeline/node/reduce.h"
 #include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
+#include "reporter/util/child.h"
+#include "reporter/util/error.h"
 
 static struct profile *load_directory(const char *path, GError **error)
 {

@@ -5,19 +5,19 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "reporter/collect/child.h"
-#include "reporter/collect/merge.h"
+#include "reporter/codec/summary_reader.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
-#include "reporter/render/words.h"
+#include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
-#include "reporter/store/summary_reader.h"
+#include "reporter/util/child.h"
+#include "reporter/util/error.h"
+#include "reporter/util/format.h"
 
 enum {
-	PATIENCE_S = 15,   /* for the profile, from the job's end */
+	TIMEOUT_S = 15,	   /* for the profile, from the job's end */
 	FIRST_TRACE_S = 2, /* for any sign that the job was profiled */
 	POLL_US = 200000,
 	POLLS_PER_QUERY = 5,	      /* spares slurmctld */
@@ -63,7 +63,7 @@ static bool is_worth_waiting(const struct search *search)
 		return false;
 	if (!search->listing)
 		return age_s < FIRST_TRACE_S;
-	return !job_listing_latest(search->listing) && age_s < PATIENCE_S;
+	return !job_listing_latest(search->listing) && age_s < TIMEOUT_S;
 }
 
 static bool list_job(struct search *search, GError **error)
@@ -80,7 +80,7 @@ static bool list_job(struct search *search, GError **error)
 
 static bool await_job(struct search *search, GError **error)
 {
-	int64_t deadline_us = g_get_monotonic_time() + (int64_t)PATIENCE_S * G_USEC_PER_SEC;
+	int64_t deadline_us = g_get_monotonic_time() + (int64_t)TIMEOUT_S * G_USEC_PER_SEC;
 
 	for (int polls = 1;; polls++) {
 		if (!list_job(search, error))
@@ -113,8 +113,8 @@ static char *summary_in_words(const struct summary *summary)
 {
 	GString *text =
 		g_string_new("it is no longer in the store. Its summary in accounting says: ");
-	g_autofree char *time = words_seconds(summary->seconds);
-	g_autofree char *share = words_percent(summary->mpi_share);
+	g_autofree char *time = format_seconds(summary->seconds);
+	g_autofree char *share = format_percent(summary->mpi_share);
 
 	g_string_append(text, summary->state);
 	if (summary->program && !isnan(summary->ranks) && !isnan(summary->seconds))

@@ -3,7 +3,7 @@
  * If we are root, these become the job's user for good before they parse anything. */
 #pragma once
 
-#include "reporter/collect/live.h"
+#include "reporter/pipeline/job/live.h"
 
 /* Both strings are interned. */
 struct job_name {

@@ -1,15 +1,15 @@
 #include <stdio.h>
 
-#include "reporter/collect/backlog.h"
-#include "reporter/collect/deliver.h"
-#include "reporter/collect/survey.h"
-#include "reporter/collect/workers.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/model/sorting.h"
+#include "reporter/pipeline/job/backlog.h"
+#include "reporter/pipeline/job/store_scan.h"
+#include "reporter/pipeline/node/deliver.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
+#include "reporter/util/sorting.h"
+#include "reporter/util/workers.h"
 
 enum {
 	USER_LIMIT_S = 2 * BACKLOG_BUDGET_S
@@ -28,7 +28,7 @@ struct flush {
 	bool rewrites;
 	GArray *ended_jobs;  /* of struct ended_job: those in this node's spool */
 	GArray *store_users; /* of uint32_t; NULL if the store is not to be searched */
-	struct finish_tally tally;
+	struct merge_totals totals;
 	bool has_failed;
 };
 
@@ -81,7 +81,7 @@ static int youngest_first(const void *a, const void *b)
 static void add_queued_jobs(struct flush *flush, const struct stored_job *user, GArray *backlog)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GArray) entries = survey_jobs(user, flush->rewrites, &error);
+	g_autoptr(GArray) entries = store_scan_jobs(user, flush->rewrites, &error);
 
 	if (!entries) {
 		note_failure(flush, error);
@@ -114,30 +114,30 @@ static int flush_user(uid_t uid, void *data)
 {
 	struct flush *flush = data;
 	g_autoptr(GArray) backlog = g_array_new(false, false, sizeof(struct backlog_job));
-	struct finish finish = {
+	struct job_merge merge = {
 		.job = {flush->config.store_dir, flush->cluster, uid, 0},
 		.field = flush->config.field,
 		.leaves_summary = leaves_summaries(flush),
-		.tally = &flush->tally,
+		.totals = &flush->totals,
 	};
 
 	flush->has_failed = false;
 	if (holds(flush->store_users, uid)) {
-		finish.user = user_of(uid);
-		add_queued_jobs(flush, &finish.job, backlog);
+		merge.user = user_of(uid);
+		add_queued_jobs(flush, &merge.job, backlog);
 	}
 	for (unsigned i = 0; i < flush->ended_jobs->len; i++) {
 		const struct ended_job *job =
 			&g_array_index(flush->ended_jobs, struct ended_job, i);
 
 		if (job->user.uid == uid) {
-			finish.user = job->user;
+			merge.user = job->user;
 			deliver_job(flush, job, backlog);
 		}
 	}
-	flush->has_failed |= !backlog_finish(backlog, finish, flush->rewrites);
+	flush->has_failed |= !backlog_merge(backlog, merge, flush->rewrites);
 	return (flush->has_failed ? WORKER_HAS_FAILED : 0) |
-	       (flush->tally.accounting_is_down ? WORKER_FOUND_ACCOUNTING_DOWN : 0);
+	       (flush->totals.accounting_is_down ? WORKER_FOUND_ACCOUNTING_DOWN : 0);
 }
 
 static void note_end_of_user(uid_t uid, int status, void *data)
@@ -148,7 +148,7 @@ static void note_end_of_user(uid_t uid, int status, void *data)
 		log_note("the jobs of user %u are left for the next time: the work was cut short",
 			 uid);
 	flush->has_failed |= status != 0;
-	flush->tally.accounting_is_down |= status > 0 && (status & WORKER_FOUND_ACCOUNTING_DOWN);
+	flush->totals.accounting_is_down |= status > 0 && (status & WORKER_FOUND_ACCOUNTING_DOWN);
 }
 
 static void flush_users(struct flush *flush)
@@ -178,12 +178,12 @@ static bool flush_all(struct flush *flush, GError **error)
 	jobs = ended_job_list(flush->config.spool_dir, error);
 	if (!jobs || (flush->only_spool && jobs->len == 0))
 		return jobs != NULL;
-	if (!survey_store(flush->config.store_dir, error))
+	if (!store_scan_check(flush->config.store_dir, error))
 		return false;
 	/* This comes before any delivery: the store may hold a directory that is in the way of one.
 	 */
 	if (!flush->only_spool)
-		uids = survey_users(flush->config.store_dir, flush->cluster, true, &trouble);
+		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &trouble);
 	if (trouble)
 		note_failure(flush, trouble);
 	flush->ended_jobs = jobs;

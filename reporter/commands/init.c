@@ -4,8 +4,8 @@
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
 #include "reporter/store/store.h"
+#include "reporter/util/error.h"
 
 static bool find_group(const char *name, gid_t *gid, GError **error)
 {

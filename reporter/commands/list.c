@@ -2,12 +2,12 @@
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/query.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/render/columns.h"
-#include "reporter/render/html/review_page.h"
-#include "reporter/render/review_json.h"
-#include "reporter/render/words.h"
+#include "reporter/render/exports/stats_json.h"
+#include "reporter/render/html/stats_page.h"
+#include "reporter/render/stats_columns.h"
+#include "reporter/util/error.h"
+#include "reporter/util/format.h"
+#include "reporter/util/log.h"
 
 #define DEFAULT_FIELDS "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Lost,Cause,Notes"
 
@@ -51,17 +51,18 @@ static void take_job(const struct past_job *job, void *data)
 
 static void print_jobs(const struct query *query, const GArray *jobs)
 {
-	json_auto_t *heading = review_json_heading(query->period, query->comments);
-	g_autofree char *start = words_time((double)query->period.start_unix_s);
+	json_auto_t *heading = stats_json_heading(query->period, query->comments);
+	g_autofree char *start = format_time((double)query->period.start_unix_s);
 
 	if (query->output == OUTPUT_JSON) {
-		review_json_print_jobs(stdout, heading, jobs);
+		stats_json_print_jobs(stdout, heading, jobs);
 	} else if (query->output == OUTPUT_HTML) {
-		review_page_print_jobs(stdout, heading, jobs);
+		stats_page_print_jobs(stdout, heading, jobs);
 	} else {
 		query_print(query, jobs, DEFAULT_FIELDS);
 		fflush(stdout);
-		if (jobs->len == 0 && query->style.form == SHEET_ALIGNED && query->style.has_header)
+		if (jobs->len == 0 && query->style.form == COLUMNS_ALIGNED &&
+		    query->style.has_header)
 			log_note("no such job has ended%s%s; see -S, --allusers and --kind=all",
 				 query->period.start_unix_s ? " since " : "",
 				 query->period.start_unix_s ? start : "");
@@ -96,7 +97,7 @@ int command_list(char **arguments, GError **error)
 	if (!query_run(&query, take_job, &listing, error))
 		return STATUS_ERROR;
 	if (!query.sort_fields)
-		query.sort_fields = sheet_fields(job_columns, "End,JobID", NULL);
+		query.sort_fields = columns_select(job_columns, "End,JobID", NULL);
 	query_arrange(&query, jobs, 0);
 	print_jobs(&query, jobs);
 	return STATUS_SUCCESS;

@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "reporter/collect/expire.h"
-#include "reporter/collect/survey.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/render/words.h"
+#include "reporter/pipeline/job/expire.h"
+#include "reporter/pipeline/job/store_scan.h"
+#include "reporter/util/error.h"
+#include "reporter/util/format.h"
+#include "reporter/util/log.h"
 
 struct pruning {
 	struct config config;
@@ -27,7 +27,7 @@ static void prune_user(struct pruning *pruning, uid_t uid)
 		expire_jobs(&job, pruning->config.prune_after_s, !pruning->is_dry_run, &error);
 	const struct passwd *entry = getpwuid(uid);
 	g_autofree char *user =
-		entry ? words_printable(entry->pw_name) : g_strdup_printf("%u", uid);
+		entry ? format_printable(entry->pw_name) : g_strdup_printf("%u", uid);
 
 	if (!jobs)
 		log_note("error: cannot prune the jobs of user %s: %s", user, error->message);
@@ -53,15 +53,15 @@ static bool prune_store(struct pruning *pruning, GError **error)
 	g_autofree char *jobs = NULL;
 	g_autofree char *size = NULL;
 
-	if (!survey_store(pruning->config.store_dir, error))
+	if (!store_scan_check(pruning->config.store_dir, error))
 		return false;
-	uids = survey_users(pruning->config.store_dir, pruning->cluster, false, error);
+	uids = store_scan_users(pruning->config.store_dir, pruning->cluster, false, error);
 	if (!uids)
 		return false;
 	for (unsigned i = 0; i < uids->len; i++)
 		prune_user(pruning, g_array_index(uids, uint32_t, i));
-	jobs = words_count(pruning->job_count, "job");
-	size = words_bytes(pruning->size_bytes);
+	jobs = format_count(pruning->job_count, "job");
+	size = format_bytes(pruning->size_bytes);
 	printf("%s %s, with %s.\n", pruning->is_dry_run ? "Would remove" : "Removed", jobs, size);
 	return true;
 }

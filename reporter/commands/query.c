@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/render/review_text.h"
+#include "reporter/render/text/stats_text.h"
 #include "reporter/slurm/history.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -39,7 +39,7 @@ void query_clear(struct query *query)
 /* clang-format off */
 #define LIST_OPTION(list, letter, help) \
 	{sacct_names[list], letter, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->lists[list], help, "LIST"}
-#define FLAG(name, letter, place, help) {name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL}
+#define FLAG(name, letter, location, help) {name, letter, 0, G_OPTION_ARG_NONE, location, help, NULL}
 
 static void add_selection_options(GArray *options, struct query *query)
 {
@@ -101,7 +101,7 @@ static bool parse_fields(const struct query *query, char **lists, GArray **field
 {
 	g_autofree char *list = lists ? g_strjoinv(",", lists) : NULL;
 
-	*fields = list ? sheet_fields(query->columns, list, error) : NULL;
+	*fields = list ? columns_select(query->columns, list, error) : NULL;
 	return !list || *fields;
 }
 
@@ -142,11 +142,11 @@ static bool choose_output(struct query *query, const struct output_options *give
 	query->output = given->json	       ? OUTPUT_JSON
 			: given->html	       ? OUTPUT_HTML
 			: query->as_prometheus ? OUTPUT_PROMETHEUS
-					       : OUTPUT_SHEET;
-	query->style.form = given->csv				   ? SHEET_CSV
-			    : given->parsable && !given->parsable2 ? SHEET_PARSABLE
-			    : is_parsable			   ? SHEET_PARSABLE2
-								   : SHEET_ALIGNED;
+					       : OUTPUT_COLUMNS;
+	query->style.form = given->csv				   ? COLUMNS_CSV
+			    : given->parsable && !given->parsable2 ? COLUMNS_PARSABLE
+			    : is_parsable			   ? COLUMNS_PARSABLE2
+								   : COLUMNS_ALIGNED;
 	query->style.delimiter = query->delimiter ? query->delimiter : "|";
 	query->style.has_header = !given->no_header;
 	return parse_fields(query, given->format, &query->fields, error) &&
@@ -256,7 +256,7 @@ unsigned query_arrange(const struct query *query, GArray *rows, int default_top)
 	unsigned excess = top && rows->len > top ? rows->len - top : 0;
 
 	if (query->sort_fields)
-		sheet_sort(rows, query->sort_fields);
+		columns_sort(rows, query->sort_fields);
 	g_array_set_size(rows, rows->len - excess);
 	return excess;
 }
@@ -265,14 +265,14 @@ void query_print(const struct query *query, const GArray *rows, const char *defa
 {
 	g_autoptr(GArray) fields = query->fields
 					   ? g_array_ref(query->fields)
-					   : sheet_fields(query->columns, default_fields, NULL);
+					   : columns_select(query->columns, default_fields, NULL);
 
-	sheet_print(stdout, rows, fields, &query->style);
+	columns_print(stdout, rows, fields, &query->style);
 }
 
 void query_note_skipped(const struct query *query)
 {
-	g_autofree char *skipped = review_text_skipped(query->comments);
+	g_autofree char *skipped = stats_text_skipped(query->comments);
 
 	if (skipped)
 		log_note("skipped %s", skipped);

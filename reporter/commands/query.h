@@ -1,12 +1,12 @@
 /* What `list` and `site` share: sacct's options for selection and output, and the reading. */
 #pragma once
 
+#include "reporter/analysis/past_job.h"
 #include "reporter/commands/setup.h"
-#include "reporter/model/past_job.h"
-#include "reporter/render/sheet.h"
+#include "reporter/render/columns.h"
 
 enum query_output {
-	OUTPUT_SHEET,
+	OUTPUT_COLUMNS,
 	OUTPUT_JSON,
 	OUTPUT_HTML,
 	OUTPUT_PROMETHEUS,
@@ -35,8 +35,8 @@ struct query {
 
 	/* Set by query_parse(). */
 	enum query_output output;
-	struct sheet_style style;
-	GArray *fields;	     /* of struct field, or NULL if not given */
+	struct columns_style style;
+	GArray *fields;	     /* of struct selected_column, or NULL if not given */
 	GArray *sort_fields; /* the same */
 	unsigned kinds;	     /* a bit for each enum job_kind; 0 if not given */
 	int top;	     /* 0 for all rows; -1 if not given */

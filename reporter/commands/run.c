@@ -4,19 +4,19 @@
 
 #include "common/launch.h"
 #include "common/watcher.h"
-#include "reporter/collect/merge.h"
-#include "reporter/collect/reduce.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/commands/run_environment.h"
 #include "reporter/commands/setup.h"
 #include "reporter/commands/supervise.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/render/text.h"
-#include "reporter/store/files.h"
+#include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/pipeline/node/reduce.h"
+#include "reporter/render/text/report.h"
 #include "reporter/store/profile_file.h"
+#include "reporter/util/error.h"
+#include "reporter/util/files.h"
+#include "reporter/util/log.h"
 
 #define LOCAL_PARENT "/dev/shm"
 
@@ -88,7 +88,7 @@ static void print_report(const struct launch *launch, const struct profile *prof
 			 launch->is_shared ? "" : " on this host");
 		return;
 	}
-	text = text_render(profile, launch->everything);
+	text = report_render(profile, launch->everything);
 	fprintf(stderr, "\n%s", text);
 	for (unsigned i = 0; i < profile->runs->len; i++) {
 		const struct run *run = profile->runs->pdata[i];

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "reporter/error.h"
-#include "reporter/store/files.h"
+#include "reporter/util/error.h"
+#include "reporter/util/files.h"
 
 #define PREFIX "mpi-profile."
 /* Slurm's launchers, and the options with which an mpirun is given hosts. */

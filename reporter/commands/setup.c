@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "reporter/error.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/slurm/plugstack.h"
 #include "reporter/store/store.h"
+#include "reporter/util/error.h"
 
 static bool takes_value(const GOptionEntry *options, char letter, const char *name)
 {

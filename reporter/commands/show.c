@@ -1,19 +1,19 @@
 #include <stdio.h>
 
 #include "common/mpip.h"
-#include "reporter/collect/merge.h"
+#include "reporter/analysis/efficiency.h"
+#include "reporter/codec/profile_json.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find.h"
 #include "reporter/commands/setup.h"
 #include "reporter/commands/show_options.h"
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/model/efficiency.h"
-#include "reporter/mpip/mpip.h"
+#include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/render/html/job_page.h"
-#include "reporter/render/json.h"
-#include "reporter/render/text.h"
+#include "reporter/render/mpip/mpip.h"
+#include "reporter/render/text/report.h"
 #include "reporter/symbols/symbols.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
 
 static bool resolve_with(struct profile *profile, char **paths, GError **error)
 {
@@ -126,7 +126,7 @@ int command_show(char **arguments, GError **error)
 		job_page_print(stdout, profile, everything);
 		return STATUS_SUCCESS;
 	}
-	report = as_json ? json_render(profile, true) : text_render(profile, everything);
+	report = as_json ? json_render(profile, true) : report_render(profile, everything);
 	printf("%s%s", report, as_json ? "\n" : "");
 	return STATUS_SUCCESS;
 }

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "reporter/error.h"
-#include "reporter/log.h"
-#include "reporter/model/efficiency.h"
-#include "reporter/render/chrome.h"
-#include "reporter/render/folded.h"
-#include "reporter/render/option_text.h"
+#include "reporter/analysis/efficiency.h"
+#include "reporter/render/exports/chrome.h"
+#include "reporter/render/exports/folded.h"
+#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
 
 bool show_folded(const struct profile *profile, GError **error)
 {
@@ -142,10 +142,10 @@ bool show_timeline(const struct profile *profile, const struct timeline_wishes *
 	if (chrome_print(stdout, run, selection) == 0)
 		log_note("the trace has no call of those ranks at that time");
 	if (trace_dropped(run->trace) || run->trace->unpaired) {
-		struct page page = page_new(true);
+		struct text_buffer out = text_buffer_new(true);
 
-		log_note("%s", option_text_of_trace(&page, run));
-		g_free(page_finish(&page));
+		log_note("%s", trace_notes(&out, run));
+		g_free(text_buffer_finish(&out));
 	}
 	return true;
 }

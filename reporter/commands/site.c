@@ -2,12 +2,12 @@
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/query.h"
-#include "reporter/error.h"
-#include "reporter/render/columns.h"
-#include "reporter/render/html/review_page.h"
-#include "reporter/render/prometheus.h"
-#include "reporter/render/review_json.h"
-#include "reporter/render/review_text.h"
+#include "reporter/render/exports/prometheus.h"
+#include "reporter/render/exports/stats_json.h"
+#include "reporter/render/html/stats_page.h"
+#include "reporter/render/stats_columns.h"
+#include "reporter/render/text/stats_text.h"
+#include "reporter/util/error.h"
 
 #define RATED_FIELDS "Name%24,Jobs,CoreHours,Lost,Efficiency,Cause,Waiting,Profiled,Calls"
 #define UNRATED_FIELDS "Name%24,Jobs,CoreHours"
@@ -32,22 +32,22 @@ static bool parse_grouping(const char *name, enum grouping *grouping, GError **e
 		    name);
 }
 
-static void take_job(const struct past_job *job, void *review)
+static void take_job(const struct past_job *job, void *stats)
 {
-	review_add(review, job);
+	cluster_stats_add(stats, job);
 }
 
-static void print_for_people(const struct query *query, const struct review *review,
+static void print_for_people(const struct query *query, const struct cluster_stats *stats,
 			     GArray *const groups[KIND_COUNT])
 {
-	review_text_print_totals(stdout, review);
+	stats_text_print_totals(stdout, stats);
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
 		unsigned excess = query_arrange(query, groups[kind],
 						kind == KIND_COMPLETE ? RANKED_ROWS : APART_ROWS);
 
 		if (groups[kind]->len == 0)
 			continue;
-		printf("\n%s\n", review_text_kind(kind));
+		printf("\n%s\n", stats_text_kind(kind));
 		query_print(query, groups[kind],
 			    kind < KIND_UNRATED ? RATED_FIELDS : UNRATED_FIELDS);
 		if (excess)
@@ -58,7 +58,8 @@ static void print_for_people(const struct query *query, const struct review *rev
 static bool shows_kind(const GArray *fields)
 {
 	for (unsigned i = 0; fields && i < fields->len; i++)
-		if (strcmp(g_array_index(fields, struct field, i).column->name, "Kind") == 0)
+		if (strcmp(g_array_index(fields, struct selected_column, i).column->name, "Kind") ==
+		    0)
 			return true;
 	return !fields;
 }
@@ -76,26 +77,26 @@ static void print_flat(const struct query *query, GArray *const groups[KIND_COUN
 	query_note_skipped(query);
 }
 
-static void print_groups(const struct query *query, const struct review *review,
+static void print_groups(const struct query *query, const struct cluster_stats *stats,
 			 enum grouping grouping)
 {
-	bool is_for_people = query->output == OUTPUT_SHEET && query->style.form == SHEET_ALIGNED &&
-			     query->style.has_header;
+	bool is_for_people = query->output == OUTPUT_COLUMNS &&
+			     query->style.form == COLUMNS_ALIGNED && query->style.has_header;
 	GArray *groups[KIND_COUNT];
 
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
-		groups[kind] = review_groups(review, grouping, kind);
+		groups[kind] = cluster_stats_groups(stats, grouping, kind);
 		if (query->kinds && !(query->kinds & 1U << kind))
 			g_array_set_size(groups[kind], 0);
 		if (!is_for_people)
 			query_arrange(query, groups[kind], 0);
 	}
 	if (is_for_people)
-		print_for_people(query, review, groups);
+		print_for_people(query, stats, groups);
 	else if (query->output == OUTPUT_JSON)
-		review_json_print(stdout, review, grouping, groups);
+		stats_json_print(stdout, stats, grouping, groups);
 	else if (query->output == OUTPUT_PROMETHEUS)
-		prometheus_print(stdout, review, grouping, groups);
+		prometheus_print(stdout, stats, grouping, groups);
 	else
 		print_flat(query, groups);
 	for (int kind = 0; kind < KIND_COUNT; kind++)
@@ -115,7 +116,7 @@ int command_site(char **arguments, GError **error)
 		 "Print metrics in Prometheus's text format", NULL},
 		{0},
 	};
-	g_autoptr(review_t) review = NULL;
+	g_autoptr(cluster_stats_t) stats = NULL;
 	g_autofree char *heading = NULL;
 	enum grouping grouping;
 
@@ -125,17 +126,17 @@ int command_site(char **arguments, GError **error)
 			 options, error) ||
 	    !parse_grouping(by, &grouping, error))
 		return STATUS_ERROR;
-	review = review_new(query.output == OUTPUT_HTML ? ~0U : 1U << grouping);
-	if (!query_run(&query, take_job, review, error))
+	stats = cluster_stats_new(query.output == OUTPUT_HTML ? ~0U : 1U << grouping);
+	if (!query_run(&query, take_job, stats, error))
 		return STATUS_ERROR;
-	review->period = query.period;
+	stats->period = query.period;
 	heading = g_strdup(grouping_name(grouping));
 	heading[0] = g_ascii_toupper(heading[0]);
-	if (query.style.form == SHEET_ALIGNED)
+	if (query.style.form == COLUMNS_ALIGNED)
 		query.style.name_heading = heading;
 	if (query.output == OUTPUT_HTML)
-		review_page_print(stdout, review, grouping, query.top);
+		stats_page_print(stdout, stats, grouping, query.top);
 	else
-		print_groups(&query, review, grouping);
+		print_groups(&query, stats, grouping);
 	return STATUS_SUCCESS;
 }

@@ -1,15 +1,15 @@
 /* mpi-profile snapshot DIRECTORY TASK
  *
  * The task of a live view on one node. */
-#include "reporter/collect/snapshot.h"
+#include "reporter/pipeline/node/snapshot.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-#include "reporter/collect/child.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
+#include "reporter/util/child.h"
+#include "reporter/util/error.h"
 
 /* The job is ending, and must not have to wait for us. */
 static void leave(int number)

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "reporter/log.h"
+#include "reporter/util/log.h"
 
 enum {
 	STATUS_CANNOT_RUN = 126,

@@ -1,4 +1,4 @@
-#include "reporter/render/top.h"
+#include "reporter/render/text/top.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -7,7 +7,7 @@
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find_job.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
+#include "reporter/util/error.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 #define USUAL_INTERVAL_S 2.0

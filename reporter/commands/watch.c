@@ -3,16 +3,16 @@
  *
  * Both start with every signal blocked, and keep it so: what ends the job must not end them first.
  */
-#include "reporter/collect/watch.h"
+#include "reporter/pipeline/node/watch.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "common/descriptors.h"
-#include "reporter/collect/child.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/setup.h"
-#include "reporter/error.h"
+#include "reporter/util/child.h"
+#include "reporter/util/error.h"
 
 enum {
 	LOCK_FD = 3,

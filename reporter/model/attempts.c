@@ -1,6 +1,6 @@
 #include "reporter/model/attempts.h"
 
-#include "reporter/model/arrays.h"
+#include "reporter/util/arrays.h"
 
 enum {
 	MOST_SKEW_S = 300, /* beyond this, munge refuses the node's messages */

@@ -76,7 +76,7 @@ const char *call_class_name(enum call_class class)
 	return names[class];
 }
 
-bool function_is_outside_window(const char *name)
+bool is_init_or_finalize(const char *name)
 {
 	return function_class(name) == CALL_LIFECYCLE;
 }

@@ -25,7 +25,7 @@ enum call_class function_class(const char *name);
 const char *call_class_name(enum call_class class);
 
 /* The calls that start and end MPI lie outside a rank's elapsed time. */
-bool function_is_outside_window(const char *name);
+bool is_init_or_finalize(const char *name);
 
 /* MPI_Barrier and the MPI_All... collectives, whose time is split into waiting and transfer. */
 bool function_synchronizes(const char *name);

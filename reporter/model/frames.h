@@ -1,7 +1,7 @@
 /* The code addresses and MPI calls that a run's samples and trace refer to, each by a number. */
 #pragma once
 
-#include "reporter/model/site.h"
+#include "reporter/model/call_site.h"
 
 #define NO_FRAME UINT32_MAX
 
@@ -13,7 +13,7 @@
  * unknown code neither. */
 struct frame {
 	const char *name;
-	GArray *places; /* a stack of the functions that were inlined at one address; or NULL */
+	GArray *locations; /* a stack of the functions that were inlined at one address; or NULL */
 };
 
 struct frames {
@@ -37,7 +37,7 @@ void frames_clear(struct frames *frames);
 
 /* The number of that frame, which is added if it is new. NAME and PLACES may be NULL. It takes
  * over PLACES. */
-uint32_t frames_add(struct frames *frames, const char *name, GArray *places);
+uint32_t frames_add(struct frames *frames, const char *name, GArray *locations);
 
 /* Returns the number in SUM of each frame of MORE. The caller frees it. */
 uint32_t *frames_merge(struct frames *sum, const struct frames *more);

@@ -13,27 +13,28 @@ const char *hot_spots_plain_name(const char *symbol)
 	return g_intern_string(plain);
 }
 
-static bool is_of_system_header(const struct place *place)
+static bool is_of_system_header(const struct location *location)
 {
-	return place->file &&
-	       (g_str_has_prefix(place->file, "/usr/include/") ||
-		strstr(place->file, "/include/c++/") || strstr(place->file, "/lib/gcc/"));
+	return location->file &&
+	       (g_str_has_prefix(location->file, "/usr/include/") ||
+		strstr(location->file, "/include/c++/") || strstr(location->file, "/lib/gcc/"));
 }
 
 /* An inlined std::vector::operator[] tells less than the function that uses it. */
-static struct place telling_place(const struct frame *frame)
+static struct location telling_location(const struct frame *frame)
 {
-	const struct place *place = frame->places ? stack_frame(frame->places, 0) : NULL;
+	const struct location *location =
+		frame->locations ? stack_frame(frame->locations, 0) : NULL;
 
-	if (!place)
-		return (struct place){0};
-	while (place < stack_frame(frame->places, frame->places->len - 1) &&
-	       is_of_system_header(place))
-		place++;
-	return (struct place){.module = place->module,
-			      .caller = hot_spots_plain_name(place->caller),
-			      .file = place->file,
-			      .line = place->line};
+	if (!location)
+		return (struct location){0};
+	while (location < stack_frame(frame->locations, frame->locations->len - 1) &&
+	       is_of_system_header(location))
+		location++;
+	return (struct location){.module = location->module,
+				 .caller = hot_spots_plain_name(location->caller),
+				 .file = location->file,
+				 .line = location->line};
 }
 
 static int compare_texts(const char *a, const char *b)
@@ -41,16 +42,16 @@ static int compare_texts(const char *a, const char *b)
 	return a == b ? 0 : g_strcmp0(a, b);
 }
 
-static int by_place(const void *a, const void *b)
+static int by_location(const void *a, const void *b)
 {
 	const struct hot_spot *first = a;
 	const struct hot_spot *second = b;
 
 	return compare_texts(first->inside, second->inside)		?:
-	       compare_texts(first->place.module, second->place.module) ?:
-	       compare_texts(first->place.caller, second->place.caller) ?:
-	       compare_texts(first->place.file, second->place.file)	?:
-									  ORDER(first->place.line, second->place.line);
+	       compare_texts(first->location.module, second->location.module) ?:
+	       compare_texts(first->location.caller, second->location.caller) ?:
+	       compare_texts(first->location.file, second->location.file)	?:
+									  ORDER(first->location.line, second->location.line);
 }
 
 int hot_spots_by_falling_time(const void *a, const void *b)
@@ -78,7 +79,7 @@ static void add_of_other_ranks(void *sum, const void *more)
 
 static void conclude(GArray *spots)
 {
-	sort_and_join(spots, by_place, add_of_other_ranks);
+	sort_and_join(spots, by_location, add_of_other_ranks);
 	g_array_sort(spots, hot_spots_by_falling_time);
 }
 
@@ -88,7 +89,7 @@ void hot_spots_add(GArray *sum, const GArray *more)
 }
 
 static void find_in_leaves(GArray *spots, const struct stacks *stacks, const struct frames *frames,
-			   const GArray *places, bool is_by_line)
+			   const GArray *locations, bool is_by_line)
 {
 	g_autoptr(GArray) of_rank = hot_spots_new();
 
@@ -97,16 +98,17 @@ static void find_in_leaves(GArray *spots, const struct stacks *stacks, const str
 		const struct leaf *leaf = stacks_leaf(stacks, i);
 		struct hot_spot spot = {
 			leaf->inside == NO_FRAME ? NULL : frames_at(frames, leaf->inside)->name,
-			g_array_index(places, struct place, leaf->frame), leaf->seconds, 1,
+			g_array_index(locations, struct location, leaf->frame), leaf->seconds, 1,
 			extremes_of(leaf->seconds, leaf->rank)};
 
 		if (!is_by_line)
-			spot.place = (struct place){spot.place.module, .caller = spot.place.caller};
-		if (!is_by_line || spot.place.file)
+			spot.location = (struct location){spot.location.module,
+							  .caller = spot.location.caller};
+		if (!is_by_line || spot.location.file)
 			g_array_append_val(of_rank, spot);
 		if (i + 1 < stacks->leaves->len && leaf[1].rank == leaf->rank)
 			continue;
-		sort_and_join(of_rank, by_place, add_of_same_rank);
+		sort_and_join(of_rank, by_location, add_of_same_rank);
 		g_array_append_vals(spots, of_rank->data, of_rank->len);
 		g_array_set_size(of_rank, 0);
 	}
@@ -115,13 +117,14 @@ static void find_in_leaves(GArray *spots, const struct stacks *stacks, const str
 
 void hot_spots_find(struct stacks *stacks, const struct frames *frames)
 {
-	g_autoptr(GArray) places = g_array_new(false, false, sizeof(struct place));
+	g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
 
 	if (!stacks->leaves)
 		return;
-	g_array_set_size(places, frames_count(frames));
+	g_array_set_size(locations, frames_count(frames));
 	for (uint32_t i = 0; i < frames_count(frames); i++)
-		g_array_index(places, struct place, i) = telling_place(frames_at(frames, i));
-	find_in_leaves(stacks->functions, stacks, frames, places, false);
-	find_in_leaves(stacks->lines, stacks, frames, places, true);
+		g_array_index(locations, struct location, i) =
+			telling_location(frames_at(frames, i));
+	find_in_leaves(stacks->functions, stacks, frames, locations, false);
+	find_in_leaves(stacks->lines, stacks, frames, locations, true);
 }

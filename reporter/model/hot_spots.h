@@ -7,7 +7,7 @@ struct hot_spot {
 	const char *inside; /* an MPI function, or NULL */
 	/* The caller is the function, or NULL for all of a module that has no symbol. A function
 	 * has no file, and neither has an offset. */
-	struct place place;
+	struct location location;
 	double seconds;
 	uint32_t ranks; /* that had any */
 	struct extremes of_rank;

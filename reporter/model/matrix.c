@@ -25,16 +25,16 @@ void flow_add(struct flow *sum, struct flow more)
 	sum->bytes = add_counts(sum->bytes, more.bytes);
 }
 
-const char *reach_name(enum reach reach)
+const char *locality_name(enum locality locality)
 {
-	static const char *const names[REACH_COUNT] = {"on_node", "off_node", "unknown"};
+	static const char *const names[LOCALITY_COUNT] = {"on_node", "off_node", "unknown"};
 
-	return names[reach];
+	return names[locality];
 }
 
 bool matrix_is_by_node(const struct run *run)
 {
-	return run->size > RUN_MAX_RANKS_WITH_CELLS;
+	return run->size > MAX_RANKS_WITH_STATS;
 }
 
 void matrix_add(struct run *run, const struct matrix *more)
@@ -46,8 +46,8 @@ void matrix_add(struct run *run, const struct matrix *more)
 		return;
 	}
 	g_array_append_vals(sum->links, more->links->data, more->links->len);
-	for (int reach = 0; reach < REACH_COUNT; reach++)
-		flow_add(&sum->unlisted[reach], more->unlisted[reach]);
+	for (int locality = 0; locality < LOCALITY_COUNT; locality++)
+		flow_add(&sum->unlisted[locality], more->unlisted[locality]);
 	sum->lacks_messages |= more->lacks_messages;
 	if (sum->links->len > sum->condensed_length + MAX_OPEN_LINKS / 2)
 		matrix_condense(run, MAX_OPEN_LINKS);
@@ -107,9 +107,10 @@ static void unlist_lightest(struct matrix *matrix, GHashTable *leaders, unsigned
 	g_array_sort(matrix->links, compare_links_by_falling_bytes);
 	for (unsigned i = max_links; i < matrix->links->len; i++) {
 		const struct link *link = matrix_link(matrix, i);
-		bool stays = leader_of(leaders, link->from) == leader_of(leaders, link->to);
+		bool is_on_node = leader_of(leaders, link->from) == leader_of(leaders, link->to);
 
-		flow_add(&matrix->unlisted[stays ? REACH_ON_NODE : REACH_OFF_NODE], link->flow);
+		flow_add(&matrix->unlisted[is_on_node ? LOCALITY_ON_NODE : LOCALITY_OFF_NODE],
+			 link->flow);
 	}
 	g_array_set_size(matrix->links, max_links);
 	g_array_sort(matrix->links, by_ends);
@@ -132,14 +133,14 @@ void matrix_condense(struct run *run, unsigned max_links)
 	matrix->condensed_length = matrix->links->len;
 }
 
-static enum reach reach_of(const struct run *run, const struct link *link)
+static enum locality locality_of(const struct run *run, const struct link *link)
 {
 	const struct rank *from = run_find_rank(run, link->from);
 	const struct rank *to = run_find_rank(run, link->to);
 
 	if (!from || !to)
-		return REACH_UNKNOWN;
-	return from->host == to->host ? REACH_ON_NODE : REACH_OFF_NODE;
+		return LOCALITY_UNKNOWN;
+	return from->host == to->host ? LOCALITY_ON_NODE : LOCALITY_OFF_NODE;
 }
 
 struct traffic matrix_traffic(const struct run *run)
@@ -149,16 +150,16 @@ struct traffic matrix_traffic(const struct run *run)
 	uint64_t unknown_bytes;
 
 	for (unsigned i = 0; i < matrix->links->len; i++)
-		flow_add(&traffic.by_reach[reach_of(run, matrix_link(matrix, i))],
+		flow_add(&traffic.by_locality[locality_of(run, matrix_link(matrix, i))],
 			 matrix_link(matrix, i)->flow);
-	for (int reach = 0; reach < REACH_COUNT; reach++) {
-		flow_add(&traffic.by_reach[reach], matrix->unlisted[reach]);
-		flow_add(&traffic.all, traffic.by_reach[reach]);
+	for (int locality = 0; locality < LOCALITY_COUNT; locality++) {
+		flow_add(&traffic.by_locality[locality], matrix->unlisted[locality]);
+		flow_add(&traffic.all, traffic.by_locality[locality]);
 	}
-	unknown_bytes = traffic.by_reach[REACH_UNKNOWN].bytes;
+	unknown_bytes = traffic.by_locality[LOCALITY_UNKNOWN].bytes;
 	if (traffic.all.bytes && unknown_bytes <= traffic.all.bytes / 100 &&
 	    !matrix->lacks_messages)
-		traffic.off_node_share = (double)traffic.by_reach[REACH_OFF_NODE].bytes /
+		traffic.off_node_share = (double)traffic.by_locality[LOCALITY_OFF_NODE].bytes /
 					 (double)(traffic.all.bytes - unknown_bytes);
 	return traffic;
 }

@@ -2,7 +2,7 @@
  * a node's lowest rank stands for all of that node's. */
 #pragma once
 
-#include "reporter/model/tally.h"
+#include "reporter/model/call_stats.h"
 
 enum {
 	MATRIX_MAX_LINKS = 1 << 17
@@ -18,25 +18,25 @@ struct link {
 };
 
 /* Where a message went, as seen from its sender. */
-enum reach {
-	REACH_ON_NODE,
-	REACH_OFF_NODE,
-	REACH_UNKNOWN,
-	REACH_COUNT
+enum locality {
+	LOCALITY_ON_NODE,
+	LOCALITY_OFF_NODE,
+	LOCALITY_UNKNOWN,
+	LOCALITY_COUNT
 };
 
 struct matrix {
-	GArray *links;			   /* of struct link; NULL if the matrix is unknown */
-	struct flow unlisted[REACH_COUNT]; /* the messages that no link has */
-	bool lacks_messages;		   /* some are not even among those */
-	unsigned condensed_length;	   /* private */
+	GArray *links;			      /* of struct link; NULL if the matrix is unknown */
+	struct flow unlisted[LOCALITY_COUNT]; /* the messages that no link has */
+	bool lacks_messages;		      /* some are not even among those */
+	unsigned condensed_length;	      /* private */
 };
 
 #define matrix_link(matrix, index) (&g_array_index((matrix)->links, struct link, index))
 
 struct traffic {
 	struct flow all;
-	struct flow by_reach[REACH_COUNT];
+	struct flow by_locality[LOCALITY_COUNT];
 	double off_node_share; /* of the bytes; NAN if there are none, or too many of unknown reach
 				*/
 };
@@ -50,7 +50,7 @@ void flow_add(struct flow *sum, struct flow more);
 int compare_links_by_falling_bytes(const void *a, const void *b);
 
 /* As the JSON has it. */
-const char *reach_name(enum reach reach);
+const char *locality_name(enum locality locality);
 
 bool matrix_is_by_node(const struct run *run);
 

@@ -23,7 +23,7 @@ void profile_free(struct profile *profile)
 	g_free(profile);
 }
 
-static struct run *place_run(struct profile *profile, struct run *run)
+static struct run *insert_run(struct profile *profile, struct run *run)
 {
 	for (;; run->repeat++) {
 		g_autofree char *key = g_strdup_printf("%u %u %s", run->size, run->repeat, run->id);
@@ -46,7 +46,7 @@ struct run *profile_add_run(struct profile *profile, struct run *run)
 {
 	size_t options_bytes = 0;
 
-	run = place_run(profile, run);
+	run = insert_run(profile, run);
 	for (unsigned i = 0; (run->stacks || run->trace) && i < profile->runs->len; i++)
 		options_bytes += run_options_bytes(profile->runs->pdata[i]);
 	if (options_bytes > MAX_OPTIONS_BYTES)
@@ -63,39 +63,39 @@ void profile_merge(struct profile *profile, struct profile *part)
 	profile->has_lost_node |= part->has_lost_node;
 	profile->has_excluded |= part->has_excluded;
 	for (unsigned i = 0; i < part->runs->len; i++) {
-		run_fold_sites(part->runs->pdata[i]);
+		run_join_sites(part->runs->pdata[i]);
 		profile_add_run(profile, g_steal_pointer(&part->runs->pdata[i]));
 	}
 	g_ptr_array_set_size(part->runs, 0);
 	g_hash_table_remove_all(part->run_by_key);
 }
 
-void profile_for_each_place(struct profile *profile,
-			    void (*visit)(struct place *, const char *callee, void *data),
-			    void (*visit_stack)(GArray *, const char *callee, void *data),
-			    void *data)
+void profile_for_each_location(struct profile *profile,
+			       void (*visit)(struct location *, const char *callee, void *data),
+			       void (*visit_stack)(GArray *, const char *callee, void *data),
+			       void *data)
 {
 	for (unsigned r = 0; r < profile->runs->len; r++) {
 		struct run *run = profile->runs->pdata[r];
 
 		for (unsigned i = 0; i < run->sites->len; i++) {
-			struct site *site = run->sites->pdata[i];
+			struct call_site *site = run->sites->pdata[i];
 
-			visit(&site->place, site->name, data);
+			visit(&site->location, site->name, data);
 			if (site->stack)
 				visit_stack(site->stack, site->name, data);
 		}
 		for (unsigned i = 0; i < run->ranks->len; i++) {
-			struct stay *stay = &run_rank(run, i)->stay;
+			struct current_call *current = &run_rank(run, i)->current_call;
 
-			if (stay->name)
-				visit(&stay->place, stay->name, data);
+			if (current->name)
+				visit(&current->location, current->name, data);
 		}
 		for (uint32_t i = 0; i < frames_count(&run->frames); i++) {
 			struct frame *frame = frames_at(&run->frames, i);
 
-			if (frame->places)
-				visit_stack(frame->places, frame->name, data);
+			if (frame->locations)
+				visit_stack(frame->locations, frame->name, data);
 		}
 	}
 }

@@ -43,10 +43,10 @@ struct run *profile_add_run(struct profile *profile, struct run *run);
 /* Folds the sites of PART and moves its runs into PROFILE. Parts may come in any order. */
 void profile_merge(struct profile *profile, struct profile *part);
 
-void profile_for_each_place(struct profile *profile,
-			    void (*visit)(struct place *, const char *callee, void *data),
-			    void (*visit_stack)(GArray *, const char *callee, void *data),
-			    void *data);
+void profile_for_each_location(struct profile *profile,
+			       void (*visit)(struct location *, const char *callee, void *data),
+			       void (*visit_stack)(GArray *, const char *callee, void *data),
+			       void *data);
 
 /* Sorts the runs by their start, and each within itself. Renderers expect that. */
 void profile_sort(struct profile *profile);

@@ -28,11 +28,11 @@ const char *caveat_explanation(enum caveat caveat)
 	return caveats[g_bit_nth_lsf(caveat, -1)].explanation;
 }
 
-bool rank_stays_in_finalize(const struct rank *rank)
+bool rank_hangs_in_finalize(const struct rank *rank)
 {
-	return rank->finalized && rank->stay.is_inside && rank->stay.name &&
-	       function_is_outside_window(rank->stay.name) &&
-	       !(rank->stay.seconds < BRIEF_FINALIZE_S);
+	return rank->finalized && rank->current_call.is_inside && rank->current_call.name &&
+	       is_init_or_finalize(rank->current_call.name) &&
+	       !(rank->current_call.seconds < BRIEF_FINALIZE_S);
 }
 
 static GPtrArray *new_site_array(void)
@@ -61,7 +61,7 @@ void run_free(struct run *run)
 	if (!run)
 		return;
 	for (unsigned i = 0; i < run->ranks->len; i++)
-		stay_clear(&run_rank(run, i)->stay);
+		current_call_clear(&run_rank(run, i)->current_call);
 	g_array_unref(run->ranks);
 	g_ptr_array_unref(run->sites);
 	matrix_clear(&run->matrix);
@@ -73,12 +73,12 @@ void run_free(struct run *run)
 
 /* Takes over the sites of SITES that RUN lacks, and hands the others to ADD. */
 static void take_sites(struct run *run, GPtrArray *sites,
-		       void (*add)(struct site *, const struct site *))
+		       void (*add)(struct call_site *, const struct call_site *))
 {
 	for (unsigned i = 0; i < sites->len; i++) {
-		struct site *site = sites->pdata[i];
+		struct call_site *site = sites->pdata[i];
 		g_autofree char *key = site_key(site);
-		struct site *same = g_hash_table_lookup(run->site_by_key, key);
+		struct call_site *same = g_hash_table_lookup(run->site_by_key, key);
 
 		if (same) {
 			add(same, site);
@@ -90,7 +90,7 @@ static void take_sites(struct run *run, GPtrArray *sites,
 	g_ptr_array_set_size(sites, 0);
 }
 
-void run_fold_sites(struct run *run)
+void run_join_sites(struct run *run)
 {
 	g_autoptr(GPtrArray) unfolded = run->sites;
 
@@ -105,18 +105,18 @@ struct run *run_sites_to_depth(const struct run *run, unsigned depth)
 	struct run *joined = run_new();
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
-		struct site *site;
+		struct call_site *site;
 
-		if (function_is_outside_window(run_site(run, i)->name))
+		if (is_init_or_finalize(run_site(run, i)->name))
 			continue;
 		site = site_copy(run_site(run, i));
 		if (site->stack)
 			g_array_set_size(site->stack, MIN(site->stack->len, MAX(depth, 1)));
 		if (depth == 0)
-			site->place = (struct place){0};
+			site->location = (struct location){0};
 		g_ptr_array_add(joined->sites, site);
 	}
-	run_fold_sites(joined);
+	run_join_sites(joined);
 	run_sort(joined);
 	return joined;
 }
@@ -207,16 +207,16 @@ void run_merge(struct run *sum, struct run *more)
 	merge_options(sum, more);
 
 	if (!sum->site_by_key)
-		run_fold_sites(sum);
+		run_join_sites(sum);
 	take_sites(sum, more->sites, site_add_ranks);
-	if (sum->ranks->len > RUN_MAX_RANKS_WITH_CELLS)
-		run_drop_cells(sum);
+	if (sum->ranks->len > MAX_RANKS_WITH_STATS)
+		run_drop_per_rank(sum);
 }
 
-void run_drop_cells(struct run *run)
+void run_drop_per_rank(struct run *run)
 {
 	for (unsigned i = 0; i < run->sites->len; i++)
-		g_clear_pointer(&run_site(run, i)->cells, g_array_unref);
+		g_clear_pointer(&run_site(run, i)->per_rank, g_array_unref);
 }
 
 const struct rank *run_find_rank(const struct run *run, uint32_t rank)
@@ -236,16 +236,16 @@ GPtrArray *run_steps(const struct run *run)
 	return steps;
 }
 
-static int by_falling_time(const struct tally *a, const struct tally *b)
+static int by_falling_time(const struct call_stats *a, const struct call_stats *b)
 {
 	return (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
 static int compare_sites(const void *a, const void *b)
 {
-	const struct site *first = *(struct site *const *)a;
-	const struct site *second = *(struct site *const *)b;
-	int order = by_falling_time(&first->tally, &second->tally);
+	const struct call_site *first = *(struct call_site *const *)a;
+	const struct call_site *second = *(struct call_site *const *)b;
+	int order = by_falling_time(&first->stats, &second->stats);
 	g_autofree char *first_key = order ? NULL : site_key(first);
 	g_autofree char *second_key = order ? NULL : site_key(second);
 
@@ -259,13 +259,13 @@ void run_sort(struct run *run)
 	if (run->trace)
 		g_array_sort(run->trace->logs, compare_leading_ranks);
 	for (unsigned i = 0; i < run->sites->len; i++)
-		site_sort_cells(run->sites->pdata[i]);
+		site_sort_per_rank(run->sites->pdata[i]);
 }
 
 static int compare_functions(const void *a, const void *b)
 {
-	return by_falling_time(&((const struct function *)a)->tally,
-			       &((const struct function *)b)->tally);
+	return by_falling_time(&((const struct function *)a)->stats,
+			       &((const struct function *)b)->stats);
 }
 
 GArray *run_functions(const struct run *run)
@@ -273,7 +273,7 @@ GArray *run_functions(const struct run *run)
 	GArray *functions = g_array_new(false, false, sizeof(struct function));
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct site *site = run->sites->pdata[i];
+		const struct call_site *site = run->sites->pdata[i];
 		unsigned at = 0;
 
 		while (at < functions->len &&
@@ -281,7 +281,7 @@ GArray *run_functions(const struct run *run)
 			at++;
 		if (at == functions->len)
 			g_array_append_vals(functions, &(struct function){.name = site->name}, 1);
-		tally_add(&g_array_index(functions, struct function, at).tally, &site->tally);
+		call_stats_add(&g_array_index(functions, struct function, at).stats, &site->stats);
 	}
 	g_array_sort(functions, compare_functions);
 	return functions;
@@ -311,7 +311,7 @@ uint32_t run_ranks_in_finalize(const struct run *run)
 	uint32_t count = 0;
 
 	for (unsigned i = 0; i < run->ranks->len; i++)
-		count += rank_stays_in_finalize(run_rank(run, i));
+		count += rank_hangs_in_finalize(run_rank(run, i));
 	return count;
 }
 
@@ -324,7 +324,7 @@ uint32_t run_host_count(const struct run *run)
 	return g_hash_table_size(hosts);
 }
 
-bool run_has_unlike_windows(const struct run *run)
+bool run_has_unequal_intervals(const struct run *run)
 {
 	double shortest_s = G_MAXDOUBLE;
 	double longest_s = 0;
@@ -341,7 +341,7 @@ bool run_has_unlike_windows(const struct run *run)
 bool run_has_estimates(const struct run *run)
 {
 	for (unsigned i = 0; i < run->sites->len; i++)
-		if (run_site(run, i)->tally.is_estimated)
+		if (run_site(run, i)->stats.is_estimated)
 			return true;
 	return false;
 }

@@ -1,14 +1,14 @@
 /* A run: one MPI_COMM_WORLD, or as much of it as has been seen. */
 #pragma once
 
+#include "reporter/model/current_call.h"
 #include "reporter/model/matrix.h"
 #include "reporter/model/stacks.h"
-#include "reporter/model/stay.h"
 #include "reporter/model/timeline.h"
 #include "reporter/model/trace.h"
 
 enum {
-	RUN_MAX_RANKS_WITH_CELLS = 1024
+	MAX_RANKS_WITH_STATS = 1024
 };
 
 /* Where a rank may run, as of the end of MPI_Init. What is unknown is NULL or 0. */
@@ -36,7 +36,7 @@ struct rank {
 	uint32_t partners; /* how many ranks it has named in messages */
 	bool uses_any_source;
 	struct binding binding;
-	struct stay stay;
+	struct current_call current_call;
 };
 
 /* Why a run's figures cannot be taken as they stand, though all of its ranks may have finished. */
@@ -68,7 +68,7 @@ struct run {
 	uint32_t cpus;
 	unsigned caveats;
 	GArray *ranks;	  /* of struct rank */
-	GPtrArray *sites; /* of struct site */
+	GPtrArray *sites; /* of struct call_site */
 	struct matrix matrix;
 	struct timeline timeline;
 
@@ -86,7 +86,7 @@ struct run {
 
 struct function {
 	const char *name;
-	struct tally tally;
+	struct call_stats stats;
 };
 
 typedef struct run run_t;
@@ -95,7 +95,7 @@ void run_free(struct run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_t, run_free)
 
 #define run_rank(run, index) (&g_array_index((run)->ranks, struct rank, index))
-#define run_site(run, index) ((struct site *)(run)->sites->pdata[index])
+#define run_site(run, index) ((struct call_site *)(run)->sites->pdata[index])
 
 static inline double rank_work_s(const struct rank *rank)
 {
@@ -109,17 +109,17 @@ static inline double rank_wall_s(const struct rank *rank)
 }
 
 /* Whether it has entered MPI_Finalize, and has not come back in more than a moment. */
-bool rank_stays_in_finalize(const struct rank *rank);
+bool rank_hangs_in_finalize(const struct rank *rank);
 
 /* Joins the sites that have come to be the same, through threads or through resolved lines. */
-void run_fold_sites(struct run *run);
+void run_join_sites(struct run *run);
 
 /* A sorted run that has nothing but copies of RUN's sites between Init and Finalize, joined where
  * their first DEPTH places are the same. */
 struct run *run_sites_to_depth(const struct run *run, unsigned depth);
 
 /* Keeps only the spread over ranks of each site. */
-void run_drop_cells(struct run *run);
+void run_drop_per_rank(struct run *run);
 
 /* About how many bytes of JSON its samples and trace take. */
 size_t run_options_bytes(const struct run *run);
@@ -150,7 +150,7 @@ uint32_t run_unfinished_ranks(const struct run *run);
 uint32_t run_ranks_in_finalize(const struct run *run);
 uint32_t run_host_count(const struct run *run);
 /* Whether some rank was paused, and some rank measured for less than half as long as another. */
-bool run_has_unlike_windows(const struct run *run);
+bool run_has_unequal_intervals(const struct run *run);
 bool run_has_estimates(const struct run *run);
 bool run_is_running(const struct run *run);
 bool run_is_lower_bound(const struct run *run);

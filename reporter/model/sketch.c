@@ -2,33 +2,34 @@
 
 #include <stdbool.h>
 
-#include "reporter/model/arrays.h"
-#include "reporter/model/sorting.h"
+#include "reporter/util/arrays.h"
+#include "reporter/util/sorting.h"
 
 /* One rank keeps fewer. More come together where ranks use a site with different communicators. */
 enum {
-	MAX_SAMPLES = 256
+	MAX_INSTANCES = 256
 };
 
 struct sketch sketch_new(uint64_t threshold)
 {
-	return (struct sketch){threshold, g_array_new(false, false, sizeof(struct sample))};
+	return (struct sketch){threshold,
+			       g_array_new(false, false, sizeof(struct collective_instance))};
 }
 
 void sketch_clear(struct sketch *sketch)
 {
-	g_clear_pointer(&sketch->samples, g_array_unref);
+	g_clear_pointer(&sketch->instances, g_array_unref);
 }
 
-static uint64_t priority_of(const struct sample *sample)
+static uint64_t priority_of(const struct collective_instance *instance)
 {
-	return sample->name / sample->weight;
+	return instance->name / instance->weight;
 }
 
-static int compare_samples(const void *a, const void *b)
+static int compare_instances(const void *a, const void *b)
 {
-	const struct sample *first = a;
-	const struct sample *second = b;
+	const struct collective_instance *first = a;
+	const struct collective_instance *second = b;
 
 	if (first->name == second->name && first->weight == second->weight)
 		return ORDER(first->members, second->members);
@@ -37,38 +38,39 @@ static int compare_samples(const void *a, const void *b)
 	return ORDER(priority_of(first), priority_of(second));
 }
 
-static void add_sample(void *sum, const void *more)
+static void add_instance(void *sum, const void *more)
 {
-	const struct sample *other = more;
-	struct sample *sample = sum;
+	const struct collective_instance *other = more;
+	struct collective_instance *instance = sum;
 
-	sample->ranks = MIN(sample->ranks + other->ranks, INT32_MAX);
-	sample->least_s = MIN(sample->least_s, other->least_s);
+	instance->ranks = MIN(instance->ranks + other->ranks, INT32_MAX);
+	instance->least_s = MIN(instance->least_s, other->least_s);
 }
 
 void sketch_tidy(struct sketch *sketch)
 {
-	const struct sample *samples = (struct sample *)sketch->samples->data;
+	const struct collective_instance *instances =
+		(struct collective_instance *)sketch->instances->data;
 	unsigned kept;
 
-	sort_and_join(sketch->samples, compare_samples, add_sample);
-	kept = sketch->samples->len;
-	if (kept > MAX_SAMPLES)
-		sketch->threshold = MIN(sketch->threshold, priority_of(&samples[MAX_SAMPLES]));
-	while (kept > 0 && priority_of(&samples[kept - 1]) >= sketch->threshold)
+	sort_and_join(sketch->instances, compare_instances, add_instance);
+	kept = sketch->instances->len;
+	if (kept > MAX_INSTANCES)
+		sketch->threshold = MIN(sketch->threshold, priority_of(&instances[MAX_INSTANCES]));
+	while (kept > 0 && priority_of(&instances[kept - 1]) >= sketch->threshold)
 		kept--;
-	g_array_set_size(sketch->samples, kept);
+	g_array_set_size(sketch->instances, kept);
 }
 
 void sketch_add(struct sketch *sum, const struct sketch *more)
 {
-	if (!more->samples)
+	if (!more->instances)
 		return;
-	if (!sum->samples) {
-		*sum = (struct sketch){more->threshold, array_copy(more->samples)};
+	if (!sum->instances) {
+		*sum = (struct sketch){more->threshold, array_copy(more->instances)};
 		return;
 	}
 	sum->threshold = MIN(sum->threshold, more->threshold);
-	g_array_append_vals(sum->samples, more->samples->data, more->samples->len);
+	g_array_append_vals(sum->instances, more->instances->data, more->instances->len);
 	sketch_tidy(sum);
 }

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-struct sample {
+struct collective_instance {
 	uint64_t name;
 	uint64_t weight;
 	uint32_t members;
@@ -15,10 +15,11 @@ struct sample {
 
 struct sketch {
 	uint64_t threshold;
-	GArray *samples; /* of struct sample; NULL if there is no sketch */
+	GArray *instances; /* of struct collective_instance; NULL if there is no sketch */
 };
 
-#define sketch_sample(sketch, index) (&g_array_index((sketch)->samples, struct sample, index))
+#define sketch_instance(sketch, index)                                                             \
+	(&g_array_index((sketch)->instances, struct collective_instance, index))
 
 struct sketch sketch_new(uint64_t threshold);
 void sketch_clear(struct sketch *sketch);

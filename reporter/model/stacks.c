@@ -1,8 +1,8 @@
 #include "reporter/model/stacks.h"
 
-#include "reporter/model/arrays.h"
 #include "reporter/model/hot_spots.h"
-#include "reporter/model/pairs.h"
+#include "reporter/util/arrays.h"
+#include "reporter/util/pairs.h"
 
 static void plant(struct stacks *stacks)
 {

@@ -1,65 +1,282 @@
 #include "reporter/render/columns.h"
 
-#include "reporter/model/review.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* clang-format off */
-#define LOSS_COLUMNS(start) \
-	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, (start) + offsetof(struct loss, lost_core_s)}, \
-	{"Efficiency", "efficiency", COLUMN_RATIO, (start) + offsetof(struct loss, parallel)}, \
-	{"LoadBalance", "load_balance", COLUMN_RATIO, (start) + offsetof(struct loss, load_balance)}, \
-	{"Communication", "communication", COLUMN_RATIO, \
-	 (start) + offsetof(struct loss, communication)}, \
-	{"Cause", "cause", COLUMN_TEXT, (start) + offsetof(struct loss, cause)}, \
-	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, held_core_s)}, \
-	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, imbalance_core_s)}, \
-	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, communication_core_s)}
-/* clang-format on */
+#include "reporter/analysis/past_job.h"
+#include "reporter/codec/json_values.h"
+#include "reporter/render/table.h"
+#include "reporter/util/error.h"
+#include "reporter/util/format.h"
 
-#define JOB(member) offsetof(struct past_job, member)
-#define GROUP(member) offsetof(struct group, member)
+#define field_at(fields, index) (&g_array_index(fields, struct selected_column, index))
 
-const struct column job_columns[] = {
-	{"JobID", "id", COLUMN_TEXT, JOB(id)},
-	{"JobName", "name", COLUMN_TEXT, JOB(name)},
-	{"Cluster", "cluster", COLUMN_TEXT, JOB(cluster)},
-	{"User", "user", COLUMN_TEXT, JOB(user)},
-	{"Account", "account", COLUMN_TEXT, JOB(account)},
-	{"Partition", "partition", COLUMN_TEXT, JOB(partition)},
-	{"State", "state", COLUMN_TEXT, JOB(state)},
-	{"Start", "start_time", COLUMN_TIME, JOB(start_unix_s)},
-	{"End", "end_time", COLUMN_TIME, JOB(end_unix_s)},
-	{"Elapsed", "elapsed_seconds", COLUMN_DURATION, JOB(elapsed_s)},
-	{"NNodes", "nodes", COLUMN_COUNT, JOB(nodes)},
-	{"NCPUS", "cpus", COLUMN_COUNT, JOB(cpus)},
-	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, JOB(core_s)},
-	{"Kind", "kind", COLUMN_TEXT, JOB(kind_name)},
-	{"Notes", "notes", COLUMN_TEXT, JOB(notes)},
-	{"Program", "program", COLUMN_TEXT, JOB(summary.program)},
-	{"Library", "library", COLUMN_TEXT, JOB(summary.library)},
-	{"Ranks", "ranks", COLUMN_COUNT, JOB(summary.ranks)},
-	{"MPI", "mpi_share", COLUMN_SHARE, JOB(summary.mpi_share)},
-	{"Waiting", "wait_share", COLUMN_SHARE, JOB(summary.wait_share)},
-	LOSS_COLUMNS(JOB(summary.loss)),
-	{"Finding", "finding", COLUMN_TEXT, JOB(summary.finding)},
-	{"Calls", "calls", COLUMN_PORTIONS, JOB(summary.calls)},
-	{0},
+enum {
+	LEAST_WIDTH = 4,
+	ALIGNED_PORTIONS = 2
 };
 
-const struct column group_columns[] = {
-	{"Name", "name", COLUMN_TEXT, GROUP(name)},
-	{"Kind", "kind", COLUMN_TEXT, GROUP(kind_name)},
-	{"Jobs", "jobs", COLUMN_COUNT, GROUP(jobs)},
-	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, GROUP(core_s)},
-	LOSS_COLUMNS(GROUP(loss)),
-	{"Waiting", "wait_share", COLUMN_SHARE, GROUP(wait_share)},
-	{"Calls", "calls", COLUMN_PORTIONS, GROUP(calls)},
-	{"Libraries", "libraries", COLUMN_PORTIONS, GROUP(libraries)},
-	{"Profiled", "profiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PROFILED])},
-	{"Partial", "partial_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PARTIAL])},
-	{"NoMPI", "nompi_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_NO_MPI])},
-	{"Unprofiled", "unprofiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_UNPROFILED])},
-	{0},
-};
+static const void *row_at(const GArray *rows, unsigned index)
+{
+	return rows->data + (size_t)index * g_array_get_element_size((GArray *)rows);
+}
+
+static bool is_text(const struct column *column)
+{
+	return column->type == COLUMN_TEXT || column->type == COLUMN_PORTIONS;
+}
+
+/* Of portions, it gives the first name. */
+static const char *text_in(const void *row, const struct column *column)
+{
+	return G_STRUCT_MEMBER(const char *, row, column->offset);
+}
+
+static double number_in(const void *row, const struct column *column)
+{
+	return G_STRUCT_MEMBER(double, row, column->offset);
+}
+
+/* As in sacct, the start of a name is enough. */
+static const struct column *find_column(const struct column columns[], const char *name)
+{
+	const struct column *found = NULL;
+
+	for (const struct column *column = columns; column->name && name[0]; column++) {
+		if (g_ascii_strcasecmp(name, column->name) == 0 ||
+		    g_ascii_strcasecmp(name, column->key) == 0)
+			return column;
+		if (!found && g_ascii_strncasecmp(name, column->name, strlen(name)) == 0)
+			found = column;
+	}
+	return found;
+}
+
+static void refuse_field(const struct column columns[], const char *name, GError **error)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (const struct column *column = columns; column->name; column++)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", column->name);
+	fail(error, "unknown field '%s'; the fields are %s", name, names->str);
+}
+
+GArray *columns_select(const struct column columns[], const char *list, GError **error)
+{
+	g_autoptr(GArray) fields = g_array_new(false, false, sizeof(struct selected_column));
+	g_auto(GStrv) words = g_strsplit_set(list, ", ", -1);
+
+	for (char **word = words; *word; word++) {
+		char *width = *word + (**word == '-' || **word == '+');
+		const char *name = strsep(&width, "%");
+		struct selected_column field = {find_column(columns, name), 0, **word == '-'};
+
+		if (width)
+			field.width = MAX(labs(strtol(width, NULL, 10)), LEAST_WIDTH);
+		if (field.column) {
+			g_array_append_val(fields, field);
+		} else if (g_ascii_strcasecmp(name, "all") == 0) {
+			for (field.column = columns; field.column->name; field.column++)
+				g_array_append_val(fields, field);
+		} else if (name[0]) {
+			refuse_field(columns, name, error);
+			return NULL;
+		}
+	}
+	if (fields->len == 0)
+		refuse_field(columns, list, error);
+	return fields->len ? g_steal_pointer(&fields) : NULL;
+}
+
+static bool is_unknown(const void *row, const struct column *column)
+{
+	return is_text(column) ? !text_in(row, column) : isnan(number_in(row, column));
+}
+
+static int compare_rows(const void *a, const void *b, void *data)
+{
+	const GArray *fields = data;
+
+	for (unsigned i = 0; i < fields->len; i++) {
+		const struct column *column = field_at(fields, i)->column;
+		int order = is_unknown(a, column) - is_unknown(b, column);
+
+		if (order)
+			return order;
+		if (is_unknown(a, column))
+			continue;
+		order = is_text(column) ? strverscmp(text_in(a, column), text_in(b, column))
+					: (number_in(a, column) > number_in(b, column)) -
+						  (number_in(a, column) < number_in(b, column));
+		if (order)
+			return field_at(fields, i)->is_falling ? -order : order;
+	}
+	return 0;
+}
+
+void columns_sort(GArray *rows, const GArray *fields)
+{
+	g_array_sort_with_data(rows, compare_rows, (GArray *)fields);
+}
+
+static char *names_of(const struct named_share portions[], int limit)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (int i = 0; i < limit && portions[i].name; i++)
+		g_string_append_printf(names, "%s%s", i ? "+" : "", portions[i].name);
+	return format_printable(names->str);
+}
+
+/* For programs, numbers have fixed decimals and no unit, and what is unknown is empty. */
+static char *cell_of(const void *row, const struct column *column, bool for_people)
+{
+	double number = is_text(column) ? 0 : number_in(row, column);
+
+	if (is_unknown(row, column))
+		return g_strdup(for_people && !is_text(column) ? "unknown" : "");
+	switch (column->type) {
+	case COLUMN_TEXT:
+		return format_printable(text_in(row, column));
+	case COLUMN_PORTIONS:
+		return names_of(G_STRUCT_MEMBER_P(row, column->offset),
+				for_people ? ALIGNED_PORTIONS : TOP_SHARES);
+	case COLUMN_CORE_HOURS:
+		return for_people ? format_hours(number / 3600)
+				  : g_strdup_printf("%.6f", number / 3600);
+	case COLUMN_SHARE:
+		return for_people ? format_percent(number) : g_strdup_printf("%.3f", number);
+	case COLUMN_TIME:
+		return format_time(number);
+	case COLUMN_DURATION:
+		return format_duration(number);
+	default:
+		return g_strdup_printf("%.*f", column->type == COLUMN_RATIO ? 3 : 0, number);
+	}
+}
+
+static const char *heading_of(const struct column *column, const struct columns_style *style)
+{
+	return style->name_heading && strcmp(column->name, "Name") == 0 ? style->name_heading
+									: column->name;
+}
+
+static void print_aligned(FILE *to, const GArray *rows, const GArray *fields,
+			  const struct columns_style *style)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct table *table;
+
+	for (unsigned i = 0; i < fields->len; i++)
+		g_string_append_printf(text, "%s%s%s", i ? "|" : "",
+				       is_text(field_at(fields, i)->column) ? "<" : "",
+				       heading_of(field_at(fields, i)->column, style));
+	table = table_new(text->str);
+	for (unsigned r = 0; r < rows->len; r++) {
+		g_auto(GStrv) cells = g_new0(char *, fields->len + 1);
+
+		for (unsigned i = 0; i < fields->len; i++) {
+			const struct selected_column *field = field_at(fields, i);
+			g_autofree char *cell = cell_of(row_at(rows, r), field->column, true);
+
+			cells[i] = field->width && is_text(field->column)
+					   ? format_head(cell, field->width)
+					   : g_steal_pointer(&cell);
+		}
+		table_add_row(table, (const char *const *)cells);
+	}
+	table_print(table, to, style->has_header);
+}
+
+/* A spreadsheet takes a cell for a formula by its first character, quoted or not. */
+static void print_csv_text(FILE *to, const char *text)
+{
+	const char *first = text + strspn(text, " ");
+
+	fputs(*first && strchr("=+-@", *first) ? "\"'" : "\"", to);
+	for (const char *c = text; *c; c++) {
+		if (*c == '"')
+			fputc('"', to);
+		fputc(*c, to);
+	}
+	fputc('"', to);
+}
+
+static void print_cell(FILE *to, const char *cell, bool is_quoted, bool is_last,
+		       const struct columns_style *style)
+{
+	const char *delimiter = style->form == COLUMNS_CSV ? "," : style->delimiter;
+
+	if (style->form == COLUMNS_CSV && is_quoted) {
+		print_csv_text(to, cell);
+	} else {
+		for (const char *c = cell; *c; c++) {
+			if (strchr(delimiter, *c))
+				fprintf(to, "\\x%02x", (unsigned char)*c);
+			else
+				fputc(*c, to);
+		}
+	}
+	if (!is_last || style->form == COLUMNS_PARSABLE)
+		fputs(delimiter, to);
+	if (is_last)
+		fputc('\n', to);
+}
+
+void columns_print(FILE *to, const GArray *rows, const GArray *fields,
+		   const struct columns_style *style)
+{
+	if (style->form == COLUMNS_ALIGNED) {
+		print_aligned(to, rows, fields, style);
+		return;
+	}
+	for (unsigned i = 0; style->has_header && i < fields->len; i++)
+		print_cell(to, heading_of(field_at(fields, i)->column, style), false,
+			   i + 1 == fields->len, style);
+	for (unsigned r = 0; r < rows->len; r++) {
+		for (unsigned i = 0; i < fields->len; i++) {
+			const struct column *column = field_at(fields, i)->column;
+			g_autofree char *cell = cell_of(row_at(rows, r), column, false);
+
+			print_cell(to, cell, is_text(column), i + 1 == fields->len, style);
+		}
+	}
+}
+
+static json_t *value_of(const void *row, const struct column *column)
+{
+	if (column->type == COLUMN_PORTIONS)
+		return json_portions(G_STRUCT_MEMBER_P(row, column->offset), TOP_SHARES);
+	if (is_unknown(row, column))
+		return json_null();
+	switch (column->type) {
+	case COLUMN_TEXT:
+		return json_string(text_in(row, column));
+	case COLUMN_CORE_HOURS:
+		return json_real(number_in(row, column) / 3600);
+	case COLUMN_RATIO:
+	case COLUMN_SHARE:
+		return json_real(number_in(row, column));
+	default:
+		return json_integer((json_int_t)number_in(row, column));
+	}
+}
+
+json_t *columns_row_json(const struct column columns[], const void *row)
+{
+	json_t *object = json_object();
+
+	for (const struct column *column = columns; column->name; column++)
+		json_object_set_new(object, column->key, value_of(row, column));
+	return object;
+}
+
+json_t *columns_json(const struct column columns[], const GArray *rows, unsigned limit)
+{
+	json_t *list = json_array();
+
+	for (unsigned i = 0; i < MIN(rows->len, limit); i++)
+		json_array_append_new(list, columns_row_json(columns, row_at(rows, i)));
+	return list;
+}

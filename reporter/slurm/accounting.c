@@ -8,10 +8,10 @@
 #include <slurm/slurmdb.h>
 #include <string.h>
 
-#include "reporter/collect/child.h"
-#include "reporter/error.h"
-#include "reporter/render/summary.h"
+#include "reporter/codec/summary_writer.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/child.h"
+#include "reporter/util/error.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 typedef struct xlist list_t;

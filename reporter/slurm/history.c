@@ -3,10 +3,10 @@
 #include <string.h>
 #include <time.h>
 
-#include "reporter/model/intern.h"
+#include "reporter/codec/summary_reader.h"
 #include "reporter/slurm/accounting.h"
 #include "reporter/slurm/sacct.h"
-#include "reporter/store/summary_reader.h"
+#include "reporter/util/intern.h"
 
 /* With these, slurmdbd selects records by their end, and not all that touch the period. */
 #define ENDED_STATES "BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO"

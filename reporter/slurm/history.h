@@ -2,7 +2,7 @@
  * many records Slurm has for it. One that never started does not come. */
 #pragma once
 
-#include "reporter/model/past_job.h"
+#include "reporter/analysis/past_job.h"
 
 struct history {
 	/* As sacct takes them. Only OPTIONS is required. */

@@ -53,16 +53,16 @@ static const char *path_beside(const char *file, const char *name)
 const char *installation_slurm_conf(void)
 {
 	/* The last is where slurmd keeps its copy on a configless cluster. */
-	const char *const places[] = {
+	const char *const locations[] = {
 		g_getenv("SLURM_CONF"),
 		path_beside(installation_command("scontrol"), "../etc/slurm.conf"),
 		"/etc/slurm/slurm.conf",
 		"/run/slurm/conf/slurm.conf",
 	};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-		if (places[i] && access(places[i], R_OK) == 0)
-			return g_intern_string(places[i]);
+	for (size_t i = 0; i < G_N_ELEMENTS(locations); i++)
+		if (locations[i] && access(locations[i], R_OK) == 0)
+			return g_intern_string(locations[i]);
 	return NULL;
 }
 

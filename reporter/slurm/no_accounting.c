@@ -1,6 +1,6 @@
 /* Takes the place of accounting.c where Slurm's headers were missing. */
-#include "reporter/error.h"
 #include "reporter/slurm/accounting.h"
+#include "reporter/util/error.h"
 
 #define WHY "this mpi-profile was built without Slurm's headers, and cannot reach accounting"
 

@@ -13,7 +13,7 @@ static const char script[] =
 	"\"$@\" $SLURM_PROCID 2>/dev/null || echo $SLURM_PROCID " OVERLAP_FAILED "; exit 0";
 
 enum {
-	STOP_PATIENCE_MS = 2000
+	STOP_TIMEOUT_MS = 2000
 };
 
 /* Out of the terminal's reach: srun would pass a Ctrl-C on as a kill. */
@@ -52,8 +52,8 @@ void overlap_stop(struct overlap *step)
 	char ignored[4096];
 
 	close(step->input_fd);
-	while (poll(&(struct pollfd){.fd = step->output_fd, .events = POLLIN}, 1,
-		    STOP_PATIENCE_MS) > 0 &&
+	while (poll(&(struct pollfd){.fd = step->output_fd, .events = POLLIN}, 1, STOP_TIMEOUT_MS) >
+		       0 &&
 	       read(step->output_fd, ignored, sizeof(ignored)) > 0)
 		;
 	close(step->output_fd);

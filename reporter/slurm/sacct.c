@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "reporter/error.h"
-#include "reporter/log.h"
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
 
 #define FORMAT                                                                                     \
 	"--format=JobID,Cluster,User,Account,Partition,JobName,State,Start,End,ElapsedRaw,"        \

@@ -1,7 +1,7 @@
 /* One call of sacct, whose rows are handed on as they come. */
 #pragma once
 
-#include "reporter/model/past_job.h"
+#include "reporter/analysis/past_job.h"
 
 enum sacct_field {
 	SACCT_ID,

@@ -5,10 +5,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "reporter/error.h"
-#include "reporter/render/json.h"
-#include "reporter/store/decode.h"
-#include "reporter/store/files.h"
+#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
+#include "reporter/util/error.h"
+#include "reporter/util/files.h"
 
 enum {
 	MAX_JSON_MIB = 512,

@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "reporter/error.h"
-#include "reporter/store/files.h"
+#include "reporter/util/error.h"
+#include "reporter/util/files.h"
 
 static const char *const prefixes[] = {[QUEUE_TODO] = "todo.", [QUEUE_DONE] = "done."};
 

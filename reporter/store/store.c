@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "reporter/error.h"
-#include "reporter/store/files.h"
+#include "reporter/util/error.h"
+#include "reporter/util/files.h"
 
 #define MARKER_NAME ".mpi-profile-store"
 

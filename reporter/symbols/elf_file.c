@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "common/rank_file.h"
-#include "reporter/model/intern.h"
 #include "reporter/symbols/tail_call.h"
+#include "reporter/util/intern.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ ABI's, which has no header for C */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -25,12 +25,12 @@ struct elf_file {
 static bool has_linked_file(const char *path, const char *link)
 {
 	g_autofree char *home = g_path_get_dirname(path);
-	const char *const places[][2] = {
+	const char *const locations[][2] = {
 		{home, ""}, {home, ".debug"}, {"/usr/lib/debug", home}, {"/", ""}};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(locations); i++) {
 		g_autofree char *candidate =
-			g_build_filename(places[i][0], places[i][1], link, NULL);
+			g_build_filename(locations[i][0], locations[i][1], link, NULL);
 
 		if (access(candidate, F_OK) == 0)
 			return true;
@@ -158,7 +158,7 @@ static char *path_without_dots(const char *directory, const char *name)
 	return g_string_free(path, false);
 }
 
-static void set_line(struct place *place, Dwarf_Die *unit, const char *source, int line)
+static void set_line(struct location *location, Dwarf_Die *unit, const char *source, int line)
 {
 	g_autofree char *path = NULL;
 	Dwarf_Attribute attribute;
@@ -169,23 +169,23 @@ static void set_line(struct place *place, Dwarf_Die *unit, const char *source, i
 	/* One header must get one name, from whichever directory it was included. */
 	if (g_path_is_absolute(source) || (directory && g_path_is_absolute(directory)))
 		path = path_without_dots(g_path_is_absolute(source) ? "" : directory, source);
-	place->file = intern_text(path ? path : source);
-	place->line = (unsigned)line;
+	location->file = intern_text(path ? path : source);
+	location->line = (unsigned)line;
 }
 
-static void set_line_of_inlining(struct place *place, Dwarf_Die *unit, Dwarf_Die *instance)
+static void set_line_of_inlining(struct location *location, Dwarf_Die *unit, Dwarf_Die *instance)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Files *files;
 	Dwarf_Word file;
 	Dwarf_Word line;
 
-	place->file = NULL;
-	place->line = 0;
+	location->file = NULL;
+	location->line = 0;
 	if (dwarf_formudata(dwarf_attr(instance, DW_AT_call_file, &attribute), &file) == 0 &&
 	    dwarf_formudata(dwarf_attr(instance, DW_AT_call_line, &attribute), &line) == 0 &&
 	    dwarf_getsrcfiles(unit, &files, NULL) == 0)
-		set_line(place, unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
+		set_line(location, unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
 }
 
 /* gfortran gives some calls of a generic procedure the line of the SUBROUTINE or PROGRAM statement,
@@ -207,41 +207,41 @@ static bool is_fortran_heading(struct scopes *scopes, int line)
 
 /* Appends PLACE once for each function that ADDRESS is in, from the innermost inlined one. */
 static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
-			  struct place place)
+			  struct location location)
 {
 	auto_scopes scopes = {0};
 
-	place.is_inlined = true;
+	location.is_inlined = true;
 	if (scopes_find(&scopes, file->module, address)) {
 		Dwarf_Line *line = dwarf_getsrc_die(&scopes.unit, address - scopes.bias);
 		int number = 0;
 
 		if (line && dwarf_lineno(line, &number) == 0 &&
 		    !is_fortran_heading(&scopes, number))
-			set_line(&place, &scopes.unit, dwarf_linesrc(line, NULL, NULL), number);
+			set_line(&location, &scopes.unit, dwarf_linesrc(line, NULL, NULL), number);
 		for (unsigned i = scopes.functions->len; i > 1; i--) {
 			Dwarf_Die *instance = &g_array_index(scopes.functions, Dwarf_Die, i - 1);
 			const char *name = scopes_function_name(instance);
 
-			place.caller = name ? demangled(name) : NULL;
-			g_array_append_val(stack, place);
-			set_line_of_inlining(&place, &scopes.unit, instance);
+			location.caller = name ? demangled(name) : NULL;
+			g_array_append_val(stack, location);
+			set_line_of_inlining(&location, &scopes.unit, instance);
 		}
 	}
-	place.caller = symbol_at(file, address);
-	g_array_append_val(stack, place);
+	location.caller = symbol_at(file, address);
+	g_array_append_val(stack, location);
 }
 
-GArray *elf_file_resolve(struct elf_file *file, struct place place, const char *callee)
+GArray *elf_file_resolve(struct elf_file *file, struct location location, const char *callee)
 {
-	GElf_Addr return_address = place.offset + file->bias;
+	GElf_Addr return_address = location.offset + file->bias;
 	GArray *stack = stack_new();
 	GElf_Addr jump = 0;
 
 	if (callee && tail_call_find(file->module, return_address, callee, &jump))
-		append_frames(stack, file, jump, place);
+		append_frames(stack, file, jump, location);
 	/* The return address may already belong to the next line. */
-	append_frames(stack, file, return_address - 1, place);
+	append_frames(stack, file, return_address - 1, location);
 	stack_frame(stack, stack->len - 1)->is_inlined = false;
 	return stack;
 }

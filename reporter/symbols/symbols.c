@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-#include "reporter/model/arrays.h"
 #include "reporter/symbols/elf_file.h"
+#include "reporter/util/arrays.h"
 
 struct symbols {
 	char *const *extra_paths;
 	GHashTable *file_by_path; /* NULL for a file that cannot be used */
 	/* The best that is known of each address, as a stack. Only the second has all the frames
 	 * that were inlined there. */
-	GHashTable *place_by_address;
+	GHashTable *location_by_address;
 	GHashTable *frames_by_address;
 };
 
@@ -27,7 +27,7 @@ struct symbols *symbols_new(char *const extra_paths[])
 	symbols->extra_paths = extra_paths;
 	symbols->file_by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						      (GDestroyNotify)elf_file_close);
-	symbols->place_by_address = new_table_of_stacks();
+	symbols->location_by_address = new_table_of_stacks();
 	symbols->frames_by_address = new_table_of_stacks();
 	return symbols;
 }
@@ -35,46 +35,46 @@ struct symbols *symbols_new(char *const extra_paths[])
 void symbols_free(struct symbols *symbols)
 {
 	g_hash_table_unref(symbols->file_by_path);
-	g_hash_table_unref(symbols->place_by_address);
+	g_hash_table_unref(symbols->location_by_address);
 	g_hash_table_unref(symbols->frames_by_address);
 	g_free(symbols);
 }
 
-static GArray *resolve_in(struct symbols *symbols, const char *path, const struct place *place,
-			  const char *callee)
+static GArray *resolve_in(struct symbols *symbols, const char *path,
+			  const struct location *location, const char *callee)
 {
 	struct elf_file *file;
 
 	if (!g_hash_table_contains(symbols->file_by_path, path))
 		g_hash_table_insert(symbols->file_by_path, (void *)path, elf_file_open(path));
 	file = g_hash_table_lookup(symbols->file_by_path, path);
-	if (!file || g_strcmp0(elf_file_id(file), place->module_id) != 0)
+	if (!file || g_strcmp0(elf_file_id(file), location->module_id) != 0)
 		return NULL;
-	return elf_file_resolve(file, *place, callee);
+	return elf_file_resolve(file, *location, callee);
 }
 
 /* NULL if no file is the place's build. */
-static GArray *resolve_from_files(struct symbols *symbols, const struct place *place,
+static GArray *resolve_from_files(struct symbols *symbols, const struct location *location,
 				  const char *callee)
 {
 	GArray *frames = NULL;
 
 	for (char *const *path = symbols->extra_paths; path && *path && !frames; path++)
-		frames = resolve_in(symbols, *path, place, callee);
-	return frames ? frames : resolve_in(symbols, place->module, place, callee);
+		frames = resolve_in(symbols, *path, location, callee);
+	return frames ? frames : resolve_in(symbols, location->module, location, callee);
 }
 
-static int detail(const struct place *place)
+static int detail(const struct location *location)
 {
-	return (place->file ? 2 : 0) + (place->caller ? 1 : 0);
+	return (location->file ? 2 : 0) + (location->caller ? 1 : 0);
 }
 
 /* The best that the files, earlier profiles and the COUNT FRAMES themselves say of their address.
  */
 static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
-				 const struct place *frames, unsigned count, const char *callee)
+				 const struct location *frames, unsigned count, const char *callee)
 {
-	g_autofree char *address = place_address_key(frames);
+	g_autofree char *address = location_address_key(frames);
 	g_autofree char *key = g_strjoin(" ", address, callee, NULL);
 	GArray *best = g_hash_table_lookup(table, key);
 
@@ -92,20 +92,21 @@ static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
 }
 
 /* The place keeps its own path to the module, which may be a copy. */
-static struct place renamed(struct place place, const struct place *from)
+static struct location renamed(struct location location, const struct location *from)
 {
-	place.caller = from->caller;
-	place.file = from->file;
-	place.line = from->line;
-	return place;
+	location.caller = from->caller;
+	location.file = from->file;
+	location.line = from->line;
+	return location;
 }
 
-static void resolve_place(struct place *place, const char *callee, void *data)
+static void resolve_location(struct location *location, const char *callee, void *data)
 {
 	struct symbols *symbols = data;
-	const GArray *best = best_frames(symbols, symbols->place_by_address, place, 1, callee);
+	const GArray *best =
+		best_frames(symbols, symbols->location_by_address, location, 1, callee);
 
-	*place = renamed(*place, stack_frame(best, 0));
+	*location = renamed(*location, stack_frame(best, 0));
 }
 
 static void resolve_stack(GArray *stack, const char *callee, void *data)
@@ -122,7 +123,7 @@ static void resolve_stack(GArray *stack, const char *callee, void *data)
 		best = best_frames(symbols, symbols->frames_by_address, stack_frame(old, first),
 				   last - first + 1, first == 0 ? callee : NULL);
 		for (unsigned i = 0; i < best->len; i++) {
-			struct place frame =
+			struct location frame =
 				renamed(*stack_frame(old, first), stack_frame(best, i));
 
 			frame.is_inlined = i + 1 < best->len;
@@ -133,13 +134,13 @@ static void resolve_stack(GArray *stack, const char *callee, void *data)
 
 void symbols_resolve(struct symbols *symbols, struct profile *profile)
 {
-	profile_for_each_place(profile, resolve_place, resolve_stack, symbols);
+	profile_for_each_location(profile, resolve_location, resolve_stack, symbols);
 }
 
-static void collect_module_id(struct place *place, const char *callee, void *ids)
+static void collect_module_id(struct location *location, const char *callee, void *ids)
 {
-	if (place->module_id)
-		g_hash_table_add(ids, (void *)place->module_id);
+	if (location->module_id)
+		g_hash_table_add(ids, (void *)location->module_id);
 }
 
 static void collect_module_ids(GArray *stack, const char *callee, void *ids)
@@ -154,7 +155,7 @@ bool symbols_file_matches(const char *path, struct profile *profile)
 	struct elf_file *file = elf_file_open(path);
 	bool matches;
 
-	profile_for_each_place(profile, collect_module_id, collect_module_ids, ids);
+	profile_for_each_location(profile, collect_module_id, collect_module_ids, ids);
 	matches = file && g_hash_table_contains(ids, elf_file_id(file));
 	elf_file_close(file);
 	return matches;

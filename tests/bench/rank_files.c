@@ -43,15 +43,15 @@ static uint64_t about(uint64_t value)
 
 static uint32_t add_samples(unsigned site)
 {
-	struct rank_samples *samples =
-		add(RANK_RECORD_SAMPLES, sizeof(*samples) + SAMPLES * sizeof(*samples->rows));
+	struct rank_instances *samples =
+		add(RANK_RECORD_INSTANCES, sizeof(*samples) + SAMPLES * sizeof(*samples->rows));
 
 	samples->count = SAMPLES;
-	samples->threshold = RANK_SAMPLES_ALL / CALLS * SAMPLES;
+	samples->threshold = RANK_INSTANCES_ALL / CALLS * SAMPLES;
 	for (uint64_t i = 0; i < SAMPLES; i++)
-		samples->rows[i] =
-			(struct rank_sample){(UINT64_C(1) << 63) / CALLS * i + site, about(1000000),
-					     RANK_SAMPLE_LEAST_WEIGHT + 8, file.header.size};
+		samples->rows[i] = (struct rank_instance){
+			(UINT64_C(1) << 63) / CALLS * i + site, about(1000000),
+			RANK_INSTANCE_LEAST_WEIGHT + 8, file.header.size};
 	return offset_of(samples);
 }
 
@@ -66,10 +66,10 @@ static uint64_t add_site(unsigned index, uint32_t module)
 	snprintf(site->name, sizeof(site->name), "%s", names[index % 4]);
 	site->module = module;
 	site->offset = 0x1000 + 0x40 * index;
-	site->tally = (struct rank_tally){
+	site->stats = (struct rank_call_stats){
 		1, CALLS, ticks, about(1000), about(100000000), CALLS * bytes, bytes, bytes};
 	if (index % 4 == 3 && index / 4 < SAMPLED_SITES)
-		site->samples = add_samples(index);
+		site->instances = add_samples(index);
 	return ticks;
 }
 

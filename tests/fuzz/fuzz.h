@@ -7,20 +7,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "reporter/analysis/trace/late_senders.h"
+#include "reporter/analysis/waiting.h"
+#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
+#include "reporter/codec/summary_reader.h"
+#include "reporter/codec/summary_writer.h"
 #include "reporter/model/hot_spots.h"
-#include "reporter/model/late_senders.h"
-#include "reporter/model/waiting.h"
-#include "reporter/mpip/mpip.h"
-#include "reporter/render/chrome.h"
-#include "reporter/render/diff.h"
-#include "reporter/render/folded.h"
+#include "reporter/render/exports/chrome.h"
+#include "reporter/render/exports/folded.h"
 #include "reporter/render/html/job_page.h"
-#include "reporter/render/json.h"
-#include "reporter/render/summary.h"
-#include "reporter/render/text.h"
-#include "reporter/render/top.h"
-#include "reporter/store/decode.h"
-#include "reporter/store/summary_reader.h"
+#include "reporter/render/mpip/mpip.h"
+#include "reporter/render/text/diff.h"
+#include "reporter/render/text/report.h"
+#include "reporter/render/text/top.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -87,17 +87,17 @@ static inline bool fuzz_use(struct profile *profile)
 	for (unsigned i = 0; i < profile->runs->len; i++) {
 		struct run *run = profile->runs->pdata[i];
 
-		stays_settle(run);
-		waiting_settle(run);
+		current_calls_resolve_waits(run);
+		waiting_estimate(run);
 		matrix_condense(run, 4);
 		if (run->stacks)
 			hot_spots_find(run->stacks, &run->frames);
 		if (run->trace)
-			late_senders_settle(run);
+			late_senders_find(run);
 	}
 	fuzz_use_other_forms(profile);
-	fuzz_check_printable(text_render(profile, false));
-	fuzz_check_printable(text_render(profile, true));
+	fuzz_check_printable(report_render(profile, false));
+	fuzz_check_printable(report_render(profile, true));
 	fuzz_check_printable(top_render(profile, reread, false));
 	line = summary_render(profile, 0);
 	g_assert(summary_parse(line, &summary));

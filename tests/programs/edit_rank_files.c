@@ -7,19 +7,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/rank_annex.h"
+#include "common/rank_sections.h"
 
 static void set_clock_back(void *file, uint64_t seconds)
 {
 	const struct rank_header *header = file;
 
 	for (size_t at = sizeof(*header); at < header->used_bytes;) {
-		const struct rank_annexes *annexes = (const void *)((char *)file + at);
+		const struct rank_sections *sections = (const void *)((char *)file + at);
 
-		if (annexes->record.kind == RANK_RECORD_ANNEXES)
-			((struct rank_trace *)((char *)file + annexes->trace))->origin_unix_ns -=
+		if (sections->record.kind == RANK_RECORD_SECTIONS)
+			((struct rank_trace *)((char *)file + sections->trace))->origin_unix_ns -=
 				seconds * 1000000000;
-		at += annexes->record.size_bytes;
+		at += sections->record.size_bytes;
 	}
 }
 

@@ -1,11 +1,11 @@
 /* The matrix, waiting and findings of runs that are too large or too odd to start in a test. */
 #include <math.h>
 
-#include "reporter/findings/findings.h"
-#include "reporter/model/efficiency.h"
-#include "reporter/model/waiting.h"
-#include "reporter/render/json.h"
-#include "reporter/store/decode.h"
+#include "reporter/analysis/efficiency.h"
+#include "reporter/analysis/findings/findings.h"
+#include "reporter/analysis/waiting.h"
+#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
 
 #define assert_near(value, expected) g_assert_cmpfloat_with_epsilon(value, expected, 1e-6)
 
@@ -27,8 +27,9 @@ static struct run *rank_of(uint32_t size, uint32_t number, uint32_t node, const 
 	run->matrix = matrix_new();
 	g_array_append_val(run->ranks, rank);
 	g_ptr_array_add(run->sites,
-			site_of_rank(g_intern_string(call), (struct place){0},
-				     (struct tally){.count = count, .seconds = mpi_s}, number));
+			site_of_rank(g_intern_string(call), (struct location){0},
+				     (struct call_stats){.count = count, .seconds = mpi_s},
+				     number));
 	return run;
 }
 
@@ -36,7 +37,7 @@ static void add_link(struct run *run, uint32_t to, uint64_t bytes)
 {
 	g_array_append_vals(run->matrix.links,
 			    &(struct link){run_rank(run, 0)->rank, to, {1, bytes}}, 1);
-	run_site(run, 0)->tally.bytes += bytes;
+	run_site(run, 0)->stats.bytes += bytes;
 	run_rank(run, 0)->partners++;
 }
 
@@ -123,23 +124,24 @@ static struct profile *barriers_in_groups(uint32_t size, uint32_t seen)
 		struct run *run = rank_of(size, rank, 0, "MPI_Barrier", 40, 40 * 0.01 + 30 * 0.2);
 		struct sketch *sketch = &run_site(run, 0)->sketch;
 
-		*sketch = sketch_new(RANK_SAMPLES_ALL);
+		*sketch = sketch_new(RANK_INSTANCES_ALL);
 		for (uint64_t call = 0; call < 40; call++) {
 			uint64_t name =
 				(40 * (uint64_t)(rank / 4) + call) * UINT64_C(0x9e3779b97f4a7c15) >>
 				1;
 
-			g_array_append_vals(sketch->samples,
-					    &(struct sample){name, RANK_SAMPLE_LEAST_WEIGHT, 4, 1,
-							     call % 4 == rank % 4 ? 0.01 : 0.21},
+			g_array_append_vals(sketch->instances,
+					    &(struct collective_instance){
+						    name, RANK_INSTANCE_LEAST_WEIGHT, 4, 1,
+						    call % 4 == rank % 4 ? 0.01 : 0.21},
 					    1);
 		}
 		profile_add_run(profile, run);
 	}
 	profile_sort(profile);
-	g_assert_cmpuint(run_site((struct run *)profile->runs->pdata[0], 0)->sketch.samples->len,
+	g_assert_cmpuint(run_site((struct run *)profile->runs->pdata[0], 0)->sketch.instances->len,
 			 <=, 256);
-	waiting_settle(profile->runs->pdata[0]);
+	waiting_estimate(profile->runs->pdata[0]);
 	return profile;
 }
 
@@ -147,7 +149,7 @@ static void test_waiting_in_many_communicators(void)
 {
 	g_autoptr(profile_t) profile = barriers_in_groups(2000, 2000);
 
-	assert_near(efficiency_of(usage_of_profile(profile)).wait_share, 0.6);
+	assert_near(efficiency_of(time_sums_of_profile(profile)).wait_share, 0.6);
 	assert_kinds(profile, "load_imbalance");
 }
 
@@ -155,7 +157,7 @@ static void test_waiting_without_a_member(void)
 {
 	g_autoptr(profile_t) profile = barriers_in_groups(4, 3);
 
-	g_assert_true(isnan(efficiency_of(usage_of_profile(profile)).wait_share));
+	g_assert_true(isnan(efficiency_of(time_sums_of_profile(profile)).wait_share));
 }
 
 /* One rank of two waits for WAIT_S. */
@@ -209,25 +211,25 @@ static void test_cells_of_large_part(void)
 	struct run *run = run_new();
 	g_autofree char *text = NULL;
 	json_auto_t *root = NULL;
-	const struct site *line;
+	const struct call_site *line;
 
 	run->id = run->program = run->command = run->mpi = g_intern_string("x");
 	run->size = 5000;
-	g_array_append_vals(run->ranks, &(struct rank){4000, run->id, run->id, .stay.seconds = NAN},
-			    1);
+	g_array_append_vals(run->ranks,
+			    &(struct rank){4000, run->id, run->id, .current_call.seconds = NAN}, 1);
 	for (unsigned i = 0; i < 4; i++) {
-		struct place place = {run->id, .offset = i / 2, .file = run->id, .line = 7};
-		struct tally tally = {1, .seconds = 0.25 * (i + 1),
-				      .bytes = UINT64_C(1) << (40 + i)};
+		struct location location = {run->id, .offset = i / 2, .file = run->id, .line = 7};
+		struct call_stats stats = {1, .seconds = 0.25 * (i + 1),
+					   .bytes = UINT64_C(1) << (40 + i)};
 
-		g_ptr_array_add(run->sites, site_of_rank(g_intern_string("MPI_Send"), place, tally,
-							 4000 + i % 2));
+		g_ptr_array_add(run->sites, site_of_rank(g_intern_string("MPI_Send"), location,
+							 stats, 4000 + i % 2));
 	}
 	g_ptr_array_add(part->runs, run);
 	text = json_render(part, false);
 	root = json_loads(text, 0, NULL);
 	read = profile_decode(root, NULL);
-	run_fold_sites(read->runs->pdata[0]);
+	run_join_sites(read->runs->pdata[0]);
 	line = run_site((struct run *)read->runs->pdata[0], 0);
 	g_assert_nonnull(strstr(text, "packed_cells"));
 	g_assert_cmpuint(line->spread.ranks, ==, 2);

@@ -2,11 +2,11 @@
  * second, so that sums are exact and the results can be compared to the letter. */
 #include <math.h>
 
-#include "reporter/collect/merge.h"
-#include "reporter/render/json.h"
-#include "reporter/render/summary.h"
-#include "reporter/render/text.h"
-#include "reporter/store/decode.h"
+#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
+#include "reporter/codec/summary_writer.h"
+#include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/render/text/report.h"
 
 enum {
 	JOBS = 100,
@@ -38,26 +38,27 @@ static double some_seconds(struct job *job)
 }
 
 /* A line has several addresses, and some addresses have no line. */
-static struct place some_place(struct job *job)
+static struct location some_location(struct job *job)
 {
 	uint32_t offset = below(job, 12);
-	struct place place = {.module = g_intern_string("/no/app"), .offset = offset};
+	struct location location = {.module = g_intern_string("/no/app"), .offset = offset};
 
 	if (offset < 9) {
-		place.file = g_intern_string("app.c");
-		place.line = offset / 3 + 1;
+		location.file = g_intern_string("app.c");
+		location.line = offset / 3 + 1;
 	}
-	return place;
+	return location;
 }
 
 static struct sketch some_sketch(struct job *job, uint32_t size, double each_s)
 {
-	struct sketch sketch = sketch_new(RANK_SAMPLES_ALL);
+	struct sketch sketch = sketch_new(RANK_INSTANCES_ALL);
 	uint32_t members = below(job, 2) ? 1 : size;
 
-	g_array_append_vals(sketch.samples,
-			    &(struct sample){members == 1 ? g_rand_int(job->random) : below(job, 2),
-					     RANK_SAMPLE_LEAST_WEIGHT, members, 1, each_s},
+	g_array_append_vals(sketch.instances,
+			    &(struct collective_instance){
+				    members == 1 ? g_rand_int(job->random) : below(job, 2),
+				    RANK_INSTANCE_LEAST_WEIGHT, members, 1, each_s},
 			    1);
 	return sketch;
 }
@@ -81,42 +82,42 @@ static void add_sites(struct job *job, struct run *run, uint32_t rank)
 		uint64_t count = below(job, 3);
 		uint64_t bytes = count ? below(job, 100) : 0;
 		double each_s = some_seconds(job);
-		struct tally tally = {count,
-				      (double)MAX(count, 1) * each_s,
-				      count ? each_s : 0,
-				      each_s,
-				      count * bytes,
-				      bytes,
-				      bytes,
-				      .split_s = 0};
-		struct site *site = site_of_rank(one_of(job, "MPI_Send", "MPI_Barrier"),
-						 some_place(job), tally, rank);
+		struct call_stats stats = {count,
+					   (double)MAX(count, 1) * each_s,
+					   count ? each_s : 0,
+					   each_s,
+					   count * bytes,
+					   bytes,
+					   bytes,
+					   .split_s = 0};
+		struct call_site *site = site_of_rank(one_of(job, "MPI_Send", "MPI_Barrier"),
+						      some_location(job), stats, rank);
 
 		job->call_count += count;
-		site->sizes = sizes_of_tally(&tally);
+		site->sizes = sizes_from_extremes(&stats);
 		if (count && function_synchronizes(site->name))
 			site->sketch = some_sketch(job, run->size, each_s);
 		g_ptr_array_add(run->sites, site);
 	}
 }
 
-static struct stay some_stay(struct job *job, uint32_t size)
+static struct current_call some_current_call(struct job *job, uint32_t size)
 {
-	struct stay stay = {.name = g_intern_string("MPI_Waitall"),
-			    .place = some_place(job),
-			    .is_inside = below(job, 4) > 0,
-			    .seconds = some_seconds(job),
-			    .peers = g_array_new(false, false, sizeof(struct peer))};
+	struct current_call current = {.name = g_intern_string("MPI_Waitall"),
+				       .location = some_location(job),
+				       .is_inside = below(job, 4) > 0,
+				       .seconds = some_seconds(job),
+				       .peers = g_array_new(false, false, sizeof(struct peer))};
 
 	for (uint32_t rank = below(job, 2); rank < size; rank += 1 + below(job, 3)) {
 		struct peer peer = {rank, below(job, 3), below(job, 3), below(job, 2), true};
 
-		g_array_append_val(stay.peers, peer);
-		if (!stay.waiting_for)
-			stay.waiting_for = g_array_new(false, false, sizeof(uint32_t));
-		g_array_append_val(stay.waiting_for, rank);
+		g_array_append_val(current.peers, peer);
+		if (!current.waiting_for)
+			current.waiting_for = g_array_new(false, false, sizeof(uint32_t));
+		g_array_append_val(current.waiting_for, rank);
 	}
-	return stay;
+	return current;
 }
 
 static void add_rank(struct job *job, const char *id, uint32_t size, uint32_t number, int node,
@@ -131,8 +132,8 @@ static void add_rank(struct job *job, const char *id, uint32_t size, uint32_t nu
 			    .finalized = finishes,
 			    .elapsed_s = 1 + some_seconds(job),
 			    .mpi_s = some_seconds(job),
-			    .stay = finishes ? (struct stay){.seconds = NAN}
-					     : some_stay(job, size)};
+			    .current_call = finishes ? (struct current_call){.seconds = NAN}
+						     : some_current_call(job, size)};
 
 	run->id = id;
 	run->size = size;
@@ -142,7 +143,7 @@ static void add_rank(struct job *job, const char *id, uint32_t size, uint32_t nu
 	g_array_append_val(run->ranks, rank);
 	add_sites(job, run, number);
 	add_traffic(job, run, &rank);
-	run_fold_sites(run);
+	run_join_sites(run);
 	profile_add_run(job->parts[node], run);
 }
 
@@ -210,16 +211,16 @@ static char *merge(const struct job *job, const GPtrArray *texts)
 		g_assert_nonnull(part);
 		merge_part(profile, symbols, part);
 	}
-	merge_conclude(profile, symbols);
+	merge_complete(profile, symbols);
 	for (unsigned r = 0; r < profile->runs->len; r++) {
 		const struct run *run = profile->runs->pdata[r];
 
 		for (unsigned i = 0; i < run->sites->len; i++)
-			call_count += ((const struct site *)run->sites->pdata[i])->tally.count;
+			call_count += ((const struct call_site *)run->sites->pdata[i])->stats.count;
 	}
 	g_assert_cmpuint(call_count, ==, job->call_count);
 	json = json_render(profile, false);
-	report = text_render(profile, true);
+	report = report_render(profile, true);
 	summary = summary_render(profile, 0);
 	return g_strjoin("\n", json, report, summary, NULL);
 }

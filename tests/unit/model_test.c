@@ -2,21 +2,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "reporter/analysis/efficiency.h"
+#include "reporter/codec/summary_reader.h"
+#include "reporter/codec/summary_writer.h"
 #include "reporter/model/attempts.h"
-#include "reporter/model/efficiency.h"
-#include "reporter/render/summary.h"
-#include "reporter/store/summary_reader.h"
 
 #define assert_near(value, expected) g_assert_cmpfloat_with_epsilon(value, expected, 1e-9)
 
 static void add_site(struct run *run, const char *name, uint64_t offset, double seconds)
 {
 	/* Addresses 10 to 19 are line 1, and so on. */
-	struct place place = {"/app", "ab", offset, "main", "/app.c", (unsigned)offset / 10, false};
-	struct tally tally = {1, seconds, seconds, seconds, 8, 8, .max_bytes = 8};
+	struct location location = {"/app", "ab", offset, "main", "/app.c", (unsigned)offset / 10,
+				    false};
+	struct call_stats stats = {1, seconds, seconds, seconds, 8, 8, .max_bytes = 8};
 
-	g_ptr_array_add(run->sites,
-			site_of_rank(g_intern_string(name), place, tally, run_rank(run, 0)->rank));
+	g_ptr_array_add(run->sites, site_of_rank(g_intern_string(name), location, stats,
+						 run_rank(run, 0)->rank));
 }
 
 /* One rank with one CPU, which spends its MPI time in one call. */
@@ -54,7 +55,7 @@ static struct profile *uneven_profile(void)
 static void test_metrics(void)
 {
 	g_autoptr(profile_t) profile = uneven_profile();
-	struct efficiency efficiency = efficiency_of(usage_of_profile(profile));
+	struct efficiency efficiency = efficiency_of(time_sums_of_profile(profile));
 
 	assert_near(efficiency.mpi_share, 10.0 / 20);
 	assert_near(efficiency.load_balance, 2.5 / 4);
@@ -71,11 +72,11 @@ static void test_metrics_over_runs(void)
 	profile_add_run(profile, rank_of("perfect", 2, 0, 10, 0));
 	profile_add_run(profile, rank_of("perfect", 2, 1, 10, 0));
 	profile_add_run(profile, rank_of("alone", 1, 0, 60, 0));
-	efficiency = efficiency_of(usage_of_profile(profile));
+	efficiency = efficiency_of(time_sums_of_profile(profile));
 	assert_near(efficiency.parallel, (10.0 + 20) / (20 + 20));
 	assert_near(efficiency.load_balance, (10.0 + 20) / (16 + 20));
 	assert_near(efficiency.mpi_share, 10.0 / (20 + 20 + 60));
-	g_assert_true(isnan(efficiency_of(usage_of_run(profile->runs->pdata[2])).parallel));
+	g_assert_true(isnan(efficiency_of(time_sums_of_run(profile->runs->pdata[2])).parallel));
 }
 
 static void test_repeats(void)
@@ -87,8 +88,8 @@ static void test_repeats(void)
 		profile_add_run(profile, rank_of("same", 2, ranks[i], i % 2 ? 7 : 3, 0));
 	g_assert_cmpuint(profile->runs->len, ==, 2);
 	g_assert_cmpint(profile_state(profile), ==, PROFILE_COMPLETE);
-	assert_near(usage_of_run(profile->runs->pdata[0]).elapsed_s, 6);
-	assert_near(usage_of_run(profile->runs->pdata[1]).elapsed_s, 14);
+	assert_near(time_sums_of_run(profile->runs->pdata[0]).elapsed_s, 6);
+	assert_near(time_sums_of_run(profile->runs->pdata[1]).elapsed_s, 14);
 }
 
 /* A part of one rank, whose line 2 has two addresses. The times are exact in binary. */
@@ -129,11 +130,11 @@ static void test_large_run(void)
 	for (uint32_t size = 1024; size <= 1025; size++) {
 		g_autoptr(profile_t) profile = merged_in_order(size, 1);
 		const struct run *run = profile->runs->pdata[0];
-		const struct site *send = run->sites->pdata[0];
+		const struct call_site *send = run->sites->pdata[0];
 
 		g_assert_cmpuint(run->sites->len, ==, 2);
-		g_assert_cmpuint(send->tally.count, ==, 2 * (uint64_t)size);
-		g_assert_cmpint(send->cells != NULL, ==, size == 1024);
+		g_assert_cmpuint(send->stats.count, ==, 2 * (uint64_t)size);
+		g_assert_cmpint(send->per_rank != NULL, ==, size == 1024);
 		/* Each rank spent size + rank seconds on the line. */
 		g_assert_cmpuint(send->spread.ranks, ==, size);
 		g_assert_cmpuint(send->spread.seconds.min_rank, ==, 0);
@@ -150,17 +151,17 @@ static void test_summary(void)
 	g_autofree char *scaled = summary_render(profile, 10);
 	g_autofree char *path =
 		g_test_build_filename(G_TEST_DIST, "samples", "summary-1.txt", NULL);
-	g_autofree char *sample = NULL;
+	g_autofree char *instance = NULL;
 	struct summary read;
 
-	g_assert_true(g_file_get_contents(path, &sample, NULL, NULL));
-	g_assert_true(g_str_has_prefix(line, g_strchomp(sample)));
-	g_assert_cmpstr(line + strlen(sample), ==, ",find=load_imbalance");
+	g_assert_true(g_file_get_contents(path, &instance, NULL, NULL));
+	g_assert_true(g_str_has_prefix(line, g_strchomp(instance)));
+	g_assert_cmpstr(line + strlen(instance), ==, ",find=load_imbalance");
 	g_assert_cmpint(summary_parse("mpi1:state=complete,wait=0.375,find=stuck", &read), ==,
 			COMMENT_OURS);
 	assert_near(read.wait_share, 0.375);
 	g_assert_cmpstr(read.finding, ==, "stuck");
-	g_assert_cmpint(summary_parse(sample, &read), ==, COMMENT_OURS);
+	g_assert_cmpint(summary_parse(instance, &read), ==, COMMENT_OURS);
 	g_assert_cmpstr(read.program, ==, "app");
 	g_assert_cmpstr(read.library, ==, "open-mpi-4.1.4");
 	g_assert_cmpstr(read.calls[0].name, ==, "MPI_Barrier");

@@ -1,10 +1,10 @@
 /* Reading a rank file that is built here, whole and damaged. */
 #include <string.h>
 
-#include "reporter/collect/rank_reader.h"
-#include "reporter/model/efficiency.h"
-#include "reporter/render/json.h"
-#include "reporter/store/decode.h"
+#include "reporter/analysis/efficiency.h"
+#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
+#include "reporter/codec/rank_file/reader.h"
 
 struct file {
 	struct rank_header header;
@@ -43,7 +43,7 @@ static void fill(struct file *file)
 		offsetof(struct file, module),
 		0x1234,
 		"MPI_Send",
-		.tally = {1, 2, second, second / 4, second / 4 * 3, 30, 10, 20},
+		.stats = {1, 2, second, second / 4, second / 4 * 3, 30, 10, 20},
 	};
 }
 
@@ -51,7 +51,7 @@ static void test_whole(void)
 {
 	static struct file file;
 	g_autoptr(run_t) run = NULL;
-	const struct site *site;
+	const struct call_site *site;
 
 	fill(&file);
 	run = rank_reader_parse(&file.header, sizeof(file));
@@ -59,10 +59,10 @@ static void test_whole(void)
 	site = run->sites->pdata[0];
 	g_assert_cmpstr(run->mpi, ==, "MPICH 4.0.2");
 	g_assert_cmpstr(run->program, ==, "caf\xef\xbf\xbd");
-	g_assert_cmpstr(site->place.module, ==, "/app");
+	g_assert_cmpstr(site->location.module, ==, "/app");
 	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 4, 1e-9);
 	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->mpi_s, 1, 1e-9);
-	g_assert_cmpfloat_with_epsilon(site->tally.max_seconds, 0.75, 1e-9);
+	g_assert_cmpfloat_with_epsilon(site->stats.max_seconds, 0.75, 1e-9);
 }
 
 static void test_killed(void)
@@ -72,7 +72,7 @@ static void test_killed(void)
 
 	fill(&file);
 	file.header.end = (struct clock_pair){0};
-	file.site.tally.bytes += 20; /* the third send was killed just before it was counted */
+	file.site.stats.bytes += 20; /* the third send was killed just before it was counted */
 	run = rank_reader_parse(&file.header, sizeof(file));
 	g_assert_nonnull(run);
 	g_assert_false(run_rank(run, 0)->finalized);
@@ -85,7 +85,7 @@ static void test_deadlocked(void)
 	static struct file file;
 	g_autoptr(run_t) run = NULL;
 	const struct rank *rank;
-	const struct site *site;
+	const struct call_site *site;
 
 	fill(&file);
 	file.header.end = (struct clock_pair){0};
@@ -100,10 +100,10 @@ static void test_deadlocked(void)
 	g_assert_false(rank->is_lower_bound);
 	g_assert_cmpfloat_with_epsilon(rank->elapsed_s, 3603, 1e-6);
 	g_assert_cmpfloat_with_epsilon(rank->mpi_s, 3601, 1e-6);
-	g_assert_cmpfloat_with_epsilon(rank->stay.seconds, 3600, 1e-6);
-	g_assert_cmpuint(site->tally.count, ==, 2);
-	g_assert_cmpfloat_with_epsilon(site->tally.seconds, 3601, 1e-6);
-	g_assert_cmpfloat_with_epsilon(site->tally.min_seconds, 0.25, 1e-9);
+	g_assert_cmpfloat_with_epsilon(rank->current_call.seconds, 3600, 1e-6);
+	g_assert_cmpuint(site->stats.count, ==, 2);
+	g_assert_cmpfloat_with_epsilon(site->stats.seconds, 3601, 1e-6);
+	g_assert_cmpfloat_with_epsilon(site->stats.min_seconds, 0.25, 1e-9);
 }
 
 /* The stack would lie beyond the record, and here beyond the file. */
@@ -127,7 +127,7 @@ static void test_pause_during_call(void)
 	g_autoptr(run_t) run = NULL;
 
 	fill(&file);
-	file.header.window = RANK_WINDOW_PAUSED | 1000000000;
+	file.header.interval = RANK_INTERVAL_PAUSED | 1000000000;
 	run = rank_reader_parse(&file.header, sizeof(file));
 	g_assert_nonnull(run);
 	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 1, 1e-9);

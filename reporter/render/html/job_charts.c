@@ -1,7 +1,7 @@
 #include "reporter/render/html/job_charts.h"
 
-#include "reporter/render/details.h"
-#include "reporter/render/json_values.h"
+#include "reporter/codec/json_values.h"
+#include "reporter/render/text/details.h"
 
 enum {
 	MAX_COLUMNS = 128,
@@ -181,8 +181,8 @@ json_t *job_chart_of_matrix(const struct run *run)
 	grid.count = nodes ? g_hash_table_size(nodes) : run->size;
 	grid.each = divided_upwards(grid.count, MAX_SQUARES);
 	fill_grid(&grid, &run->matrix);
-	for (int reach = 0; reach < REACH_COUNT; reach++)
-		flow_add(&unlisted, run->matrix.unlisted[reach]);
+	for (int locality = 0; locality < LOCALITY_COUNT; locality++)
+		flow_add(&unlisted, run->matrix.unlisted[locality]);
 	/* clang-format off */
 	return json_pack("{sI sI so sb sI ss si si si sI so so}",
 			 "messages", (json_int_t)traffic.all.count,
@@ -217,7 +217,7 @@ static json_t *histogram_json(const char *title, const struct sizes *sizes)
 	/* clang-format off */
 	for (unsigned class = first; class <= last; class++)
 		json_array_append_new(columns, json_pack("{so sI sb}",
-			"name", json_taking(words_size_class(class)),
+			"name", json_taking(format_size_class(class)),
 			"count", (json_int_t)sizes->counts[class],
 			"has_label", has_label(class - first, last - first + 1)));
 	return json_pack("{ss so sI sI}",

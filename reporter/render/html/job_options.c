@@ -1,8 +1,8 @@
 #include "reporter/render/html/job_options.h"
 
-#include "reporter/model/flames.h"
-#include "reporter/render/json_values.h"
-#include "reporter/render/option_text.h"
+#include "reporter/analysis/flames.h"
+#include "reporter/codec/json_values.h"
+#include "reporter/render/text/sample_and_trace.h"
 
 /* Anything smaller would be less than two pixels wide. */
 #define DRAWN_SHARE 0.002
@@ -48,7 +48,7 @@ static json_t *flames_json(const struct run *run)
 		depth = flame->depth;
 		/* clang-format off */
 		json_array_append_new(boxes, json_pack("{so si sf sf sf sb}",
-			"name", json_taking(words_flame(flame->name)),
+			"name", json_taking(format_flame(flame->name)),
 			"depth", (int)depth,
 			"left", left_s / all_s,
 			"share", flame->total_s / all_s,
@@ -59,14 +59,14 @@ static json_t *flames_json(const struct run *run)
 	return json_pack("{so si}", "boxes", boxes, "levels", (int)depth + 1);
 }
 
-static json_t *spot_json(struct page *page, const struct stacks *stacks,
+static json_t *spot_json(struct text_buffer *out, const struct stacks *stacks,
 			 const struct hot_spot *spot)
 {
 	/* clang-format off */
 	return json_pack("{ss ss sf so sf sf si}",
-		"name", spot->place.file ? keep(page, words_place(&spot->place, WIDE_NAME))
-					 : option_text_function(page, spot, WIDE_NAME),
-		"module", spot->place.module ? basename(spot->place.module) : "",
+		"name", spot->location.file ? keep(out, format_location(&spot->location, WIDE_NAME))
+					 : hot_spot_name(out, spot, WIDE_NAME),
+		"module", spot->location.module ? basename(spot->location.module) : "",
 		"seconds", spot->seconds,
 		"share", real_or_null(spot->seconds / stacks_sampled_s(stacks)),
 		"least", hot_spot_least_s(spot, stacks),
@@ -76,21 +76,20 @@ static json_t *spot_json(struct page *page, const struct stacks *stacks,
 }
 
 /* Of those within the MPI function INSIDE, or of those outside MPI. */
-static json_t *spots_json(struct page *page, const struct stacks *stacks, const GArray *spots,
+static json_t *spots_json(struct text_buffer *out, const struct stacks *stacks, const GArray *spots,
 			  const char *inside, size_t limit)
 {
 	json_t *rows = json_array();
 
 	for (unsigned i = 0; i < spots->len && json_array_size(rows) < limit; i++)
 		if (hot_spots_at(spots, i)->inside == inside)
-			json_array_append_new(rows,
-					      spot_json(page, stacks, hot_spots_at(spots, i)));
+			json_array_append_new(rows, spot_json(out, stacks, hot_spots_at(spots, i)));
 	return rows;
 }
 
-static json_t *inside_json(struct page *page, const struct stacks *stacks, size_t times)
+static json_t *inside_json(struct text_buffer *out, const struct stacks *stacks, size_t times)
 {
-	g_autoptr(GArray) calls = option_text_mpi_functions(stacks);
+	g_autoptr(GArray) calls = hot_spots_by_mpi_function(stacks);
 	json_t *list = json_array();
 
 	for (unsigned i = 0; i < MIN(calls->len, times * LISTED_MPI_FUNCTIONS); i++) {
@@ -101,7 +100,7 @@ static json_t *inside_json(struct page *page, const struct stacks *stacks, size_
 			"call", call->inside,
 			"seconds", call->seconds,
 			"share", real_or_null(call->seconds / stacks_sampled_s(stacks)),
-			"rows", spots_json(page, stacks, stacks->functions, call->inside,
+			"rows", spots_json(out, stacks, stacks->functions, call->inside,
 					   times * LISTED_INSIDE)));
 		/* clang-format on */
 	}
@@ -118,30 +117,30 @@ json_t *job_options_samples(const struct run *run, bool everything)
 {
 	const struct stacks *stacks = run->stacks;
 	size_t times = everything ? 10 : 1;
-	struct page page;
+	struct text_buffer out;
 	json_t *object;
 
 	if (!stacks)
 		return json_null();
-	page = page_new(false);
+	out = text_buffer_new(false);
 	/* clang-format off */
 	object = json_pack("{ss so s[oo] so}",
-		"note", option_text_of_samples(&page, run),
+		"note", sample_notes(&out, run),
 		"flames", flames_json(run),
 		"tables",
-			table_json("Function", spots_json(&page, stacks, stacks->functions, NULL,
+			table_json("Function", spots_json(&out, stacks, stacks->functions, NULL,
 							  times * LISTED_ROWS)),
-			table_json("Line", spots_json(&page, stacks, stacks->lines, NULL,
+			table_json("Line", spots_json(&out, stacks, stacks->lines, NULL,
 						      times * LISTED_ROWS)),
-		"inside", inside_json(&page, stacks, times));
+		"inside", inside_json(&out, stacks, times));
 	/* clang-format on */
-	g_free(page_finish(&page));
+	g_free(text_buffer_finish(&out));
 	return object;
 }
 
 json_t *job_options_trace(const struct run *run, bool everything)
 {
-	struct page page;
+	struct text_buffer out;
 	json_t *rows;
 	json_t *object;
 
@@ -150,21 +149,21 @@ json_t *job_options_trace(const struct run *run, bool everything)
 	rows = json_array();
 	for (unsigned i = 0; i < run->trace->late_senders->len && (everything || i < LISTED_ROWS);
 	     i++) {
-		const struct lateness *site = trace_lateness(run->trace, i);
+		const struct late_sender *site = trace_late_sender(run->trace, i);
 
 		/* clang-format off */
 		json_array_append_new(rows, json_pack("{ss so sI sf sf si}",
 			"name", site->name,
-			"where", json_taking(words_place(&site->place, WIDE_NAME)),
+			"where", json_taking(format_location(&site->location, WIDE_NAME)),
 			"count", (json_int_t)site->count,
 			"seconds", site->seconds,
 			"lost", site->late_s,
 			"late_rank", (int)site->late_rank));
 		/* clang-format on */
 	}
-	page = page_new(false);
+	out = text_buffer_new(false);
 	object = joined(table_json("Late senders", rows),
-			json_pack("{ss}", "note", option_text_of_trace(&page, run)));
-	g_free(page_finish(&page));
+			json_pack("{ss}", "note", trace_notes(&out, run)));
+	g_free(text_buffer_finish(&out));
 	return object;
 }

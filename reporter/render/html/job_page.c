@@ -1,28 +1,28 @@
 #include "reporter/render/html/job_page.h"
 
-#include "reporter/model/efficiency.h"
-#include "reporter/model/nodes.h"
-#include "reporter/render/details.h"
-#include "reporter/render/heading.h"
+#include "reporter/analysis/efficiency.h"
+#include "reporter/analysis/nodes.h"
+#include "reporter/codec/json_values.h"
+#include "reporter/codec/profile_json.h"
 #include "reporter/render/html/job_charts.h"
 #include "reporter/render/html/job_options.h"
 #include "reporter/render/html/template.h"
-#include "reporter/render/json.h"
-#include "reporter/render/json_values.h"
-#include "reporter/render/option_text.h"
-#include "reporter/render/positions.h"
+#include "reporter/render/text/details.h"
+#include "reporter/render/text/heading.h"
+#include "reporter/render/text/rank_states.h"
+#include "reporter/render/text/sample_and_trace.h"
 
 enum {
 	LISTED_SITES = 15,
 	LISTED_NODES = 8,
 	LISTED_RUNS = 15,
-	WIDE_PLACE = 90,
+	WIDE_LOCATION = 90,
 };
 
 /* What the text report has said on PAGE, as a list of lines. */
-static json_t *lines_json(struct page *page)
+static json_t *lines_json(struct text_buffer *out)
 {
-	g_autofree char *text = page_finish(page);
+	g_autofree char *text = text_buffer_finish(out);
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	json_t *list = json_array();
 
@@ -51,11 +51,11 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 	return list;
 }
 
-static json_t *figures_json(struct usage usage)
+static json_t *figures_json(struct time_sums sums)
 {
-	return joined(efficiency_json(usage),
-		      json_pack("{sb sb}", "has_waiting", usage.synchronizing_s > 0, "is_good",
-				efficiency_of(usage).parallel >= EFFICIENCY_ACCEPTABLE));
+	return joined(efficiency_json(sums),
+		      json_pack("{sb sb}", "has_waiting", sums.synchronizing_s > 0, "is_good",
+				efficiency_of(sums).parallel >= EFFICIENCY_ACCEPTABLE));
 }
 
 static json_t *callers_json(const GArray *stack)
@@ -63,47 +63,48 @@ static json_t *callers_json(const GArray *stack)
 	json_t *list = json_array();
 
 	for (unsigned i = 1; i < stack_length_to_main(stack); i++)
-		json_array_append_new(list, json_pack("{so}", "where",
-						      json_taking(words_place(stack_frame(stack, i),
-									      WIDE_PLACE))));
+		json_array_append_new(list,
+				      json_pack("{so}", "where",
+						json_taking(format_location(stack_frame(stack, i),
+									    WIDE_LOCATION))));
 	return list;
 }
 
-static json_t *site_json(const struct site *site, double elapsed_s)
+static json_t *site_json(const struct call_site *site, double elapsed_s)
 {
-	const struct tally *tally = &site->tally;
-	double wait_s = tally_wait_s(tally);
+	const struct call_stats *stats = &site->stats;
+	double wait_s = call_stats_wait_s(stats);
 
 	/* clang-format off */
 	return json_pack("{ss so so sI sf sb so sI sb so so}",
 			 "name", site->name,
-			 "where", json_taking(words_place(&site->place, WIDE_PLACE)),
+			 "where", json_taking(format_location(&site->location, WIDE_LOCATION)),
 			 "callers", callers_json(site->stack),
-			 "count", (json_int_t)tally->count,
-			 "seconds", tally->seconds,
-			 "is_estimate", tally->is_estimated,
-			 "share", real_or_null(tally->seconds / elapsed_s),
-			 "bytes", (json_int_t)tally->bytes,
+			 "count", (json_int_t)stats->count,
+			 "seconds", stats->seconds,
+			 "is_estimate", stats->is_estimated,
+			 "share", real_or_null(stats->seconds / elapsed_s),
+			 "bytes", (json_int_t)stats->bytes,
 			 "is_split", !isnan(wait_s),
 			 "wait_seconds", real_or_null(wait_s),
-			 "transfer_seconds", real_or_null(tally->seconds - wait_s));
+			 "transfer_seconds", real_or_null(stats->seconds - wait_s));
 	/* clang-format on */
 }
 
 static json_t *sites_json(const struct run *run, unsigned limit)
 {
-	double elapsed_s = usage_of_run(run).elapsed_s;
+	double elapsed_s = time_sums_of_run(run).elapsed_s;
 	json_t *rows = json_array();
 	double most_s = 0;
 	unsigned count = 0;
 	bool has_marks = false;
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
-		if (function_is_outside_window(run_site(run, i)->name) || count++ >= limit)
+		if (is_init_or_finalize(run_site(run, i)->name) || count++ >= limit)
 			continue;
 		json_array_append_new(rows, site_json(run_site(run, i), elapsed_s));
-		most_s = MAX(most_s, run_site(run, i)->tally.seconds);
-		has_marks |= run_site(run, i)->tally.is_estimated;
+		most_s = MAX(most_s, run_site(run, i)->stats.seconds);
+		has_marks |= run_site(run, i)->stats.is_estimated;
 	}
 	return json_pack("{so sf ss? si}", "rows", rows, "most", most_s, "note",
 			 has_marks ? ESTIMATES_NOTE : NULL, "more",
@@ -139,14 +140,14 @@ static json_t *nodes_json(const struct run *run)
 static json_t *run_json(const struct profile *profile, unsigned index)
 {
 	const struct run *run = profile->runs->pdata[index];
-	struct usage usage = usage_of_run(run);
+	struct time_sums sums = time_sums_of_run(run);
 
 	/* clang-format off */
-	return joined(figures_json(usage), json_pack("{si ss si sf ss}",
+	return joined(figures_json(sums), json_pack("{si ss si sf ss}",
 		"number", (int)index + 1,
 		"command", run->command,
 		"size", (int)run->size,
-		"span", usage.span_s,
+		"span", sums.span_s,
 		"state", run_state_name(run)));
 	/* clang-format on */
 }
@@ -154,12 +155,12 @@ static json_t *run_json(const struct profile *profile, unsigned index)
 static json_t *details_json(const struct profile *profile, unsigned index, bool everything)
 {
 	const struct run *run = profile->runs->pdata[index];
-	struct page facts = page_new(false);
-	struct page positions = page_new(false);
+	struct text_buffer facts = text_buffer_new(false);
+	struct text_buffer positions = text_buffer_new(false);
 	bool has_positions;
 
 	heading_facts_of_run(&facts, run);
-	positions_describe(&positions, run);
+	rank_states_describe(&positions, run);
 	has_positions = positions.text->len > 0;
 	/* clang-format off */
 	return joined(run_json(profile, index), json_pack("{so sb so so so so so so so so so ss?}",
@@ -174,7 +175,7 @@ static json_t *details_json(const struct profile *profile, unsigned index, bool 
 		"timeline", job_chart_of_time(run),
 		"samples", job_options_samples(run, everything),
 		"trace", job_options_trace(run, everything),
-		"dropped", run->has_dropped_options ? OPTION_TEXT_DROPPED : NULL));
+		"dropped", run->has_dropped_options ? SAMPLES_AND_TRACE_DROPPED : NULL));
 	/* clang-format on */
 }
 
@@ -183,12 +184,12 @@ void job_page_print(FILE *to, const struct profile *profile, bool everything)
 	g_autoptr(GArray) order = profile_runs_by_cost(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile);
 	g_autofree char *remark = details_remark(profile, findings);
-	struct page notes = page_new(false);
-	json_auto_t *page = figures_json(usage_of_profile(profile));
+	struct text_buffer notes = text_buffer_new(false);
+	json_auto_t *out = figures_json(time_sums_of_profile(profile));
 	json_t *runs = json_array();
 	json_t *details = json_array();
 
-	json_object_set_new(page, "page_title", json_string(heading_title(&notes, profile)));
+	json_object_set_new(out, "page_title", json_string(heading_title(&notes, profile)));
 	heading_of_gaps(&notes, profile);
 	for (unsigned i = 0; i < order->len && (everything || i < LISTED_RUNS); i++) {
 		unsigned index = g_array_index(order, unsigned, i);
@@ -198,7 +199,7 @@ void job_page_print(FILE *to, const struct profile *profile, bool everything)
 			json_array_append_new(details, details_json(profile, index, everything));
 	}
 	/* clang-format off */
-	joined(page, json_pack("{ss so so ss? sb si si so so}",
+	joined(out, json_pack("{ss so so ss? sb si si so so}",
 		"job_state", profile_state_name(profile_state(profile)),
 		"gaps", lines_json(&notes),
 		"findings", findings_json(profile, findings),
@@ -209,5 +210,5 @@ void job_page_print(FILE *to, const struct profile *profile, bool everything)
 		"runs", runs,
 		"details", details));
 	/* clang-format on */
-	template_print(to, "job.html", page);
+	template_print(to, "job.html", out);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "reporter/render/words.h"
+#include "reporter/util/format.h"
 
 extern const char html_templates[];
 
@@ -45,8 +45,8 @@ static char *in_thousands(char *digits)
 {
 	GString *text = g_string_new(digits);
 
-	for (gssize place = (gssize)strcspn(digits, ".") - 3; place > 0; place -= 3)
-		g_string_insert_c(text, place, ',');
+	for (gssize location = (gssize)strcspn(digits, ".") - 3; location > 0; location -= 3)
+		g_string_insert_c(text, location, ',');
 	g_free(digits);
 	return g_string_free(text, false);
 }
@@ -58,21 +58,21 @@ static char *format_number(double number, const char *filter)
 	if (isnan(number))
 		return g_strdup("unknown");
 	if (strcmp(filter, "hours") == 0)
-		return in_thousands(words_hours(number));
+		return in_thousands(format_hours(number));
 	if (strcmp(filter, "count") == 0)
 		return in_thousands(g_strdup_printf("%.0f", number));
 	if (strcmp(filter, "ratio") == 0)
 		return g_strdup_printf("%.2f", number);
 	if (strcmp(filter, "percent") == 0)
-		return words_percent(number);
+		return format_percent(number);
 	if (strcmp(filter, "seconds") == 0)
-		return words_seconds(number);
+		return format_seconds(number);
 	if (strcmp(filter, "bytes") == 0)
-		return words_bytes((uint64_t)number);
+		return format_bytes((uint64_t)number);
 	if (strcmp(filter, "duration") == 0)
-		return words_duration(number);
+		return format_duration(number);
 	g_warn_if_fail(strcmp(filter, "time") == 0);
-	return g_strdelimit(words_time(number), "T", ' ');
+	return g_strdelimit(format_time(number), "T", ' ');
 }
 
 static void print_value(FILE *to, const json_t *value, const char *filter)
@@ -80,7 +80,7 @@ static void print_value(FILE *to, const json_t *value, const char *filter)
 	g_autofree char *text =
 		filter ? format_number(json_is_number(value) ? json_number_value(value) : NAN,
 				       filter)
-		       : words_printable(json_is_string(value) ? json_string_value(value) : "");
+		       : format_printable(json_is_string(value) ? json_string_value(value) : "");
 	g_autofree char *escaped = g_markup_escape_text(text, -1);
 
 	fputs(escaped, to);

@@ -1,0 +1,171 @@
+#include "reporter/analysis/efficiency.h"
+
+#include <math.h>
+
+#include "reporter/analysis/nodes.h"
+
+static void add_waiting(struct time_sums *sums, const struct call_site *site)
+{
+	const struct call_stats *stats = &site->stats;
+	double own_s = site_own_s(site);
+
+	if (!function_synchronizes(site->name) || own_s <= 0)
+		return;
+	sums->synchronizing_s += own_s;
+	if (!isnan(call_stats_wait_s(stats))) {
+		sums->split_s += own_s;
+		sums->wait_s += call_stats_wait_s(stats) * own_s / stats->seconds;
+	}
+}
+
+/* A run is measured up to MPI_Finalize. But if all of its ranks have got there, and it then hangs,
+ * it still holds its CPUs, as it would in any other call. */
+static double hung_in_finalize_s(const struct rank *rank, bool all_have_finalized)
+{
+	return all_have_finalized && rank_hangs_in_finalize(rank) && rank->current_call.seconds > 0
+		       ? rank->current_call.seconds
+		       : 0;
+}
+
+/* A rank that ends early waits in Finalize, so the longest rank sets the clock. */
+static double span_of(const struct run *run)
+{
+	bool all_have_finalized = run_unfinished_ranks(run) == 0;
+	double span_s = 0;
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		span_s = fmax(span_s,
+			      run_rank(run, i)->elapsed_s +
+				      hung_in_finalize_s(run_rank(run, i), all_have_finalized));
+	return span_s;
+}
+
+struct time_sums time_sums_of_run(const struct run *run)
+{
+	struct time_sums sums = {.span_s = span_of(run), .has_caveats = run->caveats != 0};
+	bool all_have_finalized = run_unfinished_ranks(run) == 0;
+	double busiest_s = 0;
+
+	for (unsigned i = 0; i < run->ranks->len; i++) {
+		const struct rank *rank = run_rank(run, i);
+		double hung_s = hung_in_finalize_s(rank, all_have_finalized);
+
+		sums.elapsed_s += rank->elapsed_s + hung_s;
+		sums.mpi_s += rank->mpi_s + hung_s;
+		sums.other_threads_s += rank->other_threads_s;
+		sums.paused_s = MAX(sums.paused_s, rank->paused_s);
+		sums.suspended_s = MAX(sums.suspended_s, rank->suspended_s);
+		busiest_s = MAX(busiest_s, rank_work_s(rank));
+	}
+	for (unsigned i = 0; i < run->sites->len; i++)
+		add_waiting(&sums, run_site(run, i));
+	/* One rank is always in balance with itself, which would praise any job. And a rank that
+	 * was hardly measured would look idle. */
+	sums.has_unequal_intervals = run_has_unequal_intervals(run);
+	if (run->ranks->len > 1 && !sums.has_unequal_intervals) {
+		g_autoptr(GArray) nodes = nodes_of(run->ranks);
+
+		sums.held_core_s = run->cpus * sums.span_s;
+		sums.busiest_node_core_s = run->cpus * nodes_at(nodes, 0)->mean_s;
+		sums.busiest_core_s = run->cpus * busiest_s;
+		sums.useful_core_s = run->cpus * (sums.elapsed_s - sums.mpi_s) / run->ranks->len;
+	}
+	return sums;
+}
+
+struct time_sums time_sums_of_profile(const struct profile *profile)
+{
+	struct time_sums sum = {0};
+
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		struct time_sums run = time_sums_of_run(profile->runs->pdata[i]);
+
+		sum.elapsed_s += run.elapsed_s;
+		sum.mpi_s += run.mpi_s;
+		sum.other_threads_s += run.other_threads_s;
+		sum.synchronizing_s += run.synchronizing_s;
+		sum.split_s += run.split_s;
+		sum.wait_s += run.wait_s;
+		sum.span_s += run.span_s;
+		sum.paused_s += run.paused_s;
+		sum.suspended_s += run.suspended_s;
+		sum.has_caveats |= run.has_caveats;
+		sum.has_unequal_intervals |= run.has_unequal_intervals;
+		sum.held_core_s += run.held_core_s;
+		sum.busiest_core_s += run.busiest_core_s;
+		sum.busiest_node_core_s += run.busiest_node_core_s;
+		sum.useful_core_s += run.useful_core_s;
+	}
+	return sum;
+}
+
+static double share(double part, double whole)
+{
+	return whole > 0 ? CLAMP(part / whole, 0, 1) : NAN;
+}
+
+struct efficiency efficiency_of(struct time_sums sums)
+{
+	bool knows_waiting = sums.synchronizing_s - sums.split_s <= sums.elapsed_s / 100;
+
+	if (sums.has_caveats)
+		sums = (struct time_sums){0};
+	return (struct efficiency){
+		.mpi_share = share(sums.mpi_s, sums.elapsed_s),
+		.parallel = share(sums.useful_core_s, sums.held_core_s),
+		.load_balance = share(sums.useful_core_s, sums.busiest_core_s),
+		.communication = share(sums.busiest_core_s, sums.held_core_s),
+		.wait_share = knows_waiting ? share(sums.wait_s, sums.elapsed_s) : NAN,
+		.balance_within_nodes = share(sums.busiest_node_core_s, sums.busiest_core_s),
+		.balance_between_nodes = share(sums.useful_core_s, sums.busiest_node_core_s),
+		.is_estimated = sums.other_threads_s > (sums.mpi_s + sums.other_threads_s) / 10,
+	};
+}
+
+double run_cost_core_s(const struct run *run)
+{
+	return run->cpus * span_of(run);
+}
+
+double profile_cost_core_s(const struct profile *profile)
+{
+	double core_s = 0;
+
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		core_s += run_cost_core_s(profile->runs->pdata[i]);
+	return core_s;
+}
+
+static int by_falling_cost(const void *a, const void *b, void *runs)
+{
+	double first = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)a]);
+	double second = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)b]);
+
+	return (first < second) - (first > second);
+}
+
+GArray *profile_runs_by_cost(const struct profile *profile)
+{
+	GArray *order = g_array_new(false, false, sizeof(unsigned));
+
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, by_falling_cost, profile->runs);
+	return order;
+}
+
+const struct run *profile_costliest_run(const struct profile *profile)
+{
+	const struct run *costliest = NULL;
+	double most_core_s = -1;
+
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		double core_s = run_cost_core_s(profile->runs->pdata[i]);
+
+		if (core_s > most_core_s) {
+			most_core_s = core_s;
+			costliest = profile->runs->pdata[i];
+		}
+	}
+	return costliest;
+}

@@ -1,0 +1,41 @@
+#include "reporter/analysis/nodes.h"
+
+#include <string.h>
+
+static int by_falling_mean(const void *a, const void *b)
+{
+	const struct node *first = a;
+	const struct node *second = b;
+
+	if (first->mean_s == second->mean_s)
+		return strverscmp(first->host, second->host);
+	return first->mean_s < second->mean_s ? 1 : -1;
+}
+
+GArray *nodes_of(const GArray *ranks)
+{
+	g_autoptr(GHashTable) number_by_host = g_hash_table_new(NULL, NULL);
+	GArray *nodes = g_array_new(false, false, sizeof(struct node));
+
+	for (unsigned i = 0; i < ranks->len; i++) {
+		const struct rank *rank = &g_array_index(ranks, struct rank, i);
+		unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(number_by_host, rank->host));
+		double work_s = rank_work_s(rank);
+		struct node *node;
+
+		if (!number) {
+			g_array_append_vals(nodes, &(struct node){rank->host, 0, work_s, 0, work_s},
+					    1);
+			number = nodes->len;
+			g_hash_table_insert(number_by_host, (void *)rank->host,
+					    GUINT_TO_POINTER(number));
+		}
+		node = nodes_at(nodes, number - 1);
+		node->ranks++;
+		node->mean_s += (work_s - node->mean_s) / node->ranks;
+		node->least_s = MIN(node->least_s, work_s);
+		node->most_s = MAX(node->most_s, work_s);
+	}
+	g_array_sort(nodes, by_falling_mean);
+	return nodes;
+}

@@ -1,0 +1,242 @@
+#include "reporter/analysis/rank_states.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A stay this long is not just the moment that the snapshot happened to catch. */
+#define LONG_S 0.5
+/* Well above the time between the deaths of ranks that one signal kills. */
+#define EARLY_S 0.5
+
+enum suspicion {
+	SUSPICION_ABORTED,
+	SUSPICION_ENDED_EARLY,
+	SUSPICION_LONG_OUTSIDE,
+	SUSPICION_LONG_OUTSIDE_BUT_FOR_A_THREAD,
+	SUSPICION_MISSING,
+	SUSPICION_FINISHED,
+	SUSPICION_OUTSIDE,
+	SUSPICION_NONE,
+};
+
+const char *rank_state_name(enum rank_state state)
+{
+	static const char *const names[] = {
+		[RANK_STATE_INSIDE] = "inside",	  [RANK_STATE_POLLING] = "polling",
+		[RANK_STATE_OUTSIDE] = "outside", [RANK_STATE_FINISHED] = "finished",
+		[RANK_STATE_UNKNOWN] = "unknown", [RANK_STATE_MISSING] = "missing",
+	};
+
+	return names[state];
+}
+
+static enum rank_state rank_state_of(const struct rank *rank)
+{
+	const struct current_call *current = &rank->current_call;
+
+	if (!current->name)
+		return rank->finalized ? RANK_STATE_FINISHED : RANK_STATE_UNKNOWN;
+	if (function_class(current->name) == CALL_POLL && !current->is_of_other_thread &&
+	    current->seconds < LONG_S)
+		return RANK_STATE_POLLING;
+	return current->is_inside ? RANK_STATE_INSIDE : RANK_STATE_OUTSIDE;
+}
+
+static double life_s(const struct rank *rank)
+{
+	return rank_wall_s(rank) +
+	       (rank->finalized && rank->current_call.seconds > 0 ? rank->current_call.seconds : 0);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+/* All ranks leave MPI_Init at about the same moment, so this needs no common clock. */
+static double median_life_s(const struct run *run)
+{
+	g_autoptr(GArray) lives = g_array_new(false, false, sizeof(double));
+
+	for (unsigned i = 0; i < run->ranks->len; i++)
+		g_array_append_vals(lives, &(double){life_s(run_rank(run, i))}, 1);
+	g_array_sort(lives, compare_times);
+	return g_array_index(lives, double, lives->len / 2);
+}
+
+static struct rank_group *add_group(GPtrArray *groups, enum rank_state state)
+{
+	struct rank_group *group = g_new(struct rank_group, 1);
+
+	*group = (struct rank_group){.state = state,
+				     .ranges = ranges_new(),
+				     .members = g_ptr_array_new(),
+				     .least_s = NAN,
+				     .most_s = NAN};
+	g_ptr_array_add(groups, group);
+	return group;
+}
+
+static void group_free(void *group)
+{
+	g_array_unref(((struct rank_group *)group)->ranges);
+	g_ptr_array_unref(((struct rank_group *)group)->members);
+	g_free(group);
+}
+
+/* A rank that has long been stuck is kept apart from those that are passing by the same line. */
+static char *group_key(const struct rank *rank, bool ended_early)
+{
+	const struct current_call *current = &rank->current_call;
+	g_autofree char *site =
+		current->name ? site_key(&(struct call_site){.name = current->name,
+							     .location = current->location})
+			      : NULL;
+
+	return g_strdup_printf("%d %d %d %d %s", rank_state_of(rank), ended_early,
+			       current->is_of_other_thread,
+			       !current->is_inside && current->seconds >= LONG_S, site ? site : "");
+}
+
+static void group_ranks(GPtrArray *groups, const struct run *run)
+{
+	g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	double usual_life_s = median_life_s(run);
+	bool is_running = run_is_running(run);
+
+	for (unsigned i = 0; i < run->ranks->len; i++) {
+		struct rank *rank = run_rank(run, i);
+		bool ended_early = !rank->finalized && !rank->is_running && !rank->is_lower_bound &&
+				   (is_running || life_s(rank) < usual_life_s - EARLY_S);
+		g_autofree char *key = group_key(rank, ended_early);
+		struct rank_group *group = g_hash_table_lookup(by_key, key);
+
+		if (!group) {
+			group = add_group(groups, rank_state_of(rank));
+			group->current_call = &rank->current_call;
+			group->ended_early = ended_early;
+			g_hash_table_insert(by_key, g_steal_pointer(&key), group);
+		}
+		ranges_append(group->ranges, rank->rank, rank->rank);
+		g_ptr_array_add(group->members, rank);
+		group->least_s = fmin(group->least_s, rank->current_call.seconds);
+		group->most_s = fmax(group->most_s, rank->current_call.seconds);
+	}
+}
+
+static void group_missing_ranks(GPtrArray *groups, const struct run *run)
+{
+	struct rank_group *group;
+	uint32_t next = 0;
+
+	if (run->ranks->len == run->size)
+		return;
+	group = add_group(groups, RANK_STATE_MISSING);
+	for (unsigned i = 0; i <= run->ranks->len; i++) {
+		uint32_t seen = i < run->ranks->len ? run_rank(run, i)->rank : run->size;
+
+		if (seen > next)
+			ranges_append(group->ranges, next, seen - 1);
+		next = seen + 1;
+	}
+}
+
+static enum suspicion suspicion_of(const struct rank_group *group)
+{
+	const char *name = group->current_call ? group->current_call->name : NULL;
+
+	if (group->state == RANK_STATE_MISSING)
+		return SUSPICION_MISSING;
+	if (g_strcmp0(name, "MPI_Abort") == 0)
+		return SUSPICION_ABORTED;
+	if (group->ended_early)
+		return SUSPICION_ENDED_EARLY;
+	if (group->state == RANK_STATE_OUTSIDE)
+		return group->least_s >= LONG_S ? SUSPICION_LONG_OUTSIDE : SUSPICION_OUTSIDE;
+	if (group->current_call && group->current_call->is_of_other_thread)
+		return SUSPICION_LONG_OUTSIDE_BUT_FOR_A_THREAD;
+	if (group->state == RANK_STATE_FINISHED || (name && is_init_or_finalize(name)))
+		return SUSPICION_FINISHED;
+	return SUSPICION_NONE;
+}
+
+/* Among equals, the few who are not where the many are come first. */
+static int by_suspicion(const void *a, const void *b)
+{
+	const struct rank_group *first = *(struct rank_group *const *)a;
+	const struct rank_group *second = *(struct rank_group *const *)b;
+
+	if (suspicion_of(first) != suspicion_of(second))
+		return suspicion_of(first) < suspicion_of(second) ? -1 : 1;
+	if (first->members->len != second->members->len)
+		return first->members->len < second->members->len ? -1 : 1;
+	return compare_leading_ranks(first->ranges->data, second->ranges->data);
+}
+
+static bool is_held_up(const struct rank_group *group)
+{
+	return group->state == RANK_STATE_POLLING ||
+	       (group->state == RANK_STATE_INSIDE && group->most_s >= LONG_S);
+}
+
+/* Nobody is blamed in a healthy run that met its time limit, or for what most ranks do. */
+static bool first_is_culprit(const struct rank_states *states, const struct run *run)
+{
+	const GPtrArray *groups = states->groups;
+	const struct rank_group *first = groups->pdata[0];
+	bool others_wait = false;
+
+	for (unsigned i = 1; i < groups->len; i++)
+		others_wait |= is_held_up(groups->pdata[i]);
+	if (first->members->len > run->size / 2)
+		return false;
+	switch (suspicion_of(first)) {
+	case SUSPICION_ABORTED:
+	case SUSPICION_ENDED_EARLY:
+		return true;
+	case SUSPICION_LONG_OUTSIDE:
+	case SUSPICION_FINISHED:
+		return others_wait;
+	case SUSPICION_NONE:
+		return states->deadlock_s > 0 && groups->len == 2 &&
+		       2 * first->members->len < run->size;
+	default:
+		return false;
+	}
+}
+
+static double deadlock_s(const GPtrArray *groups)
+{
+	double least_s = INFINITY;
+
+	for (unsigned i = 0; i < groups->len; i++) {
+		const struct rank_group *group = groups->pdata[i];
+
+		if (group->state != RANK_STATE_INSIDE || group->ended_early ||
+		    group->current_call->is_of_other_thread || !(group->least_s >= LONG_S))
+			return 0;
+		least_s = MIN(least_s, group->least_s);
+	}
+	return least_s;
+}
+
+struct rank_states rank_states_of(const struct run *run)
+{
+	struct rank_states states = {.groups = g_ptr_array_new_with_free_func(group_free)};
+
+	if (run_unfinished_ranks(run) == 0 && run_ranks_in_finalize(run) == 0 &&
+	    !run_is_running(run))
+		return states;
+	group_ranks(states.groups, run);
+	group_missing_ranks(states.groups, run);
+	g_ptr_array_sort(states.groups, by_suspicion);
+	states.deadlock_s = deadlock_s(states.groups);
+	((struct rank_group *)states.groups->pdata[0])->is_culprit = first_is_culprit(&states, run);
+	return states;
+}
+
+void rank_states_clear(struct rank_states *states)
+{
+	g_clear_pointer(&states->groups, g_ptr_array_unref);
+}

@@ -1,0 +1,186 @@
+/* Which send a receive has got.
+ *
+ * The messages of a channel match its receives in the order in which these were posted. A rank
+ * counts them in the order in which they complete, since only then does it learn a wildcard's
+ * channel. So within each unbroken stretch of events, the ordinals are dealt out again. */
+#include "reporter/analysis/trace/aligned_trace.h"
+
+/* One message of a channel, or with an ordinal of 0 the channel itself. */
+struct address {
+	uint32_t from, to, comm;
+	int32_t tag;
+	uint32_t ordinal;
+};
+
+struct entry {
+	struct address address;
+	struct aligned_event *event;
+};
+
+static unsigned hash_address(const void *key)
+{
+	const struct address *address = key;
+
+	return (((address->from * 8191 + address->to) * 8191 + address->comm) * 8191 +
+		(uint32_t)address->tag) *
+		       0x9e3779b1U +
+	       address->ordinal;
+}
+
+static gboolean is_same_address(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(struct address)) == 0;
+}
+
+static struct entry entry_of(struct aligned_event *event)
+{
+	const struct trace_event *raw = event->raw;
+	uint32_t own = RANK_PEER_FIRST + event_rank(event);
+
+	if (raw->kind == RANK_EVENT_SEND)
+		return (struct entry){{own, raw->peer, raw->comm, raw->tag, raw->ordinal}, event};
+	return (struct entry){{raw->peer, own, raw->comm, raw->tag, 0}, event};
+}
+
+#define entry_at(entries, index) (&g_array_index(entries, struct entry, index))
+
+/* The set of ENTRIES, by their addresses. Of equal ones it has the first. */
+static GHashTable *index_entries(const GArray *entries)
+{
+	GHashTable *set = g_hash_table_new(hash_address, is_same_address);
+
+	for (unsigned i = entries->len; i-- > 0;)
+		g_hash_table_add(set, entry_at(entries, i));
+	return set;
+}
+
+static bool is_wildcard(const struct trace_event *raw)
+{
+	return raw->peer == RANK_PEER_ANY || raw->tag == RANK_TAG_ANY;
+}
+
+/* A probe comes before the receive that it posts. */
+static int by_channel_and_posting(const void *a, const void *b)
+{
+	const struct trace_event *first = ((const struct entry *)a)->event->raw;
+	const struct trace_event *second = ((const struct entry *)b)->event->raw;
+
+	return memcmp(a, b, sizeof(struct address)) ?: ORDER(first->mark, second->mark) ?:
+	       ORDER(second->kind == RANK_EVENT_FOUND, first->kind == RANK_EVENT_FOUND);
+}
+
+/* Lists the receives and probes of a stretch, and the posts whose ends it lacks. */
+static GArray *list_receives(struct aligned_event *first, const struct aligned_event *end)
+{
+	g_autoptr(GHashTable) open_posts = g_hash_table_new(g_int64_hash, g_int64_equal);
+	GArray *entries = g_array_new(false, false, sizeof(struct entry));
+	GHashTableIter each;
+
+	for (struct aligned_event *event = first; event < end; event++) {
+		const struct trace_event *raw = event->raw;
+		struct entry entry = entry_of(event);
+
+		if (raw->kind == RANK_EVENT_POST)
+			g_hash_table_insert(open_posts, (void *)&raw->mark, event);
+		if (raw->kind == RANK_EVENT_RECEIVE || raw->kind == RANK_EVENT_WITHDRAWN) {
+			event->post = g_hash_table_lookup(open_posts, &raw->mark);
+			g_hash_table_remove(open_posts, &raw->mark);
+		}
+		if (event_awaits_send(event) && raw->ordinal)
+			g_array_append_val(entries, entry);
+	}
+	g_hash_table_iter_init(&each, open_posts);
+	for (void *post; g_hash_table_iter_next(&each, NULL, &post);) {
+		struct entry entry = entry_of(post);
+
+		g_array_append_val(entries, entry);
+	}
+	g_array_sort(entries, by_channel_and_posting);
+	return entries;
+}
+
+/* An earlier wildcard that never completed may have taken one of the channel's messages. */
+static bool follows_open_wildcard(const struct entry *entry, GHashTable *channels)
+{
+	for (int wild = 1; wild <= 3; wild++) {
+		struct address address = entry->address;
+		const struct entry *open;
+
+		address.from = wild & 1 ? RANK_PEER_ANY : address.from;
+		address.tag = wild & 2 ? RANK_TAG_ANY : address.tag;
+		open = g_hash_table_lookup(channels, &address);
+		if (open && open->event->raw->mark < entry->event->raw->mark)
+			return true;
+	}
+	return false;
+}
+
+/* The count with which the channel of the entries from FIRST on entered the stretch. */
+static uint32_t first_ordinal(const GArray *entries, unsigned first)
+{
+	uint32_t least = UINT32_MAX;
+
+	for (unsigned i = first;
+	     i < entries->len && is_same_address(entry_at(entries, i), entry_at(entries, first));
+	     i++)
+		if (entry_at(entries, i)->event->raw->ordinal)
+			least = MIN(least, entry_at(entries, i)->event->raw->ordinal);
+	return least;
+}
+
+static void pair_stretch(struct aligned_event *first, const struct aligned_event *end,
+			 GHashTable *sends)
+{
+	g_autoptr(GArray) entries = list_receives(first, end);
+	g_autoptr(GHashTable) channels = index_entries(entries);
+	/* A receive from before the stretch may have been overtaken by one that we do not see. */
+	uint64_t start = first->raw->flags & RANK_EVENT_FOLLOWS_GAP ? first->raw->start : 0;
+	uint32_t ordinal = 0;
+
+	for (unsigned i = 0; i < entries->len; i++) {
+		const struct entry *entry = entry_at(entries, i);
+		struct aligned_event *event = entry->event;
+		struct address address = entry->address;
+		const struct entry *send;
+
+		if (i == 0 || !is_same_address(entry, entry - 1))
+			ordinal = first_ordinal(entries, i);
+		address.ordinal = ordinal;
+		ordinal += event->raw->kind != RANK_EVENT_FOUND;
+		send = g_hash_table_lookup(sends, &address);
+		if (!send || !event_awaits_send(event) || is_wildcard(event->raw) ||
+		    event->raw->mark < start || follows_open_wildcard(entry, channels))
+			continue;
+		if (event->raw->kind == RANK_EVENT_RECEIVE && send->event->partner)
+			continue;
+		event->partner = send->event;
+		if (event->raw->kind == RANK_EVENT_RECEIVE)
+			send->event->partner = event;
+	}
+}
+
+void pairing_find_partners(struct aligned_trace *aligned)
+{
+	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
+	g_autoptr(GHashTable) sends = NULL;
+	struct aligned_event *events = aligned->events;
+
+	for (size_t i = 0; i < aligned->event_count; i++) {
+		struct entry entry = entry_of(&events[i]);
+
+		if (entry.address.ordinal)
+			g_array_append_val(entries, entry);
+	}
+	sends = index_entries(entries);
+	for (size_t first = 0, end = 1; first < aligned->event_count; end++) {
+		if (end < aligned->event_count &&
+		    !(events[end].raw->flags & RANK_EVENT_FOLLOWS_GAP) &&
+		    events[end].span->track->log == events[first].span->track->log)
+			continue;
+		pair_stretch(&events[first], &events[end], sends);
+		first = end;
+	}
+	for (size_t i = 0; i < aligned->event_count; i++)
+		aligned->unpaired +=
+			events[i].raw->kind == RANK_EVENT_RECEIVE && !events[i].partner;
+}

@@ -1,0 +1,73 @@
+#include "reporter/codec/rank_file/detail.h"
+
+#include "reporter/util/format.h"
+
+void rank_detail_read_sizes(struct call_site *site, const struct rank_sizes *raw)
+{
+	bool is_of_requests = function_starts_persistent(site->name);
+
+	site->sizes = is_of_requests ? (struct sizes){0} : sizes_from_extremes(&site->stats);
+	if (!raw || (raw->is_of_requests != 0) != is_of_requests ||
+	    (!is_of_requests && !site->sizes.unknown))
+		return;
+	site->sizes.unknown = 0;
+	for (unsigned class = 1; class < RANK_SIZE_CLASSES; ++class)
+		site->sizes.counts[class] = MIN(raw->counts[class], INT64_MAX);
+}
+
+void rank_detail_read_instances(struct call_site *site, const struct rank_instances *raw,
+				double tick_s)
+{
+	if (!raw || !function_synchronizes(site->name))
+		return;
+	site->sketch = sketch_new(MIN(raw->threshold, RANK_INSTANCES_ALL));
+	for (size_t i = 0; i < MIN(raw->count, rank_instances_room(raw)); i++) {
+		const struct rank_instance *row = &raw->rows[i];
+
+		if (row->name <= INT64_MAX && row->weight >= RANK_INSTANCE_LEAST_WEIGHT)
+			g_array_append_vals(
+				site->sketch.instances,
+				&(struct collective_instance){row->name, row->weight, row->members,
+							      1, (double)row->ticks * tick_s},
+				1);
+	}
+	sketch_tidy(&site->sketch);
+}
+
+struct timeline rank_detail_timeline(const struct rank_timeline *raw,
+				     const struct rank_thread *thread, const struct rank *rank,
+				     double tick_s)
+{
+	struct milestone milestones[1 + RANK_TIMELINE_MARKS + 3] = {{0, 0}};
+	struct rank_timeline_state state = raw->state;
+	double finished_s = thread->is_stale ? 0 : (double)thread->mpi_ticks * tick_s;
+	double last_start_s = rank->elapsed_s - (rank->mpi_s - finished_s);
+	double step_s = (double)(UINT64_C(1) << state.shift % 64) * tick_s;
+	unsigned marks = thread->is_stale ? 0 : MIN(state.count, RANK_TIMELINE_MARKS);
+	unsigned count = 1;
+
+	for (; count <= marks && count * step_s < last_start_s; count++)
+		milestones[count] = (struct milestone){
+			count * step_s, (double)raw->marks[state.side % 2][count - 1] * tick_s};
+	/* The last finished call has ended before the next mark. The one in progress is at the end.
+	 */
+	milestones[count] = (struct milestone){MIN(count * step_s, last_start_s), finished_s};
+	milestones[++count] = (struct milestone){last_start_s, finished_s};
+	milestones[++count] = (struct milestone){rank->elapsed_s, rank->mpi_s};
+	for (unsigned i = 1; i <= count; i++)
+		milestones[i].at_s = CLAMP(milestones[i].at_s, 0, rank->elapsed_s);
+	return timeline_of_rank(milestones, count + 1);
+}
+
+struct binding rank_detail_binding(const struct rank_header *header)
+{
+	g_autoptr(GArray) cpus = ranges_new();
+	g_autofree char *list = NULL;
+
+	for (uint32_t cpu = 0; cpu < 64 * RANK_CPU_WORDS; cpu++)
+		if (header->cpus[cpu / 64] >> cpu % 64 & 1)
+			ranges_append(cpus, cpu, cpu);
+	list = cpus->len ? format_ranges(cpus, G_MAXLONG) : NULL;
+	return (struct binding){g_intern_string(list), ranges_count(cpus),
+				MIN(header->host_cpus, INT32_MAX), MIN(header->threads, INT32_MAX)};
+}

@@ -1,0 +1,441 @@
+#include "reporter/codec/rank_file/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "reporter/codec/rank_file/detail.h"
+#include "reporter/codec/rank_file/peers.h"
+#include "reporter/codec/rank_file/sections.h"
+#include "reporter/util/intern.h"
+
+struct reader {
+	const struct rank_header *header;
+	double tick_s;
+	/* Which kind of record starts on each line, so that references can be checked. */
+	uint16_t kind_at[RANK_FILE_MAX_BYTES / RANK_LINE_BYTES];
+	struct run *run;
+	struct rank *rank;
+	GPtrArray *threads; /* the first is the one that started MPI */
+	GPtrArray *traffic_tables;
+	const struct rank_timeline *timeline;
+	const struct rank_sections *sections;
+	uint64_t last_ticks; /* the rank's last sign of life */
+};
+
+#define is_terminated(array) (memchr(array, '\0', sizeof(array)) != NULL)
+
+static bool is_later(struct clock_pair later, struct clock_pair earlier)
+{
+	return later.ticks > earlier.ticks && later.monotonic_ns > earlier.monotonic_ns;
+}
+
+static bool header_is_sound(const struct rank_header *header, size_t size_bytes)
+{
+	if (size_bytes < sizeof(*header) || header->magic != RANK_FILE_MAGIC ||
+	    header->version != RANK_FILE_VERSION || header->used_bytes < sizeof(*header) ||
+	    header->used_bytes > MIN(size_bytes, RANK_FILE_MAX_BYTES))
+		return false;
+	if (rank_process_of(header) &&
+	    header->used_bytes < sizeof(*header) + sizeof(struct rank_process))
+		return false;
+	if (header->checksum && header->checksum != rank_file_checksum(header))
+		return false;
+	return header->rank < header->size && header->size <= INT32_MAX &&
+	       header->start_unix_s <= INT64_MAX && is_later(header->start, header->before_init) &&
+	       (!header->end.ticks || is_later(header->end, header->start)) &&
+	       is_terminated(header->run_id) && is_terminated(header->host) &&
+	       is_terminated(header->mpi) && is_terminated(header->program) &&
+	       is_terminated(header->command) && is_terminated(header->mpip);
+}
+
+static bool was_seen(const struct rank_header *header)
+{
+	return is_later(header->seen, header->start);
+}
+
+/* A rank that nobody saw end has only MPI_Init to measure by. Even a millisecond gives five digits.
+ */
+static double tick_length_s(const struct rank_header *header)
+{
+	struct clock_pair last = header->end.ticks  ? header->end
+				 : was_seen(header) ? header->seen
+						    : header->start;
+
+	return (double)(last.monotonic_ns - header->before_init.monotonic_ns) / 1e9 /
+	       (double)(last.ticks - header->before_init.ticks);
+}
+
+/* "Open MPI v4.1.4, package: ..." and "MPICH Version:\t4.0.2\n..." give "Open MPI 4.1.4" and
+ * "MPICH 4.0.2". */
+static const char *library_name(const char *description)
+{
+	g_autofree char *first = g_strndup(description, strcspn(description, ",\n"));
+	g_auto(GStrv) words = g_strsplit_set(first, " \t:", -1);
+	g_autoptr(GString) name = g_string_new(NULL);
+
+	for (char **word = words; *word; word++) {
+		bool has_v = (*word)[0] == 'v' && g_ascii_isdigit((*word)[1]);
+
+		if (**word && g_ascii_strcasecmp(*word, "version") != 0)
+			g_string_append_printf(name, "%s%s", name->len ? " " : "", *word + has_v);
+	}
+	return intern_text(name->str);
+}
+
+static const void *record_at(const struct reader *reader, uint32_t offset, uint16_t kind)
+{
+	if (offset % RANK_LINE_BYTES || offset >= reader->header->used_bytes ||
+	    reader->kind_at[offset / RANK_LINE_BYTES] != kind)
+		return NULL;
+	return (const char *)reader->header + offset;
+}
+
+static bool record_is_sound(const struct rank_record *record)
+{
+	const struct rank_module *module = (const struct rank_module *)record;
+	const struct rank_site *site = (const struct rank_site *)record;
+
+	switch (record->kind) {
+	case RANK_RECORD_MODULE:
+	case RANK_RECORD_SCRIPT:
+		return record->size_bytes > sizeof(*module) && is_terminated(module->id) &&
+		       memchr(module->path, '\0', record->size_bytes - sizeof(*module));
+	case RANK_RECORD_SITE:
+		return record->size_bytes >= sizeof(*site) && is_terminated(site->name) &&
+		       g_str_has_prefix(site->name, "MPI_") && site->depth <= RANK_MAX_DEPTH &&
+		       site->depth <=
+			       1 + (record->size_bytes - sizeof(*site)) / sizeof(struct rank_frame);
+	case RANK_RECORD_TRAFFIC:
+		return record->size_bytes >= sizeof(struct rank_traffic_table);
+	case RANK_RECORD_TIMELINE:
+		return record->size_bytes >= sizeof(struct rank_timeline);
+	case RANK_RECORD_SIZES:
+		return record->size_bytes >= sizeof(struct rank_sizes);
+	default:
+		return record->kind != 0;
+	}
+}
+
+static bool index_records(struct reader *reader)
+{
+	uint32_t end = reader->header->used_bytes;
+
+	if (end % RANK_LINE_BYTES)
+		return false;
+	for (uint32_t at = sizeof(*reader->header); at < end;) {
+		const struct rank_record *record =
+			(const void *)((const char *)reader->header + at);
+
+		if (record->size_bytes == 0 || record->size_bytes % RANK_LINE_BYTES ||
+		    record->size_bytes > end - at || !record_is_sound(record))
+			return false;
+		reader->kind_at[at / RANK_LINE_BYTES] = record->kind;
+		at += record->size_bytes;
+	}
+	return true;
+}
+
+static bool read_frame(const struct reader *reader, struct rank_frame frame,
+		       struct location *location)
+{
+	const struct rank_module *module = record_at(reader, frame.module, RANK_RECORD_MODULE);
+	const struct rank_module *script = record_at(reader, frame.module, RANK_RECORD_SCRIPT);
+
+	*location = (struct location){0};
+	if (module) {
+		location->module = intern_text(module->path);
+		location->module_id = module->id[0] ? intern_text(module->id) : NULL;
+		location->offset = frame.offset;
+	} else if (script) {
+		location->module = location->file = intern_text(script->path);
+		location->caller = intern_text(script->id);
+		location->offset = location->line = (unsigned)frame.offset;
+	}
+	return (module || script || frame.module == 0) &&
+	       frame.offset <= (script ? INT32_MAX : INT64_MAX);
+}
+
+static bool read_location(const struct reader *reader, const struct rank_site *site,
+			  struct location *location)
+{
+	return read_frame(reader, (struct rank_frame){site->module, site->offset}, location);
+}
+
+static bool read_stack(const struct reader *reader, const struct rank_site *raw,
+		       struct call_site *site)
+{
+	if (raw->depth == 0)
+		return true;
+	site->stack = stack_new();
+	g_array_append_val(site->stack, site->location);
+	g_array_set_size(site->stack, raw->depth);
+	for (unsigned i = 1; i < raw->depth; i++)
+		if (!read_frame(reader, raw->outer_frames[i - 1], stack_frame(site->stack, i)))
+			return false;
+	return true;
+}
+
+/* A kill may have come between the updates of a sum and of the count. */
+static bool sum_is_sound(uint64_t sum, uint64_t count, uint64_t min, uint64_t max)
+{
+	return min <= max && sum <= INT64_MAX && max <= INT64_MAX && sum / count >= min &&
+	       sum / (count + 1) <= max;
+}
+
+static bool add_calls(struct reader *reader, const struct rank_site *raw, struct call_stats stats)
+{
+	struct location location;
+	struct call_site *site;
+
+	if (!read_location(reader, raw, &location))
+		return false;
+	site = site_of_rank(intern_text(raw->name), location, stats, reader->rank->rank);
+	site->other_threads_s = raw->is_of_other_thread ? stats.seconds : 0;
+	if (stats.count) {
+		rank_detail_read_sizes(site, record_at(reader, raw->sizes, RANK_RECORD_SIZES));
+		rank_detail_read_instances(site,
+					   record_at(reader, raw->instances, RANK_RECORD_INSTANCES),
+					   reader->tick_s);
+	}
+	g_ptr_array_add(reader->run->sites, site);
+	return read_stack(reader, raw, site);
+}
+
+static bool read_site(struct reader *reader, const struct rank_site *site)
+{
+	const struct rank_sampled_timing *quick =
+		record_at(reader, site->sampled_timing, RANK_RECORD_SAMPLED_TIMING);
+	const struct rank_call_stats *raw = &site->stats;
+	struct call_stats stats = {
+		.count = raw->count,
+		.seconds = (double)raw->ticks * reader->tick_s,
+		.min_seconds = (double)raw->min_ticks * reader->tick_s,
+		.max_seconds = (double)raw->max_ticks * reader->tick_s,
+		.bytes = raw->bytes,
+		.min_bytes = raw->min_bytes,
+		.max_bytes = raw->max_bytes,
+		.is_estimated = quick && quick->has_estimates,
+	};
+
+	/* Its first call never returned, or none has come since a reset. */
+	if (raw->count == 0 || (raw->key & RANK_STATS_STALE))
+		return true;
+	return raw->count <= INT64_MAX &&
+	       sum_is_sound(raw->ticks, raw->count, raw->min_ticks, raw->max_ticks) &&
+	       sum_is_sound(raw->bytes, raw->count, raw->min_bytes, raw->max_bytes) &&
+	       add_calls(reader, site, stats);
+}
+
+static uint64_t mpi_ticks_of(const struct rank_thread *thread)
+{
+	return thread->is_stale ? 0 : thread->mpi_ticks;
+}
+
+static bool read_records(struct reader *reader)
+{
+	for (uint32_t at = 0; at < reader->header->used_bytes; at += RANK_LINE_BYTES) {
+		const struct rank_site *site = record_at(reader, at, RANK_RECORD_SITE);
+		const struct rank_thread *thread = record_at(reader, at, RANK_RECORD_THREAD);
+		const void *table = record_at(reader, at, RANK_RECORD_TRAFFIC);
+
+		if (site && !read_site(reader, site))
+			return false;
+		if (table)
+			g_ptr_array_add(reader->traffic_tables, (void *)table);
+		if (!reader->timeline)
+			reader->timeline = record_at(reader, at, RANK_RECORD_TIMELINE);
+		if (!reader->sections)
+			reader->sections = record_at(reader, at, RANK_RECORD_SECTIONS);
+		if (!thread)
+			continue;
+		if (thread->in_call && !record_at(reader, thread->in_call, RANK_RECORD_SITE))
+			return false;
+		g_ptr_array_add(reader->threads, (void *)thread);
+		reader->last_ticks = MAX(reader->last_ticks, thread->last_ticks);
+	}
+	return reader->threads->len > 0;
+}
+
+static double seconds_of(const struct reader *reader, uint64_t ticks)
+{
+	return (double)ticks * reader->tick_s;
+}
+
+/* A call that never returned adds its time, up to MAX_TICKS, but no count. Returns those ticks. */
+static uint64_t read_call_in_progress(struct reader *reader, const struct rank_thread *thread,
+				      uint64_t max_ticks, bool *is_sound)
+{
+	const struct rank_site *site = record_at(reader, thread->in_call, RANK_RECORD_SITE);
+	uint64_t ticks =
+		MIN(rank_ticks_between(reader->header, thread->last_ticks, reader->last_ticks),
+		    max_ticks);
+	double time_s = seconds_of(reader, ticks);
+
+	if (!site || !ticks || reader->header->end.ticks)
+		return 0;
+	*is_sound &= add_calls(reader, site,
+			       (struct call_stats){.seconds = time_s, .max_seconds = time_s});
+	return ticks;
+}
+
+static bool read_times(struct reader *reader)
+{
+	const struct rank_header *header = reader->header;
+	struct rank *rank = reader->rank;
+	uint64_t end_ticks = header->end.ticks ? header->end.ticks : reader->last_ticks;
+	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, end_ticks);
+	uint64_t suspended_ticks = end_ticks - header->start.ticks - all_ticks;
+	uint64_t elapsed_ticks = rank_measured_ticks(header, end_ticks);
+	uint64_t mpi_ticks = mpi_ticks_of(reader->threads->pdata[0]);
+	bool is_sound = true;
+
+	/* A call counts whole, even if another thread has paused the profile meanwhile. */
+	if (header->interval)
+		elapsed_ticks = MAX(elapsed_ticks, MIN(mpi_ticks, all_ticks));
+	/* A call may have ended just before the watcher wrote down the last of a suspension. */
+	if ((header->flags & RANK_HAS_ESTIMATES) || suspended_ticks)
+		mpi_ticks = MIN(mpi_ticks, elapsed_ticks);
+	if (mpi_ticks > elapsed_ticks)
+		return false;
+	mpi_ticks += read_call_in_progress(reader, reader->threads->pdata[0],
+					   elapsed_ticks - mpi_ticks, &is_sound);
+	for (unsigned i = 1; i < reader->threads->len; i++) {
+		const struct rank_thread *thread = reader->threads->pdata[i];
+
+		rank->other_threads_s +=
+			seconds_of(reader, mpi_ticks_of(thread)) +
+			seconds_of(reader,
+				   read_call_in_progress(reader, thread, elapsed_ticks, &is_sound));
+	}
+	rank->finalized = header->end.ticks != 0;
+	rank->is_lower_bound = !rank->finalized && !(header->flags & RANK_HAS_ENDED);
+	rank->elapsed_s = seconds_of(reader, elapsed_ticks);
+	rank->paused_s = seconds_of(reader, all_ticks - MIN(elapsed_ticks, all_ticks));
+	rank->suspended_s = seconds_of(reader, suspended_ticks);
+	rank->mpi_s = seconds_of(reader, mpi_ticks);
+	return is_sound;
+}
+
+/* The thread that started MPI if it is in a call, else any that is, else the last that was. */
+static const struct rank_thread *telling_thread(const struct reader *reader)
+{
+	const struct rank_thread *latest = reader->threads->pdata[0];
+
+	for (unsigned i = 0; i < reader->threads->len; i++) {
+		const struct rank_thread *thread = reader->threads->pdata[i];
+
+		if (thread->in_call && (i == 0 || !reader->rank->finalized))
+			return thread;
+		if (thread->last_ticks > latest->last_ticks)
+			latest = thread;
+	}
+	return latest;
+}
+
+static bool read_current_call(struct reader *reader)
+{
+	const struct rank_header *header = reader->header;
+	const struct rank_thread *thread = telling_thread(reader);
+	const struct rank_site *site = record_at(
+		reader, thread->in_call ? thread->in_call : thread->last_call, RANK_RECORD_SITE);
+	struct current_call *current = &reader->rank->current_call;
+
+	if (!header->checksum)
+		rank_peers_read_counts(current, header, reader->traffic_tables);
+	current->is_inside =
+		thread->in_call && (thread == reader->threads->pdata[0] || !header->end.ticks);
+	if (!site || (!current->is_inside &&
+		      (header->end.ticks || (header->interval & RANK_INTERVAL_PAUSED))))
+		return true;
+	current->name = intern_text(site->name);
+	current->is_of_other_thread = current->is_inside && thread != reader->threads->pdata[0];
+	if (was_seen(header))
+		current->seconds = seconds_of(
+			reader,
+			rank_ticks_between(header, MAX(thread->last_ticks, header->start.ticks),
+					   reader->last_ticks));
+	if (current->is_inside)
+		rank_peers_read_wait(current, header, thread);
+	return read_location(reader, site, &current->location);
+}
+
+static void read_traffic(struct reader *reader)
+{
+	reader->run->matrix = matrix_new();
+	reader->run->matrix.lacks_messages = reader->header->flags & RANK_HAS_UNCOUNTED_MESSAGES;
+	for (unsigned i = 0; i < reader->traffic_tables->len; i++) {
+		const struct rank_traffic_table *table = reader->traffic_tables->pdata[i];
+		const struct rank_thread *thread =
+			record_at(reader, table->thread, RANK_RECORD_THREAD);
+
+		if (thread && !thread->is_stale)
+			rank_peers_read_links(&reader->run->matrix, reader->header, table);
+		if (thread == reader->threads->pdata[0])
+			rank_peers_read_partners(reader->rank, reader->header, table);
+	}
+}
+
+static bool read_call(const void *reader, uint32_t offset, const char **name,
+		      struct location *location)
+{
+	const struct rank_site *site = record_at(reader, offset, RANK_RECORD_SITE);
+
+	*name = site ? intern_text(site->name) : NULL;
+	return site && read_location(reader, site, location);
+}
+
+static const char *step_name(uint32_t step)
+{
+	g_autofree char *number = g_strdup_printf("%u", step - 1);
+
+	if (step == RANK_STEP_NONE)
+		return NULL;
+	return g_intern_string(step == RANK_STEP_BATCH ? "batch" : number);
+}
+
+struct run *rank_reader_parse(const struct rank_header *header, size_t size_bytes)
+{
+	g_autoptr(run_t) run = run_new();
+	g_autoptr(GPtrArray) threads = g_ptr_array_new();
+	g_autoptr(GPtrArray) tables = g_ptr_array_new();
+	struct reader reader = {
+		.header = header, .run = run, .threads = threads, .traffic_tables = tables};
+
+	if (!header_is_sound(header, size_bytes) || tick_length_s(header) > RANK_LONGEST_TICK_S)
+		return NULL;
+	reader.tick_s = tick_length_s(header);
+	reader.last_ticks = was_seen(header) ? header->seen.ticks : header->start.ticks;
+	g_array_append_vals(run->ranks,
+			    &(struct rank){.rank = header->rank,
+					   .host = intern_text(header->host),
+					   .program = intern_text(header->program),
+					   .step = step_name(header->step),
+					   .binding = rank_detail_binding(header),
+					   .current_call.seconds = NAN},
+			    1);
+	reader.rank = run_rank(run, 0);
+	if (!index_records(&reader) || !read_records(&reader) || !read_times(&reader) ||
+	    !read_current_call(&reader))
+		return NULL;
+	read_traffic(&reader);
+	if (reader.timeline)
+		run->timeline = rank_detail_timeline(reader.timeline, threads->pdata[0],
+						     reader.rank, reader.tick_s);
+	if (reader.sections)
+		rank_sections_read(run,
+				   &(struct file_with_sections){header, size_bytes, reader.tick_s,
+								reader.last_ticks, threads,
+								read_call, &reader},
+				   reader.sections);
+	run->id = intern_text(header->run_id);
+	run->size = header->size;
+	run->caveats = header->flags & RANK_HAS_UNSEEN_CALLS ? CAVEAT_UNSEEN_CALLS : 0;
+	run->program = reader.rank->program;
+	run->command = intern_text(header->command);
+	run->mpi = library_name(header->mpi);
+	run->mpip = header->mpip[0] ? intern_text(header->mpip) : NULL;
+	run->launched = MIN(header->launched, INT32_MAX);
+	run->start_unix_s = (int64_t)header->start_unix_s;
+	run_join_sites(run);
+	return g_steal_pointer(&run);
+}

@@ -1,0 +1,308 @@
+#include "reporter/pipeline/job/merge_job.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "reporter/codec/summary_writer.h"
+#include "reporter/pipeline/job/lease.h"
+#include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/slurm/accounting.h"
+#include "reporter/store/listing.h"
+#include "reporter/store/profile_file.h"
+#include "reporter/store/queue.h"
+#include "reporter/util/error.h"
+#include "reporter/util/log.h"
+
+enum {
+	LONGEST_RETRY_PAUSE_S = 15,
+	STORE_TIMEOUT_S = 60,
+	MERGE_TIMEOUT_S = 1800,
+	MAX_LATE_REPEATS = 3, /* a user could go on adding parts for ever */
+};
+
+/* One pass over the job. The functions named ..._as_user() get a copy of it, through fork. */
+struct round {
+	const struct job_merge *merge;
+	GArray *records; /* NULL if accounting did not answer */
+	const struct job_record *record;
+	unsigned merged_parts;
+};
+
+/* What the user's side tells root about the store. */
+struct progress {
+	unsigned part_count;
+	int lacks_record; /* for the last attempt */
+};
+
+static GString *call(const struct round *round, int timeout_s, child_task *task, GError **error)
+{
+	return child_call(&round->merge->user, timeout_s, task, round, error);
+}
+
+static bool write_profile(const struct stored_job *job, const struct attempt *attempt,
+			  const GArray *stored, GError **error)
+{
+	g_autofree char *name = attempt_profile_name(attempt);
+	g_autofree char *path = store_path(job, name);
+	g_autoptr(profile_t) profile = NULL;
+	bool exists = strcmp(name, g_array_index(attempt->parts, struct part, 0).name) == 0;
+
+	/* Profiles of fewer parts go first: without any, `show` waits or merges for itself. */
+	for (unsigned i = 0; i < stored->len; i++) {
+		const struct stored_profile *old = &g_array_index(stored, struct stored_profile, i);
+		g_autofree char *old_path = store_path(job, old->name);
+
+		if (strcmp(old->name, name) == 0)
+			exists = true;
+		else if (part_starting_at(attempt->parts, old->start_unix_s))
+			unlink(old_path);
+	}
+	if (exists)
+		return true;
+	profile = merge_attempt(job, attempt, UNREADABLE_PART_FAILS, error);
+	return profile && profile_file_save(profile, path, error);
+}
+
+static GPtrArray *list_attempts(const struct round *round, struct job_listing **listing,
+				GError **error)
+{
+	*listing = job_listing_read(&round->merge->job, error);
+	return *listing ? attempts_of((*listing)->parts, round->records) : NULL;
+}
+
+static bool write_profiles_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct round *round = data;
+	g_autoptr(job_listing_t) listing = NULL;
+	g_autoptr(GPtrArray) attempts = list_attempts(round, &listing, error);
+	struct progress progress = {0};
+
+	if (!attempts)
+		return false;
+	progress.part_count = listing->parts->len;
+	for (unsigned i = 0; i < attempts->len; i++) {
+		const struct attempt *attempt = attempts->pdata[i];
+
+		if (!write_profile(&round->merge->job, attempt, listing->profiles, error))
+			return false;
+		progress.lacks_record = !attempt->record;
+	}
+	g_string_append_len(reply, (const char *)&progress, sizeof(progress));
+	return true;
+}
+
+/* So that the profile does not wait for a slurmdbd that is frozen. Only accounting can be trusted
+ * to keep a later attempt apart from the first. */
+static bool write_first_profile_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct round *round = data;
+	g_autoptr(job_listing_t) listing = job_listing_read(&round->merge->job, error);
+
+	return listing &&
+	       (listing->profiles->len > 0 || write_profiles_as_user(data, reply, error));
+}
+
+/* A node queues the job after it has left its part, so one of us sees the other. */
+static bool close_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct round *round = data;
+	const struct stored_job *job = &round->merge->job;
+	g_autoptr(job_listing_t) listing = NULL;
+
+	if (!round->merge->leaves_summary) {
+		if (!queue_add(job, QUEUE_DONE, error))
+			return false;
+		queue_remove(job, QUEUE_TODO);
+	}
+	listing = job_listing_read(job, NULL);
+	if (listing && listing->parts->len == round->merged_parts)
+		return true;
+	g_string_assign(reply, "changed");
+	return queue_add(job, QUEUE_TODO, error);
+}
+
+/* Adds to PROFILE what only accounting knows. Returns whether that was news. */
+static bool take_note_of_record(struct profile *profile, const struct job_record *record)
+{
+	bool is_news = record->has_lost_node && !profile->has_lost_node;
+
+	profile->has_lost_node |= record->has_lost_node;
+	if (record->suspended_s > 0)
+		is_news |= profile_find_unseen_suspension(
+			profile, (double)(record->end_unix_s - record->start_unix_s),
+			(double)record->suspended_s);
+	return is_news;
+}
+
+/* Replies with nothing if no part belongs to the record. */
+static bool summarise_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct round *round = data;
+	const struct job_record *record = round->record;
+	g_autoptr(job_listing_t) listing = NULL;
+	g_autoptr(GPtrArray) attempts = list_attempts(round, &listing, error);
+
+	for (unsigned i = 0; attempts && i < attempts->len; i++) {
+		g_autofree char *name = attempt_profile_name(attempts->pdata[i]);
+		g_autofree char *path = store_path(&round->merge->job, name);
+		g_autofree char *line = NULL;
+		g_autoptr(profile_t) profile = NULL;
+
+		if (((struct attempt *)attempts->pdata[i])->record != record)
+			continue;
+		profile = profile_file_load(path, round->merge->job.uid, error);
+		if (!profile)
+			return false;
+		if (take_note_of_record(profile, record) &&
+		    !profile_file_save(profile, path, error))
+			return false;
+		/* Accounting counts whole seconds, so the job may have had one more. */
+		line = summary_render(profile, (double)record->cpus *
+						       (double)(job_record_running_s(record) + 1));
+		g_string_assign(reply, line);
+	}
+	return attempts != NULL;
+}
+
+static bool write_summary(const struct round *round, GError **error)
+{
+	const struct job_merge *merge = round->merge;
+	g_autoptr(GString) line = call(round, MERGE_TIMEOUT_S, summarise_as_user, error);
+
+	if (!line || line->len == 0)
+		return line != NULL;
+	if (strlen(line->str) != line->len || !summary_is_valid(line->str))
+		return fail(error, "the summary is malformed");
+	switch (accounting_write(&merge->job, round->record, merge->field, line->str, error)) {
+	case ACCOUNTING_FAILED:
+		return false;
+	case ACCOUNTING_IS_FOREIGN:
+		log_note("job %u gets no summary: the field holds another tool's comment",
+			 merge->job.id);
+		break;
+	case ACCOUNTING_WRITTEN:
+		merge->totals->summaries++;
+		break;
+	case ACCOUNTING_IS_SAME:
+		break;
+	}
+	return true;
+}
+
+static bool write_summaries(struct round *round, GError **error)
+{
+	for (unsigned i = 0; i < round->records->len; i++) {
+		round->record = &g_array_index(round->records, struct job_record, i);
+		if (round->record->end_unix_s && !write_summary(round, error))
+			return false;
+	}
+	return true;
+}
+
+static GArray *read_records(const struct job_merge *merge, GError **error)
+{
+	GArray *records = NULL;
+
+	if (merge->totals->accounting_is_down)
+		fail(error, "accounting does not answer");
+	else
+		records = accounting_read(&merge->job, error);
+	merge->totals->accounting_is_down = !records;
+	return records;
+}
+
+static bool write_profiles(const struct round *round, struct progress *progress, GError **error)
+{
+	g_autoptr(GString) reply = call(round, MERGE_TIMEOUT_S, write_profiles_as_user, error);
+
+	if (reply)
+		memcpy(progress, reply->str, MIN(reply->len, sizeof(*progress)));
+	return reply != NULL;
+}
+
+static bool write_with_accounting(struct round *round, struct progress *progress, GError **error)
+{
+	g_autoptr(GString) first = call(round, MERGE_TIMEOUT_S, write_first_profile_as_user, error);
+	g_autoptr(GError) outage = NULL;
+	g_autoptr(GArray) records = first ? read_records(round->merge, &outage) : NULL;
+	bool is_written;
+
+	round->records = records;
+	is_written = first && write_profiles(round, progress, error) &&
+		     (records ? write_summaries(round, error) : fail(error, "%s", outage->message));
+	round->records = NULL;
+	return is_written && (!progress->lacks_record ||
+			      not_yet(error, "accounting has no ended record of it for user %u",
+				      round->merge->job.uid));
+}
+
+static bool run_round(struct round *round, GError **error)
+{
+	const struct job_merge *merge = round->merge;
+	struct progress progress = {0};
+	bool is_written = merge->field == CONFIG_FIELD_NONE || merge->leaves_summary
+				  ? write_profiles(round, &progress, error)
+				  : write_with_accounting(round, &progress, error);
+
+	round->merged_parts = progress.part_count;
+	return is_written;
+}
+
+static bool run_rounds_until(struct round *round, int64_t deadline_us, GError **error)
+{
+	for (unsigned pause_s = 1;; pause_s = MIN(2 * pause_s, LONGEST_RETRY_PAUSE_S)) {
+		if (run_round(round, error))
+			return true;
+		if (g_get_monotonic_time() >= deadline_us)
+			return false;
+		g_clear_error(error);
+		sleep(pause_s);
+		round->merge->totals->accounting_is_down = false;
+	}
+}
+
+static bool merge_once(const struct job_merge *merge, int64_t deadline_us, bool *parts_changed,
+		       GError **error)
+{
+	struct round round = {.merge = merge};
+	g_autoptr(GString) change = NULL;
+	struct lease lease;
+	bool is_written;
+
+	if (!lease_take(&lease, &merge->job, &merge->user, error))
+		return false;
+	sleep((unsigned)merge->gather_s);
+	is_written = run_rounds_until(&round, deadline_us, error);
+	/* Whoever has failed to get the lease had left a part before, so we look after letting go.
+	 */
+	lease_release(&lease);
+	change = is_written ? call(&round, STORE_TIMEOUT_S, close_as_user, error) : NULL;
+	*parts_changed = change && change->len > 0;
+	return change != NULL;
+}
+
+static bool merge_until_settled(const struct job_merge *merge, GError **error)
+{
+	int64_t deadline_us = g_get_monotonic_time() + (int64_t)merge->timeout_s * G_USEC_PER_SEC;
+	int late_repeats = 0;
+
+	while (late_repeats < MAX_LATE_REPEATS) {
+		bool parts_changed;
+
+		if (!merge_once(merge, deadline_us, &parts_changed, error))
+			return false;
+		if (!parts_changed)
+			return true;
+		if (g_get_monotonic_time() >= deadline_us)
+			late_repeats++;
+	}
+	return fail(error, "its parts keep changing");
+}
+
+bool merge_job(const struct job_merge *merge, GError **error)
+{
+	if (merge_until_settled(merge, error))
+		return true;
+	g_prefix_error(error, "cannot finish job %u: ", merge->job.id);
+	return false;
+}

@@ -1,0 +1,112 @@
+#include "reporter/pipeline/job/merge_parts.h"
+
+#include "reporter/analysis/trace/late_senders.h"
+#include "reporter/analysis/waiting.h"
+#include "reporter/model/hot_spots.h"
+#include "reporter/store/profile_file.h"
+#include "reporter/util/error.h"
+#include "reporter/util/intern.h"
+#include "reporter/util/log.h"
+
+static void resolve(struct profile *profile, struct symbols *symbols)
+{
+	symbols_resolve(symbols, profile);
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		struct run *run = profile->runs->pdata[i];
+
+		if (run->stacks)
+			hot_spots_find(run->stacks, &run->frames);
+	}
+}
+
+static void limit_stacks(struct profile *profile)
+{
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		struct run *run = profile->runs->pdata[i];
+
+		if (run->stacks)
+			stacks_limit(run->stacks, &run->frames, STACKS_MAX_BRANCHES,
+				     STACKS_MAX_LEAVES);
+	}
+}
+
+void merge_complete(struct profile *profile, struct symbols *symbols)
+{
+	resolve(profile, symbols);
+	limit_stacks(profile);
+	for (unsigned i = 0; i < profile->runs->len; i++)
+		run_join_sites(profile->runs->pdata[i]);
+	profile_sort(profile);
+	profile_find_mixed_runs(profile);
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		struct run *run = profile->runs->pdata[i];
+
+		if (run->size > MAX_RANKS_WITH_STATS)
+			run_drop_per_rank(run);
+		current_calls_resolve_waits(run);
+		waiting_estimate(run);
+		matrix_condense(run, MATRIX_MAX_LINKS);
+		if (run->trace)
+			late_senders_find(run);
+	}
+}
+
+void merge_part(struct profile *profile, struct symbols *symbols, struct profile *part)
+{
+	if (!part) {
+		profile->damaged_files++;
+		return;
+	}
+	/* Lines are joined now, while the part still has each rank's cells. */
+	resolve(part, symbols);
+	profile_merge(profile, part);
+	limit_stacks(profile);
+}
+
+static bool merge_stored_part(struct profile *profile, struct symbols *symbols,
+			      const struct stored_job *job, const char *name,
+			      enum unreadable_part policy, GError **error)
+{
+	g_autofree char *path = store_path(job, name);
+	g_autoptr(GError) trouble = NULL;
+	g_autoptr(profile_t) part = profile_file_load(path, job->uid, &trouble);
+
+	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
+		if (policy == UNREADABLE_PART_FAILS) {
+			g_propagate_error(error, g_steal_pointer(&trouble));
+			return false;
+		}
+		log_note("leaving out a part for now: %s", trouble->message);
+	}
+	merge_part(profile, symbols, part);
+	return true;
+}
+
+struct profile *merge_attempt(const struct stored_job *job, const struct attempt *attempt,
+			      enum unreadable_part policy, GError **error)
+{
+	g_autoptr(symbols_t) symbols = symbols_new(NULL);
+	g_autoptr(profile_t) profile = profile_new();
+
+	profile->cluster = intern_text(job->cluster);
+	profile->job_id = job->id;
+	/* The leads go first, to teach us the symbols of a program that may be gone by now. */
+	for (int lead = 1; lead >= 0; lead--) {
+		for (unsigned i = 0; i < attempt->parts->len; i++) {
+			const struct part *part = &g_array_index(attempt->parts, struct part, i);
+
+			if (part->is_lead == lead &&
+			    !merge_stored_part(profile, symbols, job, part->name, policy, error))
+				return NULL;
+		}
+	}
+	merge_complete(profile, symbols);
+	return g_steal_pointer(&profile);
+}
+
+void merge_lines(struct profile *profile, char *const extra_paths[])
+{
+	g_autoptr(symbols_t) symbols = symbols_new(extra_paths);
+
+	merge_complete(profile, symbols);
+}

@@ -1,0 +1,60 @@
+#include "reporter/pipeline/node/snapshot.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "reporter/codec/profile_json.h"
+#include "reporter/pipeline/node/reduce.h"
+
+enum {
+	PIECE_BYTES = 900
+};
+
+static char *name_of_spool(const char *directory)
+{
+	g_autofree char *boot = NULL;
+	struct stat found = {0};
+
+	g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
+	stat(directory, &found);
+	return g_strdup_printf("%s:%ju:%ju", boot ? g_strchomp(boot) : g_get_host_name(),
+			       (uintmax_t)found.st_dev, (uintmax_t)found.st_ino);
+}
+
+/* No symbols are looked up here, where that would take the job's time and memory. */
+static char *describe(const char *directory, bool wants_all)
+{
+	g_autoptr(profile_t) part =
+		(wants_all ? reduce_directory : reduce_unpacked)(directory, NULL);
+	g_autofree char *name = name_of_spool(directory);
+	g_autofree char *json = NULL;
+
+	if (!part)
+		return g_strdup("");
+	for (unsigned i = 0; i < part->runs->len; i++) {
+		struct run *run = part->runs->pdata[i];
+
+		if (!wants_all || run->size > MAX_RANKS_WITH_STATS)
+			run_drop_per_rank(run);
+		if (!wants_all)
+			run_drop_options(run);
+	}
+	json = json_render(part, false);
+	return g_strjoin(" ", name, json, NULL);
+}
+
+void snapshot_serve(const char *directory, const char *task, FILE *questions, FILE *answers)
+{
+	char round[32];
+	char scope[32];
+
+	while (fscanf(questions, "%31s %31s", round, scope) == 2) {
+		g_autofree char *text = describe(directory, strcmp(scope, SNAPSHOT_ALL) == 0);
+		size_t length = strlen(text);
+
+		for (size_t at = 0; at < length; at += PIECE_BYTES)
+			fprintf(answers, "%s %s %.*s\n", task, round, PIECE_BYTES, text + at);
+		fprintf(answers, "%s %s\n", task, round);
+		fflush(answers);
+	}
+}

@@ -1,0 +1,208 @@
+#include "reporter/pipeline/node/stamp.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "common/counter.h"
+#include "common/rank_sections.h"
+#include "reporter/util/files.h"
+
+static bool is_rank_file(const struct rank_header *header)
+{
+	return header->magic == RANK_FILE_MAGIC && header->version == RANK_FILE_VERSION;
+}
+
+static bool is_locked(int fd)
+{
+	return flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+}
+
+bool stamp_rank_is_alive(int fd, const struct rank_head *head)
+{
+	if (!is_rank_file(&head->header))
+		return false;
+	if (head->header.flags & RANK_HOLDS_LOCK)
+		return is_locked(fd);
+	return stamp_rank_is_local(&head->header) && process_state(head);
+}
+
+bool stamp_rank_is_local(const struct rank_header *header)
+{
+	return !(header->flags & RANK_IS_IN_SHARED_DIRECTORY) ||
+	       strncmp(header->host, g_get_host_name(), sizeof(header->host) - 1) == 0;
+}
+
+void stamp_copy(struct rank_header *header)
+{
+	header->seen = counter_read_pair(header->flags & RANK_USES_COUNTER);
+	header->flags |= RANK_HAS_ENDED;
+}
+
+static int open_rank_file(const char *path)
+{
+	return files_open_checked(path, geteuid(), RANK_FILE_WITH_SECTIONS_MAX_BYTES, NULL);
+}
+
+static bool read_head(int fd, struct rank_head *head)
+{
+	return pread(fd, head, sizeof(*head), 0) == sizeof(*head) && is_rank_file(&head->header) &&
+	       stamp_rank_is_local(&head->header);
+}
+
+bool stamp_read_head(const char *path, struct rank_head *head)
+{
+	int fd = open_rank_file(path);
+	bool is_read = fd >= 0 && read_head(fd, head);
+
+	if (fd >= 0)
+		close(fd);
+	return is_read;
+}
+
+static bool write_into(const char *path, const void *bytes, size_t size_bytes, off_t at)
+{
+	int fd = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	bool is_written;
+
+	if (fd < 0)
+		return true; /* it has been packed meanwhile, or the job has taken it away */
+	is_written = pwrite(fd, bytes, size_bytes, at) == (ssize_t)size_bytes;
+	close(fd);
+	return is_written;
+}
+
+/* Writes FIELD_BYTES of HEADER from "seen" on. */
+static bool rewrite(const char *path, const struct rank_header *header, size_t field_bytes)
+{
+	off_t at = offsetof(struct rank_header, seen);
+
+	return write_into(path, (const char *)header + at, field_bytes, at);
+}
+
+/* The two are exchanged, because a plain rename would bring back a file that has just been packed.
+ */
+static void replace_by_contents(int fd, const char *path, size_t used_bytes)
+{
+	g_autofree char *directory = g_path_get_dirname(path);
+	g_autofree char *copy_path = g_build_filename(directory, "copy.XXXXXX", NULL);
+	int copy_fd = g_mkstemp_full(copy_path, O_WRONLY | O_CLOEXEC, 0600);
+
+	if (copy_fd < 0)
+		return;
+	if (fchmod(copy_fd, 0600) == 0 &&
+	    sendfile(copy_fd, fd, &(off_t){0}, used_bytes) == (ssize_t)used_bytes)
+		renameat2(AT_FDCWD, copy_path, AT_FDCWD, path, RENAME_EXCHANGE);
+	close(copy_fd);
+	unlink(copy_path);
+}
+
+static enum stamp_outcome stamp_open_file(int fd, const char *path, struct rank_head *head)
+{
+	struct rank_header *header = &head->header;
+
+	if (!read_head(fd, head))
+		return STAMP_NOT_OURS;
+	/* Without a lock, nothing tells when the rank has ended, and its times stay lower bounds.
+	 */
+	if (!(header->flags & RANK_HOLDS_LOCK))
+		return process_state(head) ? STAMP_ALIVE
+		       : header->checksum  ? STAMP_ENDED
+					   : STAMP_NOT_OURS;
+	if (flock(fd, LOCK_SH | LOCK_NB) < 0)
+		return errno == EWOULDBLOCK ? STAMP_ALIVE : STAMP_NOT_OURS;
+	if (!read_head(fd, head))
+		return STAMP_NOT_OURS;
+	if (!header->checksum && !(header->flags & RANK_HAS_ENDED)) {
+		stamp_copy(header);
+		if (!rewrite(path, header, sizeof(header->seen) + sizeof(header->flags)))
+			return STAMP_FAILED;
+	}
+	if (!(header->flags & (RANK_HAS_SECTIONS | RANK_IS_IN_SHARED_DIRECTORY)) &&
+	    header->used_bytes >= sizeof(*head) && lseek(fd, 0, SEEK_END) > header->used_bytes)
+		replace_by_contents(fd, path, header->used_bytes);
+	return STAMP_ENDED;
+}
+
+enum stamp_outcome stamp_end(const char *path, struct rank_head *head)
+{
+	int fd = open_rank_file(path);
+	enum stamp_outcome outcome;
+
+	if (fd < 0)
+		return STAMP_NOT_OURS;
+	outcome = stamp_open_file(fd, path, head);
+	close(fd);
+	return outcome;
+}
+
+struct marker {
+	bool is_stamped;
+	bool is_alive;
+	int64_t starting_us; /* its stamp, or else its age */
+};
+
+static bool read_marker(const char *path, struct marker *marker)
+{
+	int fd = files_open_checked(path, geteuid(), sizeof(marker->starting_us), NULL);
+	struct stat file = {0};
+
+	if (fd < 0)
+		return false;
+	marker->is_stamped = read(fd, &marker->starting_us, sizeof(marker->starting_us)) ==
+			     sizeof(marker->starting_us);
+	marker->is_alive = !marker->is_stamped && is_locked(fd);
+	if (!marker->is_stamped && fstat(fd, &file) == 0)
+		marker->starting_us =
+			(int64_t)((double)g_get_real_time() - (double)file.st_mtim.tv_sec * 1e6 -
+				  (double)file.st_mtim.tv_nsec / 1e3);
+	close(fd);
+	return true;
+}
+
+enum stamp_outcome stamp_failed_start(const char *path)
+{
+	struct marker marker = {0};
+
+	if (!read_marker(path, &marker))
+		return STAMP_NOT_OURS;
+	if (marker.is_alive)
+		return STAMP_ALIVE;
+	if (!marker.is_stamped)
+		write_into(path, &marker.starting_us, sizeof(marker.starting_us), 0);
+	return STAMP_ENDED;
+}
+
+double stamp_starting_s(const char *path)
+{
+	struct marker marker = {0};
+
+	if (!read_marker(path, &marker) || !(marker.is_stamped || marker.is_alive))
+		return 0;
+	return (double)MAX(marker.starting_us, 0) / G_USEC_PER_SEC;
+}
+
+unsigned stamp_directory(const char *directory, bool notes_life)
+{
+	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
+	unsigned alive = 0;
+
+	for (unsigned i = 0; names && i < names->len; i++) {
+		g_autofree char *path = g_build_filename(directory, names->pdata[i], NULL);
+		struct rank_head head;
+
+		if (g_str_has_prefix(names->pdata[i], RANK_STARTING_PREFIX))
+			alive += stamp_failed_start(path) == STAMP_ALIVE;
+		if (!g_str_has_prefix(names->pdata[i], RANK_FILE_PREFIX) ||
+		    stamp_end(path, &head) != STAMP_ALIVE)
+			continue;
+		alive++;
+		stamp_copy(&head.header);
+		if (notes_life)
+			rewrite(path, &head.header, sizeof(head.header.seen));
+	}
+	return alive;
+}

@@ -1,0 +1,90 @@
+#include "reporter/render/exports/stats_json.h"
+
+#include "reporter/codec/json_values.h"
+#include "reporter/render/stats_columns.h"
+
+json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT])
+{
+	/* clang-format off */
+	return json_pack("{sI sI s{sI sI}}",
+			 "start_time", (json_int_t)period.start_unix_s,
+			 "end_time", (json_int_t)period.end_unix_s,
+			 "skipped",
+			 "foreign", (json_int_t)comments[COMMENT_FOREIGN],
+			 "damaged", (json_int_t)comments[COMMENT_DAMAGED]);
+	/* clang-format on */
+}
+
+json_t *stats_json_totals(const struct cluster_stats *stats)
+{
+	g_autoptr(GArray) libraries = cluster_stats_libraries(stats);
+	double core_s = cluster_stats_core_s(stats);
+	json_t *coverage = json_object();
+	json_t *totals = json_object();
+
+	for (int i = 0; i < COVERAGE_COUNT; i++)
+		json_object_set_new(
+			coverage, coverage_name(i),
+			real_or_null(core_s > 0 ? stats->covered_core_s[i] / core_s : NAN));
+	for (int kind = 0; kind < KIND_COUNT; kind++) {
+		struct group total = cluster_stats_total(stats, kind);
+
+		json_object_set_new(totals, job_kind_name(kind),
+				    columns_row_json(group_columns, &total));
+	}
+	/* clang-format off */
+	return joined(stats_json_heading(stats->period, stats->comments),
+		      json_pack("{ss? sI sf so so so so}",
+				"cluster", stats->cluster,
+				"jobs", (json_int_t)stats->jobs,
+				"core_hours", core_s / 3600,
+				"coverage", coverage,
+				"libraries", json_portions((void *)libraries->data, libraries->len),
+				"totals", totals,
+				"worst_jobs", columns_json(job_columns, stats->worst, UINT_MAX)));
+	/* clang-format on */
+}
+
+/* Row by row: as one tree, a long list would take gigabytes. */
+static void print_rows(FILE *to, const char *key, const struct column columns[], const GArray *rows)
+{
+	size_t row_bytes = g_array_get_element_size((GArray *)rows);
+
+	fprintf(to, "\"%s\": [", key);
+	for (unsigned i = 0; i < rows->len; i++) {
+		json_auto_t *row = columns_row_json(columns, rows->data + i * row_bytes);
+
+		fputs(i ? ",\n" : "\n", to);
+		json_dumpf(row, to, JSON_STYLE);
+	}
+	fputs("]", to);
+}
+
+static void print_opening(FILE *to, const json_t *members)
+{
+	fputs("{", to);
+	json_dumpf(members, to, JSON_STYLE | JSON_EMBED);
+	fputs(",\n", to);
+}
+
+void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
+		      GArray *const groups[KIND_COUNT])
+{
+	json_auto_t *totals =
+		joined(json_pack("{ss}", "by", grouping_name(grouping)), stats_json_totals(stats));
+
+	print_opening(to, totals);
+	print_rows(to, "groups", group_columns, groups[KIND_COMPLETE]);
+	for (int kind = KIND_COMPLETE + 1; kind < KIND_COUNT; kind++) {
+		fputs(kind == KIND_COMPLETE + 1 ? ",\n\"apart\": {" : ",\n", to);
+		print_rows(to, job_kind_name(kind), group_columns, groups[kind]);
+	}
+	fputs("}}\n", to);
+}
+
+void stats_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs)
+{
+	print_opening(to, heading);
+	print_rows(to, "jobs", job_columns, jobs);
+	fputs("}\n", to);
+}

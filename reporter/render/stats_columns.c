@@ -1,0 +1,65 @@
+#include "reporter/render/stats_columns.h"
+
+#include "reporter/analysis/cluster_stats.h"
+
+/* clang-format off */
+#define LOSS_COLUMNS(start) \
+	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, (start) + offsetof(struct loss, lost_core_s)}, \
+	{"Efficiency", "efficiency", COLUMN_RATIO, (start) + offsetof(struct loss, parallel)}, \
+	{"LoadBalance", "load_balance", COLUMN_RATIO, (start) + offsetof(struct loss, load_balance)}, \
+	{"Communication", "communication", COLUMN_RATIO, \
+	 (start) + offsetof(struct loss, communication)}, \
+	{"Cause", "cause", COLUMN_TEXT, (start) + offsetof(struct loss, cause)}, \
+	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, \
+	 (start) + offsetof(struct loss, held_core_s)}, \
+	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, \
+	 (start) + offsetof(struct loss, imbalance_core_s)}, \
+	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, \
+	 (start) + offsetof(struct loss, communication_core_s)}
+/* clang-format on */
+
+#define JOB(member) offsetof(struct past_job, member)
+#define GROUP(member) offsetof(struct group, member)
+
+const struct column job_columns[] = {
+	{"JobID", "id", COLUMN_TEXT, JOB(id)},
+	{"JobName", "name", COLUMN_TEXT, JOB(name)},
+	{"Cluster", "cluster", COLUMN_TEXT, JOB(cluster)},
+	{"User", "user", COLUMN_TEXT, JOB(user)},
+	{"Account", "account", COLUMN_TEXT, JOB(account)},
+	{"Partition", "partition", COLUMN_TEXT, JOB(partition)},
+	{"State", "state", COLUMN_TEXT, JOB(state)},
+	{"Start", "start_time", COLUMN_TIME, JOB(start_unix_s)},
+	{"End", "end_time", COLUMN_TIME, JOB(end_unix_s)},
+	{"Elapsed", "elapsed_seconds", COLUMN_DURATION, JOB(elapsed_s)},
+	{"NNodes", "nodes", COLUMN_COUNT, JOB(nodes)},
+	{"NCPUS", "cpus", COLUMN_COUNT, JOB(cpus)},
+	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, JOB(core_s)},
+	{"Kind", "kind", COLUMN_TEXT, JOB(kind_name)},
+	{"Notes", "notes", COLUMN_TEXT, JOB(notes)},
+	{"Program", "program", COLUMN_TEXT, JOB(summary.program)},
+	{"Library", "library", COLUMN_TEXT, JOB(summary.library)},
+	{"Ranks", "ranks", COLUMN_COUNT, JOB(summary.ranks)},
+	{"MPI", "mpi_share", COLUMN_SHARE, JOB(summary.mpi_share)},
+	{"Waiting", "wait_share", COLUMN_SHARE, JOB(summary.wait_share)},
+	LOSS_COLUMNS(JOB(summary.loss)),
+	{"Finding", "finding", COLUMN_TEXT, JOB(summary.finding)},
+	{"Calls", "calls", COLUMN_PORTIONS, JOB(summary.calls)},
+	{0},
+};
+
+const struct column group_columns[] = {
+	{"Name", "name", COLUMN_TEXT, GROUP(name)},
+	{"Kind", "kind", COLUMN_TEXT, GROUP(kind_name)},
+	{"Jobs", "jobs", COLUMN_COUNT, GROUP(jobs)},
+	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, GROUP(core_s)},
+	LOSS_COLUMNS(GROUP(loss)),
+	{"Waiting", "wait_share", COLUMN_SHARE, GROUP(wait_share)},
+	{"Calls", "calls", COLUMN_PORTIONS, GROUP(calls)},
+	{"Libraries", "libraries", COLUMN_PORTIONS, GROUP(libraries)},
+	{"Profiled", "profiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PROFILED])},
+	{"Partial", "partial_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PARTIAL])},
+	{"NoMPI", "nompi_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_NO_MPI])},
+	{"Unprofiled", "unprofiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_UNPROFILED])},
+	{0},
+};

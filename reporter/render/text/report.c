@@ -1,0 +1,297 @@
+#include "reporter/render/text/report.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "reporter/analysis/efficiency.h"
+#include "reporter/render/table.h"
+#include "reporter/render/text/details.h"
+#include "reporter/render/text/heading.h"
+#include "reporter/render/text/rank_states.h"
+#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/util/arrays.h"
+
+#define CALLED_FROM "  from "
+
+enum {
+	CALLER_WIDTH = LOCATION_WIDTH - (sizeof(CALLED_FROM) - 1)
+};
+
+static const char *verdict(struct efficiency efficiency)
+{
+	if (efficiency.parallel >= EFFICIENCY_ACCEPTABLE)
+		return "good";
+	/* Beyond what the totals show as uneven work. */
+	if (efficiency.wait_share - (efficiency.communication - efficiency.parallel) >
+	    (1 - efficiency.parallel) / 2)
+		return "low, mainly from late ranks";
+	return efficiency.load_balance < efficiency.communication
+		       ? "low, mainly from uneven work"
+		       : "low, mainly from communication";
+}
+
+static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
+{
+	struct efficiency efficiency = efficiency_of(sums);
+
+	say(out, "\nTime in MPI          %6s  of the ranks' time",
+	    percent(out, efficiency.mpi_share));
+	if (sums.synchronizing_s > 0 && sums.held_core_s > 0)
+		say(out, "; waiting in collectives: %s", percent(out, efficiency.wait_share));
+	say(out, "\n");
+	if (isnan(efficiency.parallel) || isnan(efficiency.load_balance)) {
+		say(out, "Parallel efficiency unknown  %s\n",
+		    sums.has_caveats ? "a run is partial in a way that could make it wrong"
+		    : sums.has_unequal_intervals
+			    ? "the ranks were profiled for unlike lengths of time"
+			    : "it takes two ranks that worked to compare");
+		return;
+	}
+	say(out, "Parallel efficiency  %6.3f  %s: %.0f%% of core time was lost\n",
+	    efficiency.parallel, verdict(efficiency), 100 * (1 - efficiency.parallel));
+	say(out,
+	    "  Load balance       %6.3f  the average rank worked %.0f%% as long as the busiest\n",
+	    efficiency.load_balance, 100 * efficiency.load_balance);
+	if (out->everything && efficiency.balance_between_nodes < 0.9995)
+		say(out, "    Between nodes    %6.3f  and %.3f within them\n",
+		    efficiency.balance_between_nodes, efficiency.balance_within_nodes);
+	say(out,
+	    "  Communication      %6.3f  MPI held up even the busiest rank %.0f%% of the time\n",
+	    efficiency.communication, 100 * (1 - efficiency.communication));
+	if (efficiency.is_estimated)
+		say(out, "These are estimated: they leave out the MPI calls of all but the main "
+			 "thread.\n");
+}
+
+static const char *waiting(struct text_buffer *out, const char *name,
+			   const struct call_stats *stats)
+{
+	if (!function_synchronizes(name))
+		return "-";
+	return isnan(call_stats_wait_s(stats)) ? "unknown" : seconds(out, call_stats_wait_s(stats));
+}
+
+static void add_stats_row(struct text_buffer *out, struct table *table, const char *name,
+			  const struct call_stats *stats, double elapsed_s, const char *last)
+{
+	table_add_row(
+		table,
+		(const char *[]){
+			keep(out, format_printable(name)),
+			keep(out, g_strdup_printf("%" PRIu64, stats->count)),
+			marked_seconds(out, stats->seconds, stats->is_estimated),
+			is_init_or_finalize(name)
+				? "-"
+				: percent(out, elapsed_s > 0 ? stats->seconds / elapsed_s : NAN),
+			waiting(out, name, stats),
+			keep(out, format_bytes(stats->bytes)),
+			last,
+		});
+}
+
+static bool has_room_for(const struct text_buffer *out, size_t listed, const char *name)
+{
+	return out->everything || (listed < TOP_ROWS && !is_init_or_finalize(name));
+}
+
+static void list_functions(struct text_buffer *out, const struct run *run, double elapsed_s)
+{
+	g_autoptr(GArray) functions = run_functions(run);
+	struct table *table = table_new("<Function|Calls|Time|Share|Waiting|Bytes|Longest call");
+
+	for (unsigned i = 0; i < functions->len; i++) {
+		const struct function *function = &g_array_index(functions, struct function, i);
+
+		if (has_room_for(out, table_row_count(table), function->name))
+			add_stats_row(out, table, function->name, &function->stats, elapsed_s,
+				      seconds(out, function->stats.max_seconds));
+	}
+	table_finish(table, out->text);
+}
+
+static void add_caller_rows(struct text_buffer *out, struct table *table, const GArray *stack)
+{
+	for (unsigned i = 1; i < stack_length_to_main(stack); i++) {
+		const char *location =
+			keep(out, format_location(stack_frame(stack, i), width(out, CALLER_WIDTH)));
+
+		table_add_row(table, (const char *[]){
+					     "", "", "", "", "", "",
+					     keep(out, g_strconcat(CALLED_FROM, location, NULL))});
+	}
+}
+
+/* Returns how many sites found no room. */
+static unsigned list_sites(struct text_buffer *out, const struct run *run, double elapsed_s)
+{
+	struct table *table = table_new("<Call site|Calls|Time|Share|Waiting|Bytes|<Where");
+	unsigned listed = 0;
+	unsigned left_out = 0;
+
+	for (unsigned i = 0; i < run->sites->len; i++) {
+		const struct call_site *site = run->sites->pdata[i];
+
+		if (!has_room_for(out, listed, site->name)) {
+			left_out += !is_init_or_finalize(site->name);
+			continue;
+		}
+		add_stats_row(
+			out, table, site->name, &site->stats, elapsed_s,
+			keep(out, format_location(&site->location, width(out, LOCATION_WIDTH))));
+		add_caller_rows(out, table, site->stack);
+		listed++;
+	}
+	table_finish(table, out->text);
+	return left_out;
+}
+
+static int by_mpi_time(const void *a, const void *b)
+{
+	double first_s = ((const struct rank *)a)->mpi_s;
+	double second_s = ((const struct rank *)b)->mpi_s;
+
+	return (first_s > second_s) - (first_s < second_s);
+}
+
+static void describe_spread(struct text_buffer *out, const struct run *run)
+{
+	g_autoptr(GArray) sorted = array_copy(run->ranks);
+	const struct rank *ranks = (const struct rank *)sorted->data;
+	unsigned count = sorted->len;
+
+	if (count < 2)
+		return;
+	g_array_sort(sorted, by_mpi_time);
+	say(out, "MPI time by rank: least %s (rank %u), median %s, most %s (rank %u)\n",
+	    seconds(out, ranks[0].mpi_s), ranks[0].rank,
+	    seconds(out, (ranks[(count - 1) / 2].mpi_s + ranks[count / 2].mpi_s) / 2),
+	    seconds(out, ranks[count - 1].mpi_s), ranks[count - 1].rank);
+}
+
+static void describe_calls(struct text_buffer *out, const struct run *run)
+{
+	double elapsed_s = time_sums_of_run(run).elapsed_s;
+	unsigned left_out;
+
+	list_functions(out, run, elapsed_s);
+	left_out = list_sites(out, run, elapsed_s);
+	if (out->everything)
+		details_tables(out, run);
+	say(out, "\n");
+	describe_spread(out, run);
+	say(out, "Sums over ranks, from MPI_Init to MPI_Finalize.");
+	if (left_out)
+		say(out, " --all lists %s.", counted(out, left_out, "more site"));
+	say(out, "\n");
+	explain_marks(out);
+	sample_and_trace_describe(out, run);
+}
+
+static const char *step_names(struct text_buffer *out, const struct run *run)
+{
+	g_autoptr(GPtrArray) steps = run_steps(run);
+
+	g_ptr_array_add(steps, NULL);
+	return keep(out,
+		    format_head(keep(out, g_strjoinv(",", (char **)steps->pdata)), LOCATION_WIDTH));
+}
+
+static void list_runs(struct text_buffer *out, const struct profile *profile, const GArray *order)
+{
+	struct table *table = table_new(
+		profile->cluster ? "Run|Ranks|Time|In MPI|Efficiency|<State|<Command|<Step"
+				 : "Run|Ranks|Time|In MPI|Efficiency|<State|<Command");
+
+	for (unsigned i = 0; i < order->len && has_room_for(out, i, ""); i++) {
+		unsigned index = g_array_index(order, unsigned, i);
+		const struct run *run = profile->runs->pdata[index];
+		struct time_sums sums = time_sums_of_run(run);
+		struct efficiency efficiency = efficiency_of(sums);
+
+		table_add_row(
+			table,
+			(const char *[]){
+				keep(out, g_strdup_printf("%u", index + 1)),
+				keep(out, g_strdup_printf("%u", run->size)),
+				seconds(out, sums.span_s),
+				percent(out, efficiency.mpi_share),
+				isnan(efficiency.parallel)
+					? "-"
+					: keep(out, g_strdup_printf("%.3f", efficiency.parallel)),
+				run_state_name(run),
+				keep(out, format_tail(run->command, width(out, LOCATION_WIDTH))),
+				step_names(out, run),
+			});
+	}
+	table_finish(table, out->text);
+}
+
+/* The run that hung or crashed need not be the costliest. */
+static void describe_last_unfinished_run(struct text_buffer *out, const struct profile *profile,
+					 unsigned described)
+{
+	for (unsigned index = profile->runs->len; index-- > 0;) {
+		const struct run *run = profile->runs->pdata[index];
+
+		if (run_unfinished_ranks(run) == 0 && run_ranks_in_finalize(run) == 0 &&
+		    !run->caveats)
+			continue;
+		if (index != described) {
+			say(out, "\n");
+			heading_of_run(out, keep(out, g_strdup_printf("Run %u", index + 1)), run);
+			rank_states_describe(out, run);
+		}
+		return;
+	}
+}
+
+static void describe_several_runs(struct text_buffer *out, const char *title,
+				  const struct profile *profile)
+{
+	g_autoptr(GArray) order = profile_runs_by_cost(profile);
+
+	say(out, "%s: %s, %s\n", title, counted(out, order->len, "MPI run"),
+	    profile_state_name(profile_state(profile)));
+	heading_of_gaps(out, profile);
+	if (order->len == 0) {
+		details_findings(out, profile);
+		return;
+	}
+	describe_efficiency(out, time_sums_of_profile(profile));
+	details_findings(out, profile);
+	list_runs(out, profile, order);
+	for (unsigned i = 0; i < (out->everything ? order->len : 1); i++) {
+		unsigned index = g_array_index(order, unsigned, i);
+		const struct run *run = profile->runs->pdata[index];
+
+		say(out, "\n");
+		heading_of_run(out,
+			       keep(out, g_strdup_printf("Run %u%s", index + 1,
+							 i ? "" : ", the costliest")),
+			       run);
+		rank_states_describe(out, run);
+		if (out->everything)
+			describe_efficiency(out, time_sums_of_run(run));
+		describe_calls(out, run);
+	}
+	if (!out->everything)
+		describe_last_unfinished_run(out, profile, g_array_index(order, unsigned, 0));
+}
+
+char *report_render(const struct profile *profile, bool everything)
+{
+	struct text_buffer out = text_buffer_new(everything);
+	const char *title = heading_title(&out, profile);
+
+	if (profile->runs->len == 1) {
+		heading_of_run(&out, title, profile->runs->pdata[0]);
+		heading_of_gaps(&out, profile);
+		rank_states_describe(&out, profile->runs->pdata[0]);
+		describe_efficiency(&out, time_sums_of_profile(profile));
+		details_findings(&out, profile);
+		describe_calls(&out, profile->runs->pdata[0]);
+	} else {
+		describe_several_runs(&out, title, profile);
+	}
+	return text_buffer_finish(&out);
+}

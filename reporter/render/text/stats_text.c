@@ -1,0 +1,95 @@
+#include "reporter/render/text/stats_text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "reporter/util/text_buffer.h"
+
+enum {
+	LISTED_LIBRARIES = 5
+};
+
+const char *stats_text_kind(enum job_kind kind)
+{
+	static const char *const titles[] = {
+		[KIND_COMPLETE] = "Complete profiles",
+		[KIND_PARTIAL] = "Partial profiles: jobs that were killed, or that lack ranks",
+		[KIND_GPU] = "Jobs with GPUs: only the hosts' side is measured",
+		[KIND_UNRATED] = "MPI without an efficiency, such as worlds of one rank",
+		[KIND_NO_MPI] = "Jobs in which no MPI was seen",
+		[KIND_UNPROFILED] = "Jobs that were not profiled",
+	};
+
+	return titles[kind];
+}
+
+char *stats_text_skipped(const uint64_t comments[COMMENT_COUNT])
+{
+	if (!comments[COMMENT_FOREIGN] && !comments[COMMENT_DAMAGED])
+		return NULL;
+	return g_strdup_printf("%" PRIu64 " foreign and %" PRIu64
+			       " damaged comments; those jobs count as "
+			       "not profiled",
+			       comments[COMMENT_FOREIGN], comments[COMMENT_DAMAGED]);
+}
+
+static const char *hours(struct text_buffer *out, double core_s)
+{
+	return keep(out, format_hours(core_s / 3600));
+}
+
+static void say_portions(struct text_buffer *out, const char *label,
+			 const struct named_share portions[], unsigned count)
+{
+	for (unsigned i = 0; i < count && portions[i].name; i++)
+		say(out, "%s%s %s%s", i ? "" : label, keep(out, format_printable(portions[i].name)),
+		    percent(out, portions[i].share),
+		    i + 1 < count && portions[i + 1].name ? ", " : "\n");
+}
+
+static void say_loss(struct text_buffer *out, const struct group *total)
+{
+	const struct loss *loss = &total->loss;
+
+	say(out, "Lost in MPI  %s of the %s core-hours measured in %s: efficiency %.3f\n",
+	    hours(out, loss->lost_core_s), hours(out, loss->held_core_s),
+	    counted(out, (uint64_t)total->jobs, "complete job"), loss->parallel);
+	if (loss->cause)
+		say(out, "Cause        %s imbalance, %s communication\n",
+		    percent(out, loss->imbalance_core_s / loss->lost_core_s),
+		    percent(out, loss->communication_core_s / loss->lost_core_s));
+	if (!isnan(total->wait_share))
+		say(out, "Waiting      %s of the ranks' time, for late ranks in collectives\n",
+		    percent(out, total->wait_share));
+	say_portions(out, "Calls        ", total->calls, TOP_SHARES);
+}
+
+void stats_text_print_totals(FILE *to, const struct cluster_stats *stats)
+{
+	struct text_buffer out = text_buffer_new(false);
+	struct group total = cluster_stats_total(stats, KIND_COMPLETE);
+	g_autoptr(GArray) libraries = cluster_stats_libraries(stats);
+	const char *skipped = keep(&out, stats_text_skipped(stats->comments));
+	g_autofree char *text = NULL;
+
+	say(&out, "%s ended from %s to %s, and held %s core-hours.\n",
+	    counted(&out, (uint64_t)stats->jobs, "job"),
+	    keep(&out, format_time((double)stats->period.start_unix_s)),
+	    keep(&out, format_time((double)stats->period.end_unix_s)),
+	    hours(&out, cluster_stats_core_s(stats)));
+	if (cluster_stats_core_s(stats) > 0)
+		say(&out,
+		    "\nCoverage     %s profiled, %s partial, %s without MPI, %s not profiled\n",
+		    percent(&out, total.coverage[COVERAGE_PROFILED]),
+		    percent(&out, total.coverage[COVERAGE_PARTIAL]),
+		    percent(&out, total.coverage[COVERAGE_NO_MPI]),
+		    percent(&out, total.coverage[COVERAGE_UNPROFILED]));
+	if (total.loss.held_core_s > 0)
+		say_loss(&out, &total);
+	say_portions(&out, "Libraries    ", (void *)libraries->data,
+		     MIN(libraries->len, LISTED_LIBRARIES));
+	if (skipped)
+		say(&out, "Skipped      %s\n", skipped);
+	text = text_buffer_finish(&out);
+	fputs(text, to);
+}

@@ -1,0 +1,109 @@
+#include "reporter/util/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "reporter/util/error.h"
+
+int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error)
+{
+	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	struct stat file;
+
+	if (fd < 0 || fstat(fd, &file) < 0)
+		(errno == ELOOP || errno == ENXIO ? damaged : fail)(error, "cannot read %s: %m",
+								    path);
+	else if (!S_ISREG(file.st_mode) || file.st_uid != owner || file.st_nlink > 1 ||
+		 file.st_size > max_bytes)
+		damaged(error, "%s is not a plain file of the job's user, or is too large", path);
+	else
+		return fd;
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+/* Opening a directory makes an NFS client ask the server whether it has changed. */
+static void refresh_directories_above(const char *path)
+{
+	g_autofree char *copy = g_strdup(path);
+
+	for (char *slash = copy; (slash = strchr(slash + 1, '/'));) {
+		int fd;
+
+		*slash = '\0';
+		fd = open(copy, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+		*slash = '/';
+		if (fd >= 0)
+			close(fd);
+	}
+}
+
+bool files_look_up(const char *path, struct stat *found)
+{
+	struct stat unused;
+
+	if (lstat(path, found ? found : &unused) == 0)
+		return true;
+	if (errno != ENOENT || !path[0])
+		return false;
+	refresh_directories_above(path);
+	return lstat(path, found ? found : &unused) == 0;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *files_list(const char *directory, const char *prefix, GError **error)
+{
+	g_autoptr(GDir) entries = g_dir_open(directory, 0, error);
+	GPtrArray *names;
+
+	if (!entries)
+		return NULL;
+	names = g_ptr_array_new_with_free_func(g_free);
+	for (const char *name; (name = g_dir_read_name(entries));)
+		if (g_str_has_prefix(name, prefix))
+			g_ptr_array_add(names, g_strdup(name));
+	g_ptr_array_sort(names, compare_names);
+	return names;
+}
+
+void files_remove(const char *directory, const char *name)
+{
+	g_autofree char *path = g_build_filename(directory, name, NULL);
+
+	remove(path);
+}
+
+static void run_quietly(const char *const command[])
+{
+	g_spawn_sync(NULL, (char **)command, (char *[]){NULL},
+		     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL,
+		     NULL);
+}
+
+void files_empty(const char *directory)
+{
+	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
+	bool has_trees = false;
+
+	for (unsigned i = 0; names && i < names->len; i++) {
+		g_autofree char *path = g_build_filename(directory, names->pdata[i], NULL);
+
+		has_trees |= remove(path) < 0;
+	}
+	/* A job may have left trees that are closed to their owner, or deeper than a path can be.
+	 */
+	if (!has_trees)
+		return;
+	run_quietly((const char *[]){"chmod", "-R", "u+rwX", directory, NULL});
+	run_quietly(
+		(const char *[]){"find", directory, "-xdev", "-mindepth", "1", "-delete", NULL});
+}
