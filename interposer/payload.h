@@ -1,4 +1,4 @@
-/* The bytes that a rank hands to a call: docs/report.md has the rules.
+/* The bytes that a rank hands to a call: docs/user/report.md has the rules.
  *
  * MPI lets an argument that it ignores hold anything, and asking for the size of a junk type aborts
  * the job. So each function here reads only the arguments that are significant on this rank, and

@@ -1,6 +1,6 @@
 #!/bin/bash
 # For packaging.t: on a private cluster in a throw-away root, with the .deb in /root, runs the
-# commands of docs/install.md as they stand, and profiles a job in between.
+# commands of docs/admin/install.md as they stand, and profiles a job in between.
 set -euxo pipefail
 
 TESTS=$(dirname "$(readlink -f "$0")")
@@ -46,11 +46,11 @@ ln -s "$CLUSTER/etc" /etc/slurm
 cd /root
 
 # Before the plugin is switched on, and again before slurmd knows of it, check says what is missing.
-eval "$(guide_commands install.md 'Roll out' | sed '/plugstack/,$d')"
+eval "$(guide_commands admin/install.md 'Roll out' | sed '/plugstack/,$d')"
 { mpi-profile check || :; } | grep '^FAULT *plugin *it is not switched on'
-eval "$(guide_commands install.md 'Roll out' | grep plugstack)"
+eval "$(guide_commands admin/install.md 'Roll out' | grep plugstack)"
 { mpi-profile check --job || :; } | grep '^FAULT *job .*restart slurmd'
-eval "$(guide_commands install.md 'Roll out' | sed '1,/plugstack/d')"
+eval "$(guide_commands admin/install.md 'Roll out' | sed '1,/plugstack/d')"
 [[ $(command systemctl is-enabled 'run-mpi\x2dprofile.mount' mpi-profile-flush{,-store}.timer | xargs) == "enabled enabled enabled" ]]
 
 mkdir -m 777 "$SCRATCH/work"
@@ -69,7 +69,7 @@ setpriv --reuid=slurm --regid=slurm --clear-groups env -i SLURM_JOB_ID="$job" SL
 	SLURM_JOB_MAIL_TYPE=Ended /usr/share/mpi-profile/mail.sh -s Ended nobody | grep '^ 4 ranks on 2 nodes'
 
 cd /root
-eval "$(guide_commands install.md Remove)"
+eval "$(guide_commands admin/install.md Remove)"
 as_user srun -D / -N2 sh -c 'printenv LD_PRELOAD || :' >"$SCRATCH/said"
 [[ ! -e /usr/bin/mpi-profile && ! -s $SCRATCH/said ]]
 compgen -G "/shared/mpi-profile/*/$job/profile.*"

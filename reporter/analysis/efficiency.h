@@ -1,4 +1,4 @@
-/* The POP efficiency metrics: docs/report.md defines them. */
+/* The POP efficiency metrics: docs/user/report.md defines them. */
 #pragma once
 
 #include "reporter/model/profile.h"

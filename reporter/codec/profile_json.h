@@ -1,4 +1,4 @@
-/* The profile as JSON: docs/formats.md has the fields, and store/decode.h is the way back. */
+/* The profile as JSON: docs/user/formats.md has the fields, and store/decode.h is the way back. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* The one line that is kept with the job's accounting record: docs/formats.md has its keys. */
+/* The one line that is kept with the job's accounting record: docs/user/formats.md has its keys. */
 #pragma once
 
 #include "reporter/model/profile.h"

@@ -1,4 +1,4 @@
-/* The fields of `list` and `site`: docs/site.md has their meanings. */
+/* The fields of `list` and `site`: docs/admin/site.md has their meanings. */
 #pragma once
 
 #include "reporter/render/columns.h"

@@ -16,5 +16,5 @@ fill_image() {
 # follow_recipe WORD IMAGE runs 3 barriers on one rank, by the line of the manual that has WORD.
 follow_recipe() {
 	batch "image='$2' program='/bin/barriers 3'
-		$(guide_commands operating.md Containers | sed -n "1p; /$1/p")" --mpi-profile -n1
+		$(guide_commands admin/operating.md Containers | sed -n "1p; /$1/p")" --mpi-profile -n1
 }

@@ -12,7 +12,7 @@ roll_out() {
 	local line
 	while read -r line <&5; do
 		(cd /root && eval "$line") || return
-	done 5< <(guide_commands install.md 'Roll out' | sed "$1")
+	done 5< <(guide_commands admin/install.md 'Roll out' | sed "$1")
 }
 
 # Where srun cannot start Open MPI, its mpirun does.
@@ -31,7 +31,7 @@ test_expect_success 'the package installs, and init says what to do about a squa
 '
 
 test_expect_success 'with the commands for the file server, the rest of the guide finds no fault' '
-	guide_commands install.md "A squashed root" | sh -e &&
+	guide_commands admin/install.md "A squashed root" | sh -e &&
 	roll_out "1d; /Default=on/d" | tee out &&
 	test "$(grep -c "^0 faults" out)" = 2 &&
 	test "$(stat -fc %T /run/mpi-profile $STORE | xargs)" = "tmpfs nfs" &&

@@ -1,4 +1,4 @@
-/* Why a job lost time, and what to do about it: docs/findings.md has the rules. */
+/* Why a job lost time, and what to do about it: docs/user/findings.md has the rules. */
 #pragma once
 
 #include "reporter/model/profile.h"

@@ -1,4 +1,4 @@
-/* `list --json` and `site --json`: docs/formats.md has the fields. */
+/* `list --json` and `site --json`: docs/user/formats.md has the fields. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* The report of mpiP 3.5, for the scripts that read it: docs/mpip.md says what differs. */
+/* The report of mpiP 3.5, for the scripts that read it: docs/user/mpip.md says what differs. */
 #pragma once
 
 #include <stdio.h>
