@@ -1,4 +1,4 @@
-/* What all our JSON has in common. */
+/* Small helpers for building JSON with Jansson, shared by everything that prints JSON. */
 #pragma once
 
 #include <jansson.h>
@@ -6,15 +6,17 @@
 
 #include "reporter/analysis/past_job.h"
 
-/* Escapes keep a terminal from acting on users' text. */
+/* Jansson's flags for all our output. Escaping what is not ASCII keeps a terminal from acting on
+ * control characters in users' text. */
 #define JSON_STYLE (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
 
+/* Returns VALUE as a new JSON number, or null if it is NAN, which is how we say "unknown". */
 static inline json_t *real_or_null(double value)
 {
 	return isfinite(value) ? json_real(value) : json_null();
 }
 
-/* Frees TEXT. */
+/* Returns TEXT as a new JSON string, and frees TEXT. */
 static inline json_t *json_taking(char *text)
 {
 	json_t *string = json_string(text);
@@ -23,12 +25,15 @@ static inline json_t *json_taking(char *text)
 	return string;
 }
 
+/* Moves the members of the object MORE into OBJECT, frees MORE, and returns OBJECT. */
 static inline json_t *joined(json_t *object, json_t *more)
 {
 	json_object_update_new(object, more);
 	return object;
 }
 
+/* Returns a new JSON array with a "name" and a "share" for each of PORTIONS, up to LIMIT of them or
+ * to the first that has no name. */
 static inline json_t *json_portions(const struct named_share portions[], unsigned limit)
 {
 	json_t *list = json_array();

@@ -1,17 +1,21 @@
-/* Many rows of numbers as one string of a profile. As JSON arrays they would take ten times the
- * memory and time. It is base64 of each number's difference from the row before, in zigzag LEB128.
- */
+/* Packs a table of integers into one string of a profile's JSON, for tables with so many rows that
+ * JSON arrays would take ten times the memory and time. Each number is stored as its difference
+ * from the number above it, in zigzag LEB128 (a variable-length encoding), and all of it as base64.
+ *
+ * In memory, a table is a GArray of uint64_t, row after row, with WIDTH numbers in each row. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* These macros make an empty table, and give a pointer to the first number of the row INDEX. */
 #define packed_rows_new() g_array_new(false, false, sizeof(uint64_t))
 #define packed_row(rows, width, index) (&g_array_index(rows, uint64_t, (size_t)(index) * (width)))
 
-/* ROWS has WIDTH numbers for each row. */
+/* Returns the table ROWS as a packed string, which the caller frees. */
 char *packed_text(const GArray *rows, unsigned width);
 
-/* NULL if TEXT is NULL or cut short. */
+/* Returns a new table with the numbers of the packed string TEXT. Returns NULL if TEXT is NULL, or
+ * ends within a number or a row. */
 GArray *packed_parse(const char *text, unsigned width);

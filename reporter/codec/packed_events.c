@@ -3,12 +3,12 @@
 #include "reporter/codec/packed.h"
 
 enum {
-	FIELD_COUNT = 11
+	EVENT_WIDTH = 11
 };
 
 static void add_row(GArray *rows, const struct trace_event *event)
 {
-	uint64_t values[FIELD_COUNT] = {(uint64_t)event->flags << 3 | event->kind,
+	uint64_t values[EVENT_WIDTH] = {(uint64_t)event->flags << 3 | event->kind,
 					event->thread,
 					event->frame,
 					event->start,
@@ -21,10 +21,10 @@ static void add_row(GArray *rows, const struct trace_event *event)
 					(uint32_t)event->tag,
 					event->ordinal};
 
-	g_array_append_vals(rows, values, FIELD_COUNT);
+	g_array_append_vals(rows, values, EVENT_WIDTH);
 }
 
-static struct trace_event event_of(const uint64_t values[FIELD_COUNT])
+static struct trace_event event_of(const uint64_t values[EVENT_WIDTH])
 {
 	struct trace_event event = {
 		.kind = values[0] & 7,
@@ -52,15 +52,15 @@ char *packed_events_encode(const GArray *events)
 
 	for (unsigned i = 0; i < events->len; i++)
 		add_row(rows, &g_array_index(events, struct trace_event, i));
-	return packed_text(rows, FIELD_COUNT);
+	return packed_text(rows, EVENT_WIDTH);
 }
 
 bool packed_events_decode(const char *text, GArray *events)
 {
-	g_autoptr(GArray) rows = packed_parse(text, FIELD_COUNT);
+	g_autoptr(GArray) rows = packed_parse(text, EVENT_WIDTH);
 
-	for (unsigned i = 0; rows && i < rows->len / FIELD_COUNT; i++) {
-		struct trace_event event = event_of(packed_row(rows, FIELD_COUNT, i));
+	for (unsigned i = 0; rows && i < rows->len / EVENT_WIDTH; i++) {
+		struct trace_event event = event_of(packed_row(rows, EVENT_WIDTH, i));
 
 		g_array_append_val(events, event);
 	}

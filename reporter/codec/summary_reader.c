@@ -7,11 +7,11 @@
 #include "reporter/util/intern.h"
 
 #define MAX_SECONDS 1e15
-#define MAX_CALL_SHARE 999 /* it counts the calls of all threads */
+#define MAX_CALL_SHARE 999 /* a share can exceed 1, since it counts all threads' calls */
 
 struct reading {
 	struct summary summary;
-	double sums[3]; /* A, B and C */
+	double sums[3]; /* the core-seconds of the keys a, b and c */
 	double paused_s;
 };
 
@@ -86,7 +86,8 @@ static bool parse_pair(const char *key, char *value, struct reading *reading)
 	return true;
 }
 
-/* Fails if the sums are incomplete, as in a line that was cut short, or out of order. */
+/* Works out the loss from the three sums. Returns false if only some of them are there, as in a
+ * line that was cut short, or if they are not in descending order. */
 static bool add_up(struct reading *reading)
 {
 	const double *sums = reading->sums;
@@ -97,7 +98,8 @@ static bool add_up(struct reading *reading)
 	if (isnan(sums[0]) && isnan(sums[1]) && isnan(sums[2]))
 		return isnan(stated.parallel);
 	*loss = loss_of(sums[0], sums[1], sums[2]);
-	/* Those that the line states are as `show` has them; small sums have fewer digits. */
+	/* Prefer the metrics that the line states, which match `show`. Small sums have too few
+	 * digits to give the same ones. */
 	if (!isnan(stated.parallel + stated.load_balance + stated.communication)) {
 		loss->parallel = stated.parallel;
 		loss->load_balance = stated.load_balance;

@@ -36,7 +36,7 @@ static void append_text(GString *line, const char *text, size_t max_bytes)
 	}
 }
 
-/* What is unknown is left out. */
+/* A value that is unknown (NAN) is left out, together with its key. */
 static void append_number(GString *line, const char *key, double value, int decimals)
 {
 	if (value >= 0 && value < 1e15)

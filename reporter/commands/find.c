@@ -110,7 +110,8 @@ _Noreturn static void hand_over(const char *text, int fd)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(profile_t) profile = find_profile(text, &error);
-	g_autoptr(GBytes) bytes = profile ? profile_file_compress(profile, &error) : NULL;
+	g_autoptr(GBytes) bytes =
+		profile ? profile_file_compress(profile, PROFILE_AS_PART, &error) : NULL;
 	size_t size = bytes ? g_bytes_get_size(bytes) : strlen(error->message);
 
 	if (write(fd, bytes ? g_bytes_get_data(bytes, NULL) : error->message, size) !=

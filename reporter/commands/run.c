@@ -117,7 +117,8 @@ static bool report(const struct launch *launch, GError **error)
 	print_report(launch, profile);
 	/* Even an empty profile is written, so that the file of an earlier run cannot pass for it.
 	 */
-	return !launch->output || profile_file_save(profile, launch->output, error);
+	return !launch->output ||
+	       profile_file_save(profile, PROFILE_COMPACT, launch->output, error);
 }
 
 static int run_profiled(const struct launch *launch, char **command)

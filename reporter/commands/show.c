@@ -126,7 +126,8 @@ int command_show(char **arguments, GError **error)
 		job_page_print(stdout, profile, everything);
 		return STATUS_SUCCESS;
 	}
-	report = as_json ? json_render(profile, true) : report_render(profile, everything);
+	report = as_json ? profile_encode(profile, PROFILE_INDENTED)
+			 : report_render(profile, everything);
 	printf("%s%s", report, as_json ? "\n" : "");
 	return STATUS_SUCCESS;
 }

@@ -3,7 +3,7 @@
 #include "reporter/util/arrays.h"
 
 enum {
-	MOST_SKEW_S = 300, /* beyond this, munge refuses the node's messages */
+	MAX_SKEW_S = 300, /* beyond this, munge refuses the node's messages */
 };
 
 static int64_t distance_s(const struct job_record *record, int64_t time_s)
@@ -16,12 +16,14 @@ static int64_t distance_s(const struct job_record *record, int64_t time_s)
 static const struct job_record *record_of(const struct part *part, const GArray *records)
 {
 	const struct job_record *nearest = NULL;
-	int64_t allowed_s = MOST_SKEW_S;
+	int64_t allowed_s = MAX_SKEW_S;
 
 	for (unsigned i = 0; records && i < records->len; i++) {
 		const struct job_record *record = &g_array_index(records, struct job_record, i);
 
-		/* Accounting may lag, and the part be of the attempt that it has not seen end. */
+		/* If a record is still open, the part may belong to it, since accounting can lag
+		 * behind. So the part must then be close to an ended record to be counted to that
+		 * one. */
 		if (!record->end_unix_s)
 			allowed_s = ATTEMPTS_USUAL_SKEW_S;
 		if (record->start_unix_s &&

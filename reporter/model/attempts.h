@@ -1,50 +1,56 @@
-/* Jobs are requeued and ids wrap, so the parts under one job id may be of several attempts. */
+/* Sorts the parts of a job into attempts. A part is the profile of one node, and an attempt is one
+ * execution of the job. Slurm requeues jobs under the same id, and its ids wrap round, so the parts
+ * that are stored under one job id may be of several attempts, each of which gets its own profile.
+ */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How far a node's clock may be from the controller's. */
+/* How far, in seconds, a node's clock is usually allowed to be from the controller's. */
 enum {
 	ATTEMPTS_USUAL_SKEW_S = 5
 };
 
-/* When the job began and ended on one node, by that node's clock. */
+/* What the file name of a part tells about it. */
 struct part {
-	int64_t start_unix_s;
+	int64_t start_unix_s; /* when the job began on its node, by that node's clock */
 	int64_t end_unix_s;
-	bool is_lead;	 /* it holds a rank 0, and with that the resolved symbols */
-	bool is_profile; /* it stands for parts that are gone */
-	const char *name;
+	bool is_lead;	  /* it has a rank 0, so its node has looked up the source lines */
+	bool is_profile;  /* it is a merged profile, standing in for parts that have been removed */
+	const char *name; /* of the file */
 };
 
-/* One row of Slurm's accounting. */
+/* One record of the job in Slurm's accounting. There is at least one for each attempt. */
 struct job_record {
-	uint32_t state;
-	int64_t start_unix_s; /* 0 while pending */
+	uint32_t state;	      /* as libslurm has it */
+	int64_t start_unix_s; /* 0 while the job is pending */
 	int64_t end_unix_s;   /* 0 until it has ended */
 	int64_t suspended_s;
 	uint32_t array_job_id;
 	uint32_t array_task_id;
-	uint32_t cpus; /* 0 if unknown */
+	uint32_t cpus; /* that were allocated, or 0 if unknown */
 	bool has_lost_node;
 };
 
+/* Returns for how many seconds the job of an ended RECORD ran, leaving out suspensions. */
 static inline int64_t job_record_running_s(const struct job_record *record)
 {
 	return MAX(record->end_unix_s - record->start_unix_s - record->suspended_s, 0);
 }
 
 struct attempt {
-	const struct job_record *record; /* NULL if no ended record is known for it */
+	const struct job_record *record; /* NULL if accounting has no ended record for it */
 	GArray *parts;			 /* of struct part, earliest first */
 };
 
-/* All the nodes of an attempt end together, and the next attempt starts after that. */
+/* Returns whether OTHER began before the earlier part FIRST ended, allowing for clock skew. Such
+ * parts are of one attempt, since the next attempt starts only after all nodes have ended. */
 bool part_overlaps(const struct part *first, const struct part *other);
 
-/* Groups PARTS by the ended record that contains their start, give or take clock skew. Parts that
- * have no record are grouped by overlapping in time. RECORDS may be NULL, and must outlive the
- * result. Returns struct attempts, earliest first. */
+/* Groups PARTS, an array of struct part, into attempts. A part belongs to the ended record in
+ * RECORDS whose period holds its start, allowing for clock skew. Parts without such a record are
+ * grouped by whether they overlap in time. RECORDS may be NULL, and must outlive the result, which
+ * is a new array of struct attempt, earliest first. */
 GPtrArray *attempts_of(const GArray *parts, const GArray *records);

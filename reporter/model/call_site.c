@@ -8,7 +8,7 @@
 #include "reporter/util/format.h"
 
 enum {
-	LEAST_CALLER_WIDTH = 16
+	MIN_CALLER_WIDTH = 16
 };
 
 unsigned stack_length_to_main(const GArray *stack)
@@ -67,7 +67,8 @@ void site_free(struct call_site *site)
 char *location_address_key(const struct location *location)
 {
 	const char *id = location->module_id ? location->module_id : "";
-	/* A build id holds wherever the file was copied to, as by sbcast. */
+	/* A build id identifies the file wherever it was copied to, as by sbcast, so the path is
+	 * left out then. */
 	bool is_build_id = id[0] && !g_str_has_prefix(id, RANK_MODULE_ID_OF_FILE);
 
 	return g_strdup_printf("%" PRIx64 " %s %s", location->offset, id,
@@ -94,7 +95,6 @@ char *site_key(const struct call_site *site)
 	return g_string_free(key, false);
 }
 
-/* Ties go to the lower rank, so that the order of merging does not matter. */
 void extremes_add(struct extremes *sum, struct extremes more)
 {
 	if (more.min < sum->min || (more.min == sum->min && more.min_rank < sum->min_rank)) {
@@ -115,7 +115,8 @@ static void spread_add(struct spread *sum, const struct spread *more)
 	sum->ranks = sum->ranks && more->ranks ? sum->ranks + more->ranks : 0;
 }
 
-/* Which of a line's addresses stands for it is arbitrary, but must not depend on the order. */
+/* A joined call site keeps one of its addresses. Any will do, but the choice must not depend on the
+ * order of merging, so the lowest is taken. */
 static bool location_precedes(const struct location *a, const struct location *b)
 {
 	return a->offset != b->offset ? a->offset < b->offset : g_strcmp0(a->module, b->module) < 0;
@@ -140,8 +141,7 @@ static void add_all_but_spread(struct call_site *sum, const struct call_site *mo
 		g_clear_pointer(&sum->stack, g_array_unref);
 		sum->stack = g_array_ref(more->stack);
 	}
-	call_stats_add(&sum->stats, &more->stats);
-	sum->other_threads_s += more->other_threads_s;
+	fields_merge(&call_site_record, sum, more, false);
 	sizes_add(&sum->sizes, &more->sizes);
 	sketch_add(&sum->sketch, &more->sketch);
 	if (sum->per_rank && more->per_rank)
@@ -203,7 +203,7 @@ void site_compute_spread(struct call_site *site)
 void site_add_calls(struct call_site *sum, const struct call_site *more)
 {
 	add_all_but_spread(sum, more);
-	/* A rank's time is now a sum of two, and only the cells can tell whose is the least. */
+	/* A rank's total may now be the sum of two, so the old extremes no longer hold. */
 	sum->spread = (struct spread){0};
 	if (sum->per_rank)
 		site_compute_spread(sum);
@@ -224,10 +224,10 @@ char *format_location(const struct location *location, long width)
 		return g_steal_pointer(&spot);
 	if (location->file) {
 		caller = format_caller(location->caller,
-				       MAX(width - (long)strlen(spot) - 4, LEAST_CALLER_WIDTH));
+				       MAX(width - (long)strlen(spot) - 4, MIN_CALLER_WIDTH));
 		return g_strdup_printf("%s in %s", spot, caller);
 	}
 	/* The offset tells apart two calls in one function. */
-	caller = format_caller(location->caller, MAX(width - 12, LEAST_CALLER_WIDTH));
+	caller = format_caller(location->caller, MAX(width - 12, MIN_CALLER_WIDTH));
 	return g_strdup_printf("%s at 0x%" PRIx64, caller, location->offset);
 }

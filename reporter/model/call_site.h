@@ -1,111 +1,134 @@
-/* A call site: one MPI function, called from one place, on any number of ranks.
+/* A call site is one MPI function as called from one location in the program. This file has its
+ * statistics over any number of ranks, and the rules for joining two call sites.
  *
- * Every string in the model is interned (g_intern_string) and valid UTF-8. */
+ * Every string in the model is valid UTF-8 and interned (g_intern_string), so it is never freed,
+ * and equal strings are equal pointers. */
 #pragma once
 
 #include "reporter/model/call_stats.h"
 #include "reporter/model/calls.h"
 #include "reporter/model/sketch.h"
 
-/* With no module, a place stands for all the calls whose address was not recorded. */
+/* A location in the program's code. One without a module stands for all the calls whose address was
+ * not recorded, because the rank file was full or the code was generated at run time. */
 struct location {
-	const char *module;
-	const char *module_id;
-	uint64_t offset;
-	/* Each of these is NULL or 0 until it is resolved, which may be never. */
-	const char *caller;
+	const char *module;    /* the path of the executable, library or Python file */
+	const char *module_id; /* tells its builds apart: the ELF build id, or its size and time */
+	uint64_t offset;       /* of the return address in the module */
+	/* These are NULL or 0 until symbols/ has looked the address up, and stay so if it fails. */
+	const char *caller; /* the function that holds the address */
 	const char *file;
-	unsigned line;
-	bool is_inlined; /* in a stack: it has no frame of its own, and shares the next address */
+	uint32_t line;
+	bool is_inlined; /* in a call stack: the function was inlined into the next location's */
 };
 
-/* A stack is a GArray of places, from the call outwards. */
+/* A call stack is a GArray of struct location, from the innermost frame outwards. These macros make
+ * an empty one, and give a pointer to one of its frames. */
 #define stack_new() g_array_new(false, true, sizeof(struct location))
 #define stack_frame(stack, index) (&g_array_index(stack, struct location, index))
 
-/* Its length without what lies beyond main, which is the C library's. 0 for NULL. */
+/* Returns the number of frames of STACK up to and including main(), which leaves out the C
+ * library's start-up code. That is all frames if main() is not among them, and 0 for NULL. */
 unsigned stack_length_to_main(const GArray *stack);
 
-/* What one rank did at a site. */
+/* The statistics of one rank's calls at a call site. The JSON calls these "cells". */
 struct per_rank_stats {
 	uint32_t rank;
-	bool lacks_extremes; /* the first profiles did not keep them */
+	bool lacks_extremes; /* the minima and maxima in stats were not stored */
 	struct call_stats stats;
 };
 
-/* The least and the most that one rank has in all, and which ranks those are. */
+/* The minimum and the maximum of some figure over ranks, and which ranks have them. */
 struct extremes {
 	double min, max;
 	uint32_t min_rank, max_rank;
 };
 
+/* Returns the extremes over a single RANK, whose figure is VALUE. */
 static inline struct extremes extremes_of(double value, uint32_t rank)
 {
 	return (struct extremes){value, value, rank, rank};
 }
 
+/* Widens SUM to cover the ranks of MORE. A tie goes to the lower rank, so that the result does not
+ * depend on the order of merging. */
 void extremes_add(struct extremes *sum, struct extremes more);
 
-/* Over the ranks that called a site. */
+/* How a call site's totals vary over the ranks that called it. Unlike the per-rank statistics, this
+ * is kept for a run of any size. */
 struct spread {
-	uint32_t ranks; /* 0 if the spread is unknown */
+	uint32_t ranks; /* how many called it, or 0 if the spread is unknown */
 	struct extremes seconds;
-	double squares; /* the sum of each rank's seconds, squared; NAN if this and bytes are
-			   unknown */
+	/* The sum of the squares of the ranks' seconds, for their variance. If it is NAN, both it
+	 * and the extremes of the bytes are unknown. */
+	double squares;
 	struct extremes bytes;
 };
 
 struct call_site {
-	const char *name;
+	const char *name; /* of the MPI function, such as "MPI_Send" */
 	struct location location;
-	struct call_stats stats;
-	double other_threads_s; /* the part of its time that is not in any rank's mpi_s */
+	struct call_stats stats; /* of all ranks and threads */
+	/* The part of stats.seconds that is from threads other than those that initialised MPI. */
+	double other_threads_s;
 	struct spread spread;
 	struct sizes sizes;
-	struct sketch sketch; /* until the run's waiting is settled */
-	GArray *per_rank; /* of struct per_rank_stats, in no order; NULL in a run that is too large
-			     for them */
-	GArray *stack;	  /* starting with the place; NULL without the option depth */
+	struct sketch sketch; /* of a collective, until its waiting has been worked out */
+	/* An array of struct per_rank_stats. It is NULL if it has been dropped to save room, as in
+	 * a run of more than MAX_RANKS_WITH_STATS ranks. */
+	GArray *per_rank;
+	GArray *stack; /* its first frame is the location; NULL without the job option `depth` */
 };
 
+/* Gives a pointer to the element INDEX of the per-rank statistics of SITE. */
 #define site_per_rank(site, index) (&g_array_index((site)->per_rank, struct per_rank_stats, index))
 
-/* The time of the threads that started MPI. */
+/* Returns the seconds that the threads which initialised MPI spent at SITE. */
 static inline double site_own_s(const struct call_site *site)
 {
 	return site->stats.seconds - site->other_threads_s;
 }
 
+/* Returns a new call site with the calls of a single RANK. */
 struct call_site *site_of_rank(const char *name, struct location location, struct call_stats stats,
 			       uint32_t rank);
-void site_free(struct call_site *site);
 
-/* Equal for places that are the same address of the same build. */
-char *location_address_key(const struct location *location);
-
-/* Equal for sites that are one site: the same source line or, failing that, the same address, and
- * so on through their stacks. */
-char *site_key(const struct call_site *site);
-
-/* For sorting and searching structs that start with a rank. */
-int compare_leading_ranks(const void *a, const void *b);
-
-/* Adds MORE to SUM. The first is for a site on other ranks; the second for another address or
- * thread of the same ranks. */
-void site_add_ranks(struct call_site *sum, const struct call_site *more);
-void site_add_calls(struct call_site *sum, const struct call_site *more);
-
-void site_sort_per_rank(struct call_site *site);
-
-/* The cells are sorted. NULL if the rank has none, or the site keeps none. */
-const struct per_rank_stats *site_find_rank(const struct call_site *site, uint32_t rank);
-
-/* Joins the cells of each rank, which SITE must have, and works the spread out from them. */
-void site_compute_spread(struct call_site *site);
-
-/* Without the sketch. */
+/* Returns a deep copy of SITE that has no sketch. */
 struct call_site *site_copy(const struct call_site *site);
 
-/* The source line if it is known, else the symbol, else the module and offset. The caller's name
- * is cut so that the whole fits WIDTH if it can. */
+/* Frees SITE, which may be NULL. */
+void site_free(struct call_site *site);
+
+/* Returns a new string that is equal for locations at the same address of the same build. */
+char *location_address_key(const struct location *location);
+
+/* Returns a new string that is equal for call sites that are to be joined: those of one MPI
+ * function at one source line, or at one address where the line is unknown. If they have call
+ * stacks, every frame must match in that way. */
+char *site_key(const struct call_site *site);
+
+/* Compares two structs whose first member is a uint32_t rank, for sorting and searching. */
+int compare_leading_ranks(const void *a, const void *b);
+
+/* Adds the call site MORE to SUM, where the two were called by different ranks. */
+void site_add_ranks(struct call_site *sum, const struct call_site *more);
+
+/* Adds the call site MORE to SUM, where the same ranks may have called both, from two threads or
+ * two addresses. The spread becomes unknown unless both have per-rank statistics. */
+void site_add_calls(struct call_site *sum, const struct call_site *more);
+
+/* Sorts the per-rank statistics of SITE by rank, if it has any. */
+void site_sort_per_rank(struct call_site *site);
+
+/* Returns the statistics of RANK at SITE, or NULL if the rank never called it or they have been
+ * dropped. They must have been sorted. */
+const struct per_rank_stats *site_find_rank(const struct call_site *site, uint32_t rank);
+
+/* Works out the spread of SITE from its per-rank statistics, which it must have. It first joins the
+ * elements that are of the same rank. */
+void site_compute_spread(struct call_site *site);
+
+/* Returns LOCATION as printable text, which the caller frees. That is the source line and the
+ * function if they are known, else the function and the offset, else the module and the offset. The
+ * function's name is shortened so that the text fits WIDTH characters if it can. */
 char *format_location(const struct location *location, long width);

@@ -4,20 +4,7 @@
 
 void call_stats_add(struct call_stats *sum, const struct call_stats *more)
 {
-	if (more->count) {
-		sum->min_seconds =
-			sum->count ? MIN(sum->min_seconds, more->min_seconds) : more->min_seconds;
-		sum->min_bytes =
-			sum->count ? MIN(sum->min_bytes, more->min_bytes) : more->min_bytes;
-	}
-	sum->count = add_counts(sum->count, more->count);
-	sum->seconds += more->seconds;
-	sum->max_seconds = MAX(sum->max_seconds, more->max_seconds);
-	sum->bytes = add_counts(sum->bytes, more->bytes);
-	sum->max_bytes = MAX(sum->max_bytes, more->max_bytes);
-	sum->split_s += more->split_s;
-	sum->wait_s += more->wait_s;
-	sum->is_estimated |= more->is_estimated;
+	fields_merge(&call_stats_record, sum, more, false);
 }
 
 double call_stats_wait_s(const struct call_stats *stats)

@@ -1,43 +1,54 @@
-/* Where one rank is, or was when it ended, and whom it waits for there. */
+/* The current call of a rank is the MPI call that it is in, or was in last, at the moment when it
+ * ended or was looked at. This is how the report of a hung or killed job can say where each rank
+ * was, and for which other ranks it was waiting. */
 #pragma once
 
 #include "reporter/model/call_site.h"
 
-/* The messages that a rank has posted to and from another. The counts wrap. */
+/* The point-to-point messages that a rank has posted to and from one other rank, its peer. */
 struct peer {
-	uint32_t rank;
-	uint32_t sends, receives;
-	bool awaits_send, awaits_receive; /* the call in progress has such a request */
+	uint32_t rank;		  /* the peer's, in MPI_COMM_WORLD */
+	uint32_t sends, receives; /* since the run began; these wrap round */
+	/* Whether the current call waits for a send to the peer, and for a receive from it. */
+	bool awaits_send, awaits_receive;
 };
 
 struct current_call {
-	/* The call that the rank is in, or else its last. NULL if it has finished, or if its calls
-	 * were not being recorded. */
+	/* The MPI function. It is NULL if the rank has finished with MPI, or was paused. */
 	const char *name;
 	struct location location;
-	bool is_inside;
-	bool is_of_other_thread; /* the thread that started MPI is outside */
-	double seconds;		 /* in the call, or since it; NAN if unknown */
+	bool is_inside; /* the rank is in the call; otherwise the call is the last that returned */
+	bool is_of_other_thread; /* the thread that initialised MPI is not in a call, but this is */
+	double seconds;		 /* in the call, or since it returned; NAN if unknown */
 
-	GArray *waiting_for; /* of uint32_t, rising; NULL if no peer is known */
-	bool waits_for_any;
-	bool waits_for_others; /* peers that cannot be named */
-	bool is_sure;	       /* of each rank in waiting_for; else only of one of all these */
+	/* The ranks that the call waits for, as uint32_t in ascending order; NULL if none is known.
+	 */
+	GArray *waiting_for;
+	bool waits_for_any;    /* it also waits for a receive from MPI_ANY_SOURCE */
+	bool waits_for_others; /* it also waits for peers that cannot be named, as in a collective
+				*/
+	/* If true, every rank in waiting_for holds the call up. If false, all that is known is that
+	 * at least one of the things that it waits for does. */
+	bool is_sure;
 
-	/* Of struct peer, by rank. NULL if the counts are not exact, or no longer needed. */
+	/* An array of struct peer, sorted by rank. It is NULL if the counts are not exact, and
+	 * after current_calls_resolve_waits(). */
 	GArray *peers;
-	bool receives_from_any; /* so it may have posted more receives than those */
+	bool receives_from_any; /* the rank has used MPI_ANY_SOURCE, which those counts leave out */
 };
 
+/* Gives the element INDEX of the call's waiting_for. */
 #define awaited_rank(current, index) g_array_index((current)->waiting_for, uint32_t, index)
 
+/* Frees the arrays of CURRENT. */
 void current_call_clear(struct current_call *current);
 
-/* The row for RANK, or NULL. */
+/* Returns the message counts for the peer RANK, or NULL if there are none. */
 struct peer *current_call_peer(const struct current_call *current, uint32_t rank);
 
 struct run;
 
-/* Takes the peers that have done their part out of each wait, and drops the counts. RUN is sorted,
- * and has all the ranks that it will get. */
+/* Narrows down whom each rank of RUN waits for. A call such as MPI_Waitall names many peers; by
+ * comparing the message counts of both sides, this takes out the peers that have already done their
+ * part. It then frees the counts. RUN must be sorted, and have all the ranks that it will get. */
 void current_calls_resolve_waits(struct run *run);

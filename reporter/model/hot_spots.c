@@ -20,8 +20,9 @@ static bool is_of_system_header(const struct location *location)
 		strstr(location->file, "/include/c++/") || strstr(location->file, "/lib/gcc/"));
 }
 
-/* An inlined std::vector::operator[] tells less than the function that uses it. */
-static struct location telling_location(const struct frame *frame)
+/* Returns the innermost location of FRAME that is not in a system header. An inlined
+ * std::vector::operator[] tells the user less than the function that uses it. */
+static struct location user_location(const struct frame *frame)
 {
 	const struct location *location =
 		frame->locations ? stack_frame(frame->locations, 0) : NULL;
@@ -69,15 +70,11 @@ static void add_of_same_rank(void *sum, const void *more)
 
 static void add_of_other_ranks(void *sum, const void *more)
 {
-	const struct hot_spot *other = more;
-	struct hot_spot *spot = sum;
-
-	spot->seconds += other->seconds;
-	spot->ranks = MIN(spot->ranks + other->ranks, INT32_MAX);
-	extremes_add(&spot->of_rank, other->of_rank);
+	fields_merge(&hot_spot_record, sum, more, false);
+	extremes_add(&((struct hot_spot *)sum)->of_rank, ((const struct hot_spot *)more)->of_rank);
 }
 
-static void conclude(GArray *spots)
+static void join_and_sort(GArray *spots)
 {
 	sort_and_join(spots, by_location, add_of_other_ranks);
 	g_array_sort(spots, hot_spots_by_falling_time);
@@ -85,7 +82,7 @@ static void conclude(GArray *spots)
 
 void hot_spots_add(GArray *sum, const GArray *more)
 {
-	conclude(g_array_append_vals(sum, more->data, more->len));
+	join_and_sort(g_array_append_vals(sum, more->data, more->len));
 }
 
 static void find_in_leaves(GArray *spots, const struct stacks *stacks, const struct frames *frames,
@@ -112,7 +109,7 @@ static void find_in_leaves(GArray *spots, const struct stacks *stacks, const str
 		g_array_append_vals(spots, of_rank->data, of_rank->len);
 		g_array_set_size(of_rank, 0);
 	}
-	conclude(spots);
+	join_and_sort(spots);
 }
 
 void hot_spots_find(struct stacks *stacks, const struct frames *frames)
@@ -123,8 +120,7 @@ void hot_spots_find(struct stacks *stacks, const struct frames *frames)
 		return;
 	g_array_set_size(locations, frames_count(frames));
 	for (uint32_t i = 0; i < frames_count(frames); i++)
-		g_array_index(locations, struct location, i) =
-			telling_location(frames_at(frames, i));
+		g_array_index(locations, struct location, i) = user_location(frames_at(frames, i));
 	find_in_leaves(stacks->functions, stacks, frames, locations, false);
 	find_in_leaves(stacks->lines, stacks, frames, locations, true);
 }

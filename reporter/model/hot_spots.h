@@ -1,33 +1,41 @@
-/* The functions and source lines in which samples found a run, not counting what they call. */
+/* A hot spot is a function or a source line in which the job option `sample` has found the program
+ * running. Its time is CPU time, and is exclusive: it leaves out the functions that it calls. */
 #pragma once
 
 #include "reporter/model/stacks.h"
 
 struct hot_spot {
-	const char *inside; /* an MPI function, or NULL */
-	/* The caller is the function, or NULL for all of a module that has no symbol. A function
-	 * has no file, and neither has an offset. */
+	const char *inside; /* the MPI function during which the code ran, or NULL outside MPI */
+	/* Its `caller` is the hot function, or NULL for all the code of a module that has no
+	 * symbol. It has a file and a line only if the hot spot is a line, and it never has an
+	 * offset. */
 	struct location location;
-	double seconds;
-	uint32_t ranks; /* that had any */
-	struct extremes of_rank;
+	double seconds;		 /* summed over ranks */
+	uint32_t ranks;		 /* how many ranks had any time here */
+	struct extremes of_rank; /* of those ranks' seconds */
 };
 
+/* These macros make an empty array of hot spots, and give a pointer to one of its elements. */
 #define hot_spots_new() g_array_new(false, false, sizeof(struct hot_spot))
 #define hot_spots_at(spots, index) (&g_array_index(spots, struct hot_spot, index))
 
-/* Works both lists out from the leaves, if STACKS still has them. */
+/* Works out the hot functions and the hot lines of STACKS anew from its leaves. Call it after the
+ * addresses in FRAMES have been looked up. If the leaves have been dropped, it does nothing. */
 void hot_spots_find(struct stacks *stacks, const struct frames *frames);
 
-/* MORE is of other ranks. SUM ends up by falling time. */
+/* Adds the hot spots MORE, which are of other ranks, to SUM, and sorts SUM by descending time. */
 void hot_spots_add(GArray *sum, const GArray *more);
 
+/* Compares two struct hot_spot, so that the one with more time sorts first. */
 int hot_spots_by_falling_time(const void *a, const void *b);
 
-/* The name of a function without what compilers add for their copies and OpenMP's regions. */
+/* Returns SYMBOL without the suffix that compilers add to clones of a function and to its OpenMP
+ * regions, such as ".constprop.0". The result is interned, or is SYMBOL itself, which may be NULL.
+ */
 const char *hot_spots_plain_name(const char *symbol);
 
-/* The least that one of the sampled ranks has spent there. */
+/* Returns the minimum over all sampled ranks of the time at SPOT: 0 if some rank was never there.
+ */
 static inline double hot_spot_least_s(const struct hot_spot *spot, const struct stacks *stacks)
 {
 	return spot->ranks < stacks->ranks ? 0 : spot->of_rank.min;

@@ -5,7 +5,8 @@
 #include "reporter/model/run.h"
 
 enum {
-	/* While parts are merged, a link to a rank whose node has not come yet cannot be joined. */
+	/* More links are kept while parts are being merged. A link to a rank whose node has not
+	 * been merged yet cannot be joined with the other links to that node. */
 	MAX_OPEN_LINKS = 1 << 21
 };
 
@@ -21,8 +22,7 @@ void matrix_clear(struct matrix *matrix)
 
 void flow_add(struct flow *sum, struct flow more)
 {
-	sum->count = add_counts(sum->count, more.count);
-	sum->bytes = add_counts(sum->bytes, more.bytes);
+	fields_merge(&flow_record, sum, &more, false);
 }
 
 const char *locality_name(enum locality locality)
@@ -48,12 +48,12 @@ void matrix_add(struct run *run, const struct matrix *more)
 	g_array_append_vals(sum->links, more->links->data, more->links->len);
 	for (int locality = 0; locality < LOCALITY_COUNT; locality++)
 		flow_add(&sum->unlisted[locality], more->unlisted[locality]);
-	sum->lacks_messages |= more->lacks_messages;
+	fields_merge(&traffic_record, sum, more, false);
 	if (sum->links->len > sum->condensed_length + MAX_OPEN_LINKS / 2)
 		matrix_condense(run, MAX_OPEN_LINKS);
 }
 
-/* Maps each rank that was seen to 1 more than the lowest on its host. */
+/* Maps each rank to the leader of its host, which is the host's lowest rank, plus 1. */
 static GHashTable *find_leaders(const struct run *run)
 {
 	g_autoptr(GHashTable) by_host = g_hash_table_new(NULL, NULL);

@@ -1,23 +1,29 @@
-/* Who sends point-to-point messages to whom, in world ranks. In a run that is too large for cells,
- * a node's lowest rank stands for all of that node's. */
+/* The communication matrix of a run: how many point-to-point messages and bytes each rank has sent
+ * to each other rank. Ranks are those of MPI_COMM_WORLD. The matrix is sparse, as a list of links.
+ *
+ * In a run of more than MAX_RANKS_WITH_STATS ranks, the matrix is between nodes instead, and the
+ * lowest rank of each node stands for all of that node's ranks. */
 #pragma once
 
 #include "reporter/model/call_stats.h"
 
+/* The most links that a profile keeps for one run. */
 enum {
 	MATRIX_MAX_LINKS = 1 << 17
 };
 
+/* A number of messages, and their bytes in all. */
 struct flow {
 	uint64_t count, bytes;
 };
 
+/* One element of the matrix: the messages from one rank to another. */
 struct link {
 	uint32_t from, to;
 	struct flow flow;
 };
 
-/* Where a message went, as seen from its sender. */
+/* Whether a message stayed on its sender's node. */
 enum locality {
 	LOCALITY_ON_NODE,
 	LOCALITY_OFF_NODE,
@@ -26,40 +32,53 @@ enum locality {
 };
 
 struct matrix {
-	GArray *links;			      /* of struct link; NULL if the matrix is unknown */
-	struct flow unlisted[LOCALITY_COUNT]; /* the messages that no link has */
-	bool lacks_messages;		      /* some are not even among those */
-	unsigned condensed_length;	      /* private */
+	GArray *links; /* of struct link; NULL if the matrix is unknown */
+	/* The messages that are in no link, because it was dropped or their receiver is unknown. */
+	struct flow unlisted[LOCALITY_COUNT];
+	bool lacks_messages;	   /* some messages were not counted at all */
+	unsigned condensed_length; /* private */
 };
 
+/* Gives a pointer to the link INDEX of MATRIX. */
 #define matrix_link(matrix, index) (&g_array_index((matrix)->links, struct link, index))
 
+/* The totals of a matrix, with its unlisted messages. */
 struct traffic {
 	struct flow all;
 	struct flow by_locality[LOCALITY_COUNT];
-	double off_node_share; /* of the bytes; NAN if there are none, or too many of unknown reach
-				*/
+	/* The share of the bytes that left their node. It is NAN if there are no bytes, if some
+	 * were not counted, or if the locality of more than 1% of them is unknown. */
+	double off_node_share;
 };
 
 struct run;
 
+/* Returns a matrix that is known and has no messages. */
 struct matrix matrix_new(void);
+
+/* Frees the links, which makes the matrix unknown. */
 void matrix_clear(struct matrix *matrix);
+
+/* Adds the messages of MORE to SUM. */
 void flow_add(struct flow *sum, struct flow more);
 
+/* Compares two struct link, so that the one with more bytes sorts first. */
 int compare_links_by_falling_bytes(const void *a, const void *b);
 
-/* As the JSON has it. */
+/* Returns the key of LOCALITY in a profile's JSON. */
 const char *locality_name(enum locality locality);
 
+/* Returns whether RUN is so large that its matrix is between nodes, not ranks. */
 bool matrix_is_by_node(const struct run *run);
 
-/* Adds MORE, which is of other ranks, to the matrix of RUN, which has those ranks by now. */
+/* Adds MORE, the matrix of further senders, to that of RUN. Those ranks must have been added to RUN
+ * already. If either matrix is unknown, so is the result. */
 void matrix_add(struct run *run, const struct matrix *more);
 
-/* Joins and sorts the links, and leaves the heaviest MAX_LINKS of them listed. RUN has all the
- * ranks of each of its hosts. */
+/* Joins the links of RUN that have the same ends, and sorts them by sender and receiver. It keeps
+ * the MAX_LINKS with the most bytes, and counts the others as unlisted. RUN may lack whole nodes,
+ * but must have all the ranks of each node that it has. */
 void matrix_condense(struct run *run, unsigned max_links);
 
-/* RUN is sorted, and its matrix known. */
+/* Returns the totals of the matrix of RUN. RUN must be sorted, and its matrix known. */
 struct traffic matrix_traffic(const struct run *run);

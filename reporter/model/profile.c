@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* For the samples and traces of all runs, so that the profile stays one that can be read. */
+/* The room for the stack samples and traces of all runs. It keeps a profile well below the size at
+ * which it could not be read again. */
 #define MAX_OPTIONS_BYTES ((size_t)192 << 20)
 
 struct profile *profile_new(void)
@@ -56,12 +57,7 @@ struct run *profile_add_run(struct profile *profile, struct run *run)
 
 void profile_merge(struct profile *profile, struct profile *part)
 {
-	profile->damaged_files = MIN(profile->damaged_files + part->damaged_files, INT32_MAX);
-	profile->ranks_in_init = MIN(profile->ranks_in_init + part->ranks_in_init, INT32_MAX);
-	profile->init_s = MAX(profile->init_s, part->init_s);
-	profile->has_lost_preload |= part->has_lost_preload;
-	profile->has_lost_node |= part->has_lost_node;
-	profile->has_excluded |= part->has_excluded;
+	fields_merge(&profile_record, profile, part, false);
 	for (unsigned i = 0; i < part->runs->len; i++) {
 		run_join_sites(part->runs->pdata[i]);
 		profile_add_run(profile, g_steal_pointer(&part->runs->pdata[i]));
@@ -140,7 +136,8 @@ void profile_find_mixed_runs(struct profile *profile)
 		char *key = g_strdup_printf("%u %s", run->size, run->id);
 		struct run *earlier = g_hash_table_lookup(latest, key);
 
-		/* Starts are known to the second, and by the clocks of different nodes. */
+		/* Allow two seconds, since starts are whole seconds on the clocks of different
+		 * nodes. */
 		if (earlier && run->size > 1 &&
 		    ((run->caveats & CAVEAT_MIXED_RANKS) ||
 		     (double)(run->start_unix_s - earlier->start_unix_s) + 2 <
@@ -189,7 +186,8 @@ void profile_keep_step(struct profile *profile, const char *step)
 	}
 	profile->step = step;
 	profile->is_live = profile->has_excluded = profile->has_lost_preload = false;
-	/* Nothing tells which step these belong to, but one that has all its ranks lacks none. */
+	/* Nothing tells which step a damaged file or a lost node belongs to. But they cannot belong
+	 * to a step whose runs have all their ranks. */
 	if (is_whole) {
 		profile->damaged_files = profile->ranks_in_init = 0;
 		profile->init_s = 0;

@@ -1,72 +1,92 @@
-/* A profile: the runs of one job, or of one node of it, which is then called a part. */
+/* A profile holds the runs of one job, each of which is one MPI_COMM_WORLD. The same struct holds
+ * what a single node has of them, and is then called a part. Merging the parts gives the profile.
+ */
 #pragma once
 
 #include "reporter/model/run.h"
 
 struct profile {
-	const char *cluster; /* NULL outside Slurm */
+	const char *cluster; /* NULL if the profile is not of a Slurm job */
 	uint32_t job_id;
-	const char *step;	/* NULL unless the other steps have been left out */
-	bool is_live;		/* the job is still running */
-	bool has_lost_node;	/* one failed, or did not answer, so whole runs may be missing */
-	bool has_excluded;	/* a program that the site excludes has run */
-	bool has_lost_preload;	/* after a TaskProlog, a task's program did not load the library */
-	uint32_t ranks_in_init; /* processes that have not come back from starting MPI */
-	double init_s;		/* the longest that one of those has been there; 0 if unknown */
-	uint32_t damaged_files; /* rank files and parts that had to be left out */
+	const char *step;   /* set if the profile has been narrowed to this step of the job */
+	bool is_live;	    /* the job is still running */
+	bool has_lost_node; /* a node failed or did not answer, so whole runs may be missing */
+	bool has_excluded;  /* the job ran a program that the administrator excludes from profiling
+			     */
+	bool has_lost_preload;	/* a task did not load the interposer after Slurm's TaskProlog */
+	uint32_t ranks_in_init; /* how many processes have not returned from MPI_Init */
+	double init_s;		/* the longest that one of them has been in it, or 0 if unknown */
+	uint32_t damaged_files; /* how many rank files and parts had to be left out */
 	GPtrArray *runs;	/* of struct run */
 	GHashTable *run_by_key; /* private */
 };
 
+/* The last three states are those of a job in which no run was seen. */
 enum profile_state {
 	PROFILE_COMPLETE,
-	PROFILE_PARTIAL,
+	PROFILE_PARTIAL, /* data is missing, or a run did not end normally */
 	PROFILE_RUNNING,
 	PROFILE_NO_MPI,
-	PROFILE_EXCLUDED,
-	PROFILE_UNSEEN, /* it may have used MPI, but the library was not loaded */
+	PROFILE_EXCLUDED, /* see has_excluded */
+	PROFILE_UNSEEN,	  /* it may have used MPI: see has_lost_preload */
 };
 
+/* Explains has_lost_preload to the user. */
 #define PROFILE_LOST_PRELOAD_CAUSE                                                                 \
 	"a task did not load the profiler after its TaskProlog. Either that has replaced "         \
 	"LD_PRELOAD, and should add to it instead, or the program is static or did not start"
 
+/* profile_new() returns a profile without runs, and profile_free() frees one or ignores NULL. */
 typedef struct profile profile_t;
 struct profile *profile_new(void);
 void profile_free(struct profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(profile_t, profile_free)
 
-/* Takes over RUN and merges it with the rest of its run, which it returns. If that already has one
- * of RUN's ranks, the program was started again under the same id, and RUN is the next repeat. */
+/* Takes over RUN, which may be only some ranks of a run, and merges it with the other ranks of that
+ * run in PROFILE. Returns the merged run, which belongs to PROFILE. If that run already has one of
+ * the ranks, the program was started again under the same id, and RUN counts as its next repeat. */
 struct run *profile_add_run(struct profile *profile, struct run *run);
 
-/* Folds the sites of PART and moves its runs into PROFILE. Parts may come in any order. */
+/* Moves the runs of PART into PROFILE, and adds its counts and flags. The caller still frees PART.
+ * The result does not depend on the order of the parts. */
 void profile_merge(struct profile *profile, struct profile *part);
 
+/* Calls VISIT for each single source location in PROFILE, and VISIT_STACK for each call stack, so
+ * that they can fill in functions and lines. CALLEE is the MPI function that was called there, or
+ * NULL for an address from a stack sample. */
 void profile_for_each_location(struct profile *profile,
 			       void (*visit)(struct location *, const char *callee, void *data),
 			       void (*visit_stack)(GArray *, const char *callee, void *data),
 			       void *data);
 
-/* Sorts the runs by their start, and each within itself. Renderers expect that. */
+/* Sorts the runs by their start, and each of them with run_sort(). The analysis and the renderers
+ * expect a sorted profile. */
 void profile_sort(struct profile *profile);
 
-/* Gives CAVEAT_MIXED_RANKS to the runs that share an id and a size with one that ran at the same
- * time. PROFILE is sorted. */
+/* Gives CAVEAT_MIXED_RANKS to runs that overlap in time and have the same id and size, since their
+ * ranks cannot be told apart. PROFILE must be sorted. */
 void profile_find_mixed_runs(struct profile *profile);
 
-/* For a job that lasted WALL_S, and by Slurm's count was suspended for SUSPENDED_S of that: gives
- * CAVEAT_UNSEEN_SUSPENSION to the runs that are longer than the rest. Returns whether any is new.
- */
+/* Gives CAVEAT_UNSEEN_SUSPENSION to each run that is longer than the job can have been running, and
+ * so must include a suspension. By Slurm's accounting, the job lasted WALL_S and was suspended for
+ * SUSPENDED_S of that. Returns whether any run got the caveat that did not have it. */
 bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s);
 
-/* Leaves out the runs that had no rank in STEP, which is interned. */
+/* Narrows PROFILE to the runs that had a rank in the Slurm step STEP, an interned string. */
 void profile_keep_step(struct profile *profile, const char *step);
 
-/* For a job that is over, whatever processes it has left behind. */
+/* Marks PROFILE and all its ranks as no longer running. This is for a job that Slurm has ended,
+ * even if some of its processes are still alive. */
 void profile_stop(struct profile *profile);
 
+/* Returns whether any run in PROFILE has the data of its rank 0. */
 bool profile_has_rank_zero(const struct profile *profile);
+
+/* Returns the state of PROFILE, which follows from its runs and flags. */
 enum profile_state profile_state(const struct profile *profile);
+
+/* Returns the name of STATE as the JSON and the accounting summary spell it. */
 const char *profile_state_name(enum profile_state state);
+
+/* Returns the state of one RUN by the same names: "running", "complete" or "partial". */
 const char *run_state_name(const struct run *run);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* When one rank exits with an error, the launcher may kill others that are about to return. */
+/* A rank that dies sooner than this in MPI_Finalize has not hung. When one rank exits with an
+ * error, the launcher may kill others that are just about to return. */
 #define BRIEF_FINALIZE_S 0.5
 
 static const struct {
@@ -71,7 +72,7 @@ void run_free(struct run *run)
 	g_free(run);
 }
 
-/* Takes over the sites of SITES that RUN lacks, and hands the others to ADD. */
+/* Empties SITES into RUN. A call site that RUN has already is joined with it through ADD. */
 static void take_sites(struct run *run, GPtrArray *sites,
 		       void (*add)(struct call_site *, const struct call_site *))
 {
@@ -92,12 +93,12 @@ static void take_sites(struct run *run, GPtrArray *sites,
 
 void run_join_sites(struct run *run)
 {
-	g_autoptr(GPtrArray) unfolded = run->sites;
+	g_autoptr(GPtrArray) unjoined = run->sites;
 
 	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
 	run->site_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	run->sites = new_site_array();
-	take_sites(run, unfolded, site_add_calls);
+	take_sites(run, unjoined, site_add_calls);
 }
 
 struct run *run_sites_to_depth(const struct run *run, unsigned depth)
@@ -182,7 +183,6 @@ static void merge_options(struct run *sum, struct run *more)
 		sum->trace = trace_new();
 	if (more->trace)
 		trace_merge(sum->trace, more->trace, numbers);
-	sum->has_dropped_options |= more->has_dropped_options;
 	if (sum->has_dropped_options)
 		clear_options(sum);
 }
@@ -190,15 +190,7 @@ static void merge_options(struct run *sum, struct run *more)
 void run_merge(struct run *sum, struct run *more)
 {
 	index_ranks(sum);
-	if (note_ranks(sum, more->ranks)) {
-		sum->program = more->program;
-		sum->command = more->command;
-		sum->mpi = more->mpi;
-		sum->mpip = more->mpip;
-		sum->launched = more->launched;
-	}
-	sum->start_unix_s = MIN(sum->start_unix_s, more->start_unix_s);
-	sum->cpus += more->cpus;
+	fields_merge(&run_record, sum, more, note_ranks(sum, more->ranks));
 	sum->caveats |= more->caveats;
 	g_array_append_vals(sum->ranks, more->ranks->data, more->ranks->len);
 	g_array_set_size(more->ranks, 0);

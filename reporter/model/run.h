@@ -1,4 +1,6 @@
-/* A run: one MPI_COMM_WORLD, or as much of it as has been seen. */
+/* A run is one execution of an MPI program: one MPI_COMM_WORLD. A job may have many. Reading a rank
+ * file gives a run with one rank, and run_merge() joins such pieces until the run is whole. Ranks
+ * whose data was lost are simply missing. */
 #pragma once
 
 #include "reporter/model/current_call.h"
@@ -7,151 +9,185 @@
 #include "reporter/model/timeline.h"
 #include "reporter/model/trace.h"
 
+/* A run with more ranks than this keeps no per-rank statistics for its call sites, and has its
+ * communication matrix between nodes. */
 enum {
 	MAX_RANKS_WITH_STATS = 1024
 };
 
-/* Where a rank may run, as of the end of MPI_Init. What is unknown is NULL or 0. */
+/* The CPUs that a rank was allowed to use when MPI_Init returned. What is unknown is NULL or 0. */
 struct binding {
 	const char *cpu_list; /* such as "0-3,8" */
-	uint32_t cpus;
-	uint32_t host_cpus;
-	uint32_t threads; /* that OpenMP is to run on those CPUs */
+	uint32_t cpus;	      /* how many are in that list */
+	uint32_t host_cpus;   /* how many the node has online */
+	uint32_t threads;     /* how many OpenMP threads the rank is to run */
 };
 
+/* One MPI process. Its main thread is the one that initialised MPI. */
 struct rank {
-	uint32_t rank;
+	uint32_t rank; /* its number in MPI_COMM_WORLD */
 	const char *host;
 	const char *program;
-	const char *step; /* Slurm's name for it, such as "4" or "batch"; NULL if there is none */
-	bool finalized;
+	const char *step; /* the Slurm step, such as "4" or "batch"; NULL outside Slurm */
+	bool finalized;	  /* it has entered MPI_Finalize */
 	bool is_running;
-	bool is_lower_bound; /* nobody saw it end, so its times stop at the last sign of life */
+	bool is_lower_bound; /* its end was not observed, so its times stop at its last sign of life
+			      */
+	/* Its measured time: from the return of MPI_Init to the start of MPI_Finalize or its death,
+	 * without the time for which it was paused by MPI_Pcontrol or suspended by Slurm. */
 	double elapsed_s;
-	double paused_s;	/* what MPI_Pcontrol left out of that */
-	double suspended_s;	/* left out too */
-	double mpi_s;		/* of the thread that started MPI */
-	double other_threads_s; /* in MPI calls too */
-	/* These two are of the thread that started MPI. */
-	uint32_t partners; /* how many ranks it has named in messages */
-	bool uses_any_source;
+	double paused_s;
+	double suspended_s;
+	double mpi_s;		/* the part of elapsed_s that its main thread spent in MPI calls */
+	double other_threads_s; /* the time that its other threads spent in MPI calls */
+	uint32_t partners;	/* how many ranks its main thread has sent to or received from */
+	bool uses_any_source;	/* its main thread has received from MPI_ANY_SOURCE */
 	struct binding binding;
 	struct current_call current_call;
 };
 
-/* Why a run's figures cannot be taken as they stand, though all of its ranks may have finished. */
+/* A reason why a run's figures cannot be trusted, even if all of its ranks have finished. A run
+ * with any caveat is partial, and has no efficiency. */
 enum caveat {
-	CAVEAT_UNSEEN_CALLS = 1 << 0,
-	CAVEAT_MIXED_RANKS = 1 << 1,
-	CAVEAT_UNSEEN_SUSPENSION = 1 << 2,
-	CAVEAT_LIMIT = 1 << 3,
+	CAVEAT_UNSEEN_CALLS = 1 << 0,	   /* a library has called MPI past the interposer */
+	CAVEAT_MIXED_RANKS = 1 << 1,	   /* it may hold ranks of a concurrent run with its id */
+	CAVEAT_UNSEEN_SUSPENSION = 1 << 2, /* its times include a suspension of the job */
+	CAVEAT_LIMIT = 1 << 3,		   /* the first bit that is no caveat */
 };
 
-/* Its name in a profile, and a clause that explains it. */
+/* Returns the name of one CAVEAT in a profile's JSON. */
 const char *caveat_name(enum caveat caveat);
+
+/* Returns a clause for the report that explains one CAVEAT to the user. */
 const char *caveat_explanation(enum caveat caveat);
 
 struct run {
-	/* These three identify the run. Repeat counts earlier runs of the same id and size. */
-	const char *id;
-	uint32_t size;
-	uint32_t repeat;
+	/* These three members together identify the run within its job. */
+	const char *id;	 /* the name that its launcher gave it */
+	uint32_t size;	 /* of MPI_COMM_WORLD, which is more than ranks->len if ranks are missing */
+	uint32_t repeat; /* how many earlier runs had the same id and size */
 
-	/* These describe its lowest rank. */
+	/* These members are taken from its lowest rank. */
 	const char *program;
 	const char *command;
-	const char *mpi;
-	const char *mpip;  /* that variable, or NULL */
-	uint32_t launched; /* how many tasks its launcher started; 0 if unknown */
+	const char *mpi;   /* the MPI library and its version */
+	const char *mpip;  /* the environment variable MPIP, or NULL */
+	uint32_t launched; /* how many tasks the launcher started, or 0 if unknown */
 
 	int64_t start_unix_s;
-	uint32_t cpus;
-	unsigned caveats;
+	uint32_t cpus;	  /* how many CPUs its ranks may use, over all nodes */
+	unsigned caveats; /* bits of enum caveat */
 	GArray *ranks;	  /* of struct rank */
 	GPtrArray *sites; /* of struct call_site */
 	struct matrix matrix;
 	struct timeline timeline;
 
-	/* From the options `sample` and `trace`; NULL without them. */
-	struct stacks *stacks;
-	struct trace *trace;
-	struct frames frames;
-	bool has_dropped_options; /* there was no room for those */
+	struct stacks *stacks;	  /* NULL without the job option `sample` */
+	struct trace *trace;	  /* NULL without the job option `trace` */
+	struct frames frames;	  /* the code that those two refer to */
+	bool has_dropped_options; /* it had samples or a trace, but the profile had no room for them
+				   */
 
-	/* Private, and built when the run is first merged into. */
+	/* These members are private. They are built when something is first merged into the run. */
 	GHashTable *site_by_key;
 	GHashTable *rank_numbers;
 	uint32_t lowest_rank;
 };
 
+/* The totals of one MPI function over all its call sites. */
 struct function {
 	const char *name;
 	struct call_stats stats;
 };
 
+/* run_new() returns a run without ranks, and run_free() frees one or ignores NULL. */
 typedef struct run run_t;
 struct run *run_new(void);
 void run_free(struct run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_t, run_free)
 
+/* These macros give a pointer to a rank and to a call site, by position in the run's array. */
 #define run_rank(run, index) (&g_array_index((run)->ranks, struct rank, index))
 #define run_site(run, index) ((struct call_site *)(run)->sites->pdata[index])
 
+/* Returns the measured seconds that RANK spent outside MPI, which count as its useful work. */
 static inline double rank_work_s(const struct rank *rank)
 {
 	return rank->elapsed_s - rank->mpi_s;
 }
 
-/* From the end of its MPI_Init to its MPI_Finalize or its death, by the wall clock. */
+/* Returns the wall-clock seconds from the rank's MPI_Init to its MPI_Finalize or its death. */
 static inline double rank_wall_s(const struct rank *rank)
 {
 	return rank->elapsed_s + rank->paused_s + rank->suspended_s;
 }
 
-/* Whether it has entered MPI_Finalize, and has not come back in more than a moment. */
+/* Returns whether RANK is in MPI_Finalize, or died there, after more than a moment or an unknown
+ * time. */
 bool rank_hangs_in_finalize(const struct rank *rank);
 
-/* Joins the sites that have come to be the same, through threads or through resolved lines. */
+/* Joins the call sites of RUN that have the same site_key(). There are such sites when several
+ * threads have used one, and when two addresses have turned out to be on one source line. */
 void run_join_sites(struct run *run);
 
-/* A sorted run that has nothing but copies of RUN's sites between Init and Finalize, joined where
- * their first DEPTH places are the same. */
+/* Returns a new, sorted run that has only copies of the call sites of RUN, without MPI_Init and
+ * MPI_Finalize. Sites are joined if the first DEPTH frames of their call stacks are the same; with
+ * a DEPTH of 0, all sites of one MPI function are. */
 struct run *run_sites_to_depth(const struct run *run, unsigned depth);
 
-/* Keeps only the spread over ranks of each site. */
+/* Frees the per-rank statistics of every call site. Each keeps its spread over ranks. */
 void run_drop_per_rank(struct run *run);
 
-/* About how many bytes of JSON its samples and trace take. */
+/* Returns roughly how many bytes of JSON the stack samples and the trace of RUN take. */
 size_t run_options_bytes(const struct run *run);
+
+/* Frees the stack samples and the trace of RUN, and notes that it had some. */
 void run_drop_options(struct run *run);
 
+/* Returns whether both runs have a rank of the same number, and so cannot be pieces of one run. */
 bool run_shares_rank(struct run *run, const struct run *other);
 
-/* Moves the ranks and sites of MORE, which has other ranks and folded sites, into SUM. */
+/* Moves the ranks, call sites and all else of MORE into SUM; the caller still frees MORE. The two
+ * must have no rank in common, and run_join_sites() must have been called for MORE. */
 void run_merge(struct run *sum, struct run *more);
 
-/* Sorts ranks and cells by number, and sites by falling time. */
+/* Sorts the ranks, per-rank statistics and event logs of RUN by rank, and its call sites by
+ * descending time. This is what other functions mean by a sorted run. */
 void run_sort(struct run *run);
 
-/* RUN is sorted. NULL if that rank was not seen. */
+/* Returns the rank with the number RANK, or NULL if it is missing. RUN must be sorted. */
 const struct rank *run_find_rank(const struct run *run, uint32_t rank);
 
-/* The steps that its ranks ran in, each once. */
+/* Returns a new array with the names of the Slurm steps that the ranks ran in, each once. */
 GPtrArray *run_steps(const struct run *run);
 
-/* The sites summed by function, by falling time. An array of struct function. */
+/* Returns a new array of struct function for the MPI functions of RUN, by descending time. */
 GArray *run_functions(const struct run *run);
 
-/* The sizes of all its calls of a class with bytes. */
+/* Returns the histogram of the sizes of all calls in RUN whose function is of CLASS. */
 struct sizes run_sizes(const struct run *run, enum call_class class);
 
-/* How many ranks never reached MPI_Finalize, and how many stay in it. */
+/* Returns how many of the ranks that left data never reached MPI_Finalize. */
 uint32_t run_unfinished_ranks(const struct run *run);
+
+/* Returns how many ranks hang in MPI_Finalize. */
 uint32_t run_ranks_in_finalize(const struct run *run);
+
+/* Returns on how many hosts the ranks ran. */
 uint32_t run_host_count(const struct run *run);
-/* Whether some rank was paused, and some rank measured for less than half as long as another. */
+
+/* Returns whether MPI_Pcontrol has made the ranks' times unfit for comparing: some rank was paused,
+ * and some rank was measured for less than half as long as another. */
 bool run_has_unequal_intervals(const struct run *run);
+
+/* Returns whether the time of any call site is an estimate. */
 bool run_has_estimates(const struct run *run);
+
+/* Returns whether any rank is still running. */
 bool run_is_running(const struct run *run);
+
+/* Returns whether the times of any rank are only lower bounds. */
 bool run_is_lower_bound(const struct run *run);
+
+/* Returns whether RUN has all its ranks, each got through MPI_Finalize, and there is no caveat. */
 bool run_is_complete(const struct run *run);

@@ -2,10 +2,12 @@
 
 #include <stdbool.h>
 
+#include "reporter/model/fields.h"
 #include "reporter/util/arrays.h"
 #include "reporter/util/sorting.h"
 
-/* One rank keeps fewer. More come together where ranks use a site with different communicators. */
+/* This is more than one rank keeps, since the instances add up where ranks use a call site with
+ * different communicators. */
 enum {
 	MAX_INSTANCES = 256
 };
@@ -40,11 +42,7 @@ static int compare_instances(const void *a, const void *b)
 
 static void add_instance(void *sum, const void *more)
 {
-	const struct collective_instance *other = more;
-	struct collective_instance *instance = sum;
-
-	instance->ranks = MIN(instance->ranks + other->ranks, INT32_MAX);
-	instance->least_s = MIN(instance->least_s, other->least_s);
+	fields_merge(&instance_record, sum, more, false);
 }
 
 void sketch_tidy(struct sketch *sketch)

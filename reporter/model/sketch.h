@@ -1,32 +1,43 @@
-/* The sampled instances of a collective at one site: all whose priority lies below a threshold, as
- * in common/rank_file.h. Any order of adding gives the same. */
+/* A sketch is a small random sample of the instances of a collective at one call site. An instance
+ * is one execution of the collective, in which each member of the communicator makes one call.
+ * analysis/waiting.h uses the sketches to tell waiting from transfer.
+ *
+ * This is priority sampling. All members give an instance the same random id and the same weight,
+ * and a sketch holds every instance whose priority, id / weight, is below its threshold. So ranks
+ * keep the same instances without sending a message, and sketches can be added in any order. */
 #pragma once
 
 #include <glib.h>
 #include <stdint.h>
 
 struct collective_instance {
-	uint64_t name;
-	uint64_t weight;
-	uint32_t members;
-	uint32_t ranks; /* how many of those have been seen at this site */
-	double least_s; /* the shortest of their calls */
+	uint64_t name;	  /* its id, which is evenly distributed below 2^63 */
+	uint64_t weight;  /* grows with its bytes, so that large instances are kept more often */
+	uint32_t members; /* the size of the communicator */
+	uint32_t ranks;	  /* how many of the members' calls have been added to this sketch */
+	double least_s;	  /* the time of the shortest of those calls */
 };
 
 struct sketch {
 	uint64_t threshold;
-	GArray *instances; /* of struct collective_instance; NULL if there is no sketch */
+	GArray *instances; /* of struct collective_instance; NULL if the call site has no sketch */
 };
 
+/* Gives a pointer to the instance INDEX of SKETCH. */
 #define sketch_instance(sketch, index)                                                             \
 	(&g_array_index((sketch)->instances, struct collective_instance, index))
 
+/* Returns an empty sketch with that THRESHOLD. */
 struct sketch sketch_new(uint64_t threshold);
+
+/* Frees the instances, which leaves "no sketch". */
 void sketch_clear(struct sketch *sketch);
 
-/* Sorts the samples, joins those of one instance, and keeps to the threshold and to a bounded
- * number. Call it after appending any. */
+/* Restores the form of SKETCH after instances have been appended to it: it sorts them by priority,
+ * joins those with one id, lowers the threshold if there are too many, and drops all that are not
+ * below the threshold. No weight may be 0. */
 void sketch_tidy(struct sketch *sketch);
 
-/* Either may be no sketch. */
+/* Adds the instances of MORE to SUM, which takes the lower of the two thresholds. If one of the two
+ * is no sketch, the result is the other. */
 void sketch_add(struct sketch *sum, const struct sketch *more);

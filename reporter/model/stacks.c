@@ -4,7 +4,7 @@
 #include "reporter/util/arrays.h"
 #include "reporter/util/pairs.h"
 
-static void plant(struct stacks *stacks)
+static void start_tree(struct stacks *stacks)
 {
 	stacks->branches = g_array_new(false, false, sizeof(struct branch));
 	stacks->branch_by_key = pair_table_new();
@@ -15,7 +15,7 @@ struct stacks *stacks_new(void)
 {
 	struct stacks *stacks = g_new0(struct stacks, 1);
 
-	plant(stacks);
+	start_tree(stacks);
 	stacks->leaves = g_array_new(false, false, sizeof(struct leaf));
 	stacks->functions = hot_spots_new();
 	stacks->lines = hot_spots_new();
@@ -67,8 +67,7 @@ void stacks_merge(struct stacks *sum, const struct stacks *more, const uint32_t 
 					branch->seconds);
 	}
 	g_free(indexes);
-	sum->ranks = MIN(sum->ranks + more->ranks, INT32_MAX);
-	sum->cpu_s += more->cpu_s;
+	fields_merge(&stacks_record, sum, more, false);
 	merge_leaves(sum, more, numbers);
 	hot_spots_add(sum->functions, more->functions);
 	hot_spots_add(sum->lines, more->lines);
@@ -83,7 +82,7 @@ double stacks_sampled_s(const struct stacks *stacks)
 	return seconds;
 }
 
-/* Of each branch with all that it calls. */
+/* Returns the inclusive time of each branch: its own, and that of all that it calls. */
 static GArray *totals_of(const struct stacks *stacks)
 {
 	GArray *totals =
@@ -102,7 +101,8 @@ static int by_falling_value(const void *a, const void *b)
 	return ORDER(*(const double *)b, *(const double *)a);
 }
 
-/* Each branch that stays may get one for its small parts. */
+/* Keeps at most KEPT_COUNT branches, those with the most inclusive time. Each of them gets one
+ * child with SMALL_FRAME for the children that it loses, so the result may be twice as large. */
 static void prune(struct stacks *stacks, uint32_t small_frame, unsigned kept_count)
 {
 	g_autoptr(GArray) totals = totals_of(stacks);
@@ -112,7 +112,7 @@ static void prune(struct stacks *stacks, uint32_t small_frame, unsigned kept_cou
 
 	g_array_sort(sorted, by_falling_value);
 	g_hash_table_unref(stacks->branch_by_key);
-	plant(stacks);
+	start_tree(stacks);
 	indexes[0] = 0;
 	for (unsigned i = 1; i < old->len; i++) {
 		const struct branch *branch = &g_array_index(old, struct branch, i);

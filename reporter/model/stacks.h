@@ -1,50 +1,63 @@
-/* What the option `sample` has found: CPU time by call stack, summed over ranks and threads. */
+/* What the job option `sample` has found in a run: CPU time by call stack.
+ *
+ * It is kept in two forms. The branches are a calling-context tree, summed over ranks and threads,
+ * from which flame graphs are drawn. The leaves have each rank's time at each innermost address,
+ * from which the hot spots and their spread over ranks are worked out. Both refer to code by its
+ * index in the run's table of frames. */
 #pragma once
 
 #include "reporter/model/frames.h"
 
+/* The most that a profile keeps for one run. */
 enum {
 	STACKS_MAX_BRANCHES = 1 << 17,
 	STACKS_MAX_LEAVES = 1 << 18,
 };
 
-/* A frame, as called from its parent. Branch 0 is the root, and a parent comes first. */
+/* A node of the tree: a frame, as called from the branch with the index `parent`. Branch 0 is the
+ * root, and a parent always has a lower index than its children. */
 struct branch {
 	uint32_t parent, frame;
-	double seconds; /* in the frame itself */
+	double seconds; /* in the frame itself, without its callees */
 };
 
-/* One rank's time at one address. */
+/* The time of one rank's samples whose innermost frame was `frame`. */
 struct leaf {
 	uint32_t rank, frame;
-	uint32_t inside; /* the frame of an MPI function, or NO_FRAME */
+	uint32_t inside; /* the frame of the MPI function that was running, or NO_FRAME */
 	double seconds;
 };
 
 struct stacks {
-	uint32_t ranks; /* that were sampled */
-	double cpu_s;	/* that they used, sampled or not */
-	GArray *branches;
+	uint32_t ranks;		   /* how many were sampled */
+	double cpu_s;		   /* all that those ranks used, whether samples cover it or not */
+	GArray *branches;	   /* of struct branch */
 	GHashTable *branch_by_key; /* private */
-	GArray *leaves;		   /* each rank's together; NULL once there were too many */
-	GArray *functions, *lines; /* see hot_spots.h */
+	GArray *leaves; /* of struct leaf, grouped by rank; NULL once there have been too many */
+	GArray *functions, *lines; /* of struct hot_spot, by descending time */
 };
 
+/* These macros give a pointer to one branch, and to one leaf. */
 #define stacks_branch(stacks, index) (&g_array_index((stacks)->branches, struct branch, index))
 #define stacks_leaf(stacks, index) (&g_array_index((stacks)->leaves, struct leaf, index))
 
+/* Returns new stacks that have only the root. The caller frees them with stacks_free(). */
 struct stacks *stacks_new(void);
 void stacks_free(struct stacks *stacks);
 
-/* Adds SECONDS to that branch, which is made if it is new, and returns its index. */
+/* Adds SECONDS to the child of the branch PARENT that has FRAME, and makes that child if it is new.
+ * Returns the child's index. */
 uint32_t stacks_add(struct stacks *stacks, uint32_t parent, uint32_t frame, double seconds);
 
-/* MORE is of other ranks. NUMBERS is from frames_merge(). */
+/* Adds MORE, which is of other ranks, to SUM. NUMBERS is the result of frames_merge(), and maps the
+ * frame indexes of MORE to those of SUM. */
 void stacks_merge(struct stacks *sum, const struct stacks *more, const uint32_t *numbers);
 
+/* Returns the CPU time that all the samples stand for. */
 double stacks_sampled_s(const struct stacks *stacks);
 
-/* Joins the lightest branches if there are over MAX_BRANCHES, and drops the leaves if there are
- * over MAX_LEAVES. The hot spots stay as they are from then on. */
+/* Bounds the size of STACKS. If there are more than MAX_BRANCHES, it replaces those with the least
+ * time by the frame FRAME_SMALL, which it adds to FRAMES. If there are more than MAX_LEAVES, it
+ * drops them all, after which hot_spots_find() can no longer change the hot spots. */
 void stacks_limit(struct stacks *stacks, struct frames *frames, unsigned max_branches,
 		  unsigned max_leaves);

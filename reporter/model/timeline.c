@@ -3,11 +3,11 @@
 #include <glib.h>
 #include <math.h>
 
-#define LEAST_STEP_S (1.0 / (1 << 16))
+#define MIN_STEP_S (1.0 / (1 << 16))
 
 struct timeline timeline_of_rank(const struct milestone *milestones, unsigned count)
 {
-	struct timeline timeline = {.step_s = LEAST_STEP_S};
+	struct timeline timeline = {.step_s = MIN_STEP_S};
 
 	while (timeline.step_s * TIMELINE_BUCKETS < milestones[count - 1].at_s)
 		timeline.step_s *= 2;
@@ -28,7 +28,7 @@ struct timeline timeline_of_rank(const struct milestone *milestones, unsigned co
 	return timeline;
 }
 
-/* SUM's step is no shorter than MORE's. */
+/* Adds MORE to SUM, whose step must be at least as long. */
 static void add_finer(struct timeline *sum, const struct timeline *more)
 {
 	for (unsigned i = 0; i < TIMELINE_BUCKETS; i++) {

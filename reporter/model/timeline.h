@@ -1,4 +1,6 @@
-/* The ranks' time, and their time in MPI, in equal steps from the end of MPI_Init. */
+/* The timeline of a run shows how its share of time in MPI changes from start to end. It divides
+ * the time since MPI_Init returned into buckets of equal length. Every profile has one; it is not
+ * the trace of single calls that `show --timeline` prints. */
 #pragma once
 
 enum {
@@ -6,23 +8,29 @@ enum {
 };
 
 struct timeline {
-	double step_s; /* a power of two, so that any two timelines add up exactly; 0 if unknown */
-	double elapsed_s[TIMELINE_BUCKETS]; /* both summed over ranks */
+	/* The length of a bucket, or 0 if the timeline is unknown. It is a power of two, so that
+	 * the buckets of a finer timeline fit exactly into those of a coarser one. */
+	double step_s;
+	/* For each bucket, the seconds for which ranks were measured, and the seconds that they
+	 * spent in MPI. Both are summed over ranks. */
+	double elapsed_s[TIMELINE_BUCKETS];
 	double mpi_s[TIMELINE_BUCKETS];
 };
 
-/* A rank has spent so much time in MPI by a moment. */
+/* A point on a rank's cumulative curve: by the time at_s, it had spent mpi_s in MPI. */
 struct milestone {
 	double at_s, mpi_s;
 };
 
-/* Of one rank. The milestones rise, from 0 to its end. */
+/* Returns the timeline of one rank, interpolated linearly between its COUNT MILESTONES. These must
+ * be in the order of time, from 0 to the rank's end. */
 struct timeline timeline_of_rank(const struct milestone *milestones, unsigned count);
 
+/* Adds MORE to SUM, which takes the longer of the two steps. If either is unknown, so is SUM. */
 void timeline_add(struct timeline *sum, const struct timeline *more);
 
-/* The share of time in MPI, or NAN if no rank was measured in that bucket. */
+/* Returns the share of time in MPI in BUCKET, or NAN if no rank was measured then. */
 double timeline_share(const struct timeline *timeline, unsigned bucket);
 
-/* How many buckets are in use. */
+/* Returns the number of buckets up to the last in which any rank was measured. */
 unsigned timeline_length(const struct timeline *timeline);

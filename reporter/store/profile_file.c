@@ -5,8 +5,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "reporter/codec/decode.h"
-#include "reporter/codec/profile_json.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 
@@ -76,9 +74,9 @@ struct profile *profile_file_load(const char *path, uid_t owner, GError **error)
 	return fd < 0 ? NULL : profile_file_read(fd, path, error);
 }
 
-GBytes *profile_file_compress(const struct profile *profile, GError **error)
+GBytes *profile_file_compress(const struct profile *profile, enum profile_form form, GError **error)
 {
-	g_autofree char *text = json_render(profile, false);
+	g_autofree char *text = profile_encode(profile, form);
 	g_autofree unsigned char *packed = NULL;
 	size_t length = strlen(text);
 	z_stream stream = {.next_in = (unsigned char *)text, .avail_in = (unsigned)length};
@@ -102,9 +100,10 @@ GBytes *profile_file_compress(const struct profile *profile, GError **error)
 	return NULL;
 }
 
-bool profile_file_save(const struct profile *profile, const char *path, GError **error)
+bool profile_file_save(const struct profile *profile, enum profile_form form, const char *path,
+		       GError **error)
 {
-	g_autoptr(GBytes) packed = profile_file_compress(profile, error);
+	g_autoptr(GBytes) packed = profile_file_compress(profile, form, error);
 
 	if (!packed) {
 		g_prefix_error(error, "cannot write %s: ", path);

@@ -9,7 +9,6 @@
 
 #include "reporter/analysis/trace/late_senders.h"
 #include "reporter/analysis/waiting.h"
-#include "reporter/codec/decode.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/summary_reader.h"
 #include "reporter/codec/summary_writer.h"
@@ -80,7 +79,7 @@ static inline bool fuzz_use(struct profile *profile)
 	struct summary summary;
 
 	profile_sort(profile);
-	text = json_render(profile, false);
+	text = profile_encode(profile, PROFILE_COMPACT);
 	root = json_loads(text, 0, NULL);
 	g_assert(root);
 	reread = profile_decode(root, NULL);

@@ -4,7 +4,6 @@
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/findings/findings.h"
 #include "reporter/analysis/waiting.h"
-#include "reporter/codec/decode.h"
 #include "reporter/codec/profile_json.h"
 
 #define assert_near(value, expected) g_assert_cmpfloat_with_epsilon(value, expected, 1e-6)
@@ -226,7 +225,7 @@ static void test_cells_of_large_part(void)
 							 stats, 4000 + i % 2));
 	}
 	g_ptr_array_add(part->runs, run);
-	text = json_render(part, false);
+	text = profile_encode(part, PROFILE_AS_PART);
 	root = json_loads(text, 0, NULL);
 	read = profile_decode(root, NULL);
 	run_join_sites(read->runs->pdata[0]);

@@ -2,7 +2,6 @@
  * second, so that sums are exact and the results can be compared to the letter. */
 #include <math.h>
 
-#include "reporter/codec/decode.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/summary_writer.h"
 #include "reporter/pipeline/job/merge_parts.h"
@@ -177,7 +176,7 @@ static GPtrArray *random_parts(struct job *job)
 		add_run(job, left);
 	for (int node = 0; node < job->node_count; node++) {
 		profile_sort(job->parts[node]);
-		g_ptr_array_add(texts, json_render(job->parts[node], false));
+		g_ptr_array_add(texts, profile_encode(job->parts[node], PROFILE_AS_PART));
 		profile_free(job->parts[node]);
 	}
 	return texts;
@@ -219,7 +218,7 @@ static char *merge(const struct job *job, const GPtrArray *texts)
 			call_count += ((const struct call_site *)run->sites->pdata[i])->stats.count;
 	}
 	g_assert_cmpuint(call_count, ==, job->call_count);
-	json = json_render(profile, false);
+	json = profile_encode(profile, PROFILE_COMPACT);
 	report = report_render(profile, true);
 	summary = summary_render(profile, 0);
 	return g_strjoin("\n", json, report, summary, NULL);

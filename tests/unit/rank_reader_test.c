@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "reporter/analysis/efficiency.h"
-#include "reporter/codec/decode.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/rank_file/reader.h"
 
@@ -174,7 +173,7 @@ static void test_random_damage(void)
 			continue;
 		accepted++;
 		profile_add_run(part, run);
-		text = json_render(part, false);
+		text = profile_encode(part, PROFILE_AS_PART);
 		root = json_loads(text, 0, NULL);
 		reread = profile_decode(root, NULL);
 		g_assert_nonnull(reread);

@@ -65,7 +65,7 @@ void rank_peers_read_partners(struct rank *rank, const struct rank_header *heade
 	}
 }
 
-static void await(struct current_call *current, uint32_t rank, uint32_t direction)
+static void add_awaited_peer(struct current_call *current, uint32_t rank, uint32_t direction)
 {
 	struct peer *counts = current_call_peer(current, rank);
 
@@ -92,13 +92,14 @@ void rank_peers_read_wait(struct current_call *current, const struct rank_header
 		uint32_t peer = thread->peers[i] & RANK_PEER_MASK;
 
 		if (is_in_world(peer, header))
-			await(current, peer - RANK_PEER_FIRST, thread->peers[i]);
+			add_awaited_peer(current, peer - RANK_PEER_FIRST, thread->peers[i]);
 		else if (peer == RANK_PEER_ANY)
 			current->waits_for_any = true;
 		else
 			current->waits_for_others = true;
 	}
-	/* These two would have returned if any of their requests were complete. */
+	/* MPI_Waitany and MPI_Waitsome would have returned if any request were complete, so every
+	 * peer holds them up. */
 	current->is_sure = strcmp(current->name, "MPI_Waitany") == 0 ||
 			   strcmp(current->name, "MPI_Waitsome") == 0 ||
 			   (current->waiting_for && current->waiting_for->len == 1 &&

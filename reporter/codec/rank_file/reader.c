@@ -11,11 +11,11 @@
 struct reader {
 	const struct rank_header *header;
 	double tick_s;
-	/* Which kind of record starts on each line, so that references can be checked. */
+	/* The kind of record that starts at each cache line, so that offsets can be checked. */
 	uint16_t kind_at[RANK_FILE_MAX_BYTES / RANK_LINE_BYTES];
 	struct run *run;
 	struct rank *rank;
-	GPtrArray *threads; /* the first is the one that started MPI */
+	GPtrArray *threads; /* of struct rank_thread; the first initialised MPI */
 	GPtrArray *traffic_tables;
 	const struct rank_timeline *timeline;
 	const struct rank_sections *sections;
@@ -29,7 +29,7 @@ static bool is_later(struct clock_pair later, struct clock_pair earlier)
 	return later.ticks > earlier.ticks && later.monotonic_ns > earlier.monotonic_ns;
 }
 
-static bool header_is_sound(const struct rank_header *header, size_t size_bytes)
+static bool header_is_valid(const struct rank_header *header, size_t size_bytes)
 {
 	if (size_bytes < sizeof(*header) || header->magic != RANK_FILE_MAGIC ||
 	    header->version != RANK_FILE_VERSION || header->used_bytes < sizeof(*header) ||
@@ -53,8 +53,8 @@ static bool was_seen(const struct rank_header *header)
 	return is_later(header->seen, header->start);
 }
 
-/* A rank that nobody saw end has only MPI_Init to measure by. Even a millisecond gives five digits.
- */
+/* The length of a tick follows from two moments that are known on both clocks. If nobody saw the
+ * rank end, those are the start and the end of MPI_Init; even a millisecond gives five digits. */
 static double tick_length_s(const struct rank_header *header)
 {
 	struct clock_pair last = header->end.ticks  ? header->end
@@ -90,7 +90,7 @@ static const void *record_at(const struct reader *reader, uint32_t offset, uint1
 	return (const char *)reader->header + offset;
 }
 
-static bool record_is_sound(const struct rank_record *record)
+static bool record_is_valid(const struct rank_record *record)
 {
 	const struct rank_module *module = (const struct rank_module *)record;
 	const struct rank_site *site = (const struct rank_site *)record;
@@ -127,7 +127,7 @@ static bool index_records(struct reader *reader)
 			(const void *)((const char *)reader->header + at);
 
 		if (record->size_bytes == 0 || record->size_bytes % RANK_LINE_BYTES ||
-		    record->size_bytes > end - at || !record_is_sound(record))
+		    record->size_bytes > end - at || !record_is_valid(record))
 			return false;
 		reader->kind_at[at / RANK_LINE_BYTES] = record->kind;
 		at += record->size_bytes;
@@ -175,8 +175,9 @@ static bool read_stack(const struct reader *reader, const struct rank_site *raw,
 	return true;
 }
 
-/* A kill may have come between the updates of a sum and of the count. */
-static bool sum_is_sound(uint64_t sum, uint64_t count, uint64_t min, uint64_t max)
+/* Checks a sum against the extremes. It may hold one call more than the count, since a kill can
+ * come between the two updates. */
+static bool sum_is_valid(uint64_t sum, uint64_t count, uint64_t min, uint64_t max)
 {
 	return min <= max && sum <= INT64_MAX && max <= INT64_MAX && sum / count >= min &&
 	       sum / (count + 1) <= max;
@@ -203,7 +204,7 @@ static bool add_calls(struct reader *reader, const struct rank_site *raw, struct
 
 static bool read_site(struct reader *reader, const struct rank_site *site)
 {
-	const struct rank_sampled_timing *quick =
+	const struct rank_sampled_timing *timing =
 		record_at(reader, site->sampled_timing, RANK_RECORD_SAMPLED_TIMING);
 	const struct rank_call_stats *raw = &site->stats;
 	struct call_stats stats = {
@@ -214,15 +215,16 @@ static bool read_site(struct reader *reader, const struct rank_site *site)
 		.bytes = raw->bytes,
 		.min_bytes = raw->min_bytes,
 		.max_bytes = raw->max_bytes,
-		.is_estimated = quick && quick->has_estimates,
+		.is_estimated = timing && timing->has_estimates,
 	};
 
-	/* Its first call never returned, or none has come since a reset. */
+	/* The site's first call never returned, or it has had no call since MPI_Pcontrol reset it.
+	 */
 	if (raw->count == 0 || (raw->key & RANK_STATS_STALE))
 		return true;
 	return raw->count <= INT64_MAX &&
-	       sum_is_sound(raw->ticks, raw->count, raw->min_ticks, raw->max_ticks) &&
-	       sum_is_sound(raw->bytes, raw->count, raw->min_bytes, raw->max_bytes) &&
+	       sum_is_valid(raw->ticks, raw->count, raw->min_ticks, raw->max_ticks) &&
+	       sum_is_valid(raw->bytes, raw->count, raw->min_bytes, raw->max_bytes) &&
 	       add_calls(reader, site, stats);
 }
 
@@ -261,9 +263,10 @@ static double seconds_of(const struct reader *reader, uint64_t ticks)
 	return (double)ticks * reader->tick_s;
 }
 
-/* A call that never returned adds its time, up to MAX_TICKS, but no count. Returns those ticks. */
+/* Adds the time of the call that THREAD is still in to its call site, but does not count the call.
+ * Returns that time, which is at most MAX_TICKS. */
 static uint64_t read_call_in_progress(struct reader *reader, const struct rank_thread *thread,
-				      uint64_t max_ticks, bool *is_sound)
+				      uint64_t max_ticks, bool *is_valid)
 {
 	const struct rank_site *site = record_at(reader, thread->in_call, RANK_RECORD_SITE);
 	uint64_t ticks =
@@ -273,7 +276,7 @@ static uint64_t read_call_in_progress(struct reader *reader, const struct rank_t
 
 	if (!site || !ticks || reader->header->end.ticks)
 		return 0;
-	*is_sound &= add_calls(reader, site,
+	*is_valid &= add_calls(reader, site,
 			       (struct call_stats){.seconds = time_s, .max_seconds = time_s});
 	return ticks;
 }
@@ -287,7 +290,7 @@ static bool read_times(struct reader *reader)
 	uint64_t suspended_ticks = end_ticks - header->start.ticks - all_ticks;
 	uint64_t elapsed_ticks = rank_measured_ticks(header, end_ticks);
 	uint64_t mpi_ticks = mpi_ticks_of(reader->threads->pdata[0]);
-	bool is_sound = true;
+	bool is_valid = true;
 
 	/* A call counts whole, even if another thread has paused the profile meanwhile. */
 	if (header->interval)
@@ -298,14 +301,14 @@ static bool read_times(struct reader *reader)
 	if (mpi_ticks > elapsed_ticks)
 		return false;
 	mpi_ticks += read_call_in_progress(reader, reader->threads->pdata[0],
-					   elapsed_ticks - mpi_ticks, &is_sound);
+					   elapsed_ticks - mpi_ticks, &is_valid);
 	for (unsigned i = 1; i < reader->threads->len; i++) {
 		const struct rank_thread *thread = reader->threads->pdata[i];
 
 		rank->other_threads_s +=
 			seconds_of(reader, mpi_ticks_of(thread)) +
 			seconds_of(reader,
-				   read_call_in_progress(reader, thread, elapsed_ticks, &is_sound));
+				   read_call_in_progress(reader, thread, elapsed_ticks, &is_valid));
 	}
 	rank->finalized = header->end.ticks != 0;
 	rank->is_lower_bound = !rank->finalized && !(header->flags & RANK_HAS_ENDED);
@@ -313,11 +316,12 @@ static bool read_times(struct reader *reader)
 	rank->paused_s = seconds_of(reader, all_ticks - MIN(elapsed_ticks, all_ticks));
 	rank->suspended_s = seconds_of(reader, suspended_ticks);
 	rank->mpi_s = seconds_of(reader, mpi_ticks);
-	return is_sound;
+	return is_valid;
 }
 
-/* The thread that started MPI if it is in a call, else any that is, else the last that was. */
-static const struct rank_thread *telling_thread(const struct reader *reader)
+/* Chooses the thread whose call stands for the rank. That is the one that initialised MPI if it is
+ * in a call, else any other that is in a call, else the one that left a call last. */
+static const struct rank_thread *representative_thread(const struct reader *reader)
 {
 	const struct rank_thread *latest = reader->threads->pdata[0];
 
@@ -335,7 +339,7 @@ static const struct rank_thread *telling_thread(const struct reader *reader)
 static bool read_current_call(struct reader *reader)
 {
 	const struct rank_header *header = reader->header;
-	const struct rank_thread *thread = telling_thread(reader);
+	const struct rank_thread *thread = representative_thread(reader);
 	const struct rank_site *site = record_at(
 		reader, thread->in_call ? thread->in_call : thread->last_call, RANK_RECORD_SITE);
 	struct current_call *current = &reader->rank->current_call;
@@ -401,7 +405,7 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 	struct reader reader = {
 		.header = header, .run = run, .threads = threads, .traffic_tables = tables};
 
-	if (!header_is_sound(header, size_bytes) || tick_length_s(header) > RANK_LONGEST_TICK_S)
+	if (!header_is_valid(header, size_bytes) || tick_length_s(header) > RANK_LONGEST_TICK_S)
 		return NULL;
 	reader.tick_s = tick_length_s(header);
 	reader.last_ticks = was_seen(header) ? header->seen.ticks : header->start.ticks;

@@ -2,7 +2,7 @@
 
 #include "reporter/util/intern.h"
 
-/* So that no sum or difference of times overflows. */
+/* Events beyond this time are dropped, so that no sum or difference of times overflows. */
 #define MAX_TICKS (UINT64_C(1) << 60)
 
 static const void *section_at(const struct file_with_sections *file, uint32_t offset,
@@ -41,17 +41,18 @@ static uint32_t frame_of_node(struct run *run, const struct rank_stacks *raw,
 			 &location);
 }
 
-/* Where a node of the file has gone in the run's tree. */
-struct graft {
-	bool has_time; /* itself, or in what it calls */
+/* What a node of the file's tree of stacks has become in the run's tree. */
+struct imported_node {
+	bool has_time; /* it, or something that it calls, has samples */
 	uint32_t branch;
-	uint32_t inside;
+	uint32_t inside; /* the frame of the MPI function that it is in, or NO_FRAME */
 };
 
-/* The site stands in for a stack that has ended early, and adds the line of a Python program. */
-static struct graft graft_call(struct run *run, const struct file_with_sections *file,
-			       const struct rank_stacks *raw, const struct rank_node *node,
-			       struct graft parent)
+/* Adds the branch for an MPI function. The location of its call site gets a branch too where the
+ * sampled stack lacks it: if unwinding stopped early, or if the call is from a line of Python. */
+static struct imported_node import_call(struct run *run, const struct file_with_sections *file,
+					const struct rank_stacks *raw, const struct rank_node *node,
+					struct imported_node parent)
 {
 	const char *name;
 	struct location location;
@@ -83,66 +84,67 @@ static void add_leaf(void *sum, const void *more)
 static void read_stacks(struct run *run, const struct file_with_sections *file,
 			const struct rank_stacks *raw)
 {
-	g_autoptr(GArray) list = g_array_new(false, true, sizeof(struct graft));
-	struct graft *grafts = (struct graft *)g_array_set_size(list, raw->node_count)->data;
+	g_autoptr(GArray) list = g_array_new(false, true, sizeof(struct imported_node));
+	struct imported_node *imported =
+		(struct imported_node *)g_array_set_size(list, raw->node_count)->data;
 
 	for (uint32_t i = raw->node_count; i-- > 1;) {
 		if (raw->nodes[i].parent >= i)
 			return;
-		grafts[i].has_time |= raw->nodes[i].cpu_ns > 0;
-		grafts[raw->nodes[i].parent].has_time |= grafts[i].has_time;
+		imported[i].has_time |= raw->nodes[i].cpu_ns > 0;
+		imported[raw->nodes[i].parent].has_time |= imported[i].has_time;
 	}
 	run->stacks = stacks_new();
-	grafts[0].inside = NO_FRAME;
+	imported[0].inside = NO_FRAME;
 	for (uint32_t i = 1; i < raw->node_count; i++) {
 		const struct rank_node *node = &raw->nodes[i];
-		struct leaf leaf = {file->header->rank, 0, grafts[node->parent].inside,
+		struct leaf leaf = {file->header->rank, 0, imported[node->parent].inside,
 				    (double)node->cpu_ns / 1e9};
 
-		if (!grafts[i].has_time)
+		if (!imported[i].has_time)
 			continue;
 		if (node->code == RANK_CODE_CALL) {
-			grafts[i] = graft_call(run, file, raw, node, grafts[node->parent]);
+			imported[i] = import_call(run, file, raw, node, imported[node->parent]);
 			continue;
 		}
 		leaf.frame = frame_of_node(run, raw, node);
-		grafts[i].inside = leaf.inside;
-		grafts[i].branch = stacks_add(run->stacks, grafts[node->parent].branch, leaf.frame,
-					      leaf.seconds);
+		imported[i].inside = leaf.inside;
+		imported[i].branch = stacks_add(run->stacks, imported[node->parent].branch,
+						leaf.frame, leaf.seconds);
 		if (node->cpu_ns)
 			g_array_append_val(run->stacks->leaves, leaf);
 	}
 	sort_and_join(run->stacks->leaves, by_frames, add_leaf);
 	run->stacks->ranks = 1;
-	/* The file's figure runs on through a pause. */
+	/* The CPU time in the file includes pauses, so it is of no use for a rank that had any. */
 	run->stacks->cpu_s =
 		file->header->interval ? stacks_sampled_s(run->stacks) : (double)raw->cpu_ns / 1e9;
 }
 
-struct logger {
+struct log_builder {
 	struct run *run;
 	const struct file_with_sections *file;
 	struct event_log log;
-	GHashTable *frame_by_site; /* 1 more than its number */
+	GHashTable *frame_by_site; /* maps a call site's offset to its frame's index plus 1 */
 	bool has_gap;
 };
 
-static uint32_t frame_of_site(struct logger *logger, uint32_t site)
+static uint32_t frame_of_site(struct log_builder *builder, uint32_t site)
 {
-	void *known = g_hash_table_lookup(logger->frame_by_site, GUINT_TO_POINTER(site));
+	void *known = g_hash_table_lookup(builder->frame_by_site, GUINT_TO_POINTER(site));
 	const char *name;
 	struct location location;
 
-	if (!known && logger->file->read_call(logger->file->reader, site, &name, &location)) {
-		known = GUINT_TO_POINTER(add_frame(logger->run, name, &location) + 1);
-		g_hash_table_insert(logger->frame_by_site, GUINT_TO_POINTER(site), known);
+	if (!known && builder->file->read_call(builder->file->reader, site, &name, &location)) {
+		known = GUINT_TO_POINTER(add_frame(builder->run, name, &location) + 1);
+		g_hash_table_insert(builder->frame_by_site, GUINT_TO_POINTER(site), known);
 	}
 	return GPOINTER_TO_UINT(known) - 1;
 }
 
-/* The timeline keeps to the wall clock, by which the nodes are aligned. So that a suspension is
- * nobody's lateness, a call that spans one starts that much later; but not a meeting, which aligns
- * the clocks. */
+/* A trace keeps to the wall clock, so a suspension of the job cannot be cut out of it. To keep it
+ * from looking like a late sender, a call that spans one is made to start that much later. A
+ * synchronizing collective keeps its true start, which is used to align the nodes' clocks. */
 static uint64_t start_of(const struct rank_header *header, const struct rank_event *raw)
 {
 	if (raw->kind == RANK_EVENT_MEETING || raw->end_ticks < raw->start_ticks)
@@ -150,38 +152,38 @@ static uint64_t start_of(const struct rank_header *header, const struct rank_eve
 	return raw->end_ticks - rank_ticks_between(header, raw->start_ticks, raw->end_ticks);
 }
 
-static void log_raw_event(struct logger *logger, const struct rank_event *raw)
+static void log_raw_event(struct log_builder *builder, const struct rank_event *raw)
 {
 	const char *thread =
-		(const char *)logger->file->header + (size_t)raw->thread * RANK_LINE_BYTES;
-	uint64_t origin = logger->log.origin_ticks;
+		(const char *)builder->file->header + (size_t)raw->thread * RANK_LINE_BYTES;
+	uint64_t origin = builder->log.origin_ticks;
 	struct trace_event event = {
-		.start = start_of(logger->file->header, raw) - origin,
+		.start = start_of(builder->file->header, raw) - origin,
 		.end = MAX(raw->end_ticks, raw->start_ticks) - origin,
 		.mark = raw->kind >= RANK_EVENT_POST ? raw->mark - origin : raw->mark,
 		.bytes = MIN(raw->bytes, INT64_MAX),
-		.frame = frame_of_site(logger, raw->site),
+		.frame = frame_of_site(builder, raw->site),
 		.comm = raw->comm,
 		.peer = raw->peer,
 		.tag = raw->tag,
 		.ordinal = raw->ordinal,
 		.kind = raw->kind,
-		.flags = raw->flags | (logger->has_gap ? RANK_EVENT_FOLLOWS_GAP : 0),
+		.flags = raw->flags | (builder->has_gap ? RANK_EVENT_FOLLOWS_GAP : 0),
 	};
 	unsigned thread_index = 0;
 
-	logger->has_gap =
+	builder->has_gap =
 		event.start > event.end || event.end >= MAX_TICKS || event.frame == NO_FRAME ||
 		event.kind >= RANK_EVENT_KINDS ||
-		!g_ptr_array_find((GPtrArray *)logger->file->threads, thread, &thread_index);
+		!g_ptr_array_find((GPtrArray *)builder->file->threads, thread, &thread_index);
 	event.thread = (uint16_t)thread_index;
-	if (!logger->has_gap)
-		g_array_append_val(logger->log.events, event);
+	if (!builder->has_gap)
+		g_array_append_val(builder->log.events, event);
 }
 
-static void log_unfinished_calls(struct logger *logger)
+static void log_unfinished_calls(struct log_builder *builder)
 {
-	const struct file_with_sections *file = logger->file;
+	const struct file_with_sections *file = builder->file;
 
 	for (unsigned i = 0; i < file->threads->len; i++) {
 		const struct rank_thread *thread = file->threads->pdata[i];
@@ -189,7 +191,7 @@ static void log_unfinished_calls(struct logger *logger)
 
 		if (thread->in_call)
 			log_raw_event(
-				logger,
+				builder,
 				&(struct rank_event){.start_ticks = thread->last_ticks,
 						     .end_ticks = file->last_ticks,
 						     .site = thread->in_call,
@@ -203,33 +205,33 @@ static void read_trace(struct run *run, const struct file_with_sections *file,
 {
 	g_autoptr(GHashTable) frame_by_site = g_hash_table_new(NULL, NULL);
 	uint64_t count = raw->next - raw->first;
-	struct logger logger = {run,
-				file,
-				{file->header->rank, raw->origin_ticks, raw->origin_unix_ns,
-				 file->tick_s, count - MIN(count, raw->slot_count),
-				 g_array_new(false, false, sizeof(struct trace_event))},
-				frame_by_site,
-				false};
+	struct log_builder builder = {run,
+				      file,
+				      {file->header->rank, raw->origin_ticks, raw->origin_unix_ns,
+				       file->tick_s, count - MIN(count, raw->slot_count),
+				       g_array_new(false, false, sizeof(struct trace_event))},
+				      frame_by_site,
+				      false};
 
 	for (uint64_t position = 0; position < count; position++) {
 		const struct rank_event *event;
 
-		if (position == raw->slot_count / 2 && logger.log.dropped) {
-			position += logger.log.dropped;
-			logger.has_gap = true;
+		if (position == raw->slot_count / 2 && builder.log.dropped) {
+			position += builder.log.dropped;
+			builder.has_gap = true;
 		}
 		event = &raw->slots[rank_trace_slot(raw->slot_count, position)];
 		if (event->stamp == raw->first + position + 1)
-			log_raw_event(&logger, event);
+			log_raw_event(&builder, event);
 		else
-			logger.has_gap = true;
+			builder.has_gap = true;
 	}
-	log_unfinished_calls(&logger);
+	log_unfinished_calls(&builder);
 	run->trace = trace_new();
-	trace_add(run->trace, logger.log);
+	trace_add(run->trace, builder.log);
 }
 
-static bool trace_is_sound(const struct file_with_sections *file, uint32_t offset,
+static bool trace_is_valid(const struct file_with_sections *file, uint32_t offset,
 			   const struct rank_trace *raw)
 {
 	uint32_t count = raw->slot_count;
@@ -252,6 +254,6 @@ void rank_sections_read(struct run *run, const struct file_with_sections *file,
 		       offsetof(struct rank_stacks, nodes) +
 			       stacks->node_count * sizeof(*stacks->nodes)))
 		read_stacks(run, file, stacks);
-	if (trace && trace_is_sound(file, sections->trace, trace))
+	if (trace && trace_is_valid(file, sections->trace, trace))
 		read_trace(run, file, trace);
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/spool.h"
-#include "reporter/codec/decode.h"
+#include "reporter/codec/profile_json.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/pipeline/node/snapshot.h"
 #include "reporter/slurm/overlap.h"

@@ -60,7 +60,7 @@ static bool write_profile(const struct stored_job *job, const struct attempt *at
 	if (exists)
 		return true;
 	profile = merge_attempt(job, attempt, UNREADABLE_PART_FAILS, error);
-	return profile && profile_file_save(profile, path, error);
+	return profile && profile_file_save(profile, PROFILE_COMPACT, path, error);
 }
 
 static GPtrArray *list_attempts(const struct round *round, struct job_listing **listing,
@@ -154,7 +154,7 @@ static bool summarise_as_user(const void *data, GString *reply, GError **error)
 		if (!profile)
 			return false;
 		if (take_note_of_record(profile, record) &&
-		    !profile_file_save(profile, path, error))
+		    !profile_file_save(profile, PROFILE_COMPACT, path, error))
 			return false;
 		/* Accounting counts whole seconds, so the job may have had one more. */
 		line = summary_render(profile, (double)record->cpus *

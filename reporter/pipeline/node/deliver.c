@@ -85,7 +85,7 @@ static void leave_waiting(const struct ended_job *job, const struct profile *par
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
 
-	if (!names || !profile_file_save(part, path, NULL))
+	if (!names || !profile_file_save(part, PROFILE_AS_PART, path, NULL))
 		return;
 	for (unsigned i = 0; i < names->len; i++)
 		if (reduce_reads(names->pdata[i]))
@@ -127,7 +127,7 @@ static bool store_part(const struct delivery *delivery, GError **error)
 	if (!part)
 		return false;
 	path = stored_part_path(delivery, profile_has_rank_zero(part));
-	if (has_store && profile_file_save(part, path, error))
+	if (has_store && profile_file_save(part, PROFILE_AS_PART, path, error))
 		return true;
 	leave_waiting(job, part, waiting_path);
 	return false;

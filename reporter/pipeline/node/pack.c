@@ -151,7 +151,8 @@ static void write_pack(const char *directory, const GPtrArray *names, bool keeps
 	}
 	for (unsigned i = 0; i < names->len; i++)
 		g_string_append_printf(lines, "%s\n", (const char *)names->pdata[i]);
-	if (g_file_set_contents(list, lines->str, -1, NULL) && profile_file_save(part, path, NULL))
+	if (g_file_set_contents(list, lines->str, -1, NULL) &&
+	    profile_file_save(part, PROFILE_AS_PART, path, NULL))
 		remove_leftovers(directory, name);
 }
 

@@ -39,7 +39,7 @@ static char *describe(const char *directory, bool wants_all)
 		if (!wants_all)
 			run_drop_options(run);
 	}
-	json = json_render(part, false);
+	json = profile_encode(part, PROFILE_AS_PART);
 	return g_strjoin(" ", name, json, NULL);
 }
 

@@ -2,8 +2,8 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/nodes.h"
+#include "reporter/codec/derived_json.h"
 #include "reporter/codec/json_values.h"
-#include "reporter/codec/profile_json.h"
 #include "reporter/render/html/job_charts.h"
 #include "reporter/render/html/job_options.h"
 #include "reporter/render/html/template.h"

@@ -2,8 +2,8 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/findings/findings.h"
-#include "reporter/codec/json_sites.h"
 #include "reporter/codec/json_values.h"
+#include "reporter/codec/record_json.h"
 #include "reporter/render/table.h"
 #include "reporter/util/text_buffer.h"
 
@@ -214,7 +214,9 @@ static json_t *amount_json(const struct amount *amount, bool has_location)
 			   "bytes", real_or_null(amount->bytes),
 			   "sites", (int)amount->sites);
 	/* clang-format on */
-	return has_location ? joined(object, location_json(&amount->location)) : object;
+	return has_location
+		       ? joined(object, record_encode(&location_record, &amount->location, false))
+		       : object;
 }
 
 static json_t *changes_json(const GArray *changes, bool has_locations)

@@ -1,0 +1,92 @@
+/* The one description of each field that a profile stores.
+ *
+ * For each struct of the model, records.c has a table of its fields. A row gives the field's key in
+ * the JSON, the member that holds it, and how two values are merged. The encoder, the decoder and
+ * fields_merge() all work from these tables, and a unit test checks the JSON Schema against them.
+ * To store a new number, flag or string, add a member to its struct and a row to its table. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum field_type {
+	FIELD_FLAG,	/* a bool */
+	FIELD_NUMBER,	/* a uint32_t, of at most INT32_MAX unless the row gives another maximum */
+	FIELD_COUNT,	/* a 64-bit integer from 0 to INT64_MAX, which is the range of Jansson's */
+	FIELD_REAL,	/* a double that is not negative; mostly seconds */
+	FIELD_TEXT,	/* an interned string */
+	FIELD_EMBEDDED, /* a struct whose own fields appear in the same JSON object */
+	FIELD_CUSTOM, /* a list or an object that codec/ has code for; the row sets its position */
+};
+
+enum field_flag {
+	/* An older profile may lack the field, and the member then keeps its default, mostly 0.
+	 * Give this or one of the next two flags to every new field. */
+	FIELD_OPTIONAL = 1 << 0,
+	/* The value 0, or NULL, means "unknown", and is null in the JSON. */
+	FIELD_NULLABLE = 1 << 1,
+	/* The value NAN means "unknown", and is null in the JSON. */
+	FIELD_NULL_IF_NAN = 1 << 2,
+	/* The key is left out where the value would be null. */
+	FIELD_OMIT_NULL = 1 << 3,
+	/* The member is a double, but the JSON has an integer. */
+	FIELD_INTEGRAL = 1 << 4,
+	/* The field follows from others. A part does not have it, and the decoder ignores it. */
+	FIELD_DERIVED = 1 << 5,
+	/* Merging the parts uses the field up, so the schema of the profile does not list it. */
+	FIELD_PART_ONLY = 1 << 6,
+};
+
+/* How fields_merge() combines two values. */
+enum field_merge {
+	MERGE_NONE,	   /* the value is the same in both, or other code merges it */
+	MERGE_SUM,	   /* integers stop at their maximum */
+	MERGE_MIN,	   /* a value that is not known does not count */
+	MERGE_MAX,	   /* for a flag, this is "either" */
+	MERGE_LOWEST_RANK, /* the value comes from the side that has the lowest rank */
+};
+
+struct field {
+	const char *key; /* NULL for a member that is merged, but not stored under its own key */
+	enum field_type type;
+	size_t offset; /* of the member in its struct */
+	enum field_merge merge;
+	unsigned flags; /* of enum field_flag */
+	double max;	/* the largest valid value, or 0 for the usual one of the type */
+	/* If this is set and returns false for the struct, the field has no value and is null. It
+	 * may look only at the fields that come earlier in the table. */
+	bool (*is_known)(const void *record);
+	const struct record_type *embedded; /* for FIELD_EMBEDDED */
+};
+
+/* The table of one struct. The fields are in the order in which the JSON has them. */
+struct record_type {
+	size_t size_bytes;
+	const struct field *fields;
+	size_t field_count;
+	/* If this is set, the JSON has the values as an array without keys, to save room. Messages
+	 * about a bad value then use this name. */
+	const char *row_name;
+};
+
+/* Merges the struct MORE into the struct SUM, both of TYPE, by the rule of each field.
+ * MORE_HAS_LOWEST_RANK says which side the fields with MERGE_LOWEST_RANK are taken from. */
+void fields_merge(const struct record_type *type, void *sum, const void *more,
+		  bool more_has_lowest_rank);
+
+/* The largest valid value of a FIELD_NUMBER or a FIELD_COUNT. */
+static inline uint64_t field_max_integer(const struct field *field)
+{
+	if (field->type != FIELD_NUMBER)
+		return INT64_MAX;
+	return field->max > 0 ? (uint64_t)field->max : INT32_MAX;
+}
+
+/* The tables, each named after its struct or its part of the JSON. */
+extern const struct record_type location_record, inlined_location_record, call_stats_record,
+	spread_record, per_rank_record, instance_record, call_site_record, function_record,
+	last_call_record, open_call_record, peer_record, rank_record, flow_record, link_record,
+	traffic_record, timeline_record, frame_record, hot_spot_record, hot_line_record,
+	branch_record, leaf_record, stacks_record, late_sender_record, event_log_record,
+	trace_record, run_record, job_id_record, profile_record;

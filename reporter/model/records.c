@@ -1,0 +1,304 @@
+/* The tables of stored fields, from a source location up to the whole profile. fields.h explains
+ * them, and docs/user/formats.md says what each key means. */
+#include "reporter/model/fields.h"
+
+#include <float.h>
+
+#include "reporter/model/hot_spots.h"
+#include "reporter/model/profile.h"
+
+/* clang-format off */
+
+/* A row for MEMBER of struct TAG. Its type follows from the member's, and any further arguments are
+ * initialisers of struct field. */
+#define FIELD(json_key, tag, member, ...) \
+	{.key = (json_key), .offset = offsetof(struct tag, member), \
+	 .type = _Generic(((struct tag *)0)->member, bool: FIELD_FLAG, uint32_t: FIELD_NUMBER, \
+			  uint64_t: FIELD_COUNT, int64_t: FIELD_COUNT, double: FIELD_REAL, \
+			  const char *: FIELD_TEXT), __VA_ARGS__}
+#define EMBEDDED(member_offset, record) \
+	{.type = FIELD_EMBEDDED, .offset = (member_offset), .embedded = &(record)}
+#define CUSTOM(json_key, ...) {.key = (json_key), .type = FIELD_CUSTOM, __VA_ARGS__}
+#define DERIVED(json_key) CUSTOM(json_key, .flags = FIELD_DERIVED)
+
+#define ROW(name, tag, name_in_messages, ...) \
+	static const struct field name##_fields[] = {__VA_ARGS__}; \
+	const struct record_type name = {sizeof(struct tag), name##_fields, \
+					 G_N_ELEMENTS(name##_fields), name_in_messages}
+#define OBJECT(name, tag, ...) ROW(name, tag, NULL, __VA_ARGS__)
+
+/* clang-format on */
+
+static bool has_file(const void *location)
+{
+	return ((const struct location *)location)->file;
+}
+
+static bool has_module(const void *location)
+{
+	return ((const struct location *)location)->module;
+}
+
+static bool has_finished_calls(const void *stats)
+{
+	return ((const struct call_stats *)stats)->count > 0;
+}
+
+static bool has_squares(const void *spread)
+{
+	return ((const struct spread *)spread)->squares <= DBL_MAX;
+}
+
+static bool has_extremes(const void *of_rank)
+{
+	return !((const struct per_rank_stats *)of_rank)->lacks_extremes;
+}
+
+/* clang-format off */
+
+OBJECT(location_record, location,
+	FIELD("file", location, file, .flags = FIELD_NULLABLE),
+	FIELD("line", location, line, .is_known = has_file),
+	FIELD("caller", location, caller, .flags = FIELD_NULLABLE),
+	FIELD("module", location, module, .flags = FIELD_NULLABLE),
+	FIELD("module_id", location, module_id, .flags = FIELD_NULLABLE),
+	FIELD("offset", location, offset, .is_known = has_module));
+
+OBJECT(inlined_location_record, location,
+	EMBEDDED(0, location_record),
+	FIELD("inlined", location, is_inlined));
+
+OBJECT(call_stats_record, call_stats,
+	FIELD("count", call_stats, count, .merge = MERGE_SUM),
+	FIELD("seconds", call_stats, seconds, .merge = MERGE_SUM),
+	FIELD("estimated", call_stats, is_estimated, .merge = MERGE_MAX),
+	CUSTOM("wait_seconds"),
+	FIELD(NULL, call_stats, wait_s, .merge = MERGE_SUM),
+	FIELD(NULL, call_stats, split_s, .merge = MERGE_SUM),
+	FIELD("min_seconds", call_stats, min_seconds, .merge = MERGE_MIN, .is_known = has_finished_calls),
+	FIELD("max_seconds", call_stats, max_seconds, .merge = MERGE_MAX),
+	FIELD("bytes", call_stats, bytes, .merge = MERGE_SUM),
+	FIELD("min_bytes", call_stats, min_bytes, .merge = MERGE_MIN, .is_known = has_finished_calls),
+	FIELD("max_bytes", call_stats, max_bytes, .merge = MERGE_MAX, .is_known = has_finished_calls));
+
+#define WITH_SQUARES .flags = FIELD_OMIT_NULL | FIELD_INTEGRAL, .is_known = has_squares
+OBJECT(spread_record, spread,
+	FIELD("ranks", spread, ranks),
+	FIELD("min_seconds", spread, seconds.min),
+	FIELD("min_rank", spread, seconds.min_rank),
+	FIELD("max_seconds", spread, seconds.max),
+	FIELD("max_rank", spread, seconds.max_rank),
+	FIELD("squared_seconds", spread, squares, .flags = FIELD_NULL_IF_NAN | FIELD_OMIT_NULL, .max = DBL_MAX),
+	FIELD("min_bytes", spread, bytes.min, WITH_SQUARES),
+	FIELD("min_bytes_rank", spread, bytes.min_rank, WITH_SQUARES),
+	FIELD("max_bytes", spread, bytes.max, WITH_SQUARES),
+	FIELD("max_bytes_rank", spread, bytes.max_rank, WITH_SQUARES));
+
+#define WITH_EXTREMES .flags = FIELD_OMIT_NULL, .is_known = has_extremes
+ROW(per_rank_record, per_rank_stats, "cells",
+	FIELD("rank", per_rank_stats, rank),
+	FIELD("count", per_rank_stats, stats.count),
+	FIELD("seconds", per_rank_stats, stats.seconds),
+	FIELD("bytes", per_rank_stats, stats.bytes),
+	FIELD("min_seconds", per_rank_stats, stats.min_seconds, WITH_EXTREMES),
+	FIELD("max_seconds", per_rank_stats, stats.max_seconds, WITH_EXTREMES),
+	FIELD("min_bytes", per_rank_stats, stats.min_bytes, WITH_EXTREMES),
+	FIELD("max_bytes", per_rank_stats, stats.max_bytes, WITH_EXTREMES));
+
+ROW(instance_record, collective_instance, "samples",
+	FIELD("id", collective_instance, name),
+	FIELD("weight", collective_instance, weight),
+	FIELD("members", collective_instance, members),
+	FIELD("ranks", collective_instance, ranks, .merge = MERGE_SUM),
+	FIELD("min_seconds", collective_instance, least_s, .merge = MERGE_MIN));
+
+OBJECT(call_site_record, call_site,
+	FIELD("name", call_site, name),
+	EMBEDDED(offsetof(struct call_site, location), location_record),
+	EMBEDDED(offsetof(struct call_site, stats), call_stats_record),
+	FIELD("other_threads_seconds", call_site, other_threads_s, .merge = MERGE_SUM, .flags = FIELD_OPTIONAL),
+	CUSTOM("sizes"),
+	CUSTOM("spread"),
+	CUSTOM("cells"),
+	CUSTOM("packed_cells", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
+	CUSTOM("stack", .flags = FIELD_OMIT_NULL),
+	CUSTOM("sketch", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY));
+
+OBJECT(function_record, function,
+	FIELD("name", function, name),
+	EMBEDDED(offsetof(struct function, stats), call_stats_record));
+
+OBJECT(last_call_record, current_call,
+	FIELD("name", current_call, name),
+	EMBEDDED(offsetof(struct current_call, location), location_record),
+	FIELD("seconds", current_call, seconds, .flags = FIELD_NULL_IF_NAN));
+
+OBJECT(open_call_record, current_call,
+	EMBEDDED(0, last_call_record),
+	FIELD("other_thread", current_call, is_of_other_thread),
+	CUSTOM("waiting_for"),
+	FIELD("waiting_for_each", current_call, is_sure),
+	FIELD("waiting_for_any_source", current_call, waits_for_any),
+	FIELD("waiting_for_unknown", current_call, waits_for_others));
+
+ROW(peer_record, peer, "peers",
+	FIELD("rank", peer, rank),
+	FIELD("sends", peer, sends, .max = UINT32_MAX),
+	FIELD("receives", peer, receives, .max = UINT32_MAX),
+	FIELD("awaits_send", peer, awaits_send),
+	FIELD("awaits_receive", peer, awaits_receive));
+
+OBJECT(rank_record, rank,
+	FIELD("rank", rank, rank),
+	FIELD("host", rank, host),
+	FIELD("program", rank, program, .flags = FIELD_OPTIONAL),
+	FIELD("step", rank, step, .flags = FIELD_NULLABLE),
+	FIELD("finalized", rank, finalized),
+	FIELD("running", rank, is_running),
+	FIELD("lower_bound", rank, is_lower_bound),
+	FIELD("elapsed_seconds", rank, elapsed_s),
+	FIELD("paused_seconds", rank, paused_s, .flags = FIELD_OPTIONAL),
+	FIELD("suspended_seconds", rank, suspended_s, .flags = FIELD_OPTIONAL),
+	FIELD("mpi_seconds", rank, mpi_s),
+	FIELD("other_threads_seconds", rank, other_threads_s),
+	FIELD("partners", rank, partners, .flags = FIELD_OPTIONAL),
+	FIELD("any_source", rank, uses_any_source),
+	FIELD("cpu_list", rank, binding.cpu_list, .flags = FIELD_NULLABLE),
+	FIELD("cpus", rank, binding.cpus, .flags = FIELD_NULLABLE),
+	FIELD("host_cpus", rank, binding.host_cpus, .flags = FIELD_NULLABLE),
+	FIELD("omp_threads", rank, binding.threads, .flags = FIELD_NULLABLE),
+	CUSTOM("in_call"),
+	CUSTOM("after_call"),
+	CUSTOM("peers", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
+	CUSTOM("receives_from_any", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY));
+
+OBJECT(flow_record, flow,
+	FIELD("count", flow, count, .merge = MERGE_SUM),
+	FIELD("bytes", flow, bytes, .merge = MERGE_SUM));
+
+OBJECT(link_record, link,
+	FIELD("from", link, from),
+	FIELD("to", link, to),
+	EMBEDDED(offsetof(struct link, flow), flow_record));
+
+OBJECT(traffic_record, matrix,
+	DERIVED("count"),
+	DERIVED("bytes"),
+	DERIVED("off_node_share"),
+	DERIVED("matrix_by"),
+	CUSTOM("unlisted"),
+	FIELD("partial", matrix, lacks_messages, .merge = MERGE_MAX));
+
+OBJECT(timeline_record, timeline,
+	FIELD("step_seconds", timeline, step_s),
+	CUSTOM("elapsed_seconds"),
+	CUSTOM("mpi_seconds"));
+
+OBJECT(frame_record, frame,
+	FIELD("name", frame, name, .flags = FIELD_NULLABLE),
+	CUSTOM("stack"));
+
+OBJECT(hot_spot_record, hot_spot,
+	FIELD("symbol", hot_spot, location.caller, .flags = FIELD_NULLABLE),
+	FIELD("module", hot_spot, location.module, .flags = FIELD_NULLABLE),
+	FIELD("inside", hot_spot, inside, .flags = FIELD_NULLABLE),
+	FIELD("seconds", hot_spot, seconds, .merge = MERGE_SUM),
+	FIELD(NULL, hot_spot, ranks, .merge = MERGE_SUM),
+	CUSTOM("spread"));
+
+OBJECT(hot_line_record, hot_spot,
+	EMBEDDED(0, hot_spot_record),
+	FIELD("file", hot_spot, location.file),
+	FIELD("line", hot_spot, location.line));
+
+ROW(branch_record, branch, "branches",
+	FIELD("parent", branch, parent),
+	FIELD("frame", branch, frame),
+	FIELD("seconds", branch, seconds));
+
+ROW(leaf_record, leaf, "leaves",
+	FIELD("rank", leaf, rank),
+	FIELD("frame", leaf, frame),
+	CUSTOM("inside"),
+	FIELD("seconds", leaf, seconds));
+
+OBJECT(stacks_record, stacks,
+	FIELD("ranks", stacks, ranks, .merge = MERGE_SUM),
+	FIELD("cpu_seconds", stacks, cpu_s, .merge = MERGE_SUM),
+	DERIVED("seconds"),
+	CUSTOM("branches"),
+	CUSTOM("leaves"));
+
+OBJECT(late_sender_record, late_sender,
+	FIELD("name", late_sender, name),
+	EMBEDDED(offsetof(struct late_sender, location), location_record),
+	FIELD("count", late_sender, count),
+	FIELD("seconds", late_sender, seconds),
+	FIELD("late_seconds", late_sender, late_s),
+	FIELD("late_rank", late_sender, late_rank));
+
+OBJECT(event_log_record, event_log,
+	FIELD("rank", event_log, rank),
+	FIELD("origin_ticks", event_log, origin_ticks),
+	FIELD("origin_unix_ns", event_log, origin_unix_ns),
+	FIELD("tick_seconds", event_log, tick_s, .max = RANK_LONGEST_TICK_S),
+	FIELD("dropped", event_log, dropped),
+	CUSTOM("events"));
+
+OBJECT(trace_record, trace,
+	DERIVED("count"),
+	DERIVED("dropped"),
+	FIELD("unpaired", trace, unpaired),
+	FIELD("clock_error_seconds", trace, clock_error_s, .flags = FIELD_NULL_IF_NAN),
+	CUSTOM("logs"));
+
+OBJECT(run_record, run,
+	FIELD("id", run, id),
+	FIELD("repeat", run, repeat),
+	FIELD("program", run, program, .merge = MERGE_LOWEST_RANK),
+	FIELD("command", run, command, .merge = MERGE_LOWEST_RANK),
+	FIELD("mpi", run, mpi, .merge = MERGE_LOWEST_RANK),
+	FIELD("mpip", run, mpip, .merge = MERGE_LOWEST_RANK, .flags = FIELD_NULLABLE),
+	DERIVED("state"),
+	CUSTOM("caveats"),
+	FIELD("size", run, size),
+	DERIVED("ranks_seen"),
+	FIELD("launched", run, launched, .merge = MERGE_LOWEST_RANK, .flags = FIELD_NULLABLE),
+	FIELD("cpus", run, cpus, .merge = MERGE_SUM),
+	FIELD("start_time", run, start_unix_s, .merge = MERGE_MIN),
+	DERIVED("elapsed_seconds"),
+	DERIVED("efficiency"),
+	DERIVED("whereabouts"),
+	DERIVED("functions"),
+	CUSTOM("sites"),
+	DERIVED("sizes"),
+	CUSTOM("timeline"),
+	CUSTOM("traffic"),
+	CUSTOM("matrix"),
+	CUSTOM("hot_spots"),
+	CUSTOM("hot_lines"),
+	CUSTOM("late_senders"),
+	FIELD("options_dropped", run, has_dropped_options, .merge = MERGE_MAX),
+	CUSTOM("frames"),
+	CUSTOM("sampling"),
+	CUSTOM("trace"),
+	CUSTOM("ranks"));
+
+OBJECT(job_id_record, profile,
+	FIELD("cluster", profile, cluster),
+	FIELD("id", profile, job_id, .max = UINT32_MAX),
+	FIELD("step", profile, step, .flags = FIELD_NULLABLE | FIELD_OMIT_NULL));
+
+OBJECT(profile_record, profile,
+	CUSTOM("format"),
+	CUSTOM("job"),
+	CUSTOM("state"),
+	FIELD("damaged_files", profile, damaged_files, .merge = MERGE_SUM),
+	FIELD("ranks_in_init", profile, ranks_in_init, .merge = MERGE_SUM, .flags = FIELD_OPTIONAL),
+	FIELD("init_seconds", profile, init_s, .merge = MERGE_MAX, .flags = FIELD_NULLABLE),
+	FIELD("lost_preload", profile, has_lost_preload, .merge = MERGE_MAX),
+	FIELD("lost_node", profile, has_lost_node, .merge = MERGE_MAX),
+	FIELD("excluded", profile, has_excluded, .merge = MERGE_MAX),
+	DERIVED("efficiency"),
+	DERIVED("findings"),
+	CUSTOM("runs"));
