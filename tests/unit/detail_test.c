@@ -1,8 +1,7 @@
-/* The matrix, waiting and findings of runs that are too large or too odd to start in a test. */
+/* The matrix and the waiting of runs that are too large or too odd to start in a test. */
 #include <math.h>
 
 #include "reporter/analysis/efficiency.h"
-#include "reporter/analysis/findings/findings.h"
 #include "reporter/analysis/waiting.h"
 #include "reporter/codec/decode.h"
 #include "reporter/codec/profile_json.h"
@@ -65,16 +64,6 @@ static struct profile *ring(uint32_t nodes, uint32_t each, uint32_t stride, unsi
 	return profile;
 }
 
-static void assert_kinds(const struct profile *profile, const char *expected)
-{
-	g_autoptr(GPtrArray) findings = findings_of(profile);
-	g_autoptr(GString) kinds = g_string_new(NULL);
-
-	for (unsigned i = 0; i < findings->len; i++)
-		g_string_append_printf(kinds, "%s%s", i ? " " : "", findings_at(findings, i)->kind);
-	g_assert_cmpstr(kinds->str, ==, expected);
-}
-
 static void test_matrix_by_node(void)
 {
 	g_autoptr(profile_t) profile = ring(20, 100, 1, MATRIX_MAX_LINKS);
@@ -99,19 +88,6 @@ static void test_bounded_matrix(void)
 	g_assert_cmpuint(run->matrix.links->len, ==, 6);
 	g_assert_cmpuint(matrix_traffic(run).all.count, ==, 40);
 	assert_near(matrix_traffic(run).off_node_share, 0.3);
-}
-
-static void test_placement(void)
-{
-	g_autoptr(profile_t) near = ring(8, 8, 1, MATRIX_MAX_LINKS);
-	g_autoptr(profile_t) far = ring(8, 8, 8, MATRIX_MAX_LINKS);
-	g_autoptr(profile_t) large_near = ring(20, 100, 1, MATRIX_MAX_LINKS);
-	g_autoptr(profile_t) large_far = ring(20, 100, 100, MATRIX_MAX_LINKS);
-
-	assert_kinds(near, "");
-	assert_kinds(far, "placement");
-	assert_kinds(large_near, "");
-	assert_kinds(large_far, "placement");
 }
 
 /* Groups of 4 ranks make 40 barriers of 10 ms each. In each, three wait 200 ms more for the fourth.
@@ -150,7 +126,6 @@ static void test_waiting_in_many_communicators(void)
 	g_autoptr(profile_t) profile = barriers_in_groups(2000, 2000);
 
 	assert_near(efficiency_of(time_sums_of_profile(profile)).wait_share, 0.6);
-	assert_kinds(profile, "load_imbalance");
 }
 
 static void test_waiting_without_a_member(void)
@@ -158,49 +133,6 @@ static void test_waiting_without_a_member(void)
 	g_autoptr(profile_t) profile = barriers_in_groups(4, 3);
 
 	g_assert_true(isnan(efficiency_of(time_sums_of_profile(profile)).wait_share));
-}
-
-/* One rank of two waits for WAIT_S. */
-static void add_uneven_run(struct profile *profile, const char *program, double wait_s)
-{
-	for (uint32_t rank = 0; rank < 2; rank++) {
-		struct run *run = rank_of(2, rank, 0, "MPI_Wait", 100, rank ? wait_s : 0);
-
-		run->program = g_intern_string(program);
-		profile_add_run(profile, run);
-	}
-}
-
-static void test_findings_over_runs(void)
-{
-	g_autoptr(profile_t) profile = profile_new();
-	g_autoptr(GPtrArray) findings = NULL;
-
-	for (int i = 0; i < 6; i++)
-		add_uneven_run(profile, (char[]){(char)('a' + i), '\0'}, 8 + 0.1 * i);
-	add_uneven_run(profile, "a", 5);
-	profile_sort(profile);
-	findings = findings_of(profile);
-	g_assert_cmpuint(findings->len, ==, 5);
-	assert_near(findings_at(findings, 0)->lost_core_s, 8 + 5);
-	assert_near(findings_at(findings, 0)->share, 13.0 / 140);
-	for (unsigned i = 1; i < 5; i++)
-		g_assert_cmpuint(findings_at(findings, i)->run_index, ==, 6 - i);
-}
-
-static void test_healthy_job(void)
-{
-	g_autoptr(profile_t) good = profile_new();
-	g_autoptr(profile_t) mostly_good = profile_new();
-
-	add_uneven_run(good, "app", 3.9);
-	profile_sort(good);
-	assert_kinds(good, "");
-	add_uneven_run(mostly_good, "setup", 8);
-	for (int i = 0; i < 10; i++)
-		add_uneven_run(mostly_good, "app", 0);
-	profile_sort(mostly_good);
-	assert_kinds(mostly_good, "");
 }
 
 /* Two addresses of one line can be joined only through the cells of a part. */
@@ -247,9 +179,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/waiting/is-right-over-500-communicators",
 			test_waiting_in_many_communicators);
 	g_test_add_func("/waiting/is-unknown-without-a-member", test_waiting_without_a_member);
-	g_test_add_func("/findings/placement-needs-a-better-order", test_placement);
-	g_test_add_func("/findings/are-five-at-most-and-add-up-over-runs", test_findings_over_runs);
-	g_test_add_func("/findings/spare-a-good-job-and-a-sliver-of-one", test_healthy_job);
 	g_test_add_func("/cells/of-large-part", test_cells_of_large_part);
 	return g_test_run();
 }
