@@ -1,85 +1,108 @@
-/* What the rules share while they look at one run. */
+/* What the rules behind the findings share while they analyze one run (one MPI_COMM_WORLD). This
+ * header is private to the findings; kinds.h lists the rules, and findings.c applies them.
+ *
+ * The rules use these terms:
+ *
+ *	work			a rank's time outside MPI
+ *	workers			all ranks but the servers, which wait by design (servers.c)
+ *	waiting, transfer	the part of a call's time that a late rank causes, and the rest
+ *	static imbalance	the waiting that follows from the workers' uneven totals of work
+ *	dynamic imbalance	further waiting, for ranks that are late in turn
+ *	workload		all those figures for one run (workload.c) */
 #pragma once
 
 #include "reporter/analysis/findings/findings.h"
 #include "reporter/util/text_buffer.h"
 
-/* A loss counts from this share of its run, and this many seconds. */
-#define NOTABLE_SHARE 0.1
-#define NOTABLE_S 0.1
+/* What a rule may need in order to run. A row of kinds.h combines these bits. */
+enum rule_input {
+	/* There is a run to analyze, in whatever state. */
+	INPUT_RUN = 1 << 0,
+	/* The run's workers can be compared and are inefficient, and the workload is filled in. */
+	INPUT_WORKLOAD = 1 << 1,
+	/* No finding has explained the workload's static imbalance yet. */
+	INPUT_STATIC_IMBALANCE = 1 << 2,
+	/* The analysis is not of a run, but of the job's core time outside all runs. It is made
+	 * once for the job, and what it finds is added to the job's core time. */
+	INPUT_OUTSIDE_RUNS = 1 << 3,
+};
 
-/* Unless their names say otherwise, all times are means over the workers. */
-struct cost {
+/* The mean worker's time at one call site. */
+struct site_time {
 	const struct call_site *site;
-	enum call_class class; /* for a completion, that of the requests which it mostly has */
-	double seconds;	       /* of the threads that started MPI */
-	double waiting_s;      /* the part of that which late ranks explain */
-	bool is_split;	       /* so that part was measured, and not inferred */
+	/* The class of its MPI function. MPI_Wait and its like get the class of the calls that make
+	 * most of the run's requests. */
+	enum call_class class;
+	double seconds;	  /* in the thread that started MPI */
+	double waiting_s; /* the part of those seconds that late ranks explain */
+	bool is_measured; /* the site is a collective whose waiting was measured, not inferred */
 };
 
 struct analysis {
-	const struct run *run;
-	GPtrArray *findings;
-	struct text_buffer *out; /* keeps the words that go into a finding */
-	double span_s;
+	const struct profile *profile;
+	const struct run *run;	 /* NULL with INPUT_OUTSIDE_RUNS */
+	double duration_s;	 /* of the run, which is that of its longest rank */
+	unsigned identical_runs; /* with this size, launch, step and command, this run included */
+	unsigned inputs;	 /* the bits of enum rule_input that hold at present */
+	struct text_buffer *out; /* owns the pieces of text that the rules format */
 
-	/* The rest is filled in by workload_measure(). */
-	GArray *workers; /* of struct rank: all but those that wait by design */
-	GArray *servers; /* the ranges of those */
-	const struct rank *busiest;
+	/* These members are for add_finding(). */
+	unsigned run_index;
+	const struct finding_kind *kind; /* the row of the rule that is running */
+	GPtrArray *findings;
+
+	/* The rest is the workload, which only a rule that needs INPUT_WORKLOAD may read. */
+	GArray *workers;	    /* of struct rank */
+	GArray *servers;	    /* of struct range */
+	const struct rank *busiest; /* the worker with the most work */
 	double mean_work_s;
-	GArray *costs;		   /* of struct cost */
-	double fixed_imbalance_s;  /* the busiest worker's lead over the mean */
-	double moving_imbalance_s; /* further waiting, for ranks that are late in turn */
-	bool moving_is_measured;
-	double slowest_io_s; /* of the worker that spends longest on files */
+	GArray *site_times;	    /* of struct site_time, without MPI_Init and MPI_Finalize */
+	double static_imbalance_s;  /* the busiest worker's work less the mean */
+	double dynamic_imbalance_s; /* of the mean worker */
+	bool is_dynamic_measured;   /* at least half of it was measured in collectives */
+	double slowest_io_s;	    /* in file calls, taking the slowest worker at each call site */
 };
 
+/* These macros give a pointer to the worker, or to the struct site_time, at INDEX. */
 #define analysis_worker(analysis, index) (&g_array_index((analysis)->workers, struct rank, index))
-#define analysis_cost(analysis, index) (&g_array_index((analysis)->costs, struct cost, index))
+#define analysis_site(analysis, index)                                                             \
+	(&g_array_index((analysis)->site_times, struct site_time, index))
 
-static inline double cost_transfer_s(const struct cost *cost)
-{
-	return cost->seconds - cost->waiting_s;
-}
+/* This declares the rule of each kind, and defines the thresholds. */
+#define FINDING_KIND(rule, ...) void rule(struct analysis *analysis);
+#include "reporter/analysis/findings/kinds.h"
 
+/* Returns whether a loss of LOST_S, out of the run's duration, is large enough for a finding. */
 bool loss_is_notable(const struct analysis *analysis, double lost_s);
 
-/* Adds a finding that LOST_S of the run's length are lost. It keeps copies of the texts. */
-struct finding *add_finding(struct analysis *analysis, const char *kind, double lost_s,
-			    const char *evidence, const char *next_step);
+/* Adds a finding of the kind whose rule is running, and returns it; the analysis owns it. LOST_S is
+ * the time by which the fault lengthens the run. It is charged to the CPUs of all ranks, or only to
+ * the workers' if the rule needs the workload. With INPUT_OUTSIDE_RUNS, LOST_S is the lost core
+ * time itself. The finding names SITE and the ranks in RANGES, and either may be NULL. It takes a
+ * reference to RANGES, copies the texts, and gives EVIDENCE a capital first letter. */
+struct finding *add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
+			    GArray *ranges, const char *evidence, const char *next_step);
 
-/* These return text that lasts as long as the inquiry. */
-#define phrase(analysis, ...) keep((analysis)->out, g_strdup_printf(__VA_ARGS__))
-const char *phrase_of_call(struct analysis *analysis, const char *name,
-			   const struct location *location);
-const char *phrase_of_ranks(struct analysis *analysis, const GArray *ranges);
-const char *phrase_of_share(struct analysis *analysis, double share);
+/* Formats text as printf() does. The result, like that of each describe_...() function, belongs to
+ * the analysis and lasts until all rules have run. */
+#define analysis_printf(analysis, ...) keep((analysis)->out, g_strdup_printf(__VA_ARGS__))
 
-static inline void finding_name_site(struct finding *finding, const struct call_site *site)
-{
-	if (site) {
-		finding->call = site->name;
-		finding->location = site->location;
-	}
-}
+/* Describes a call of the MPI function NAME: "MPI_Wait at halo.c:54 in exchange". */
+const char *describe_call(struct analysis *analysis, const char *name,
+			  const struct location *location);
 
-/* In workload.c. The first returns false if the workers are too few to compare. */
+/* Describes a set of ranks, and shortens a long list: "rank 2", "ranks 0-3,8". */
+const char *describe_ranks(struct analysis *analysis, const GArray *ranges);
+
+/* Describes a share as a whole percentage from "0%" to "100%". */
+const char *describe_share(struct analysis *analysis, double share);
+
+/* Fills in the workload of ANALYSIS. Returns false if there are under two workers to compare. */
 bool workload_measure(struct analysis *analysis);
+
+/* Returns the mean worker's transfer time at all the call sites of CLASS. */
 double workload_transfer_s(const struct analysis *analysis, enum call_class class);
-/* The site of that class with the most transfer time, or NULL. */
-const struct cost *workload_costliest(const struct analysis *analysis, enum call_class class);
 
-/* The rules. Each adds what it finds. The first two need no workload. */
-bool find_stuck(struct analysis *analysis);
-void find_binding(struct analysis *analysis);
-void find_imbalance(struct analysis *analysis);
-void find_costly_calls(struct analysis *analysis);
-void find_placement(struct analysis *analysis);
-
-/* For a world of one rank, if its job has TWINS like it, itself included. */
-void find_singletons(struct analysis *analysis, unsigned twins);
-
-/* For the ranks that belong to no run, as they never came back from MPI_Init. RUNS_CORE_S is the
- * core time of the job's runs. Returns a new finding, or NULL. */
-struct finding *find_stuck_in_init(const struct profile *profile, double runs_core_s);
+/* Returns the call site of CLASS with the most transfer time, or NULL if none took any time. */
+const struct call_site *workload_costliest_site(const struct analysis *analysis,
+						enum call_class class);

@@ -1,35 +1,43 @@
-/* Why a job lost time, and what to do about it: docs/user/findings.md has the rules. */
+/* Findings: the reasons for which a job lost time, each with its evidence and what to try next.
+ *
+ * This header is all that the reports and the JSON encoder need. kinds.h lists the kinds of finding
+ * with their thresholds, and docs/user/findings.md explains them to users. A run is one
+ * MPI_COMM_WORLD of the job, and its core time is its duration times its CPUs. */
 #pragma once
 
 #include "reporter/model/profile.h"
 
-enum {
-	MAX_FINDINGS = 5
-};
-
+/* The run_index of a finding about ranks that belong to no run, such as those in MPI_Init. */
 #define FINDING_OF_NO_RUN UINT_MAX
 
-/* All text is printable. */
 struct finding {
-	const char *kind;
+	const char *kind; /* its name in kinds.h, such as "load_imbalance" */
+	/* What was seen, and what to try. Both are whole sentences, and safe for a terminal. */
 	char *evidence;
 	char *next_step;
-	double lost_core_s;
-	double share;	    /* that, of the core time of all the job's runs */
-	unsigned run_index; /* of the run that the evidence is from, or FINDING_OF_NO_RUN */
-	const char *call;   /* the function that it names, at that place; or NULL */
-	struct location location;
-	GArray *ranges; /* the ranks that it names, or NULL */
+	double lost_core_s;	  /* the core time at stake */
+	double share;		  /* lost_core_s over the core time of all the job's runs */
+	unsigned run_index;	  /* of the run that the evidence is from, or FINDING_OF_NO_RUN */
+	const char *call;	  /* the MPI function that the finding names, or NULL */
+	struct location location; /* where the program calls that function */
+	GArray *ranges;		  /* the ranks that the finding names (util/ranges.h), or NULL */
+	bool is_always_reported;  /* private: the column of that name in kinds.h */
 };
 
-/* An array of struct finding, by falling loss. PROFILE is sorted. */
+/* Applies the rules to PROFILE, which must be sorted, and returns the few largest findings in
+ * descending order of lost core time. Findings of one kind in several runs of one program are
+ * joined into one. The caller unrefs the array, which owns its struct finding and may be empty. */
 GPtrArray *findings_of(const struct profile *profile);
 
+/* Gives the finding at INDEX of an array from findings_of(). */
 #define findings_at(findings, index) ((struct finding *)(findings)->pdata[index])
 
-/* The ranges of the ranks that wait by design, and that the findings leave out. */
+/* Returns the ranks of RUN that seem to wait by design, as a master or an I/O server does. No
+ * finding blames their waiting. RUN must be sorted. The caller unrefs the result, which is an array
+ * of ranges (util/ranges.h) and may be empty. */
 GArray *findings_servers(const struct run *run);
 
-/* The advice to rerun with call stacks, if one function makes nearly all of RUN's MPI calls and
- * they take a noticeable time. Else NULL. */
+/* Returns a sentence that advises running again with call stacks, if RUN spends a notable time in
+ * MPI and nearly all of it in calls from one function of the program. Such a function is probably a
+ * wrapper, whose source line says little. Otherwise it returns NULL. The caller frees the text. */
 char *findings_wrapper_advice(const struct run *run);

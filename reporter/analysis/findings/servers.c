@@ -1,13 +1,13 @@
-/* A master or an I/O server waits by design. It is one of a few ranks that spend far longer in MPI
- * than the rest, and that also play another part than those. A rank that has merely been given too
- * little work does what the others do. */
-#include "reporter/analysis/findings/findings.h"
-#include "reporter/util/ranges.h"
+/* Recognizes masters and I/O servers, which wait by design. A server is one of a few ranks that
+ * spend far longer in MPI than the rest, and that also play another part. A rank that has merely
+ * been given too little work does what the others do, and so is no server. */
+#include "reporter/analysis/findings/analysis.h"
 
-struct usual {
-	const struct rank *rank; /* that has the median share of time in MPI */
-	double partners;	 /* the median */
-	bool uses_any_source;
+/* What the ranks of a run are like in general. */
+struct typical {
+	const struct rank *rank; /* the rank with the median share of time in MPI */
+	double partners;	 /* the median number of partners */
+	bool uses_any_source;	 /* most ranks receive from MPI_ANY_SOURCE */
 };
 
 static double mpi_share(const struct rank *rank)
@@ -17,41 +17,38 @@ static double mpi_share(const struct rank *rank)
 
 static int by_mpi_share(const void *a, const void *b)
 {
-	double first = mpi_share(*(const struct rank *const *)a);
-	double second = mpi_share(*(const struct rank *const *)b);
-
-	return (first > second) - (first < second);
+	return ORDER(mpi_share(*(struct rank *const *)a), mpi_share(*(struct rank *const *)b));
 }
 
 static int by_partners(const void *a, const void *b)
 {
-	return compare_leading_ranks(&(*(const struct rank *const *)a)->partners,
-				     &(*(const struct rank *const *)b)->partners);
+	return ORDER((*(struct rank *const *)a)->partners, (*(struct rank *const *)b)->partners);
 }
 
-static struct usual find_usual(const struct run *run)
+static struct typical typical_of(const struct run *run)
 {
 	g_autoptr(GPtrArray) ranks = g_ptr_array_new();
 	unsigned middle = (run->ranks->len - 1) / 2;
 	unsigned any_source_count = 0;
-	struct usual usual;
+	struct typical typical;
 
 	for (unsigned i = 0; i < run->ranks->len; i++) {
 		g_ptr_array_add(ranks, run_rank(run, i));
 		any_source_count += run_rank(run, i)->uses_any_source;
 	}
 	g_ptr_array_sort(ranks, by_mpi_share);
-	usual.rank = ranks->pdata[middle];
+	typical.rank = ranks->pdata[middle];
 	g_ptr_array_sort(ranks, by_partners);
-	usual.partners = ((const struct rank *)ranks->pdata[middle])->partners;
-	usual.uses_any_source = any_source_count > run->ranks->len / 2;
-	return usual;
+	typical.partners = ((const struct rank *)ranks->pdata[middle])->partners;
+	typical.uses_any_source = any_source_count > run->ranks->len / 2;
+	return typical;
 }
 
-/* Whether most of its MPI time is at lines that few ranks reach, or in gathering as their root. */
+/* Returns whether RANK spends most of its MPI time at call sites that under half of the ranks
+ * reach, or as the idle root of MPI_Gather and MPI_Reduce. */
 static bool has_calls_of_its_own(const struct run *run, const struct rank *rank)
 {
-	bool is_idle_root = rank->rank == 0 && mpi_share(rank) > 0.95;
+	bool is_idle_root = rank->rank == 0 && mpi_share(rank) > SERVER_IDLE_ROOT_SHARE;
 	double own_s = 0;
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
@@ -67,28 +64,30 @@ static bool has_calls_of_its_own(const struct run *run, const struct rank *rank)
 	return own_s > rank->mpi_s / 2;
 }
 
-static bool is_server(const struct run *run, const struct rank *rank, const struct usual *usual)
+static bool is_server(const struct run *run, const struct rank *rank, const struct typical *typical)
 {
-	/* One that polls spends much of its waiting between the calls. */
-	if (mpi_share(rank) < MIN(0.25 + mpi_share(usual->rank), 0.9))
+	if (mpi_share(rank) <
+	    MIN(SERVER_MIN_EXTRA_MPI_SHARE + mpi_share(typical->rank), SERVER_IDLE_SHARE))
 		return false;
-	if (rank->uses_any_source && !usual->uses_any_source)
+	if (rank->uses_any_source && !typical->uses_any_source)
 		return true;
-	if (rank->program != usual->rank->program && mpi_share(rank) > 0.9)
+	if (rank->program != typical->rank->program && mpi_share(rank) > SERVER_IDLE_SHARE)
 		return true;
+	/* Of two ranks, neither's partners or call sites are the typical ones. */
 	return run->ranks->len > 2 &&
-	       (rank->partners > 2 * MAX(usual->partners, 1) || has_calls_of_its_own(run, rank));
+	       (rank->partners > SERVER_PARTNERS_FACTOR * MAX(typical->partners, 1) ||
+		has_calls_of_its_own(run, rank));
 }
 
 GArray *findings_servers(const struct run *run)
 {
-	struct usual usual = find_usual(run);
+	struct typical typical = typical_of(run);
 	GArray *servers = ranges_new();
 
 	for (unsigned i = 0; run->ranks->len > 1 && i < run->ranks->len; i++)
-		if (is_server(run, run_rank(run, i), &usual))
+		if (is_server(run, run_rank(run, i), &typical))
 			ranges_append(servers, run_rank(run, i)->rank, run_rank(run, i)->rank);
-	if (ranges_count(servers) > MAX(run->ranks->len / 3, 1))
+	if (ranges_count(servers) > MAX(run->ranks->len / MIN_RANKS_PER_SERVER, 1))
 		g_array_set_size(servers, 0);
 	return servers;
 }

@@ -1,18 +1,19 @@
-/* Where the workers' MPI time went: how much of each site's is waiting for a late rank, and how
- * much is left for the calls themselves. */
+/* Works out where the workers' MPI time went: how much of each call site's time is waiting for a
+ * late rank, and how much is left for the transfer itself. analysis.h explains the terms.
+ *
+ * Waiting is measured only in synchronizing collectives. Elsewhere it is inferred in two steps,
+ * which docs/user/findings.md describes under "Halo codes". */
 #include <math.h>
 
 #include "reporter/analysis/findings/analysis.h"
 
-/* Ranks do not leave a collective together, so shorter waits are part of what it costs. */
-#define LEAST_WAIT_S 100e-6
+static double transfer_s(const struct site_time *time)
+{
+	return time->seconds - time->waiting_s;
+}
 
-/* What a poor network needs. Time beyond a multiple of that cannot be transfer. */
-#define SLOW_LATENCY_S 100e-6
-#define SLOW_BYTES_PER_S 100e6
-#define BEYOND_DOUBT 3
-
-/* No call tells what its requests are, so the run's commonest kind of request stands for all. */
+/* A call such as MPI_Wait does not tell what its requests are, so the class of the run's commonest
+ * nonblocking calls stands for all of them. */
 static enum call_class class_of_requests(const struct run *run)
 {
 	double counts[CALL_CLASS_COUNT] = {0};
@@ -41,129 +42,135 @@ static void list_workers(struct analysis *analysis)
 			g_array_append_vals(analysis->workers, run_rank(run, i), 1);
 }
 
-static double servers_s(const struct analysis *analysis, const struct call_site *site)
+/* Returns the time that all SERVERS together spent at SITE. Without per-rank statistics, that is
+ * known only for a call site that seems to be theirs alone, and is else taken to be 0. */
+static double time_of_servers_s(const GArray *servers, const struct call_site *site)
 {
+	const struct spread *spread = &site->spread;
 	double sum_s = 0;
 
-	if (!site->per_rank) /* then only a site that is theirs alone can be told */
-		return site->spread.ranks <= ranges_count(analysis->servers) &&
-				       ranges_hold(analysis->servers,
-						   site->spread.seconds.max_rank) &&
-				       ranges_hold(analysis->servers, site->spread.seconds.min_rank)
-			       ? site->stats.seconds
-			       : 0;
-	for (unsigned i = 0; analysis->servers->len && i < site->per_rank->len; i++)
-		if (ranges_hold(analysis->servers, site_per_rank(site, i)->rank))
+	if (!site->per_rank && spread->ranks <= ranges_count(servers) &&
+	    ranges_hold(servers, spread->seconds.max_rank) &&
+	    ranges_hold(servers, spread->seconds.min_rank))
+		return site->stats.seconds;
+	for (unsigned i = 0; site->per_rank && servers->len && i < site->per_rank->len; i++)
+		if (ranges_hold(servers, site_per_rank(site, i)->rank))
 			sum_s += site_per_rank(site, i)->stats.seconds;
 	return sum_s;
 }
 
-static void list_costs(struct analysis *analysis)
+/* Fills in site_times, with only the waiting that was measured, and slowest_io_s. */
+static void list_site_times(struct analysis *analysis)
 {
 	const struct run *run = analysis->run;
 	enum call_class requests = class_of_requests(run);
 
-	analysis->costs = g_array_new(false, false, sizeof(struct cost));
+	analysis->site_times = g_array_new(false, false, sizeof(struct site_time));
 	for (unsigned i = 0; i < run->sites->len; i++) {
 		const struct call_site *site = run_site(run, i);
-		double left_out_s = servers_s(analysis, site);
+		double servers_s = time_of_servers_s(analysis->servers, site);
 		double wait_s = call_stats_wait_s(&site->stats);
-		struct cost cost = {site, function_class(site->name),
-				    (site_own_s(site) - left_out_s) / analysis->workers->len,
-				    .is_split = !isnan(wait_s)};
+		struct site_time time = {site, function_class(site->name),
+					 (site_own_s(site) - servers_s) / analysis->workers->len,
+					 .is_measured = !isnan(wait_s)};
 
-		if (cost.class == CALL_COMPLETION)
-			cost.class = requests;
-		if (wait_s >= LEAST_WAIT_S * (double)site->stats.count)
-			cost.waiting_s = MAX(
-				cost.seconds - (site->stats.seconds - wait_s) / run->ranks->len, 0);
-		if (cost.seconds > 0 && cost.class != CALL_LIFECYCLE)
-			g_array_append_val(analysis->costs, cost);
-		if (cost.seconds > 0 && cost.class == CALL_FILE)
+		if (time.class == CALL_COMPLETION)
+			time.class = requests;
+		if (wait_s >= MIN_WAIT_PER_CALL_S * (double)site->stats.count)
+			time.waiting_s = MAX(
+				time.seconds - (site->stats.seconds - wait_s) / run->ranks->len, 0);
+		if (time.seconds > 0 && time.class != CALL_LIFECYCLE)
+			g_array_append_val(analysis->site_times, time);
+		/* The site's maximum cannot be used if it may be a server's or another thread's. */
+		if (time.seconds > 0 && time.class == CALL_FILE)
 			analysis->slowest_io_s +=
-				left_out_s > 0 || site->other_threads_s > 0
-					? cost.seconds
-					: MAX(cost.seconds, site->spread.seconds.max);
+				servers_s > 0 || site->other_threads_s > 0
+					? time.seconds
+					: MAX(time.seconds, site->spread.seconds.max);
 	}
 }
 
-/* How much longer the mean worker is there than the one that is there least. */
-static double unevenness_s(const struct analysis *analysis, const struct cost *cost)
+/* Returns how much longer the mean worker spends at a call site than the worker that spends least
+ * there. It returns 0 for file calls, and where waiting was measured. */
+static double unevenness_s(const struct analysis *analysis, const struct site_time *time)
 {
-	const struct spread *spread = &cost->site->spread;
+	const struct spread *spread = &time->site->spread;
 
-	if (cost->is_split || cost->class == CALL_FILE)
+	if (time->is_measured || time->class == CALL_FILE)
 		return 0;
-	return spread->ranks < analysis->workers->len ? cost->seconds
-						      : MAX(cost->seconds - spread->seconds.min, 0);
+	return spread->ranks < analysis->workers->len ? time->seconds
+						      : MAX(time->seconds - spread->seconds.min, 0);
 }
 
-/* The waiting that uneven work must cause, and that no collective has shown, lies at the sites
- * whose times differ between ranks. */
-static void share_out(struct analysis *analysis, double waiting_s)
+/* Uneven work must have caused WAITING_S more than the collectives have shown. That waiting is put
+ * down to the call sites, in proportion to how much their times differ between ranks. */
+static void distribute_waiting(struct analysis *analysis, double waiting_s)
 {
 	double uneven_s = 0;
 
-	for (unsigned i = 0; i < analysis->costs->len; i++)
-		uneven_s += unevenness_s(analysis, analysis_cost(analysis, i));
-	for (unsigned i = 0; i < analysis->costs->len && uneven_s > 0 && waiting_s > 0; i++) {
-		struct cost *cost = analysis_cost(analysis, i);
+	for (unsigned i = 0; i < analysis->site_times->len; i++)
+		uneven_s += unevenness_s(analysis, analysis_site(analysis, i));
+	for (unsigned i = 0; i < analysis->site_times->len && uneven_s > 0 && waiting_s > 0; i++) {
+		struct site_time *time = analysis_site(analysis, i);
 
-		cost->waiting_s += unevenness_s(analysis, cost) * MIN(waiting_s / uneven_s, 1);
+		time->waiting_s += unevenness_s(analysis, time) * MIN(waiting_s / uneven_s, 1);
 	}
 }
 
-/* Takes the time of a class for waiting if its calls move far too little to need it, and if it is
- * no more than ROOM_S. Returns how much that is. */
-static double infer_waiting(struct analysis *analysis, enum call_class class, double room_s)
+/* Counts the remaining time of the unmeasured call sites of CLASS as waiting, if even a poor
+ * network would have been far quicker, and if that time is at most LIMIT_S. Returns the waiting it
+ * adds. */
+static double infer_waiting(struct analysis *analysis, enum call_class class, double limit_s)
 {
+	/* The root of a collective may have to handle the bytes of all ranks. */
+	double sharing_ranks = class == CALL_COLLECTIVE ? 1 : analysis->workers->len;
 	double needed_s = 0;
 	double taken_s = 0;
 
 	for (unsigned i = 0; i < analysis->run->sites->len; i++) {
 		const struct call_site *site = run_site(analysis->run, i);
-		/* The root of a collective may have to handle the bytes of all. */
-		double ranks = class == CALL_COLLECTIVE ? 1 : analysis->workers->len;
 
 		if (function_class(site->name) == class && isnan(call_stats_wait_s(&site->stats)))
 			needed_s += (double)site->stats.count / analysis->workers->len *
-					    SLOW_LATENCY_S +
-				    (double)site->stats.bytes / ranks / SLOW_BYTES_PER_S;
+					    POOR_NETWORK_LATENCY_S +
+				    (double)site->stats.bytes / sharing_ranks /
+					    POOR_NETWORK_BYTES_PER_S;
 	}
-	for (unsigned i = 0; i < analysis->costs->len; i++)
-		if (analysis_cost(analysis, i)->class == class &&
-		    !analysis_cost(analysis, i)->is_split)
-			taken_s += cost_transfer_s(analysis_cost(analysis, i));
-	if (taken_s < BEYOND_DOUBT * needed_s || taken_s > room_s)
+	for (unsigned i = 0; i < analysis->site_times->len; i++)
+		if (analysis_site(analysis, i)->class == class &&
+		    !analysis_site(analysis, i)->is_measured)
+			taken_s += transfer_s(analysis_site(analysis, i));
+	if (taken_s < POOR_NETWORK_FACTOR * needed_s || taken_s > limit_s)
 		return 0;
-	for (unsigned i = 0; i < analysis->costs->len; i++)
-		if (analysis_cost(analysis, i)->class == class &&
-		    !analysis_cost(analysis, i)->is_split)
-			analysis_cost(analysis, i)->waiting_s = analysis_cost(analysis, i)->seconds;
+	for (unsigned i = 0; i < analysis->site_times->len; i++)
+		if (analysis_site(analysis, i)->class == class &&
+		    !analysis_site(analysis, i)->is_measured)
+			analysis_site(analysis, i)->waiting_s = analysis_site(analysis, i)->seconds;
 	return taken_s;
 }
 
-/* Collectives have shown SHOWN_S of waiting, and no cause is known for EXCESS_S of that. */
-static void measure_moving(struct analysis *analysis, double shown_s, double excess_s)
+/* The collectives have shown SHOWN_S of waiting, of which EXCESS_S has no known cause. The dynamic
+ * imbalance is that excess, plus the waiting that can be inferred at other call sites. */
+static void measure_dynamic_imbalance(struct analysis *analysis, double shown_s, double excess_s)
 {
-	/* A rank can wait only for as long as others work, give or take their calls. */
-	double room_s = 1.25 * analysis->mean_work_s * (analysis->workers->len - 1);
-	double measured_s = CLAMP(excess_s, 0, room_s);
+	double limit_s = MAX_WAIT_PER_WORK * analysis->mean_work_s * (analysis->workers->len - 1);
+	double measured_s = CLAMP(excess_s, 0, limit_s);
 	double inferred_s = 0;
 
-	for (unsigned i = 0; i < analysis->costs->len && excess_s > room_s; i++)
-		analysis_cost(analysis, i)->waiting_s *= 1 - (excess_s - room_s) / shown_s;
+	/* Measured waiting that the others' work cannot account for is counted as transfer. */
+	for (unsigned i = 0; i < analysis->site_times->len && excess_s > limit_s; i++)
+		analysis_site(analysis, i)->waiting_s *= 1 - (excess_s - limit_s) / shown_s;
 	for (enum call_class class = CALL_POINT_TO_POINT; class < CALL_FILE; ++class)
-		inferred_s += infer_waiting(analysis, class, room_s - measured_s - inferred_s);
-	analysis->moving_imbalance_s =
-		MIN(measured_s + inferred_s, analysis->span_s - rank_work_s(analysis->busiest));
-	analysis->moving_is_measured = measured_s >= inferred_s;
+		inferred_s += infer_waiting(analysis, class, limit_s - measured_s - inferred_s);
+	analysis->dynamic_imbalance_s =
+		MIN(measured_s + inferred_s, analysis->duration_s - rank_work_s(analysis->busiest));
+	analysis->is_dynamic_measured = measured_s >= inferred_s;
 }
 
 bool workload_measure(struct analysis *analysis)
 {
 	double shown_s = 0;
-	double caused_s;
+	double explained_s;
 
 	list_workers(analysis);
 	if (analysis->workers->len < 2)
@@ -176,15 +183,15 @@ bool workload_measure(struct analysis *analysis)
 		if (rank_work_s(rank) > rank_work_s(analysis->busiest))
 			analysis->busiest = rank;
 	}
-	analysis->fixed_imbalance_s = rank_work_s(analysis->busiest) - analysis->mean_work_s;
-	list_costs(analysis);
-	for (unsigned i = 0; i < analysis->costs->len; i++)
-		shown_s += analysis_cost(analysis, i)->waiting_s;
-	/* A rank that is long busy with a file keeps the others waiting too. */
-	caused_s = analysis->fixed_imbalance_s + analysis->slowest_io_s -
-		   workload_transfer_s(analysis, CALL_FILE);
-	share_out(analysis, caused_s - shown_s);
-	measure_moving(analysis, shown_s, shown_s - caused_s);
+	analysis->static_imbalance_s = rank_work_s(analysis->busiest) - analysis->mean_work_s;
+	list_site_times(analysis);
+	for (unsigned i = 0; i < analysis->site_times->len; i++)
+		shown_s += analysis_site(analysis, i)->waiting_s;
+	/* A rank that is long busy with a file keeps the others waiting, as uneven work does. */
+	explained_s = analysis->static_imbalance_s + analysis->slowest_io_s -
+		      workload_transfer_s(analysis, CALL_FILE);
+	distribute_waiting(analysis, explained_s - shown_s);
+	measure_dynamic_imbalance(analysis, shown_s, shown_s - explained_s);
 	return true;
 }
 
@@ -192,22 +199,23 @@ double workload_transfer_s(const struct analysis *analysis, enum call_class clas
 {
 	double sum_s = 0;
 
-	for (unsigned i = 0; i < analysis->costs->len; i++)
-		if (analysis_cost(analysis, i)->class == class)
-			sum_s += cost_transfer_s(analysis_cost(analysis, i));
+	for (unsigned i = 0; i < analysis->site_times->len; i++)
+		if (analysis_site(analysis, i)->class == class)
+			sum_s += transfer_s(analysis_site(analysis, i));
 	return sum_s;
 }
 
-const struct cost *workload_costliest(const struct analysis *analysis, enum call_class class)
+const struct call_site *workload_costliest_site(const struct analysis *analysis,
+						enum call_class class)
 {
-	const struct cost *costliest = NULL;
+	const struct site_time *costliest = NULL;
 
-	for (unsigned i = 0; i < analysis->costs->len; i++) {
-		const struct cost *cost = analysis_cost(analysis, i);
+	for (unsigned i = 0; i < analysis->site_times->len; i++) {
+		const struct site_time *time = analysis_site(analysis, i);
 
-		if (cost->class == class &&
-		    (!costliest || cost_transfer_s(cost) > cost_transfer_s(costliest)))
-			costliest = cost;
+		if (time->class == class &&
+		    (!costliest || transfer_s(time) > transfer_s(costliest)))
+			costliest = time;
 	}
-	return costliest;
+	return costliest ? costliest->site : NULL;
 }
