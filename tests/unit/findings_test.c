@@ -742,8 +742,7 @@ static struct profile *killed_after_waits_of(double earlier_s)
 	return profile;
 }
 
-/* The last wait takes 2 s, which is routine if a wait there usually takes over a quarter of that.
- */
+/* The last wait takes 2 s, which is routine if a wait there usually takes over 0.5 s. */
 static void test_routine_wait_at_time_limit(void)
 {
 	assert_kinds(killed_after_waits_of(0.55), "");

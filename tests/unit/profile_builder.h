@@ -107,8 +107,7 @@ static inline struct location source_line(unsigned line, const char *caller)
 				 .line = line};
 }
 
-/* Takes over SITE, which is one rank's, and adds it to the same call site of RUN if there is one.
- */
+/* Takes over SITE, which is one rank's, and joins it with the same call site of RUN, if any. */
 static inline void add_site(struct run *run, struct call_site *site)
 {
 	for (unsigned i = 0; i < run->sites->len; i++) {
@@ -186,8 +185,7 @@ static inline void kill_in_call(struct run *run, const char *ranks, const char *
 }
 
 /* Gives RUN its timeline, once its calls have been added. Each rank is in MPI from the start until
- * UNTIL_S, or until its MPI time is used up, and spreads the rest evenly over the rest of the run.
- */
+ * UNTIL_S, or until its MPI time is used up, and spreads the rest evenly over the time left. */
 static inline void start_in_mpi(struct run *run, double until_s)
 {
 	for (unsigned i = 0; i < run->ranks->len; i++) {

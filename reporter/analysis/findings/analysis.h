@@ -20,7 +20,7 @@ enum rule_input {
 	INPUT_RUN = 1 << 0,
 	/* The run's workers can be compared and are inefficient, and the workload is filled in. */
 	INPUT_WORKLOAD = 1 << 1,
-	/* No finding has explained the workload's static imbalance yet. */
+	/* No finding has explained the static imbalance yet. It goes with INPUT_WORKLOAD. */
 	INPUT_STATIC_IMBALANCE = 1 << 2,
 	/* The analysis is not of a run, but of the job's core time outside all runs. It is made
 	 * once for the job, and what it finds is added to the job's core time. */
@@ -75,13 +75,14 @@ struct analysis {
 /* Returns whether a loss of LOST_S, out of the run's duration, is large enough for a finding. */
 bool loss_is_notable(const struct analysis *analysis, double lost_s);
 
-/* Adds a finding of the kind whose rule is running, and returns it; the analysis owns it. LOST_S is
- * the time by which the fault lengthens the run. It is charged to the CPUs of all ranks, or only to
- * the workers' if the rule needs the workload. With INPUT_OUTSIDE_RUNS, LOST_S is the lost core
- * time itself. The finding names SITE and the ranks in RANGES, and either may be NULL. It takes a
- * reference to RANGES, copies the texts, and gives EVIDENCE a capital first letter. */
-struct finding *add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
-			    GArray *ranges, const char *evidence, const char *next_step);
+/* Adds a finding of the kind whose rule is running. LOST_S is the time by which the fault lengthens
+ * the run. It is charged to the CPUs of all ranks, or only to the workers' if the rule needs the
+ * workload. With INPUT_OUTSIDE_RUNS, LOST_S is the lost core time itself.
+ *
+ * The finding names SITE and the ranks in RANGES, and either may be NULL. It takes a reference to
+ * RANGES, copies the rest, and gives EVIDENCE a capital first letter. */
+void add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
+		 GArray *ranges, const char *evidence, const char *next_step);
 
 /* Formats text as printf() does. The result, like that of each describe_...() function, belongs to
  * the analysis and lasts until all rules have run. */

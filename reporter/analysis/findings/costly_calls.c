@@ -39,8 +39,7 @@ void find_small_messages(struct analysis *analysis)
 	    all.bytes / MAX(all.count, 1) > SMALL_MESSAGES_MAX_MEAN_BYTES ||
 	    small / analysis->workers->len < SMALL_MESSAGES_MIN_PER_S * lost_s)
 		return;
-	/* The time often lies in MPI_Wait, but the line to change is where the messages are sent.
-	 */
+	/* The time often lies in MPI_Wait, but the line to change is the one that sends. */
 	for (unsigned i = 0; i < run->sites->len; i++)
 		if (function_class(run_site(run, i)->name) == CALL_POINT_TO_POINT &&
 		    sizes_below(&run_site(run, i)->sizes, SMALL_MESSAGE_BYTES) >

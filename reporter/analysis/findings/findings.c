@@ -34,8 +34,8 @@ bool loss_is_notable(const struct analysis *analysis, double lost_s)
 	return lost_s >= NOTABLE_S && lost_s >= NOTABLE_SHARE * analysis->duration_s;
 }
 
-struct finding *add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
-			    GArray *ranges, const char *evidence, const char *next_step)
+void add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
+		 GArray *ranges, const char *evidence, const char *next_step)
 {
 	const struct run *run = analysis->run;
 	struct finding *finding = g_new(struct finding, 1);
@@ -56,7 +56,6 @@ struct finding *add_finding(struct analysis *analysis, double lost_s, const stru
 		finding->lost_core_s *= (double)analysis->workers->len / run->ranks->len;
 	analysis->inputs &= ~analysis->kind->rules_out;
 	g_ptr_array_add(analysis->findings, finding);
-	return finding;
 }
 
 const char *describe_call(struct analysis *analysis, const char *name,

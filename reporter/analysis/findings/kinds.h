@@ -6,18 +6,21 @@
  *	void find_something(struct analysis *analysis)
  *
  * The rule calls add_finding() if it finds its fault. The rules run from the top of the table to
- *the bottom, once for each run (MPI_COMM_WORLD) of the job. A row names the rule, and then sets
- *these:
+ * the bottom, once for each run (MPI_COMM_WORLD) of the job. A row names the rule, and then sets:
  *
  *	.name			the kind, as the reports, the JSON and the summary spell it
- *	.needs			the inputs without which the rule is skipped; see enum rule_input in
- *				analysis.h
+ *	.needs			the inputs without which the rule is skipped: one or more bits of
+ *				enum rule_input, which analysis.h explains
  *	.rules_out		the inputs that later rules lose once this rule has found something
  *	.is_always_reported	true if the finding is exempt from MIN_JOB_SHARE, because the fault
  *				keeps a job from its result however little time it costs
  *
- * The table is an X macro, and so has no include guard. analysis.h includes it to declare the
- *rules, and findings.c to list them. In the comments, a rank's "work" is its time outside MPI. */
+ * The table is an X macro, and so has no include guard: analysis.h includes it to declare the
+ * rules, and findings.c to list them.
+ *
+ * A rank's "work" is its time outside MPI. "Transfer" is MPI time that is not waiting for a late
+ * rank. The "static imbalance" is the busiest rank's work less the mean, and the "dynamic
+ * imbalance" is further waiting, for ranks that are late in turn. */
 
 /* ---- Thresholds that all kinds share ---- */
 
@@ -75,8 +78,7 @@ FINDING_KIND(find_singletons, .name = "singletons", .needs = INPUT_RUN, .is_alwa
 FINDING_KIND(find_binding, .name = "binding", .needs = INPUT_RUN)
 
 /* The run has stopped making progress. Its ranks are then not compared, because one that hangs
- * outside MPI would pass for the busiest. A second rule covers the ranks that never got into a run.
- */
+ * outside MPI would pass for the busiest. The second rule is for ranks that hang in MPI_Init. */
 FINDING_KIND(find_stuck, .name = "stuck", .needs = INPUT_RUN, .rules_out = INPUT_WORKLOAD,
 	     .is_always_reported = true)
 FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
@@ -85,8 +87,7 @@ FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
 #define STUCK_MIN_S 0.5
 /* A stall of this length counts however long the run has been. */
 #define STUCK_LONG_S 600
-/* A wait is routine, and no stall, if it is under this many times the mean call at its call site.
- */
+/* A wait is routine, and no stall, if it is under this many times its call site's mean. */
 #define STUCK_ROUTINE_FACTOR 4
 /* Ranks that die in MPI_Init sooner than this have failed to start, which is no hang. */
 #define STUCK_MIN_INIT_S 3

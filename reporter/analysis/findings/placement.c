@@ -1,8 +1,6 @@
 /* The rule for the kind placement: ranks that exchange many bytes are on different nodes, and
  * another order of the ranks would have put them on one. Two other orders are tried, each with as
  * many ranks on every node as the run had. */
-#include <math.h>
-
 #include "reporter/analysis/findings/analysis.h"
 #include "reporter/analysis/nodes.h"
 

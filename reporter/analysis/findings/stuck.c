@@ -10,12 +10,9 @@ static bool is_long_stall(const struct analysis *analysis, double stall_s)
 	       (stall_s >= STUCK_LONG_S || loss_is_notable(analysis, stall_s));
 }
 
-/* Makes FINDING name the call that a stuck rank is in, or was in last. */
-static void name_call(struct finding *finding, const struct current_call *current)
-{
-	finding->call = current->name;
-	finding->location = current->location;
-}
+/* A finding names a call site, and this gives the one of a struct current_call. */
+#define site_of(current)                                                                           \
+	(&(struct call_site){.name = (current)->name, .location = (current)->location})
 
 /* Returns the largest of GROUPS that is in a call or polls and is not the culprit, or NULL. */
 static const struct rank_group *largest_waiting_group(const GPtrArray *groups)
@@ -76,8 +73,9 @@ static void report_stall(struct analysis *analysis, const struct rank_group *cul
 					   describe_call(analysis, waiting->current_call->name,
 							 &waiting->current_call->location),
 					   seconds(analysis->out, stall_s));
-	struct finding *finding = add_finding(
-		analysis, stall_s, NULL, named->ranges,
+
+	add_finding(
+		analysis, stall_s, site_of(named->current_call), named->ranges,
 		culprit ? analysis_printf(analysis, "%s, while %s %s.", wait,
 					  describe_ranks(analysis, culprit->ranges),
 					  describe_culprit(analysis, culprit))
@@ -88,8 +86,6 @@ static void report_stall(struct analysis *analysis, const struct rank_group *cul
 			  "caught in a loop, or have crashed. Its output or a debugger will tell."
 			: "Check that each receive has a send with the same tag and communicator, "
 			  "and that all ranks call the collectives in the same order.");
-
-	name_call(finding, named->current_call);
 }
 
 static void find_stuck_before_finalize(struct analysis *analysis)
@@ -100,8 +96,7 @@ static void find_stuck_before_finalize(struct analysis *analysis)
 	const struct rank_group *culprit = first && first->is_culprit ? first : NULL;
 	double stall_s = states.deadlock_s;
 
-	/* Ranks that poll are never long in one call, so the culprit's time stands in for theirs.
-	 */
+	/* Polling ranks are never long in one call, so the culprit's time stands in for theirs. */
 	if (culprit && stall_s == 0)
 		stall_s =
 			waiting->state == RANK_STATE_POLLING ? culprit->least_s : waiting->least_s;
@@ -120,7 +115,6 @@ static void find_stuck_in_finalize(struct analysis *analysis)
 	g_autoptr(GArray) ranges = ranges_new();
 	const struct current_call *current = NULL;
 	double stall_s = analysis->duration_s;
-	struct finding *finding;
 
 	for (unsigned i = 0; i < analysis->run->ranks->len; i++) {
 		const struct rank *rank = run_rank(analysis->run, i);
@@ -133,15 +127,14 @@ static void find_stuck_in_finalize(struct analysis *analysis)
 	}
 	if (!current || !is_long_stall(analysis, stall_s))
 		return;
-	finding = add_finding(
-		analysis, stall_s, NULL, ranges,
+	add_finding(
+		analysis, stall_s, site_of(current), ranges,
 		analysis_printf(analysis, "%s stayed in %s for %s, and did not come back.",
 				describe_ranks(analysis, ranges),
 				describe_call(analysis, current->name, &current->location),
 				seconds(analysis->out, stall_s)),
 		"Check that every request has completed and every file and window is closed by "
 		"then, and look at the callbacks of MPI_COMM_SELF's attributes, which run there.");
-	name_call(finding, current);
 }
 
 void find_stuck(struct analysis *analysis)

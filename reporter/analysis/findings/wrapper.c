@@ -42,8 +42,8 @@ char *findings_wrapper_advice(const struct run *run)
 
 		if (site->location.caller != candidate->location.caller)
 			continue;
-		/* A Fortran main program has a name of its own. It is told by its starting or
-		 * ending MPI. */
+		/* A function that starts or ends MPI is a main program, which in Fortran has a name
+		 * of its own. */
 		if (is_init_or_finalize(site->name))
 			return NULL;
 		wrapped_s += site_own_s(site);
