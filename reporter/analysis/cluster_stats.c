@@ -4,38 +4,40 @@
 #include <string.h>
 #include <time.h>
 
-enum {
-	/* More than there are MPI functions, so only made-up names are left out. */
-	MAX_WEIGHTS = 512
-};
+/* A list of core times has at most this many names. That is more than there are MPI functions, so
+ * only made-up names are left out. */
+#define MAX_NAMES 512
 
-/* Core time by name. The names are interned. */
-struct weight {
+/* The core time of an MPI function or library. The name is interned. */
+struct named_time {
 	const char *name;
 	double core_s;
 };
 
+#define named_times_new() g_array_new(false, false, sizeof(struct named_time))
+
+/* The running totals of the jobs of one kind in one group. */
 struct kind_sums {
 	double jobs;
 	double core_s;
 	double held_core_s;
 	double imbalance_core_s;
 	double communication_core_s;
-	double split_core_s; /* held by the jobs that state their waiting */
-	double waiting_core_s;
-	GArray *calls; /* these two of struct weight */
-	GArray *libraries;
+	double split_core_s;	   /* held by the jobs that state their waiting */
+	double waiting_core_s;	   /* the part of split_core_s that is waiting */
+	GArray *calls, *libraries; /* of struct named_time */
 };
 
 struct group_sums {
 	double covered_core_s[COVERAGE_COUNT];
-	struct kind_sums *kinds[KIND_COUNT]; /* NULL without a job */
+	struct kind_sums *kinds[KIND_COUNT]; /* NULL for a kind without a job */
 };
 
 struct cluster_stats_sums {
-	GHashTable *groups[GROUPING_COUNT]; /* from interned names to struct group_sums, or NULL */
+	/* Each table maps interned names to struct group_sums. It is NULL if it is not wanted. */
+	GHashTable *groups[GROUPING_COUNT];
 	struct group_sums *all;
-	GArray *libraries;
+	GArray *libraries; /* of struct named_time, over the jobs of all kinds */
 };
 
 const char *grouping_name(enum grouping grouping)
@@ -57,13 +59,13 @@ static unsigned size_class_of(double cpus)
 
 const char *cluster_stats_size_name(unsigned size_class)
 {
-	unsigned most = 1U << size_class;
+	unsigned max_cpus = 1U << size_class;
 	char name[32];
 
-	if (most > 2)
-		g_snprintf(name, sizeof(name), "%u-%u cores", most / 2 + 1, most);
+	if (max_cpus > 2)
+		g_snprintf(name, sizeof(name), "%u-%u cores", max_cpus / 2 + 1, max_cpus);
 	else
-		g_strlcpy(name, most == 1 ? "1 core" : "2 cores", sizeof(name));
+		g_strlcpy(name, max_cpus == 1 ? "1 core" : "2 cores", sizeof(name));
 	return g_intern_string(name);
 }
 
@@ -77,7 +79,7 @@ const char *cluster_stats_time_name(enum grouping grouping, double time_unix_s)
 	return g_intern_string(name);
 }
 
-static const char *name_in(enum grouping grouping, const struct past_job *job)
+static const char *group_name_of(enum grouping grouping, const struct past_job *job)
 {
 	const char *const names[GROUPING_COUNT] = {
 		[BY_USER] = job->user,
@@ -94,57 +96,47 @@ static const char *name_in(enum grouping grouping, const struct past_job *job)
 						     : g_intern_static_string("(unknown)");
 }
 
-static GArray *weights_new(void)
+/* A NULL name is ignored. */
+static void named_times_add(GArray *times, const char *name, double core_s)
 {
-	return g_array_new(false, false, sizeof(struct weight));
-}
-
-static void weights_add(GArray *weights, const char *name, double core_s)
-{
-	for (unsigned i = 0; name && i < weights->len; i++) {
-		if (g_array_index(weights, struct weight, i).name == name) {
-			g_array_index(weights, struct weight, i).core_s += core_s;
+	for (unsigned i = 0; name && i < times->len; i++) {
+		if (g_array_index(times, struct named_time, i).name == name) {
+			g_array_index(times, struct named_time, i).core_s += core_s;
 			return;
 		}
 	}
-	if (name && weights->len < MAX_WEIGHTS)
-		g_array_append_vals(weights, &(struct weight){name, core_s}, 1);
+	if (name && times->len < MAX_NAMES)
+		g_array_append_vals(times, &(struct named_time){name, core_s}, 1);
 }
 
-static int by_falling(double first, double second)
-{
-	return (first < second) - (first > second);
-}
-
-static int compare_portions(const void *a, const void *b)
+static int by_descending_share(const void *a, const void *b)
 {
 	const struct named_share *first = a;
 	const struct named_share *second = b;
-	int order = by_falling(first->share, second->share);
 
-	return order ? order : strcmp(first->name, second->name);
+	return ORDER(second->share, first->share) ?: strcmp(first->name, second->name);
 }
 
-static GArray *portions_of(const GArray *weights, double whole_core_s)
+static GArray *shares_of(const GArray *times, double whole_core_s)
 {
-	GArray *portions = g_array_new(false, false, sizeof(struct named_share));
+	GArray *shares = g_array_new(false, false, sizeof(struct named_share));
 
-	for (unsigned i = 0; i < weights->len; i++) {
-		const struct weight *weight = &g_array_index(weights, struct weight, i);
-		double share = whole_core_s > 0 ? weight->core_s / whole_core_s : NAN;
+	for (unsigned i = 0; i < times->len; i++) {
+		const struct named_time *time = &g_array_index(times, struct named_time, i);
+		double share = whole_core_s > 0 ? time->core_s / whole_core_s : NAN;
 
-		g_array_append_vals(portions, &(struct named_share){weight->name, share}, 1);
+		g_array_append_vals(shares, &(struct named_share){time->name, share}, 1);
 	}
-	g_array_sort(portions, compare_portions);
-	return portions;
+	g_array_sort(shares, by_descending_share);
+	return shares;
 }
 
-static void take_top(struct named_share top[TOP_SHARES], const GArray *weights, double whole_core_s)
+static void take_top(struct named_share top[TOP_SHARES], const GArray *times, double whole_core_s)
 {
-	g_autoptr(GArray) portions = portions_of(weights, whole_core_s);
+	g_autoptr(GArray) shares = shares_of(times, whole_core_s);
 
-	for (unsigned i = 0; i < MIN(portions->len, TOP_SHARES); i++)
-		top[i] = g_array_index(portions, struct named_share, i);
+	for (unsigned i = 0; i < MIN(shares->len, TOP_SHARES); i++)
+		top[i] = g_array_index(shares, struct named_share, i);
 }
 
 static void group_sums_free(void *data)
@@ -168,14 +160,14 @@ static void add_to_group(struct group_sums *group, const struct past_job *job)
 
 	if (!sums) {
 		sums = group->kinds[job->kind] = g_new0(struct kind_sums, 1);
-		sums->calls = weights_new();
-		sums->libraries = weights_new();
+		sums->calls = named_times_new();
+		sums->libraries = named_times_new();
 	}
 	group->covered_core_s[job->coverage] += job->core_s;
 	sums->jobs++;
 	sums->core_s += job->core_s;
-	weights_add(sums->libraries, summary->library, job->core_s);
-	/* They are NAN for all the jobs of a kind, or for none. */
+	named_times_add(sums->libraries, summary->library, job->core_s);
+	/* These core times are NAN for all the jobs of a kind or for none, so no sum is spoilt. */
 	sums->held_core_s += summary->loss.held_core_s;
 	sums->imbalance_core_s += summary->loss.imbalance_core_s;
 	sums->communication_core_s += summary->loss.communication_core_s;
@@ -184,8 +176,8 @@ static void add_to_group(struct group_sums *group, const struct past_job *job)
 		sums->waiting_core_s += summary->wait_share * summary->loss.held_core_s;
 	}
 	for (int i = 0; i < TOP_SHARES && summary->loss.held_core_s > 0; i++)
-		weights_add(sums->calls, summary->calls[i].name,
-			    summary->calls[i].share * summary->loss.held_core_s);
+		named_times_add(sums->calls, summary->calls[i].name,
+				summary->calls[i].share * summary->loss.held_core_s);
 }
 
 static void clear_job(void *job)
@@ -221,7 +213,7 @@ struct cluster_stats *cluster_stats_new(unsigned groupings)
 	g_array_set_clear_func(stats->worst, clear_job);
 	stats->sums = g_new0(struct cluster_stats_sums, 1);
 	stats->sums->all = g_new0(struct group_sums, 1);
-	stats->sums->libraries = weights_new();
+	stats->sums->libraries = named_times_new();
 	for (int grouping = 0; grouping < GROUPING_COUNT; grouping++)
 		if (groupings & 1U << grouping)
 			stats->sums->groups[grouping] =
@@ -240,7 +232,7 @@ void cluster_stats_free(struct cluster_stats *stats)
 	g_free(stats);
 }
 
-static struct group_sums *find_or_add(GHashTable *groups, const char *name)
+static struct group_sums *find_or_add_group(GHashTable *groups, const char *name)
 {
 	struct group_sums *group = g_hash_table_lookup(groups, name);
 
@@ -261,13 +253,13 @@ void cluster_stats_add(struct cluster_stats *stats, const struct past_job *job)
 	stats->last_end_unix_s = MAX(stats->last_end_unix_s, job->end_unix_s);
 	stats->comments[job->comment]++;
 	stats->covered_core_s[job->coverage] += job->core_s;
-	weights_add(stats->sums->libraries, job->summary.library, job->core_s);
+	named_times_add(stats->sums->libraries, job->summary.library, job->core_s);
 	add_to_group(stats->sums->all, job);
 	for (int grouping = 0; grouping < GROUPING_COUNT; grouping++)
 		if (stats->sums->groups[grouping])
-			add_to_group(
-				find_or_add(stats->sums->groups[grouping], name_in(grouping, job)),
-				job);
+			add_to_group(find_or_add_group(stats->sums->groups[grouping],
+						       group_name_of(grouping, job)),
+				     job);
 	if (job->kind != KIND_COMPLETE || isnan(loss->parallel))
 		return;
 	note_if_among_worst(stats->worst, job);
@@ -290,6 +282,7 @@ double cluster_stats_core_s(const struct cluster_stats *stats)
 	return sum_of(stats->covered_core_s);
 }
 
+/* ALL_KINDS is NULL for a group without any job. */
 static struct group group_of(const char *name, const struct group_sums *all_kinds,
 			     enum job_kind kind)
 {
@@ -320,11 +313,10 @@ static int compare_groups(const void *a, const void *b)
 {
 	const struct group *first = a;
 	const struct group *second = b;
-	int order = by_falling(first->loss.lost_core_s, second->loss.lost_core_s);
+	int order = ORDER(second->loss.lost_core_s, first->loss.lost_core_s);
 
-	if (!order)
-		order = by_falling(first->core_s, second->core_s);
-	return order ? order : strverscmp(first->name, second->name);
+	order = order ?: ORDER(second->core_s, first->core_s);
+	return order ?: strverscmp(first->name, second->name);
 }
 
 GArray *cluster_stats_groups(const struct cluster_stats *stats, enum grouping grouping,
@@ -363,6 +355,6 @@ GArray *cluster_stats_libraries(const struct cluster_stats *stats)
 	double core_s = 0;
 
 	for (unsigned i = 0; i < libraries->len; i++)
-		core_s += g_array_index(libraries, struct weight, i).core_s;
-	return portions_of(libraries, core_s);
+		core_s += g_array_index(libraries, struct named_time, i).core_s;
+	return shares_of(libraries, core_s);
 }

@@ -1,8 +1,14 @@
-/* Many jobs, added up by group. Its memory grows with the number of groups, not of jobs. */
+/* The cluster statistics behind `mpi-profile site`: many past jobs, added up by user, account,
+ * program and so on. Jobs are added one at a time and are not kept, so the memory grows with the
+ * number of groups, and not with the number of jobs.
+ *
+ * Jobs of different kinds (enum job_kind in past_job.h) are added up separately, because their
+ * figures cannot be compared. */
 #pragma once
 
 #include "reporter/analysis/past_job.h"
 
+/* What jobs can be grouped by. The week and the day are those of the job's end. */
 enum grouping {
 	BY_USER,
 	BY_ACCOUNT,
@@ -15,67 +21,82 @@ enum grouping {
 };
 
 enum {
-	WORST_JOBS = 10,
-	JOB_SIZE_CLASSES = 32, /* class N has the jobs of up to 2^N CPUs */
-	EFFICIENCY_BANDS = 10, /* of efficiency */
+	WORST_JOBS = 10,       /* how many of the jobs that lost most are kept */
+	JOB_SIZE_CLASSES = 32, /* class N has the jobs of over 2^(N-1) and up to 2^N CPUs */
+	EFFICIENCY_BANDS = 10, /* equal parts of the range of parallel efficiency, from 0 to 1 */
 };
 
-/* The jobs of one kind in one group. */
+/* The totals of the jobs of one kind in one group, such as one user's complete jobs. */
 struct group {
 	const char *name;
 	const char *kind_name;
 	double jobs;
-	double core_s;
+	double core_s; /* the core time that Slurm allocated */
 	struct loss loss;
-	double wait_share; /* over the jobs that state one; NAN if these hold under half the core
-			      time */
-	struct named_share calls[TOP_SHARES];
-	struct named_share libraries[TOP_SHARES];
-	double coverage[COVERAGE_COUNT]; /* shares of the core time of all kinds of that name */
+	/* The share of time spent waiting in collectives, over the jobs that state one. It is NAN
+	 * unless those jobs hold over half of the core time. */
+	double wait_share;
+	struct named_share calls[TOP_SHARES];	  /* the MPI functions that took most time */
+	struct named_share libraries[TOP_SHARES]; /* the MPI libraries with most core time */
+	/* Each coverage's share of the core time of the group's jobs, of whatever kind. */
+	double coverage[COVERAGE_COUNT];
 };
 
 struct cluster_stats {
-	struct period period;
-	const char *cluster; /* NULL unless all the jobs are of one */
-	uint64_t comments[COMMENT_COUNT];
+	struct period period;		  /* for the caller to set */
+	const char *cluster;		  /* NULL unless all the jobs are of one cluster */
+	uint64_t comments[COMMENT_COUNT]; /* the number of jobs, by what their comment holds */
 	double jobs;
-	double covered_core_s[COVERAGE_COUNT];
-	double first_end_unix_s;
-	double last_end_unix_s;
-	/* These two are about complete jobs. */
-	GArray *worst; /* of struct past_job, by falling loss */
+	double covered_core_s[COVERAGE_COUNT]; /* the allocated core time, by coverage */
+	double first_end_unix_s;	       /* when the earliest of the jobs ended */
+	double last_end_unix_s;		       /* when the latest of the jobs ended */
+	/* The complete jobs that lost most core time, as struct past_job, in descending order. */
+	GArray *worst;
+	/* A histogram of the core time that complete jobs held, by size and parallel efficiency. */
 	double held_core_s[JOB_SIZE_CLASSES][EFFICIENCY_BANDS];
 	struct cluster_stats_sums *sums; /* private */
 };
 
 typedef struct cluster_stats cluster_stats_t;
 
-/* GROUPINGS has a bit for each enum grouping that is wanted. */
+/* Returns statistics without any job. GROUPINGS has the bit 1 << G set for each enum grouping G
+ * that will be asked for. */
 struct cluster_stats *cluster_stats_new(unsigned groupings);
+
+/* Frees STATS, which must not be NULL. g_autoptr(cluster_stats_t) calls this too. */
 void cluster_stats_free(struct cluster_stats *stats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cluster_stats_t, cluster_stats_free)
 
+/* Adds JOB, which must have been through past_job_classify(). STATS copies what it keeps. */
 void cluster_stats_add(struct cluster_stats *stats, const struct past_job *job);
 
-/* An array of struct group: by falling loss, then by falling core time, then by name. */
+/* Returns the groups that have a job of KIND, as an array of struct group that the caller unrefs.
+ * They come by descending loss, then by descending core time, then by name. GROUPING must have been
+ * given to cluster_stats_new(). */
 GArray *cluster_stats_groups(const struct cluster_stats *stats, enum grouping grouping,
 			     enum job_kind kind);
 
-/* The group of that NAME, which has no jobs if there is none. */
+/* Returns the totals of the jobs of KIND in the group NAME, which has 0 jobs if there are none.
+ * NAME must be interned, and GROUPING must have been given to cluster_stats_new(). */
 struct group cluster_stats_group(const struct cluster_stats *stats, enum grouping grouping,
 				 const char *name, enum job_kind kind);
 
-/* All the jobs of one kind. */
+/* Returns the totals of all the jobs of KIND, as a group named "total". */
 struct group cluster_stats_total(const struct cluster_stats *stats, enum job_kind kind);
 
+/* Returns the core time that Slurm allocated to all the jobs, of whatever kind. */
 double cluster_stats_core_s(const struct cluster_stats *stats);
 
-/* Every library, with its share of the core time of the jobs that name one: an array of struct
- * portion, by falling share. */
+/* Returns every MPI library with its share of the core time of the jobs that name one. The result
+ * is an array of struct named_share in descending order, which the caller unrefs. */
 GArray *cluster_stats_libraries(const struct cluster_stats *stats);
 
+/* Returns the name of GROUPING that users give to --by, such as "user". */
 const char *grouping_name(enum grouping grouping);
 
-/* The interned names of groups: "5-8 cores"; "2026-W52" or "2026-12-25", in local time. */
+/* Returns the interned name of the BY_SIZE group of a size class, such as "5-8 cores". */
 const char *cluster_stats_size_name(unsigned size_class);
+
+/* Returns the interned name of the group that holds a moment, in local time: "2026-W52" if GROUPING
+ * is BY_WEEK, and "2026-12-25" if it is BY_DAY. */
 const char *cluster_stats_time_name(enum grouping grouping, double time_unix_s);

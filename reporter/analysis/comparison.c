@@ -1,13 +1,14 @@
-/* A rebuild moves lines and addresses, but seldom a call out of its function. So sites are matched
- * only within a family: the calls of one MPI function from one function of the program. */
+/* A rebuild moves lines and addresses, but seldom moves a call out of its function. So call sites
+ * are matched only within a "family": the calls of one MPI function from one function of the
+ * program. */
 #include "reporter/analysis/comparison.h"
 
 #include <math.h>
 #include <string.h>
 
 struct family {
-	const char *name;
-	GArray *members[SIDES]; /* of struct amount, each of one site */
+	const char *name;	/* of the MPI function */
+	GArray *members[SIDES]; /* of struct amount: the call sites that are not matched yet */
 };
 
 #define member(family, side, index) (&g_array_index((family)->members[side], struct amount, index))
@@ -46,13 +47,13 @@ static int compare_locations(const void *a, const void *b)
 	const struct location *second = &((const struct amount *)b)->location;
 	uint64_t first_at = first->file ? first->line : first->offset;
 	uint64_t second_at = second->file ? second->line : second->offset;
-	int order = strcmp(file_name(first), file_name(second));
 
-	return order ? order : (first_at > second_at) - (first_at < second_at);
+	return strcmp(file_name(first), file_name(second)) ?: ORDER(first_at, second_at);
 }
 
-/* Without what compilers add to a name, as in "halo.constprop.0", "halo_" and "halo(int)". A
- * program without symbols may have been renamed. */
+/* Returns a key that is equal for the call sites of one family. It leaves out what compilers add to
+ * a function's name, as in "halo.constprop.0", "halo_" and "halo(int)". Code without symbols goes
+ * by its file, but not by the program's own, which may have been renamed. */
 static char *family_key(const struct run *run, const struct call_site *site)
 {
 	const char *caller = site->location.caller;
@@ -97,7 +98,8 @@ static void add_site(GTree *families, int side, const struct run *run, const str
 	g_array_append_val(family->members[side], amount);
 }
 
-/* A place may have come from several runs and stacks. */
+/* One source location may have come from several runs and call stacks, and still counts as one
+ * site. */
 static void add_member(void *sum, const void *more)
 {
 	amount_add(sum, more);
@@ -114,22 +116,23 @@ static bool has_same_calls(const struct amount *a, const struct amount *b)
 	return a->count == b->count && a->bytes == b->bytes;
 }
 
-/* The one member of that SIDE which is LIKE the amount, or -1 if there are none or several. */
-static int find_only(const struct family *family, int side, const struct amount *amount,
-		     __typeof__(has_same_location) *like)
+/* Returns the index of the member on SIDE that MATCHES the AMOUNT, or -1 if none or several do. */
+static int find_only_match(const struct family *family, int side, const struct amount *amount,
+			   __typeof__(has_same_location) *matches)
 {
 	int found = -1;
 
 	for (unsigned i = 0; i < family->members[side]->len; i++) {
-		if (like(amount, member(family, side, i)) && found >= 0)
+		if (matches(amount, member(family, side, i)) && found >= 0)
 			return -1;
-		if (like(amount, member(family, side, i)))
+		if (matches(amount, member(family, side, i)))
 			found = (int)i;
 	}
 	return found;
 }
 
-/* Either index may be -1. */
+/* Moves the members at the indexes BEFORE and AFTER out of FAMILY, into one new element of CHANGES.
+ * An index of -1 means that the side has no such call site. */
 static void take_pair(struct family *family, int before, int after, GArray *changes)
 {
 	struct change change = {.name = family->name};
@@ -144,17 +147,22 @@ static void take_pair(struct family *family, int before, int after, GArray *chan
 	g_array_append_val(changes, change);
 }
 
-static void pair_like(struct family *family, __typeof__(has_same_location) *like, GArray *changes)
+/* Takes the pairs of members that match each other and nothing else. */
+static void pair_unique_matches(struct family *family, __typeof__(has_same_location) *matches,
+				GArray *changes)
 {
 	for (int i = (int)family->members[BEFORE]->len; i-- > 0;) {
-		int partner = find_only(family, AFTER, member(family, BEFORE, i), like);
+		int partner = find_only_match(family, AFTER, member(family, BEFORE, i), matches);
 
-		if (partner >= 0 && find_only(family, BEFORE, member(family, BEFORE, i), like) == i)
+		if (partner >= 0 &&
+		    find_only_match(family, BEFORE, member(family, BEFORE, i), matches) == i)
 			take_pair(family, i, partner, changes);
 	}
 }
 
-static bool is_of_one_build(const struct family *family)
+/* Returns whether both sides are of one build, and either both or neither have source lines. Their
+ * locations can then be compared. */
+static bool has_same_build(const struct family *family)
 {
 	const struct location *first;
 
@@ -166,27 +174,32 @@ static bool is_of_one_build(const struct family *family)
 	       !first->file == !member(family, AFTER, 0)->location.file;
 }
 
+/* Pairs the call sites of one family, and appends the pairs to CHANGES. Within one build, sites are
+ * paired by their location. Otherwise they are paired in source order if both sides have equally
+ * many; if not, first by their counts and bytes. Returns false, so that g_tree_foreach() goes
+ * on. */
 static int match_family(void *key, void *value, void *changes)
 {
 	struct family *family = value;
 	GArray *before = family->members[BEFORE];
 	GArray *after = family->members[AFTER];
 	struct change rest = {.name = family->name};
-	bool is_exact;
+	bool is_same_build;
 
 	sort_and_join(before, compare_locations, add_member);
 	sort_and_join(after, compare_locations, add_member);
-	is_exact = is_of_one_build(family);
-	if (is_exact || before->len != after->len)
-		pair_like(family, is_exact ? has_same_location : has_same_calls, changes);
-	while (!is_exact && before->len && before->len == after->len)
+	is_same_build = has_same_build(family);
+	if (is_same_build || before->len != after->len)
+		pair_unique_matches(family, is_same_build ? has_same_location : has_same_calls,
+				    changes);
+	while (!is_same_build && before->len && before->len == after->len)
 		take_pair(family, 0, 0, changes);
-	if (is_exact || before->len == 0 || after->len == 0) {
+	if (is_same_build || before->len == 0 || after->len == 0) {
 		while (before->len || after->len)
 			take_pair(family, before->len ? 0 : -1, before->len ? -1 : 0, changes);
 		return false;
 	}
-	/* Nothing tells which is which, but their sums can be compared. */
+	/* Nothing tells which of the remaining sites is which, but their sums can be compared. */
 	for (int side = 0; side < SIDES; side++)
 		for (unsigned i = 0; i < family->members[side]->len; i++)
 			amount_add(&rest.amounts[side], member(family, side, i));
@@ -194,12 +207,12 @@ static int match_family(void *key, void *value, void *changes)
 	return false;
 }
 
-static int by_falling_change(const void *a, const void *b)
+static int by_descending_change(const void *a, const void *b)
 {
-	return (fabs(change_s(a)) < fabs(change_s(b))) - (fabs(change_s(a)) > fabs(change_s(b)));
+	return ORDER(fabs(change_s(b)), fabs(change_s(a)));
 }
 
-/* The families come by name, so a function's sites are together. */
+/* The families are visited in the order of their keys, so an MPI function's sites are adjacent. */
 static GArray *sum_by_function(const GArray *sites)
 {
 	GArray *functions = g_array_new(false, true, sizeof(struct change));
@@ -235,8 +248,8 @@ struct comparison comparison_of(const struct profile *before, const struct profi
 	}
 	g_tree_foreach(families, match_family, comparison.sites);
 	comparison.functions = sum_by_function(comparison.sites);
-	g_array_sort(comparison.functions, by_falling_change);
-	g_array_sort(comparison.sites, by_falling_change);
+	g_array_sort(comparison.functions, by_descending_change);
+	g_array_sort(comparison.sites, by_descending_change);
 	return comparison;
 }
 

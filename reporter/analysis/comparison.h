@@ -1,41 +1,54 @@
-/* Two jobs side by side. Calls are means over the ranks of a run, summed over its job's runs, so
- * that jobs of different sizes can be compared. */
+/* Matches the MPI functions and call sites of two jobs, for `mpi-profile diff`. The program may
+ * have been rebuilt in between, so that its lines and addresses have moved.
+ *
+ * Every figure is the mean over the ranks of a run, summed over the job's runs, so that jobs of
+ * different sizes can be compared. The calls that start and end MPI are left out. */
 #pragma once
 
 #include "reporter/model/profile.h"
 
+/* These index the arrays that have an element for each of the two jobs. */
 enum {
 	BEFORE,
 	AFTER,
 	SIDES
 };
 
+/* What the mean rank of one job did at one or more call sites. */
 struct amount {
 	double count, seconds, bytes;
-	double wait_s;		  /* NAN if it is unknown */
-	struct location location; /* the first of so many sites */
-	unsigned sites;
-	bool is_estimated; /* its time */
+	double wait_s;		  /* the part of the seconds spent waiting; NAN if it is unknown */
+	struct location location; /* of the first of the call sites */
+	unsigned sites;		  /* how many call sites are added up; 0 if the job has none */
+	bool is_estimated;	  /* the seconds come from timing only some of the calls */
 };
 
-/* A function, or sites that are taken for the same. One side may have none. */
+/* One row of the comparison: an MPI function, or call sites that are taken to correspond. Call
+ * sites that cannot be told apart share a row, and a site that only one job has gets a row of its
+ * own. */
 struct change {
-	const char *name;
+	const char *name; /* of the MPI function */
 	struct amount amounts[SIDES];
 };
 
+/* Both arrays hold struct change, in descending order of the absolute change in time. */
 struct comparison {
 	const struct profile *profiles[SIDES];
-	GArray *functions; /* both of struct change, by the falling size of the change in time */
+	GArray *functions;
 	GArray *sites;
 };
 
+/* Returns how much longer the second job took in this row. It is negative for a gain. */
 static inline double change_s(const struct change *change)
 {
 	return change->amounts[AFTER].seconds - change->amounts[BEFORE].seconds;
 }
 
+/* Compares two profiles, which must outlive the result. The caller frees the result with
+ * comparison_clear(). */
 struct comparison comparison_of(const struct profile *before, const struct profile *after);
+
+/* Frees what COMPARISON holds. g_auto(comparison_t) calls this at the end of the scope. */
 void comparison_clear(struct comparison *comparison);
 
 typedef struct comparison comparison_t;

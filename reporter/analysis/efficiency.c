@@ -18,7 +18,7 @@ static void add_waiting(struct time_sums *sums, const struct call_site *site)
 	}
 }
 
-/* A run is measured up to MPI_Finalize. But if all of its ranks have got there, and it then hangs,
+/* A run is measured up to MPI_Finalize. But if all of its ranks have got there and it then hangs,
  * it still holds its CPUs, as it would in any other call. */
 static double hung_in_finalize_s(const struct rank *rank, bool all_have_finalized)
 {
@@ -27,22 +27,22 @@ static double hung_in_finalize_s(const struct rank *rank, bool all_have_finalize
 		       : 0;
 }
 
-/* A rank that ends early waits in Finalize, so the longest rank sets the clock. */
-static double span_of(const struct run *run)
+/* A rank that ends early waits in MPI_Finalize, so the longest rank sets the duration. */
+static double run_duration_s(const struct run *run)
 {
 	bool all_have_finalized = run_unfinished_ranks(run) == 0;
-	double span_s = 0;
+	double longest_s = 0;
 
 	for (unsigned i = 0; i < run->ranks->len; i++)
-		span_s = fmax(span_s,
-			      run_rank(run, i)->elapsed_s +
-				      hung_in_finalize_s(run_rank(run, i), all_have_finalized));
-	return span_s;
+		longest_s = fmax(longest_s,
+				 run_rank(run, i)->elapsed_s +
+					 hung_in_finalize_s(run_rank(run, i), all_have_finalized));
+	return longest_s;
 }
 
 struct time_sums time_sums_of_run(const struct run *run)
 {
-	struct time_sums sums = {.span_s = span_of(run), .has_caveats = run->caveats != 0};
+	struct time_sums sums = {.span_s = run_duration_s(run), .has_caveats = run->caveats != 0};
 	bool all_have_finalized = run_unfinished_ranks(run) == 0;
 	double busiest_s = 0;
 
@@ -106,6 +106,8 @@ static double share(double part, double whole)
 
 struct efficiency efficiency_of(struct time_sums sums)
 {
+	/* Collectives whose waiting is unknown are ignored while they take at most 1% of the
+	 * time. */
 	bool knows_waiting = sums.synchronizing_s - sums.split_s <= sums.elapsed_s / 100;
 
 	if (sums.has_caveats)
@@ -118,13 +120,14 @@ struct efficiency efficiency_of(struct time_sums sums)
 		.wait_share = knows_waiting ? share(sums.wait_s, sums.elapsed_s) : NAN,
 		.balance_within_nodes = share(sums.busiest_node_core_s, sums.busiest_core_s),
 		.balance_between_nodes = share(sums.useful_core_s, sums.busiest_node_core_s),
+		/* Other threads have over a tenth of all the time in MPI. */
 		.is_estimated = sums.other_threads_s > (sums.mpi_s + sums.other_threads_s) / 10,
 	};
 }
 
-double run_cost_core_s(const struct run *run)
+static double run_cost_core_s(const struct run *run)
 {
-	return run->cpus * span_of(run);
+	return run->cpus * run_duration_s(run);
 }
 
 double profile_cost_core_s(const struct profile *profile)
@@ -136,12 +139,12 @@ double profile_cost_core_s(const struct profile *profile)
 	return core_s;
 }
 
-static int by_falling_cost(const void *a, const void *b, void *runs)
+static int by_descending_cost(const void *a, const void *b, void *runs)
 {
 	double first = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)a]);
 	double second = run_cost_core_s(((GPtrArray *)runs)->pdata[*(const unsigned *)b]);
 
-	return (first < second) - (first > second);
+	return ORDER(second, first);
 }
 
 GArray *profile_runs_by_cost(const struct profile *profile)
@@ -150,22 +153,13 @@ GArray *profile_runs_by_cost(const struct profile *profile)
 
 	for (unsigned i = 0; i < profile->runs->len; i++)
 		g_array_append_val(order, i);
-	g_array_sort_with_data(order, by_falling_cost, profile->runs);
+	g_array_sort_with_data(order, by_descending_cost, profile->runs);
 	return order;
 }
 
 const struct run *profile_costliest_run(const struct profile *profile)
 {
-	const struct run *costliest = NULL;
-	double most_core_s = -1;
+	g_autoptr(GArray) order = profile_runs_by_cost(profile);
 
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		double core_s = run_cost_core_s(profile->runs->pdata[i]);
-
-		if (core_s > most_core_s) {
-			most_core_s = core_s;
-			costliest = profile->runs->pdata[i];
-		}
-	}
-	return costliest;
+	return order->len ? profile->runs->pdata[g_array_index(order, unsigned, 0)] : NULL;
 }

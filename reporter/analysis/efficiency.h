@@ -1,52 +1,69 @@
-/* The POP efficiency metrics: docs/user/report.md defines them. */
+/* The efficiency metrics of the POP centre of excellence, for a run (one MPI_COMM_WORLD) or a whole
+ * job, and the core time that runs hold. docs/user/report.md defines the metrics.
+ *
+ * They take two steps: time_sums_of_...() adds up times, and efficiency_of() turns the sums into
+ * ratios. A rank's "work" is its time outside MPI. */
 #pragma once
 
 #include "reporter/model/profile.h"
 
-/* Sums that add up over runs, and from which the metrics follow. */
+/* The times from which the metrics follow. Those of a job are the sums of those of its runs. */
 struct time_sums {
-	double elapsed_s; /* these three over ranks */
-	double mpi_s;
-	double other_threads_s;
-	/* Also over ranks: the time in synchronizing collectives, how much of that has been split,
-	 * and the waiting in it. */
-	double synchronizing_s, split_s, wait_s;
-	double span_s;	    /* the longest rank's elapsed time */
-	double paused_s;    /* the most that a rank left out */
-	double suspended_s; /* likewise */
-	bool has_unequal_intervals;
-	bool has_caveats; /* so that no metric is known */
-	/* The run's CPUs times its span, its busiest rank's time outside MPI, the mean on its
-	 * busiest node, and the mean rank's. Worlds of one rank, and runs with unlike windows, add
-	 * nothing here. */
-	double held_core_s;
-	double busiest_core_s;
-	double busiest_node_core_s;
-	double useful_core_s;
+	/* These six are summed over the ranks. */
+	double elapsed_s;
+	double mpi_s;		/* in MPI calls of the thread that started MPI */
+	double other_threads_s; /* in MPI calls of other threads */
+	double synchronizing_s; /* the part of mpi_s in collectives that wait for all members */
+	double split_s;		/* the part of synchronizing_s whose waiting could be measured */
+	double wait_s;		/* the part of split_s that is waiting for a late rank */
+
+	/* These three are the maximum over a run's ranks. */
+	double span_s;	    /* the elapsed time, and so the run's duration */
+	double paused_s;    /* the time that MPI_Pcontrol left out of the elapsed time */
+	double suspended_s; /* the time that was left out because the job was suspended */
+
+	bool has_unequal_intervals; /* pauses left one rank measured far less than another */
+	bool has_caveats;	    /* a run has an enum caveat, so that no metric is known */
+
+	/* Each of these is a time multiplied by the run's CPUs. A run adds nothing to them if only
+	 * one of its ranks was seen, or if it has unequal intervals. */
+	double held_core_s;	    /* the duration: the manual's sum A */
+	double busiest_core_s;	    /* the busiest rank's work: sum B */
+	double busiest_node_core_s; /* the mean work on the busiest node */
+	double useful_core_s;	    /* the mean work of all ranks: sum C */
 };
 
-/* Each lies in 0..1, or is NAN if it is unknown. */
+/* Each metric lies between 0 and 1, or is NAN if it is unknown. */
 struct efficiency {
-	double mpi_share;
-	double parallel;
-	double load_balance;
-	double communication;
-	double wait_share;
+	double mpi_share;     /* of the ranks' elapsed time */
+	double parallel;      /* load_balance times communication */
+	double load_balance;  /* the mean work over the busiest rank's */
+	double communication; /* the busiest rank's work over the duration */
+	double wait_share;    /* the waiting in collectives over the ranks' elapsed time */
 	double balance_within_nodes, balance_between_nodes; /* their product is load_balance */
-	bool is_estimated; /* other threads made too many of the calls to be left out of account */
+	bool is_estimated; /* other threads, which the metrics ignore, had much of the MPI time */
 };
 
-/* What POP calls acceptable. */
+/* POP calls an efficiency acceptable from this value on. */
 #define EFFICIENCY_ACCEPTABLE 0.8
 
+/* Adds up the times of RUN. If all its ranks have reached MPI_Finalize and some hang there, the
+ * hang counts as elapsed time and as time in MPI. */
 struct time_sums time_sums_of_run(const struct run *run);
+
+/* Adds up the times of all the runs of PROFILE. */
 struct time_sums time_sums_of_profile(const struct profile *profile);
+
+/* Works the metrics out from SUMS. */
 struct efficiency efficiency_of(struct time_sums sums);
 
-/* The run that held the most core time, or NULL if there is none. */
-const struct run *profile_costliest_run(const struct profile *profile);
-double run_cost_core_s(const struct run *run);
+/* Returns the core time that all the runs of PROFILE held. A run's "cost" is its core time: its
+ * CPUs times its duration. Unlike in held_core_s, every run counts. */
 double profile_cost_core_s(const struct profile *profile);
 
-/* The indexes of the runs, as unsigned, by falling cost. */
+/* Returns the indexes of the runs of PROFILE, as an array of unsigned, in descending order of core
+ * time. Runs of equal cost keep their order. The caller unrefs the array. */
 GArray *profile_runs_by_cost(const struct profile *profile);
+
+/* Returns the run of PROFILE that held the most core time, or NULL if there is no run. */
+const struct run *profile_costliest_run(const struct profile *profile);

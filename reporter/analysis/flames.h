@@ -1,18 +1,24 @@
-/* The sampled stacks by function, as a flame graph has them. */
+/* Turns the stack samples of a run, which the option `sample` takes, into the tree of a flame
+ * graph. The samples are kept by code address, whereas this tree has one box for each function on
+ * each call path. The HTML report draws it, and `show --folded` prints it. */
 #pragma once
 
 #include "reporter/model/run.h"
 
-/* Flame 0 is the program, and a parent comes first. */
+/* One box of the graph: a function, as called through one path. */
 struct flame {
-	uint32_t parent;
-	unsigned depth;
-	const char *name;
-	bool is_in_mpi;
-	double own_s, total_s;
+	uint32_t parent;  /* the index of its caller's box */
+	unsigned depth;	  /* 0 for the root */
+	const char *name; /* of the function, or a label in parentheses; not to be freed */
+	bool is_in_mpi;	  /* it is an MPI function, or is called from one */
+	double own_s;	  /* the CPU time of all ranks in the function itself */
+	double total_s;	  /* own_s, plus the time in all that the function calls */
 };
 
-#define flames_at(flames, index) (&g_array_index(flames, struct flame, index))
-
-/* RUN has stacks. */
+/* Builds the flame graph of RUN, which must have stack samples. Returns an array of struct flame in
+ * which box 0 is the root, named after the program, and each box comes after its parent. The caller
+ * unrefs the array. */
 GArray *flames_of(const struct run *run);
+
+/* Gives a pointer to the box at INDEX of an array from flames_of(). */
+#define flames_at(flames, index) (&g_array_index(flames, struct flame, index))

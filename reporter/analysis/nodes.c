@@ -2,18 +2,17 @@
 
 #include <string.h>
 
-static int by_falling_mean(const void *a, const void *b)
+static int by_descending_mean(const void *a, const void *b)
 {
 	const struct node *first = a;
 	const struct node *second = b;
 
-	if (first->mean_s == second->mean_s)
-		return strverscmp(first->host, second->host);
-	return first->mean_s < second->mean_s ? 1 : -1;
+	return ORDER(second->mean_s, first->mean_s) ?: strverscmp(first->host, second->host);
 }
 
 GArray *nodes_of(const GArray *ranks)
 {
+	/* A node's number is its index plus 1, so that 0 can stand for a new host. */
 	g_autoptr(GHashTable) number_by_host = g_hash_table_new(NULL, NULL);
 	GArray *nodes = g_array_new(false, false, sizeof(struct node));
 
@@ -36,6 +35,6 @@ GArray *nodes_of(const GArray *ranks)
 		node->least_s = MIN(node->least_s, work_s);
 		node->most_s = MAX(node->most_s, work_s);
 	}
-	g_array_sort(nodes, by_falling_mean);
+	g_array_sort(nodes, by_descending_mean);
 	return nodes;
 }

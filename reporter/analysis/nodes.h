@@ -1,15 +1,18 @@
-/* The work of ranks, by the host that they ran on. */
+/* Groups ranks by the node that they ran on, so that the nodes' work can be compared. A rank's
+ * "work" is its time outside MPI. */
 #pragma once
 
 #include "reporter/model/run.h"
 
 struct node {
-	const char *host;
+	const char *host; /* interned */
 	uint32_t ranks;
-	double least_s, mean_s, most_s; /* that one of those spent outside MPI */
+	double least_s, mean_s, most_s; /* the minimum, mean and maximum work of a rank there */
 };
 
-/* RANKS is of struct rank. Returns an array of struct node, by falling mean. */
+/* Groups RANKS, an array of struct rank, by host. Returns an array of struct node in descending
+ * order of mean work, and then by host name. The caller unrefs it. */
 GArray *nodes_of(const GArray *ranks);
 
+/* Gives a pointer to the node at INDEX of an array from nodes_of(). */
 #define nodes_at(nodes, index) (&g_array_index(nodes, struct node, index))

@@ -114,7 +114,8 @@ void past_job_fit(struct past_job *job)
 void past_job_classify(struct past_job *job)
 {
 	job->coverage = coverage_of(job->summary.state);
-	/* The figures of a state that a later version adds may mean something else. */
+	/* An unknown state counts as not profiled. A later version may have added it, and its
+	 * figures may mean something else. */
 	if (job->coverage >= COVERAGE_NO_MPI)
 		job->summary = summary_unknown();
 	job->kind = kind_of(job);

@@ -1,29 +1,37 @@
-/* A job that has ended, as accounting and its summary describe it. */
+/* A job that has ended, as Slurm's accounting describes it. This is what `mpi-profile list` prints
+ * and what the cluster statistics add up, without reading any profile.
+ *
+ * All that is known of the job's use of MPI comes from its "summary": the one line that the
+ * reporter wrote into a comment field of its accounting record (docs/user/formats.md). */
 #pragma once
 
 #include "reporter/analysis/efficiency.h"
 
+/* A list of the largest MPI functions or libraries has at most this many. */
 enum {
 	TOP_SHARES = 3
 };
 
-/* A function's share of the ranks' time, or a library's of the core time. */
+/* An MPI function with its share of the ranks' time, or an MPI library with its share of the core
+ * time. */
 struct named_share {
-	const char *name; /* NULL after the last */
+	const char *name; /* NULL in the unused elements at the end of a list */
 	double share;
 };
 
-/* Only jobs of one kind are ranked against each other. */
+/* How far a job's figures can be compared. Only jobs of one kind are ranked against each other. The
+ * kinds before KIND_UNRATED have an efficiency, and the others have none. */
 enum job_kind {
-	KIND_COMPLETE,
-	KIND_PARTIAL,
-	KIND_GPU,
-	KIND_UNRATED, /* MPI ran, but has no efficiency: worlds of one rank, mostly */
-	KIND_NO_MPI,
-	KIND_UNPROFILED,
+	KIND_COMPLETE,	 /* every rank was seen, and finished */
+	KIND_PARTIAL,	 /* it was killed, or lacks ranks */
+	KIND_GPU,	 /* it had a GPU, whose work is not measured */
+	KIND_UNRATED,	 /* MPI ran, but has no efficiency: mostly runs of one rank */
+	KIND_NO_MPI,	 /* it was profiled, but no MPI was seen */
+	KIND_UNPROFILED, /* it has no summary, or one that says that it was not profiled */
 	KIND_COUNT
 };
 
+/* How much of a job the profiler saw, whether or not the job has a GPU or an efficiency. */
 enum coverage {
 	COVERAGE_PROFILED,
 	COVERAGE_PARTIAL,
@@ -32,43 +40,48 @@ enum coverage {
 	COVERAGE_COUNT
 };
 
-/* What follows from the sums A, B and C. Where there are none, all is NAN or NULL. */
+/* The core time that one or more jobs held and lost, and their POP metrics (efficiency.h). If the
+ * core times are unknown, every number is NAN and the cause is NULL. */
 struct loss {
 	double held_core_s;
-	double lost_core_s;
-	double imbalance_core_s;
-	double communication_core_s;
+	double lost_core_s;	     /* the sum of the next two */
+	double imbalance_core_s;     /* lost because the ranks' work is uneven */
+	double communication_core_s; /* lost while even the busiest rank was not working */
 	double parallel;
 	double load_balance;
 	double communication;
-	const char *cause;
+	const char
+		*cause; /* the larger loss, "imbalance" or "communication"; NULL without a loss */
 };
 
-/* A summary line. Strings are interned. What the line lacks is NULL or NAN. */
+/* A parsed summary. Its strings are interned, and what the line lacks is NULL or NAN. The program,
+ * library, ranks and calls are those of the run that held the most core time. */
 struct summary {
-	const char *state;
+	const char *state; /* as profile_state_name() spells it */
 	const char *program;
-	const char *library;
-	const char *finding; /* the kind of the first */
+	const char *library; /* the MPI library */
+	const char *finding; /* the kind of the job's first finding */
 	double ranks;
-	double seconds;
-	double mpi_share;
-	double wait_share;
+	double seconds;	   /* the sum of the runs' durations */
+	double mpi_share;  /* of the ranks' time */
+	double wait_share; /* of the ranks' time, spent waiting in collectives */
 	struct loss loss;
-	struct named_share calls[TOP_SHARES];
-	bool is_estimated;
-	bool was_paused;
+	struct named_share calls[TOP_SHARES]; /* the MPI functions that took most time */
+	bool is_estimated; /* other threads, which the metrics ignore, had much of the MPI time */
+	bool was_paused;   /* MPI_Pcontrol left some time out */
 };
 
+/* What a comment field of an accounting record holds. Of two fields, the higher value counts. */
 enum comment {
 	COMMENT_NONE,
-	COMMENT_FOREIGN,
-	COMMENT_DAMAGED,
-	COMMENT_OURS,
+	COMMENT_FOREIGN, /* another tool's text */
+	COMMENT_DAMAGED, /* a summary that cannot be parsed */
+	COMMENT_OURS,	 /* a valid summary */
 	COMMENT_COUNT
 };
 
-/* Strings are valid UTF-8, and all but the first two are interned. */
+/* All strings are valid UTF-8. The id and the name belong to whoever filled the struct in, and the
+ * others are interned. */
 struct past_job {
 	const char *id;
 	const char *name;
@@ -76,39 +89,47 @@ struct past_job {
 	const char *user;
 	const char *account;
 	const char *partition;
-	const char *state;
+	const char *state; /* Slurm's, such as "TIMEOUT" */
 	double start_unix_s;
 	double end_unix_s;
 	double elapsed_s;
 	double nodes;
 	double cpus;
-	double core_s; /* allocated */
+	double core_s; /* the core time that Slurm allocated */
 	bool has_gpus;
 	enum comment comment;
 	struct summary summary;
-	/* Set by past_job_classify(). */
+	/* past_job_classify() sets the rest. */
 	enum coverage coverage;
 	enum job_kind kind;
 	const char *kind_name;
-	const char *notes; /* why its figures need care, or NULL */
+	const char *notes; /* why the figures need care, such as "gpu+paused"; or NULL */
 };
 
-/* Jobs count if they ended at START or later, and before END. */
+/* A job belongs to a period if it ended at the period's start or later, and before its end. */
 struct period {
 	int64_t start_unix_s;
 	int64_t end_unix_s;
 };
 
+/* Works out a loss from three core times, which mean the same as in struct time_sums: the manual's
+ * sums A, B and C. */
 struct loss loss_of(double held_core_s, double busiest_core_s, double useful_core_s);
 
-/* One that says nothing. */
+/* Returns a summary in which every figure is unknown. */
 struct summary summary_unknown(void);
 
-/* Scales the sums down if they exceed the allocation. The writer of a summary does that only for a
- * job that has a single record. */
+/* Scales the core times in the summary of JOB down together if they exceed what Slurm allocated. A
+ * job of several accounting records, such as a resized or heterogeneous one, needs this once they
+ * are added up. For a job of one record, the summary's writer has done it. */
 void past_job_fit(struct past_job *job);
 
+/* Sets the coverage, kind and notes of JOB from its other members. It clears the summary of a job
+ * that was not profiled or ran no MPI. */
 void past_job_classify(struct past_job *job);
 
+/* Returns the name of KIND that users type and read, such as "nompi". */
 const char *job_kind_name(enum job_kind kind);
+
+/* Returns the name of COVERAGE in the JSON and the metrics, such as "profiled". */
 const char *coverage_name(enum coverage coverage);

@@ -1,22 +1,23 @@
 #include "reporter/analysis/rank_states.h"
 
 #include <math.h>
-#include <string.h>
 
-/* A stay this long is not just the moment that the snapshot happened to catch. */
+/* A rank that has been in a call, or outside MPI, for this long is not merely passing through. */
 #define LONG_S 0.5
-/* Well above the time between the deaths of ranks that one signal kills. */
+/* A rank has ended early if it ended this long before the median rank. That is well above the time
+ * between the deaths of ranks that one signal kills. */
 #define EARLY_S 0.5
 
-enum suspicion {
-	SUSPICION_ABORTED,
-	SUSPICION_ENDED_EARLY,
-	SUSPICION_LONG_OUTSIDE,
-	SUSPICION_LONG_OUTSIDE_BUT_FOR_A_THREAD,
-	SUSPICION_MISSING,
-	SUSPICION_FINISHED,
-	SUSPICION_OUTSIDE,
-	SUSPICION_NONE,
+/* The reasons to think that a group holds the others up, from the strongest to the weakest. */
+enum blame {
+	BLAME_ABORTED,
+	BLAME_ENDED_EARLY,
+	BLAME_LONG_OUTSIDE,
+	BLAME_ONLY_OTHER_THREAD_INSIDE,
+	BLAME_MISSING,
+	BLAME_FINISHED,
+	BLAME_BRIEFLY_OUTSIDE,
+	BLAME_NONE,
 };
 
 const char *rank_state_name(enum rank_state state)
@@ -42,7 +43,9 @@ static enum rank_state rank_state_of(const struct rank *rank)
 	return current->is_inside ? RANK_STATE_INSIDE : RANK_STATE_OUTSIDE;
 }
 
-static double life_s(const struct rank *rank)
+/* Returns the wall-clock time from the end of the rank's MPI_Init to its end, which includes any
+ * time that it has stayed in MPI_Finalize. */
+static double lifetime_s(const struct rank *rank)
 {
 	return rank_wall_s(rank) +
 	       (rank->finalized && rank->current_call.seconds > 0 ? rank->current_call.seconds : 0);
@@ -50,19 +53,19 @@ static double life_s(const struct rank *rank)
 
 static int compare_times(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
+	return ORDER(*(const double *)a, *(const double *)b);
 }
 
-/* All ranks leave MPI_Init at about the same moment, so this needs no common clock. */
-static double median_life_s(const struct run *run)
+/* All ranks leave MPI_Init at about the same moment, so lifetimes tell which rank ended first
+ * without a common clock. */
+static double median_lifetime_s(const struct run *run)
 {
-	g_autoptr(GArray) lives = g_array_new(false, false, sizeof(double));
+	g_autoptr(GArray) lifetimes = g_array_new(false, false, sizeof(double));
 
 	for (unsigned i = 0; i < run->ranks->len; i++)
-		g_array_append_vals(lives, &(double){life_s(run_rank(run, i))}, 1);
-	g_array_sort(lives, compare_times);
-	return g_array_index(lives, double, lives->len / 2);
+		g_array_append_vals(lifetimes, &(double){lifetime_s(run_rank(run, i))}, 1);
+	g_array_sort(lifetimes, compare_times);
+	return g_array_index(lifetimes, double, lifetimes->len / 2);
 }
 
 static struct rank_group *add_group(GPtrArray *groups, enum rank_state state)
@@ -85,7 +88,8 @@ static void group_free(void *group)
 	g_free(group);
 }
 
-/* A rank that has long been stuck is kept apart from those that are passing by the same line. */
+/* Returns a key that is equal for the ranks of one group. A rank that has long been outside MPI is
+ * kept apart from those that have just left the same call. */
 static char *group_key(const struct rank *rank, bool ended_early)
 {
 	const struct current_call *current = &rank->current_call;
@@ -102,13 +106,13 @@ static char *group_key(const struct rank *rank, bool ended_early)
 static void group_ranks(GPtrArray *groups, const struct run *run)
 {
 	g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	double usual_life_s = median_life_s(run);
+	double median_s = median_lifetime_s(run);
 	bool is_running = run_is_running(run);
 
 	for (unsigned i = 0; i < run->ranks->len; i++) {
 		struct rank *rank = run_rank(run, i);
 		bool ended_early = !rank->finalized && !rank->is_running && !rank->is_lower_bound &&
-				   (is_running || life_s(rank) < usual_life_s - EARLY_S);
+				   (is_running || lifetime_s(rank) < median_s - EARLY_S);
 		g_autofree char *key = group_key(rank, ended_early);
 		struct rank_group *group = g_hash_table_lookup(by_key, key);
 
@@ -142,39 +146,38 @@ static void group_missing_ranks(GPtrArray *groups, const struct run *run)
 	}
 }
 
-static enum suspicion suspicion_of(const struct rank_group *group)
+static enum blame blame_of(const struct rank_group *group)
 {
 	const char *name = group->current_call ? group->current_call->name : NULL;
 
 	if (group->state == RANK_STATE_MISSING)
-		return SUSPICION_MISSING;
+		return BLAME_MISSING;
 	if (g_strcmp0(name, "MPI_Abort") == 0)
-		return SUSPICION_ABORTED;
+		return BLAME_ABORTED;
 	if (group->ended_early)
-		return SUSPICION_ENDED_EARLY;
+		return BLAME_ENDED_EARLY;
 	if (group->state == RANK_STATE_OUTSIDE)
-		return group->least_s >= LONG_S ? SUSPICION_LONG_OUTSIDE : SUSPICION_OUTSIDE;
+		return group->least_s >= LONG_S ? BLAME_LONG_OUTSIDE : BLAME_BRIEFLY_OUTSIDE;
 	if (group->current_call && group->current_call->is_of_other_thread)
-		return SUSPICION_LONG_OUTSIDE_BUT_FOR_A_THREAD;
+		return BLAME_ONLY_OTHER_THREAD_INSIDE;
 	if (group->state == RANK_STATE_FINISHED || (name && is_init_or_finalize(name)))
-		return SUSPICION_FINISHED;
-	return SUSPICION_NONE;
+		return BLAME_FINISHED;
+	return BLAME_NONE;
 }
 
-/* Among equals, the few who are not where the many are come first. */
-static int by_suspicion(const void *a, const void *b)
+/* Of groups with the same blame, the smaller comes first: the few ranks that are not where the many
+ * are. */
+static int by_blame(const void *a, const void *b)
 {
 	const struct rank_group *first = *(struct rank_group *const *)a;
 	const struct rank_group *second = *(struct rank_group *const *)b;
+	int order = ORDER(blame_of(first), blame_of(second));
 
-	if (suspicion_of(first) != suspicion_of(second))
-		return suspicion_of(first) < suspicion_of(second) ? -1 : 1;
-	if (first->members->len != second->members->len)
-		return first->members->len < second->members->len ? -1 : 1;
-	return compare_leading_ranks(first->ranges->data, second->ranges->data);
+	order = order ?: ORDER(first->members->len, second->members->len);
+	return order ?: compare_leading_ranks(first->ranges->data, second->ranges->data);
 }
 
-static bool is_held_up(const struct rank_group *group)
+static bool is_waiting(const struct rank_group *group)
 {
 	return group->state == RANK_STATE_POLLING ||
 	       (group->state == RANK_STATE_INSIDE && group->most_s >= LONG_S);
@@ -188,17 +191,17 @@ static bool first_is_culprit(const struct rank_states *states, const struct run 
 	bool others_wait = false;
 
 	for (unsigned i = 1; i < groups->len; i++)
-		others_wait |= is_held_up(groups->pdata[i]);
+		others_wait |= is_waiting(groups->pdata[i]);
 	if (first->members->len > run->size / 2)
 		return false;
-	switch (suspicion_of(first)) {
-	case SUSPICION_ABORTED:
-	case SUSPICION_ENDED_EARLY:
+	switch (blame_of(first)) {
+	case BLAME_ABORTED:
+	case BLAME_ENDED_EARLY:
 		return true;
-	case SUSPICION_LONG_OUTSIDE:
-	case SUSPICION_FINISHED:
+	case BLAME_LONG_OUTSIDE:
+	case BLAME_FINISHED:
 		return others_wait;
-	case SUSPICION_NONE:
+	case BLAME_NONE: /* all ranks are stuck in two calls, and these are the fewer */
 		return states->deadlock_s > 0 && groups->len == 2 &&
 		       2 * first->members->len < run->size;
 	default:
@@ -208,7 +211,7 @@ static bool first_is_culprit(const struct rank_states *states, const struct run 
 
 static double deadlock_s(const GPtrArray *groups)
 {
-	double least_s = INFINITY;
+	double shortest_s = INFINITY;
 
 	for (unsigned i = 0; i < groups->len; i++) {
 		const struct rank_group *group = groups->pdata[i];
@@ -216,9 +219,9 @@ static double deadlock_s(const GPtrArray *groups)
 		if (group->state != RANK_STATE_INSIDE || group->ended_early ||
 		    group->current_call->is_of_other_thread || !(group->least_s >= LONG_S))
 			return 0;
-		least_s = MIN(least_s, group->least_s);
+		shortest_s = MIN(shortest_s, group->least_s);
 	}
-	return least_s;
+	return shortest_s;
 }
 
 struct rank_states rank_states_of(const struct run *run)
@@ -230,7 +233,7 @@ struct rank_states rank_states_of(const struct run *run)
 		return states;
 	group_ranks(states.groups, run);
 	group_missing_ranks(states.groups, run);
-	g_ptr_array_sort(states.groups, by_suspicion);
+	g_ptr_array_sort(states.groups, by_blame);
 	states.deadlock_s = deadlock_s(states.groups);
 	((struct rank_group *)states.groups->pdata[0])->is_culprit = first_is_culprit(&states, run);
 	return states;

@@ -1,40 +1,50 @@
-/* The ranks of a run that is not over, or did not end well, in groups by where they are. */
+/* Says where the ranks of a run are if it is still running, or where they were if it did not end
+ * well. Ranks in the same state at the same call site form a group, and the group that most likely
+ * holds the others up comes first. The reports print the groups, and the finding `stuck` rests on
+ * them. docs/user/killed.md has the rules. */
 #pragma once
 
 #include "reporter/model/run.h"
 #include "reporter/util/ranges.h"
 
 enum rank_state {
-	RANK_STATE_INSIDE,
-	RANK_STATE_POLLING, /* in or between calls that return at once */
-	RANK_STATE_OUTSIDE,
-	RANK_STATE_FINISHED,
-	RANK_STATE_UNKNOWN,
-	RANK_STATE_MISSING, /* no data came from it */
+	RANK_STATE_INSIDE,   /* in an MPI call */
+	RANK_STATE_POLLING,  /* in or between calls that return at once, such as MPI_Test */
+	RANK_STATE_OUTSIDE,  /* between two MPI calls */
+	RANK_STATE_FINISHED, /* past MPI_Finalize */
+	RANK_STATE_UNKNOWN,  /* not finished, and its calls were not being recorded */
+	RANK_STATE_MISSING,  /* no data came from the rank */
 };
 
 struct rank_group {
 	enum rank_state state;
-	GArray *ranges;
-	GPtrArray *members;			 /* of struct rank; empty if they are missing */
-	const struct current_call *current_call; /* of the first member */
-	double least_s, most_s;			 /* of their stays; NAN if unknown */
-	bool ended_early; /* before most of the others, and without MPI_Finalize */
-	bool is_culprit;
+	GArray *ranges;	    /* the ranks' numbers, as an array of struct range */
+	GPtrArray *members; /* of struct rank; empty if the ranks are missing */
+	/* The call that the first member is in, or was in last. NULL if the ranks are missing. */
+	const struct current_call *current_call;
+	/* The minimum and maximum time that a member has been in its call, or outside MPI since.
+	 * Both are NAN if that is unknown. */
+	double least_s, most_s;
+	bool ended_early; /* the ranks ended without MPI_Finalize, and before most others did */
+	bool is_culprit;  /* they likely hold the others up; only the first group can be this */
 };
 
 struct rank_states {
-	GPtrArray *groups; /* of struct rank_group, the most suspect first */
-	double deadlock_s; /* how long every rank has been waiting; 0 unless all have, and for long
-			    */
+	GPtrArray *groups; /* of struct rank_group, the most likely culprit first */
+	/* If every rank has been in one call for half a second or more, this is the shortest of
+	 * their times there. Otherwise it is 0. */
+	double deadlock_s;
 };
 
-/* Has no groups if every rank that was seen has finished. RUN is sorted, and outlives the result.
- */
+/* Groups the ranks of RUN. There are no groups if every rank that was seen has finished. RUN must
+ * be sorted, and must outlive the result, which the caller frees with rank_states_clear(). */
 struct rank_states rank_states_of(const struct run *run);
+
+/* Frees what STATES holds. g_auto(rank_states_t) calls this at the end of the scope. */
 void rank_states_clear(struct rank_states *states);
 
 typedef struct rank_states rank_states_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rank_states_t, rank_states_clear)
 
+/* Returns the name of STATE in the JSON, such as "inside". */
 const char *rank_state_name(enum rank_state state);

@@ -1,19 +1,17 @@
-/* The last rank to enter an instance waits for nobody, so the shortest call is its transfer time.
- * Only that is estimated from the samples. Waiting is what remains of the exact total, and so a
- * rare, long wait counts whether or not it was sampled. */
+/* The last rank to enter an instance waits for nobody, so the shortest call among the members is
+ * the instance's transfer time. Only the transfer is estimated from the sketch. The waiting is what
+ * remains of the exact total, so a rare, long wait counts whether or not the sketch has it. */
 #include "reporter/analysis/waiting.h"
 
 #include <math.h>
 
-enum {
-	LEAST_INSTANCES = 5 /* unless they are all the calls */
-};
+/* An instance is "whole" if all its members were seen. An estimate needs this many whole instances,
+ * unless they are all of the site's calls, and they must stand for this share of its weight. */
+#define MIN_INSTANCES 5
+#define MIN_COVERAGE 0.6
 
-/* The share of a site's weight that its whole instances must stand for. */
-#define LEAST_COVERAGE 0.6
-
-/* The members of an instance may call it from different sites. Maps names to struct
- * collective_instance. */
+/* The members of an instance may call it from different call sites. Returns a table from each
+ * instance's id to a struct collective_instance that covers all of those sites. */
 static GHashTable *join_instances(const struct run *run)
 {
 	GHashTable *by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
@@ -23,29 +21,34 @@ static GHashTable *join_instances(const struct run *run)
 
 		for (unsigned i = 0; sketch->instances && i < sketch->instances->len; i++) {
 			const struct collective_instance *instance = sketch_instance(sketch, i);
-			struct collective_instance *whole =
+			struct collective_instance *joined =
 				g_hash_table_lookup(by_id, &instance->name);
 
-			if (!whole) {
-				whole = g_new(struct collective_instance, 1);
-				*whole = *instance;
-				g_hash_table_insert(by_id, &whole->name, whole);
+			if (!joined) {
+				joined = g_new(struct collective_instance, 1);
+				*joined = *instance;
+				g_hash_table_insert(by_id, &joined->name, joined);
 				continue;
 			}
-			whole->ranks += instance->ranks;
-			whole->least_s = MIN(whole->least_s, instance->least_s);
+			joined->ranks += instance->ranks;
+			joined->least_s = MIN(joined->least_s, instance->least_s);
 		}
 	}
 	return by_id;
 }
 
+/* Returns the exact sum of the weights of all calls at SITE, whether or not the sketch has them. */
 static double weight_of(const struct call_site *site)
 {
 	return (double)site->stats.count * RANK_INSTANCE_LEAST_WEIGHT +
 	       (function_has_even_bytes(site->name) ? (double)site->stats.bytes : 0);
 }
 
-/* NAN if it cannot be told. */
+/* Returns the transfer time of all calls at SITE, or NAN if too few instances are whole.
+ *
+ * This is a Horvitz-Thompson estimate: each instance counts with the inverse of the probability
+ * that the sketch keeps it. The site's weight is estimated in the same way, and as that is known
+ * exactly, the result is corrected by their ratio. */
 static double estimate_transfer_s(const struct call_site *site, GHashTable *by_id)
 {
 	const struct sketch *sketch = &site->sketch;
@@ -57,24 +60,24 @@ static double estimate_transfer_s(const struct call_site *site, GHashTable *by_i
 
 	for (unsigned i = 0; i < sketch->instances->len; i++) {
 		const struct collective_instance *instance = sketch_instance(sketch, i);
-		const struct collective_instance *whole =
+		const struct collective_instance *joined =
 			g_hash_table_lookup(by_id, &instance->name);
-		double chance =
+		double probability =
 			MIN(ldexp((double)sketch->threshold * (double)instance->weight, -63), 1);
 
-		if (whole->ranks != instance->members)
+		if (joined->ranks != instance->members)
 			continue;
-		transfer_s += instance->ranks * whole->least_s / chance;
-		weight += instance->ranks * (double)instance->weight / chance;
+		transfer_s += instance->ranks * joined->least_s / probability;
+		weight += instance->ranks * (double)instance->weight / probability;
 		calls += instance->ranks;
 		has_same_ranks &= instance->ranks == site->spread.ranks;
 		used++;
 	}
-	if (!used || weight < LEAST_COVERAGE * weight_of(site) ||
-	    (used < LEAST_INSTANCES && calls < (double)site->stats.count))
+	if (!used || weight < MIN_COVERAGE * weight_of(site) ||
+	    (used < MIN_INSTANCES && calls < (double)site->stats.count))
 		return NAN;
 	transfer_s *= weight_of(site) / weight;
-	/* No rank can have spent less than the transfer, however untypical a sample is. */
+	/* No rank can have spent less than the transfer, however untypical the sketch is. */
 	return has_same_ranks ? MIN(transfer_s, site->spread.ranks * site->spread.seconds.min)
 			      : transfer_s;
 }

@@ -1,70 +1,82 @@
-/* The course of a traced run: all its calls on one clock, and each receive paired with its send. */
+/* The aligned trace of a run. With the option `trace`, each rank logs its MPI calls by its own
+ * node's clock (model/trace.h). This module puts all those logs on one clock, and pairs each
+ * receive with its send. The timeline export and the search for late senders read the result.
+ *
+ * A "track" is one thread of one rank, and has a list of spans. A "span" is one MPI call, and has a
+ * list of events. An "event" is one record of the log: a call has one for each message that it
+ * deals with, and at least one. */
 #pragma once
 
 #include "reporter/model/run.h"
 
-/* Every moment of a visit takes this long, so that a picture can tell them apart. */
+/* Each event of a span is given this much time, so that a timeline viewer can tell them apart. */
 #define EVENT_NS 2.0
 
-/* One thread of one rank. */
 struct track {
-	const struct event_log *log;
-	unsigned thread;
-	unsigned clock; /* the ranks of a host share one */
+	const struct event_log *log; /* of the track's rank */
+	unsigned thread;	     /* 0 is the thread that started MPI */
+	unsigned clock;		     /* the index of its clock, which the ranks of a host share */
 	struct span *first, *last;
 };
 
-/* One call. Times are whole nanoseconds since the first rank began. */
 struct span {
 	struct track *track;
-	struct span *next; /* of its track */
+	struct span *next; /* the track's next call, or NULL */
 	struct aligned_event *first, *last;
+	/* These are whole nanoseconds since the first rank returned from MPI_Init. */
 	double start_ns, end_ns;
-	bool has_begun; /* private */
+	bool has_begun; /* private to causality.c: start_ns is final */
 };
 
-/* One event. */
 struct aligned_event {
-	const struct trace_event *raw;
+	const struct trace_event *raw; /* the record in the rank's log */
 	struct span *span;
-	struct aligned_event *next; /* of its visit */
-	/* For a receive or a probe, the send; for a send, the receive. NULL if it is not known. */
+	struct aligned_event *next; /* the span's next event, or NULL */
+	/* For a receive or a probe, this is the send, and for a send the receive. It is NULL if the
+	 * other end is not known. */
 	struct aligned_event *partner;
-	const struct aligned_event
-		*post;	   /* for a receive: where another call posted it, if that is known */
-	unsigned position; /* in its visit */
+	/* For a receive that an earlier call posted, this is the posting. It is NULL if unknown. */
+	const struct aligned_event *post;
+	unsigned position; /* among the events of its span, from 0 */
 };
 
 struct aligned_trace {
 	const struct run *run;
-	GPtrArray *tracks;	      /* by rank */
-	struct aligned_event *events; /* the events of the first log, then those of the next */
+	GPtrArray *tracks;	      /* of struct track, in the order of their ranks */
+	struct aligned_event *events; /* the events of the first rank's log, then of the next */
 	struct span *spans;
 	size_t event_count, span_count;
 	unsigned clock_count;
-	uint64_t unpaired;     /* receives */
-	double clock_error_ns; /* NAN if it is unknown */
-	double most_delay_ns; /* that a call's end was put off, to come after its messages' sends */
+	uint64_t unpaired;     /* the number of receives whose send is not known */
+	double clock_error_ns; /* how far the clocks may still be apart; NAN if it is unknown */
+	/* The most by which a call's end was put off, so that it follows the sends it receives. */
+	double max_delay_ns;
 };
 
 typedef struct aligned_trace aligned_trace_t;
 
-/* RUN is sorted, and has a trace. */
+/* Builds the aligned trace of RUN, which must be sorted, have a trace, and outlive the result. The
+ * caller frees the result with aligned_trace_clear(). */
 struct aligned_trace aligned_trace_of(const struct run *run);
-void aligned_trace_clear(struct aligned_trace *aligned);
+
+/* Frees what TRACE holds. g_auto(aligned_trace_t) calls this at the end of the scope. */
+void aligned_trace_clear(struct aligned_trace *trace);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(aligned_trace_t, aligned_trace_clear)
 
+/* Returns whether EVENT cannot happen before its send: a completed receive or probe. */
 static inline bool event_awaits_send(const struct aligned_event *event)
 {
 	return event->raw->kind == RANK_EVENT_RECEIVE || event->raw->kind == RANK_EVENT_FOUND;
 }
 
+/* Returns the rank that logged EVENT. */
 static inline uint32_t event_rank(const struct aligned_event *event)
 {
 	return event->span->track->log->rank;
 }
 
-/* A send lies at the start of its call, and a receive at the end. */
+/* Returns the time at which to show EVENT. Only whole calls are timed, so a send is put at the
+ * start of its call, and any other event at the end. The events of one call lie EVENT_NS apart. */
 static inline double event_ns(const struct aligned_event *event)
 {
 	const struct span *span = event->span;
@@ -74,8 +86,15 @@ static inline double event_ns(const struct aligned_event *event)
 	return span->end_ns - EVENT_NS * (span->last->position + 1 - event->position);
 }
 
-/* The steps of aligned_trace_of(), each in a file of its name. */
-void pairing_find_partners(struct aligned_trace *aligned);
-/* OFFSETS_NS is the first guess of what to add to each clock. */
-void clocks_align(struct aligned_trace *aligned, const double *offsets_ns);
-void causality_enforce(struct aligned_trace *aligned);
+/* The rest are the steps of aligned_trace_of(), in their order. Nothing else should call them. */
+
+/* Sets the partner and the post of each event, and counts the unpaired receives (pairing.c). */
+void pairing_find_partners(struct aligned_trace *trace);
+
+/* Moves all spans onto one clock, and sets clock_error_ns (clocks.c). OFFSETS_NS has a first guess
+ * of what to add to each clock. */
+void clocks_align(struct aligned_trace *trace, const double *offsets_ns);
+
+/* Delays the calls that would still end before a message of theirs was sent, and sets max_delay_ns
+ * (causality.c). It undoes any pairing that contradicts the order of events. */
+void causality_enforce(struct aligned_trace *trace);

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-/* One site's loss to one sender. */
-struct loss {
+/* What one call site lost to late senders: at first to one sender, and in the end to all. */
+struct site_loss {
 	const char *site_key; /* interned */
 	struct late_sender late;
-	double of_late_rank_s;
+	double of_late_rank_s; /* while senders are joined: the part that late.late_rank caused */
 };
+
+#define loss_at(losses, index) (&g_array_index(losses, struct site_loss, index))
 
 const struct aligned_event *late_senders_last(const struct span *span)
 {
@@ -31,8 +33,8 @@ double late_senders_wait_ns(const struct span *span, const struct aligned_event 
 
 static int by_site(const void *a, const void *b)
 {
-	const char *first = ((const struct loss *)a)->site_key;
-	const char *second = ((const struct loss *)b)->site_key;
+	const char *first = ((const struct site_loss *)a)->site_key;
+	const char *second = ((const struct site_loss *)b)->site_key;
 
 	return first == second ? 0 : strcmp(first, second);
 }
@@ -40,30 +42,24 @@ static int by_site(const void *a, const void *b)
 static int by_site_and_sender(const void *a, const void *b)
 {
 	return by_site(a, b)
-		       ?: ORDER(((const struct loss *)a)->late.late_rank,
-				((const struct loss *)b)->late.late_rank);
+		       ?: ORDER(((const struct site_loss *)a)->late.late_rank,
+				((const struct site_loss *)b)->late.late_rank);
 }
 
 static void add_calls(void *sum, const void *more)
 {
-	const struct late_sender *other = &((const struct loss *)more)->late;
-	struct late_sender *late = &((struct loss *)sum)->late;
+	const struct late_sender *other = &((const struct site_loss *)more)->late;
+	struct late_sender *late = &((struct site_loss *)sum)->late;
 
 	late->count += other->count;
 	late->seconds += other->seconds;
 	late->late_s += other->late_s;
 }
 
-static void add_of_same_sender(void *sum, const void *more)
+static void add_other_sender(void *sum, const void *more)
 {
-	add_calls(sum, more);
-	((struct loss *)sum)->of_late_rank_s += ((const struct loss *)more)->of_late_rank_s;
-}
-
-static void add_of_other_sender(void *sum, const void *more)
-{
-	const struct loss *other = more;
-	struct loss *loss = sum;
+	const struct site_loss *other = more;
+	struct site_loss *loss = sum;
 
 	add_calls(sum, more);
 	if (other->of_late_rank_s > loss->of_late_rank_s) {
@@ -72,16 +68,17 @@ static void add_of_other_sender(void *sum, const void *more)
 	}
 }
 
-static int by_falling_loss(const void *a, const void *b)
+static int by_descending_loss(const void *a, const void *b)
 {
 	return ORDER(((const struct late_sender *)b)->late_s,
 		     ((const struct late_sender *)a)->late_s);
 }
 
-/* A loss of nothing for each frame. It has no key unless the frame is a call that may wait. */
+/* Returns one call without any loss for each of FRAMES, for the spans to copy. Its key is NULL
+ * unless the frame is an MPI call that may wait. */
 static GArray *blank_losses(const struct frames *frames)
 {
-	GArray *losses = g_array_new(false, true, sizeof(struct loss));
+	GArray *losses = g_array_new(false, true, sizeof(struct site_loss));
 
 	for (uint32_t i = 0; i < frames_count(frames); i++) {
 		const struct frame *frame = frames_at(frames, i);
@@ -93,54 +90,55 @@ static GArray *blank_losses(const struct frames *frames)
 		if (frame_is_mpi(frame) && function_class(frame->name) != CALL_POLL)
 			key = site_key(&site);
 		g_array_append_vals(losses,
-				    &(struct loss){g_intern_string(key),
-						   {site.name, site.location, .count = 1},
-						   0},
+				    &(struct site_loss){g_intern_string(key),
+							{site.name, site.location, .count = 1},
+							0},
 				    1);
 	}
 	return losses;
 }
 
-static GArray *losses_of(const struct aligned_trace *aligned)
+/* Returns one loss for each call site. Each track's calls are joined first, to save memory. */
+static GArray *losses_of(const struct aligned_trace *trace)
 {
-	g_autoptr(GArray) blanks = blank_losses(&aligned->run->frames);
-	GArray *losses = g_array_new(false, false, sizeof(struct loss));
+	g_autoptr(GArray) blanks = blank_losses(&trace->run->frames);
+	GArray *losses = g_array_new(false, false, sizeof(struct site_loss));
 
-	for (unsigned t = 0; t < aligned->tracks->len; t++) {
-		g_autoptr(GArray) of_track = g_array_new(false, false, sizeof(struct loss));
-		const struct track *track = aligned->tracks->pdata[t];
+	for (unsigned t = 0; t < trace->tracks->len; t++) {
+		g_autoptr(GArray) of_track = g_array_new(false, false, sizeof(struct site_loss));
+		const struct track *track = trace->tracks->pdata[t];
 
 		for (const struct span *span = track->first; span; span = span->next) {
-			struct loss loss =
-				g_array_index(blanks, struct loss, span->first->raw->frame);
+			struct site_loss loss = *loss_at(blanks, span->first->raw->frame);
 			const struct aligned_event *send = late_senders_last(span);
 
 			if (!send || !loss.site_key)
 				continue;
 			loss.late.seconds = (span->end_ns - span->start_ns) / 1e9;
-			loss.late.late_s = loss.of_late_rank_s =
-				late_senders_wait_ns(span, send) / 1e9;
+			loss.late.late_s = late_senders_wait_ns(span, send) / 1e9;
 			loss.late.late_rank = event_rank(send);
 			g_array_append_val(of_track, loss);
 		}
-		sort_and_join(of_track, by_site_and_sender, add_of_same_sender);
+		sort_and_join(of_track, by_site_and_sender, add_calls);
 		g_array_append_vals(losses, of_track->data, of_track->len);
 	}
-	sort_and_join(losses, by_site_and_sender, add_of_same_sender);
-	sort_and_join(losses, by_site, add_of_other_sender);
+	sort_and_join(losses, by_site_and_sender, add_calls);
+	for (unsigned i = 0; i < losses->len; i++)
+		loss_at(losses, i)->of_late_rank_s = loss_at(losses, i)->late.late_s;
+	sort_and_join(losses, by_site, add_other_sender);
 	return losses;
 }
 
 void late_senders_find(struct run *run)
 {
-	g_auto(aligned_trace_t) aligned = aligned_trace_of(run);
-	g_autoptr(GArray) losses = losses_of(&aligned);
-	struct trace *trace = run->trace;
+	g_auto(aligned_trace_t) trace = aligned_trace_of(run);
+	g_autoptr(GArray) losses = losses_of(&trace);
+	struct trace *result = run->trace;
 
-	g_array_set_size(trace->late_senders, 0);
+	g_array_set_size(result->late_senders, 0);
 	for (unsigned i = 0; i < losses->len; i++)
-		g_array_append_val(trace->late_senders, g_array_index(losses, struct loss, i).late);
-	g_array_sort(trace->late_senders, by_falling_loss);
-	trace->unpaired = aligned.unpaired;
-	trace->clock_error_s = (aligned.clock_error_ns + aligned.most_delay_ns) / 1e9;
+		g_array_append_val(result->late_senders, loss_at(losses, i)->late);
+	g_array_sort(result->late_senders, by_descending_loss);
+	result->unpaired = trace.unpaired;
+	result->clock_error_s = (trace.clock_error_ns + trace.max_delay_ns) / 1e9;
 }

@@ -1,37 +1,41 @@
-/* Which send a receive has got.
+/* Finds the send whose message each receive got.
  *
- * The messages of a channel match its receives in the order in which these were posted. A rank
- * counts them in the order in which they complete, since only then does it learn a wildcard's
- * channel. So within each unbroken stretch of events, the ordinals are dealt out again. */
+ * A "channel" is a sender, a receiver, a communicator and a tag. Both ends count the channel's
+ * messages, and an event's "ordinal" is that count. By MPI's non-overtaking rule, the messages
+ * match the receives in the order in which these were posted. But a rank counts its receives in the
+ * order in which they complete, since only then does it learn the channel of a wildcard. So within
+ * each "stretch", which is a part of a log from which no events were dropped, the ordinals are
+ * assigned again in the order of posting. */
 #include "reporter/analysis/trace/aligned_trace.h"
 
-/* One message of a channel, or with an ordinal of 0 the channel itself. */
-struct address {
+/* Identifies one message of a channel or, with an ordinal of 0, the channel itself. */
+struct message_key {
 	uint32_t from, to, comm;
 	int32_t tag;
 	uint32_t ordinal;
 };
 
+/* The key comes first, so that a pointer to an entry is also one to its key. */
 struct entry {
-	struct address address;
+	struct message_key key;
 	struct aligned_event *event;
 };
 
-static unsigned hash_address(const void *key)
+static unsigned hash_key(const void *data)
 {
-	const struct address *address = key;
+	const struct message_key *key = data;
 
-	return (((address->from * 8191 + address->to) * 8191 + address->comm) * 8191 +
-		(uint32_t)address->tag) *
+	return (((key->from * 8191 + key->to) * 8191 + key->comm) * 8191 + (uint32_t)key->tag) *
 		       0x9e3779b1U +
-	       address->ordinal;
+	       key->ordinal;
 }
 
-static gboolean is_same_address(const void *a, const void *b)
+static gboolean is_same_key(const void *a, const void *b)
 {
-	return memcmp(a, b, sizeof(struct address)) == 0;
+	return memcmp(a, b, sizeof(struct message_key)) == 0;
 }
 
+/* The key of a send is that of its message. The key of any other event is that of its channel. */
 static struct entry entry_of(struct aligned_event *event)
 {
 	const struct trace_event *raw = event->raw;
@@ -44,10 +48,11 @@ static struct entry entry_of(struct aligned_event *event)
 
 #define entry_at(entries, index) (&g_array_index(entries, struct entry, index))
 
-/* The set of ENTRIES, by their addresses. Of equal ones it has the first. */
+/* Returns a set in which ENTRIES can be looked up by key. Of entries with one key it has the
+ * first. */
 static GHashTable *index_entries(const GArray *entries)
 {
-	GHashTable *set = g_hash_table_new(hash_address, is_same_address);
+	GHashTable *set = g_hash_table_new(hash_key, is_same_key);
 
 	for (unsigned i = entries->len; i-- > 0;)
 		g_hash_table_add(set, entry_at(entries, i));
@@ -59,17 +64,20 @@ static bool is_wildcard(const struct trace_event *raw)
 	return raw->peer == RANK_PEER_ANY || raw->tag == RANK_TAG_ANY;
 }
 
-/* A probe comes before the receive that it posts. */
+/* An event's mark is when its receive was posted. A probe sorts before the receive that it
+ * posts. */
 static int by_channel_and_posting(const void *a, const void *b)
 {
 	const struct trace_event *first = ((const struct entry *)a)->event->raw;
 	const struct trace_event *second = ((const struct entry *)b)->event->raw;
 
-	return memcmp(a, b, sizeof(struct address)) ?: ORDER(first->mark, second->mark) ?:
+	return memcmp(a, b, sizeof(struct message_key)) ?: ORDER(first->mark, second->mark) ?:
 	       ORDER(second->kind == RANK_EVENT_FOUND, first->kind == RANK_EVENT_FOUND);
 }
 
-/* Lists the receives and probes of a stretch, and the posts whose ends it lacks. */
+/* Lists the receives and probes of the stretch from FIRST up to END, and the posted receives that
+ * do not end within it, by channel and then in the order of posting. It also sets each event's
+ * post. */
 static GArray *list_receives(struct aligned_event *first, const struct aligned_event *end)
 {
 	g_autoptr(GHashTable) open_posts = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -99,33 +107,33 @@ static GArray *list_receives(struct aligned_event *first, const struct aligned_e
 	return entries;
 }
 
-/* An earlier wildcard that never completed may have taken one of the channel's messages. */
+/* An earlier wildcard receive that never completed may have taken one of the channel's messages.
+ * The bits of WILD try any source, any tag, and both. */
 static bool follows_open_wildcard(const struct entry *entry, GHashTable *channels)
 {
 	for (int wild = 1; wild <= 3; wild++) {
-		struct address address = entry->address;
+		struct message_key key = entry->key;
 		const struct entry *open;
 
-		address.from = wild & 1 ? RANK_PEER_ANY : address.from;
-		address.tag = wild & 2 ? RANK_TAG_ANY : address.tag;
-		open = g_hash_table_lookup(channels, &address);
+		key.from = wild & 1 ? RANK_PEER_ANY : key.from;
+		key.tag = wild & 2 ? RANK_TAG_ANY : key.tag;
+		open = g_hash_table_lookup(channels, &key);
 		if (open && open->event->raw->mark < entry->event->raw->mark)
 			return true;
 	}
 	return false;
 }
 
-/* The count with which the channel of the entries from FIRST on entered the stretch. */
+/* Returns the lowest ordinal in this stretch of the channel whose entries start at index FIRST. */
 static uint32_t first_ordinal(const GArray *entries, unsigned first)
 {
-	uint32_t least = UINT32_MAX;
+	uint32_t min_ordinal = UINT32_MAX;
 
 	for (unsigned i = first;
-	     i < entries->len && is_same_address(entry_at(entries, i), entry_at(entries, first));
-	     i++)
+	     i < entries->len && is_same_key(entry_at(entries, i), entry_at(entries, first)); i++)
 		if (entry_at(entries, i)->event->raw->ordinal)
-			least = MIN(least, entry_at(entries, i)->event->raw->ordinal);
-	return least;
+			min_ordinal = MIN(min_ordinal, entry_at(entries, i)->event->raw->ordinal);
+	return min_ordinal;
 }
 
 static void pair_stretch(struct aligned_event *first, const struct aligned_event *end,
@@ -133,21 +141,22 @@ static void pair_stretch(struct aligned_event *first, const struct aligned_event
 {
 	g_autoptr(GArray) entries = list_receives(first, end);
 	g_autoptr(GHashTable) channels = index_entries(entries);
-	/* A receive from before the stretch may have been overtaken by one that we do not see. */
+	/* A receive that was posted before the stretch may have been overtaken by one whose event
+	 * was dropped, so it stays unpaired. */
 	uint64_t start = first->raw->flags & RANK_EVENT_FOLLOWS_GAP ? first->raw->start : 0;
 	uint32_t ordinal = 0;
 
 	for (unsigned i = 0; i < entries->len; i++) {
 		const struct entry *entry = entry_at(entries, i);
 		struct aligned_event *event = entry->event;
-		struct address address = entry->address;
+		struct message_key key = entry->key;
 		const struct entry *send;
 
-		if (i == 0 || !is_same_address(entry, entry - 1))
+		if (i == 0 || !is_same_key(entry, entry - 1))
 			ordinal = first_ordinal(entries, i);
-		address.ordinal = ordinal;
+		key.ordinal = ordinal;
 		ordinal += event->raw->kind != RANK_EVENT_FOUND;
-		send = g_hash_table_lookup(sends, &address);
+		send = g_hash_table_lookup(sends, &key);
 		if (!send || !event_awaits_send(event) || is_wildcard(event->raw) ||
 		    event->raw->mark < start || follows_open_wildcard(entry, channels))
 			continue;
@@ -159,28 +168,27 @@ static void pair_stretch(struct aligned_event *first, const struct aligned_event
 	}
 }
 
-void pairing_find_partners(struct aligned_trace *aligned)
+void pairing_find_partners(struct aligned_trace *trace)
 {
 	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
 	g_autoptr(GHashTable) sends = NULL;
-	struct aligned_event *events = aligned->events;
+	struct aligned_event *events = trace->events;
 
-	for (size_t i = 0; i < aligned->event_count; i++) {
+	for (size_t i = 0; i < trace->event_count; i++) {
 		struct entry entry = entry_of(&events[i]);
 
-		if (entry.address.ordinal)
+		if (entry.key.ordinal)
 			g_array_append_val(entries, entry);
 	}
 	sends = index_entries(entries);
-	for (size_t first = 0, end = 1; first < aligned->event_count; end++) {
-		if (end < aligned->event_count &&
+	for (size_t first = 0, end = 1; first < trace->event_count; end++) {
+		if (end < trace->event_count &&
 		    !(events[end].raw->flags & RANK_EVENT_FOLLOWS_GAP) &&
 		    events[end].span->track->log == events[first].span->track->log)
 			continue;
 		pair_stretch(&events[first], &events[end], sends);
 		first = end;
 	}
-	for (size_t i = 0; i < aligned->event_count; i++)
-		aligned->unpaired +=
-			events[i].raw->kind == RANK_EVENT_RECEIVE && !events[i].partner;
+	for (size_t i = 0; i < trace->event_count; i++)
+		trace->unpaired += events[i].raw->kind == RANK_EVENT_RECEIVE && !events[i].partner;
 }
