@@ -177,15 +177,16 @@ static void test_imbalance_in_collective(void)
 	assert_finding(profile, "load_imbalance", 22.5, 9.0 / 16, "3", COLLECTIVE_LINE);
 }
 
-/* Ranks 1 and 2 finalize after 4 s, and rank 3 after 9.5 s: the mean is 6.875 s. */
+/* Ranks 1 and 2 finalize after 4 s, and rank 3 after 9.25 s. The ranks lose 12.75 s together, and
+ * rank 3 is just within a quarter of the mean loss of rank 0. */
 static void test_imbalance_without_waiting(void)
 {
 	struct run *run;
 	struct profile *profile = job_of(4, &run);
 
 	run_rank(run, 1)->elapsed_s = run_rank(run, 2)->elapsed_s = 4;
-	run_rank(run, 3)->elapsed_s = 9.5;
-	assert_finding(profile, "load_imbalance", 12.5, 12.5 / 40, "0,3", 0,
+	run_rank(run, 3)->elapsed_s = 9.25;
+	assert_finding(profile, "load_imbalance", 12.75, 12.75 / 40, "0,3", 0,
 		       "The others finish early.");
 }
 
@@ -230,11 +231,14 @@ static void test_late_in_turn_on_too_few_cpus(void)
 		       "more ranks than CPUs");
 }
 
-/* A poor network needs 1.01 s for 100 messages of 1 MB, and three times that is 3.03 s. */
+/* A poor network needs 1.01 s for 100 messages of 1 MB, and three times that is 3.03 s. For
+ * 10,000 small messages it needs 1 s. */
 static void test_transfer_is_not_waiting(void)
 {
 	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 3.1, MB), "load_imbalance");
 	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 3.0, MB), "");
+	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 10000, 3.1, 8), "load_imbalance");
+	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 10000, 2.9, 8), "");
 }
 
 /* With a margin of a quarter, 4.5 s of work can cause 5.6 s of waiting, and 4.4 s only 5.5 s. */
@@ -320,6 +324,18 @@ static void test_half_the_nodes_are_not_slow(void)
 	assert_kinds(ranks_working(10, 10, 10, 10, 5, 5, 5, 5), "load_imbalance");
 }
 
+/* Two of eight nodes are slow, and the six others each lose 2 x 5 s. */
+static void test_two_slow_nodes(void)
+{
+	struct run *run;
+	struct profile *profile = job_of(16, &run);
+
+	place_in_blocks(run, 2);
+	add_calls(run, "2-13", "MPI_Wait", WAIT_LINE, 100, .seconds = 5);
+	assert_finding(profile, "slow_node", 60, 60.0 / 160, "0-1,14-15", WAIT_LINE,
+		       .next_step = "--exclude=n0,n7.");
+}
+
 /* ---- serial_phase ---- */
 
 /* Three ranks wait 5 s for rank 0 in so many calls, ALONE_S of that at the start of the run. */
@@ -392,9 +408,9 @@ static struct profile *reductions(double transfer_s, uint64_t bytes)
 
 static void test_collective_bound(void)
 {
-	assert_finding(reductions(3, 8), "collective_bound", 2 * 3, 0.3, NULL, COLLECTIVE_LINE,
+	assert_finding(reductions(3, 65535), "collective_bound", 2 * 3, 0.3, NULL, COLLECTIVE_LINE,
 		       "Collectives take 30% of the run", "Call it less often");
-	assert_finding(reductions(3, MB), "collective_bound", 2 * 3, 0.3, NULL, COLLECTIVE_LINE,
+	assert_finding(reductions(3, 65536), "collective_bound", 2 * 3, 0.3, NULL, COLLECTIVE_LINE,
 		       .next_step = "Move less data");
 }
 
@@ -564,6 +580,7 @@ static void test_placement_of_large_run(void)
 	assert_kinds(ring(20, 100, 96), "placement");
 	assert_kinds(ring(20, 100, 94), "");
 	assert_kinds(ring(20, 100, 1), "");
+	assert_kinds(ring(200, 8, 8), "placement");
 	assert_kinds(ring(200, 7, 7), "");
 }
 
@@ -956,8 +973,12 @@ static void test_sliver_of_job(void)
 
 static void test_sliver_that_is_reported(void)
 {
+	struct profile *long_job = hang_in_init(610, false);
+
 	assert_kinds(made_a_sliver(hang(RUN_S, 6)), "stuck");
 	assert_kinds(made_a_sliver(runs_of_one_rank(2, 2)), "singletons");
+	set_duration(add_run(long_job, "solver", 2), 1000000);
+	assert_kinds(long_job, "stuck");
 }
 
 /* ---- The list of findings ---- */
@@ -1039,6 +1060,7 @@ int main(int argc, char **argv)
 		{"/slow_node/names-the-node-and-its-ranks", test_slow_node},
 		{"/slow_node/needs-a-tenth-more-than-the-next", test_slow_node_threshold},
 		{"/slow_node/needs-several-ranks-slow-alike", test_slow_node_needs_all_its_ranks},
+		{"/slow_node/may-be-a-quarter-of-the-nodes", test_two_slow_nodes},
 		{"/slow_node/is-not-half-of-the-nodes", test_half_the_nodes_are_not_slow},
 		{"/serial_phase/names-the-rank-and-the-time", test_serial_phase},
 		{"/serial_phase/must-explain-most-of-the-imbalance", test_serial_phase_threshold},
