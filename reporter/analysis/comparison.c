@@ -116,7 +116,8 @@ static bool has_same_calls(const struct amount *a, const struct amount *b)
 	return a->count == b->count && a->bytes == b->bytes;
 }
 
-/* Returns the index of the member on SIDE that MATCHES the AMOUNT, or -1 if none or several do. */
+/* Returns the index of the member on SIDE that matches the given call site, or -1 if none or
+ * several do. */
 static int find_only_match(const struct family *family, int side, const struct amount *amount,
 			   __typeof__(has_same_location) *matches)
 {

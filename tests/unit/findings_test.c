@@ -177,8 +177,8 @@ static void test_imbalance_in_collective(void)
 	assert_finding(profile, "load_imbalance", 22.5, 9.0 / 16, "3", COLLECTIVE_LINE);
 }
 
-/* Ranks 1 and 2 finalize after 4 s, and rank 3 after 9.25 s. The ranks lose 12.75 s together, and
- * rank 3 is just within a quarter of the mean loss of rank 0. */
+/* Ranks 1 and 2 finalize after 4 s, and rank 3 after 9.25 s, so 12.75 s are lost. Rank 0 leads the
+ * mean by 3.19 s, and rank 3 is named too because it is within a quarter of that. */
 static void test_imbalance_without_waiting(void)
 {
 	struct run *run;
