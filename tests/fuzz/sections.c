@@ -83,8 +83,8 @@ static void check_arrows(const struct run *run)
 		const struct aligned_event *each = &aligned.events[i];
 
 		g_assert(each->span->start_ns >= 0 && each->span->start_ns < each->span->end_ns);
-		if (each->partner && moment_awaits_send(each))
-			g_assert(moment_ns(each->partner) < moment_ns(each));
+		if (each->partner && event_awaits_send(each))
+			g_assert(event_ns(each->partner) < event_ns(each));
 	}
 }
 
