@@ -44,8 +44,8 @@ int supervise(char *const command[], char *const environment[])
 		sigaddset(&watched, passed_on[i]);
 	sigprocmask(SIG_BLOCK, &watched, &original);
 
-	/* Not g_spawn: the command keeps every descriptor and signal disposition that we were
-	 * given. */
+	/* util/subprocess.h will not do here: the command must inherit every descriptor and signal
+	 * disposition that we were given. */
 	child = fork();
 	if (child == 0) {
 		int status;

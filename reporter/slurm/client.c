@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "reporter/slurm/installation.h"
+#include "reporter/util/subprocess.h"
 
 enum {
 	USUAL_MESSAGE_TIMEOUT_S = 10,
@@ -34,14 +35,6 @@ int client_timeout_s(void)
 	return message_timeout_s + MARGIN_S;
 }
 
-/* Root may have become a job's user, who can then trace the command, and must not find root's
- * terminal there. */
-static void set_up_command(void *timeout_s)
-{
-	setsid();
-	alarm(GPOINTER_TO_UINT(timeout_s));
-}
-
 static char **environment_without(const char *pattern)
 {
 	g_auto(GStrv) names = g_listenv();
@@ -67,13 +60,13 @@ char **client_environment_for_srun(void)
 static char **ask_within(int timeout_s, const char *const command[])
 {
 	g_auto(GStrv) environment = client_environment();
-	g_auto(GStrv) words = g_strdupv((char **)command);
+	/* Root may have become a job's user, who can then trace the command. A session of its own
+	 * keeps root's terminal out of that user's reach. */
+	struct subprocess subprocess = {installation_command(command[0]), command + 1, environment,
+					.timeout_s = (unsigned)timeout_s, .has_own_session = true};
 	g_autofree char *output = NULL;
 
-	g_free(words[0]);
-	words[0] = g_strdup(installation_command(command[0]));
-	g_spawn_sync(NULL, words, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-		     set_up_command, GINT_TO_POINTER(timeout_s), &output, NULL, NULL, NULL);
+	subprocess_run(&subprocess, &output, NULL, NULL, NULL);
 	return g_strsplit(output ? output : "", "\n", -1);
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "reporter/slurm/installation.h"
+#include "reporter/util/subprocess.h"
 
 /* A task that failed or died of a signal would raise the job's derived exit code. Signals that are
  * sent to a job reach all its steps. */
@@ -16,13 +17,6 @@ enum {
 	STOP_TIMEOUT_MS = 2000
 };
 
-/* Out of the terminal's reach: srun would pass a Ctrl-C on as a kill. */
-static void set_up_srun(void *unused)
-{
-	setsid();
-	dup2(STDOUT_FILENO, STDERR_FILENO);
-}
-
 bool overlap_start(struct overlap *step, const struct job_component *component, const char *program,
 		   const char *subcommand, const char *argument, GError **error)
 {
@@ -32,18 +26,23 @@ bool overlap_start(struct overlap *step, const struct job_component *component, 
 	g_autofree char *tasks = g_strdup_printf("--ntasks=%u", component->node_count);
 	g_auto(GStrv) environment = client_environment_for_srun();
 	/* clang-format off */
-	const char *command[] = {
-		installation_command("srun"), job, nodes, tasks, "--ntasks-per-node=1", "--cpus-per-task=1", "--overlap",
+	const char *arguments[] = {
+		job, nodes, tasks, "--ntasks-per-node=1", "--cpus-per-task=1", "--overlap",
 		"--gres=none", "--mpi=none", "--cpu-bind=none", "--immediate=10", "--wait=0",
 		"--kill-on-bad-exit=0", "--job-name=mpi-profile", "--export=SLURM_MPI_PROFILE=0",
 		"--quiet", component->offset < 0 ? "--" : group,
 		"/bin/sh", "-c", script, "sh", program, subcommand, argument, NULL,
 	};
 	/* clang-format on */
+	/* srun is kept from the terminal, since it would pass a Ctrl-C on as a kill. */
+	struct subprocess srun = {installation_command("srun"),
+				  arguments,
+				  environment,
+				  .directory = "/",
+				  .has_own_session = true,
+				  .stderr_fd = STDOUT_FILENO};
 
-	return g_spawn_async_with_pipes(
-		"/", (char **)command, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-		set_up_srun, NULL, &step->pid, &step->input_fd, &step->output_fd, NULL, error);
+	return subprocess_start(&srun, &step->pid, &step->input_fd, &step->output_fd, error);
 }
 
 /* srun is never killed, which would leave a failed step in the job. */

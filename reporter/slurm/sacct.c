@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "reporter/slurm/installation.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
+#include "reporter/util/subprocess.h"
 
 #define FORMAT                                                                                     \
 	"--format=JobID,Cluster,User,Account,Partition,JobName,State,Start,End,ElapsedRaw,"        \
@@ -32,28 +32,16 @@ struct call {
 	uint64_t row_count;
 };
 
-static void set_up_sacct(void *messages_fd)
-{
-	dup2(*(int *)messages_fd, STDERR_FILENO);
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-}
-
 static bool start(struct call *call, const char *const options[], GError **error)
 {
 	g_autofree char *delimiter = g_strconcat("--delimiter=", call->delimiter, NULL);
-	const char *const fixed[] = {installation_command("sacct"), "-npXD", FORMAT, delimiter};
+	const char *const fixed[] = {"-npXD", FORMAT, delimiter, NULL};
 	g_auto(GStrv) environment = client_environment();
-	g_autoptr(GPtrArray) command = g_ptr_array_new();
+	struct subprocess sacct = {
+		installation_command("sacct"), fixed, environment, options, .ends_with_us = true,
+		.stderr_fd = call->messages_fd};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-		g_ptr_array_add(command, (char *)fixed[i]);
-	do
-		g_ptr_array_add(command, (char *)*options);
-	while (*options++);
-	return g_spawn_async_with_pipes(NULL, (char **)command->pdata, environment,
-					G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-					set_up_sacct, &call->messages_fd, &call->pid, NULL,
-					&call->output_fd, NULL, error);
+	return subprocess_start(&sacct, &call->pid, NULL, &call->output_fd, error);
 }
 
 static char *read_messages(const struct call *call)

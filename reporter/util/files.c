@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "reporter/util/error.h"
+#include "reporter/util/subprocess.h"
 
 int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error)
 {
@@ -84,9 +85,9 @@ void files_remove(const char *directory, const char *name)
 
 static void run_quietly(const char *const command[])
 {
-	g_spawn_sync(NULL, (char **)command, (char *[]){NULL},
-		     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL,
-		     NULL);
+	struct subprocess tool = {command[0], command + 1, .environment = (char *[]){NULL}};
+
+	subprocess_run(&tool, NULL, NULL, NULL, NULL);
 }
 
 void files_empty(const char *directory)

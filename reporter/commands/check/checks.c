@@ -4,6 +4,7 @@
 
 #include "reporter/slurm/installation.h"
 #include "reporter/util/format.h"
+#include "reporter/util/subprocess.h"
 
 void check_note(struct checks *checks, enum verdict verdict, const char *topic, const char *format,
 		...)
@@ -29,27 +30,22 @@ bool check_srun(const struct placement *placement, const char *const words[], ch
 		char **messages)
 {
 	g_auto(GStrv) environment = client_environment_for_srun();
-	g_autoptr(GPtrArray) command = g_ptr_array_new();
+	const char *options[8] = {"--job-name=mpi-profile-check", "--time", "2"};
+	const char **next = options + g_strv_length((char **)options);
+	struct subprocess srun = {installation_command("srun"), options, environment,
+				  .more_arguments = words};
 	g_autoptr(GError) error = NULL;
-	const char *const options[][2] = {
-		{installation_command("srun"), "--job-name=mpi-profile-check"},
-		{"--time", "2"},
-		{"--partition", placement->partition},
-		{"--account", placement->account},
-	};
 	int status = -1;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-		if (options[i][1]) {
-			g_ptr_array_add(command, (char *)options[i][0]);
-			g_ptr_array_add(command, (char *)options[i][1]);
-		}
+	if (placement->partition) {
+		*next++ = "--partition";
+		*next++ = placement->partition;
 	}
-	do
-		g_ptr_array_add(command, (char *)*words);
-	while (*words++);
-	if (!g_spawn_sync(NULL, (char **)command->pdata, environment, G_SPAWN_SEARCH_PATH, NULL,
-			  NULL, output, messages, &status, &error)) {
+	if (placement->account) {
+		*next++ = "--account";
+		*next = placement->account;
+	}
+	if (!subprocess_run(&srun, output, messages, &status, &error)) {
 		*output = g_strdup("");
 		*messages = g_strdup(error->message);
 	}

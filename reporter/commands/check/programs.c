@@ -9,6 +9,7 @@
 #include "reporter/symbols/elf_file.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
+#include "reporter/util/subprocess.h"
 
 enum {
 	ANSWER_S = 20
@@ -96,14 +97,15 @@ static void check_plugin(struct checks *checks)
 static bool load_as_user(const void *library, GString *reply, GError **error)
 {
 	g_autofree char *preload = g_strconcat("LD_PRELOAD=", library, NULL);
+	struct subprocess probe = {"/bin/true", (const char *[]){NULL}, (char *[]){preload, NULL},
+				   .directory = "/"};
 	g_autofree char *said = NULL;
 	struct message fault;
 	int status;
 
 	if (launch_library_check(library, &fault) < 0)
 		return fail(error, "%s", fault.text);
-	if (!g_spawn_sync("/", (char *[]){"/bin/true", NULL}, (char *[]){preload, NULL}, 0, NULL,
-			  NULL, NULL, &said, &status, error))
+	if (!subprocess_run(&probe, NULL, &said, &status, error))
 		return false;
 	return (status == 0 && !said[0]) ||
 	       fail(error, "%s does not load: %s", (const char *)library,

@@ -1,0 +1,39 @@
+/* Starts other programs, such as Slurm's commands, through GLib's g_spawn functions. A program
+ * inherits no descriptor above standard error, and reads /dev/null unless it is given a pipe.
+ *
+ * Two kinds of program are started elsewhere: the user's command under `mpi-profile run`, which
+ * must inherit everything (commands/supervise.h), and the watcher (common/watcher.h). To run one of
+ * our own functions in a child process, see child.h. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Describes a program and how to start it. Only the first three members are required. */
+struct subprocess {
+	const char *program;	      /* looked for on our PATH, unless it has a slash */
+	const char *const *arguments; /* the words after the program's name, ending with NULL */
+	char **environment;	      /* the program's whole environment */
+	const char *const *more_arguments; /* further words, which follow the arguments */
+	const char *directory;		   /* its working directory; ours if NULL */
+	unsigned timeout_s;		   /* it gets SIGALRM after this time; never if 0 */
+	bool has_own_session;		   /* it calls setsid(), and so has no terminal */
+	bool ends_with_us;		   /* it gets SIGTERM when we die */
+	int stderr_fd;			   /* see subprocess_start() */
+};
+
+/* Runs the program and waits for it to end. Returns false with ERROR set if it could not be run; a
+ * program that runs and fails is no error.
+ *
+ * OUTPUT gets its standard output, MESSAGES its standard error, and WAIT_STATUS its status as from
+ * waitpid(). The caller frees the two strings. Each of the three may be NULL: the program then
+ * shares our standard output, or has its standard error discarded. */
+bool subprocess_run(const struct subprocess *subprocess, char **output, char **messages,
+		    int *wait_status, GError **error);
+
+/* Starts the program without waiting for it, or returns false with ERROR set. OUTPUT_FD gets a pipe
+ * from its standard output, and INPUT_FD, unless NULL, a pipe to its standard input. Its standard
+ * error goes to the member stderr_fd, which must be set: to a descriptor of ours, or to
+ * STDOUT_FILENO for the output pipe. The caller closes the pipes, and reaps PID with waitpid(). */
+bool subprocess_start(const struct subprocess *subprocess, GPid *pid, int *input_fd, int *output_fd,
+		      GError **error);
