@@ -7,6 +7,7 @@
 #include "reporter/commands/setup.h"
 #include "reporter/pipeline/job/merge_job.h"
 #include "reporter/pipeline/node/deliver.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
@@ -69,7 +70,7 @@ int command_epilog(char **arguments, GError **error)
 	log_detach();
 	if (!has_part)
 		return STATUS_SUCCESS;
-	child_yield_time(); /* the node may have its next job from now on */
+	child_lower_priority(); /* the node may have its next job from now on */
 	merge = (struct job_merge){
 		.job = deliver_destination(&job, config.store_dir),
 		.user = job.user,

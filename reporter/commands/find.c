@@ -15,8 +15,8 @@
 #include "reporter/pipeline/node/reduce.h"
 #include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
-#include "reporter/util/child.h"
 #include "reporter/util/error.h"
+#include "reporter/util/user.h"
 
 static struct profile *load_directory(const char *path, GError **error)
 {
@@ -31,7 +31,7 @@ static struct profile *load_directory(const char *path, GError **error)
 			   path);
 		return NULL;
 	}
-	if (!user_act_as(found.st_uid, error))
+	if (!user_drop_root(found.st_uid, error))
 		return NULL;
 	profile = reduce_directory(directory, error);
 	if (profile)
@@ -51,7 +51,7 @@ static struct profile *load_file(const char *path, GError **error)
 			fail(error, "cannot read %s: %m", path);
 		return NULL;
 	}
-	if (!S_ISDIR(file.st_mode) && user_act_as(file.st_uid, error))
+	if (!S_ISDIR(file.st_mode) && user_drop_root(file.st_uid, error))
 		return profile_file_read(fd, path, error);
 	close(fd);
 	return S_ISDIR(file.st_mode) ? load_directory(path, error) : NULL;
@@ -159,7 +159,8 @@ bool find_two_profiles(char *const texts[2], struct profile *profiles[2], GError
 	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
 	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
 	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&
-	       user_act_as(owners[0] == owners[1] ? owners[0] : user_ordinary().uid, error) &&
+	       user_drop_root(owners[0] == owners[1] ? owners[0] : user_unprivileged().uid,
+			      error) &&
 	       (profiles[0] = profile_file_read(fds[0], texts[0], error)) &&
 	       (profiles[1] = profile_file_read(fds[1], texts[1], error));
 }

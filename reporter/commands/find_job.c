@@ -12,9 +12,9 @@
 #include "reporter/slurm/installation.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
-#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
+#include "reporter/util/user.h"
 
 enum {
 	TIMEOUT_S = 15,	   /* for the profile, from the job's end */
@@ -255,7 +255,7 @@ static struct live *open_live(const struct search *search, GError **error)
 		     search->name);
 		return NULL;
 	}
-	return user_act_as(search->job.uid, error)
+	return user_drop_root(search->job.uid, error)
 		       ? live_open(&search->config, search->job.cluster, search->job.id, error)
 		       : NULL;
 }
@@ -292,7 +292,7 @@ struct profile *find_job(const struct job_name *name, GError **error)
 		}
 		g_clear_pointer(&profile, profile_free);
 	}
-	if (find_in_store(&search, error) && user_act_as(search.job.uid, error) &&
+	if (find_in_store(&search, error) && user_drop_root(search.job.uid, error) &&
 	    await_job(&search, error))
 		profile = load_job(&search, error);
 	g_clear_pointer(&search.listing, job_listing_free);

@@ -6,6 +6,7 @@
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/deliver.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 #include "reporter/util/sorting.h"
@@ -234,6 +235,6 @@ int command_flush(char **arguments, GError **error)
 	if (!setup_site(&flush.config, &flush.cluster, error))
 		return STATUS_ERROR;
 	setlinebuf(stdout);
-	child_yield_time();
+	child_lower_priority();
 	return flush_all(&flush, error) && !flush.has_failed ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -24,7 +24,7 @@ int command_snapshot(char **arguments, GError **error)
 		return STATUS_ERROR;
 	}
 	signal(SIGTERM, leave);
-	child_yield_memory(CHILD_MEMORY_BYTES);
+	child_limit_memory(CHILD_MEMORY_BYTES);
 	snapshot_serve(arguments[1], arguments[2], stdin, stdout);
 	return STATUS_SUCCESS;
 }

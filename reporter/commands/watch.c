@@ -30,8 +30,8 @@ int command_watch(char **arguments, GError **error)
 	if (!setup_parse_id(arguments[2], &user.uid, error) ||
 	    !setup_parse_id(arguments[3], &user.gid, error))
 		return STATUS_ERROR;
-	child_yield_memory(MAX_MEMORY_BYTES);
-	if (!user_become_without_groups(&user, error))
+	child_limit_memory(MAX_MEMORY_BYTES);
+	if (!user_become_without_lookup(&user, error))
 		return STATUS_ERROR;
 	watch_spool(arguments[1], STDERR_FILENO);
 }

@@ -1,56 +1,53 @@
-/* Work that root must not do itself: reading what a user wrote, touching a file system that may
- * hang, or calling a library that may block or exit. */
+/* Runs a function in a forked child process, with a time limit and optionally as another user. This
+ * is for work that root must not do itself: reading what a user wrote, touching a file system that
+ * may hang, or calling a library that may block or exit. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <sys/types.h>
+#include "reporter/util/user.h"
 
-/* What a helper may take. */
+/* The memory limit of a child that runs as a user. */
 #define CHILD_MEMORY_BYTES ((size_t)4 << 30)
 
-enum {
-	USER_MAX_GROUPS = 1024
-};
-
-struct user {
-	uid_t uid;
-	gid_t gid;
-	unsigned group_count; /* 0 if the user directory must be asked for them */
-	gid_t groups[USER_MAX_GROUPS];
-};
-
+/* A task is a function that runs in the child, where DATA points into the child's copy of the
+ * caller's memory. It either appends its result to REPLY and returns true, or sets ERROR and
+ * returns false. A reply is cut off at 64 MiB. */
 typedef bool child_task(const void *data, GString *reply, GError **error);
 
-/* With the primary group that the user has in the password database, if any. */
-struct user user_of(uid_t uid);
-
-/* One without any privilege: nobody if we are root, and else ourselves. */
-struct user user_ordinary(void);
-
-/* Becomes USER for good, with that user's groups. Does nothing if we are that user already. */
-bool user_become(const struct user *user, GError **error);
-
-/* Becomes the user UID for good, if we are root, and keeps little of root's environment. */
-bool user_act_as(uid_t uid, GError **error);
-
-/* As user_become(), for work that needs no other group, and should not wait for a directory
- * service. */
-bool user_become_without_groups(const struct user *user, GError **error);
-
-/* Limits this process's memory, and makes it the first that the kernel kills for want of any. */
-void child_yield_memory(size_t max_bytes);
-
-/* Gives this process and its children the lowest priority for the CPU and for disks. */
-void child_yield_time(void);
-
-/* Runs TASK in a forked child that has none of our descriptors, as USER unless that is NULL, and
- * kills it after TIMEOUT_S, or as soon as the user stops it. If it is killed, as by a site's epilog
- * that clears the user's processes away, it is run again a few times. Returns its reply, or NULL
- * with ERROR set. Trust the reply no more than the user. */
+/* Runs TASK in a child that has none of our descriptors, and waits for its reply, which the caller
+ * frees. Returns NULL with ERROR set if the task fails, dies, or is killed for taking longer than
+ * TIMEOUT_S. The task's error keeps its message, but its code becomes REPORTER_ERROR_FAILED.
+ *
+ * Unless USER is NULL, the child runs as that user, in a session of its own and with
+ * CHILD_MEMORY_BYTES. The user can then tamper with it, so its reply deserves no more trust than
+ * the user. If the user stops the child, the call fails. If the child dies of SIGKILL or SIGTERM,
+ * as when an epilog script clears the user's processes away, the task is started again up to three
+ * times, so it must be safe to repeat. */
 GString *child_call(const struct user *user, int timeout_s, child_task *task, const void *data,
 		    GError **error);
 
-/* The same, for a reply that is a row of items of ITEM_BYTES each. */
+/* Runs a task whose reply is of no interest, through child_call(). Returns whether it succeeded. */
+bool child_run(const struct user *user, int timeout_s, child_task *task, const void *data,
+	       GError **error);
+
+/* Runs a task that replies with items of ITEM_BYTES each, through child_call(). Returns the items
+ * as an array, which the caller frees, or NULL with ERROR set. */
 GArray *child_call_for_array(const struct user *user, int timeout_s, child_task *task,
 			     const void *data, size_t item_bytes, GError **error);
+
+enum child_pipe {
+	PIPE_FROM_CHILD,
+	PIPE_TO_CHILD,
+};
+
+/* Forks with a pipe between the two processes, and returns as fork() does. In each process, FD gets
+ * its own end of the pipe, and the other end is closed. On failure, it returns -1 with ERROR set,
+ * and leaves nothing open. */
+pid_t child_fork(enum child_pipe direction, int *fd, GError **error);
+
+/* Limits the calling process to MAX_BYTES of data, and makes it the first victim of the kernel's
+ * out-of-memory killer. */
+void child_limit_memory(size_t max_bytes);
+
+/* Gives the calling process and its future children the lowest priority for the CPU and for
+ * disks. */
+void child_lower_priority(void);

@@ -115,11 +115,10 @@ static bool load_as_user(const void *library, GString *reply, GError **error)
 static void check_library(struct checks *checks)
 {
 	const char *library = checks->config.library;
-	struct user user = user_ordinary();
+	struct user user = user_unprivileged();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, load_as_user, library, &error);
 
-	if (!reply)
+	if (!child_run(&user, ANSWER_S, load_as_user, library, &error))
 		check_fail(checks, "library", "%s; install it for all to read, or correct Library",
 			   error->message);
 	else if (check_guard(checks, "library", library))

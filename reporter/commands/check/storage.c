@@ -13,6 +13,7 @@
 #include "reporter/commands/check/checks.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/ended_job.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 
 enum {
@@ -109,15 +110,13 @@ static bool probe_as_user(const void *store_dir, GString *reply, GError **error)
 void check_store(struct checks *checks)
 {
 	const char *store = checks->config.store_dir;
-	struct user user = user_ordinary();
+	struct user user = user_unprivileged();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GString) reply = NULL;
 
 	if (!store[0])
 		return; /* a fault of the config */
-	if (store_scan_check(store, &error))
-		reply = child_call(&user, ANSWER_S, probe_as_user, store, &error);
-	if (reply)
+	if (store_scan_check(store, &error) &&
+	    child_run(&user, ANSWER_S, probe_as_user, store, &error))
 		check_pass(checks, "store", "users can write to %s", store);
 	else
 		check_fail(checks, "store", "%s", error->message);

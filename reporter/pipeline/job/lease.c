@@ -1,7 +1,6 @@
 #include "reporter/pipeline/job/lease.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 
@@ -90,16 +90,11 @@ static bool renew_as_user(const void *claim, GString *reply, GError **error)
 	return true;
 }
 
-static void call_and_forget(const struct user *user, child_task *task, const struct claim *claim)
-{
-	g_autoptr(GString) reply = child_call(user, STORE_TIMEOUT_S, task, claim, NULL);
-}
-
 _Noreturn static void keep(const struct claim *claim, const struct user *user, int fd)
 {
 	while (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, RENEWAL_MS) <= 0)
-		call_and_forget(user, renew_as_user, claim);
-	call_and_forget(user, release_as_user, claim);
+		child_run(user, STORE_TIMEOUT_S, renew_as_user, claim, NULL);
+	child_run(user, STORE_TIMEOUT_S, release_as_user, claim, NULL);
 	_exit(0);
 }
 
@@ -108,7 +103,6 @@ bool lease_take(struct lease *lease, const struct stored_job *job, const struct 
 {
 	struct claim claim = {.job = job};
 	g_autoptr(GString) reply = NULL;
-	int ends[2];
 
 	/* Not at random: forked workers would draw the same numbers. */
 	g_snprintf(claim.holder, sizeof(claim.holder), "%08x.%d.%" PRIx64,
@@ -118,18 +112,9 @@ bool lease_take(struct lease *lease, const struct stored_job *job, const struct 
 		return false;
 	if (reply->len == 0)
 		return busy(error, "another process is finishing it");
-	if (pipe2(ends, O_CLOEXEC) < 0)
-		return fail(error, "cannot make a pipe: %m");
-	*lease = (struct lease){fork(), ends[1]};
-	if (lease->keeper == 0) {
-		close(ends[1]);
-		keep(&claim, user, ends[0]);
-	}
-	if (lease->keeper < 0) {
-		fail(error, "cannot start a helper process: %m");
-		close(ends[1]);
-	}
-	close(ends[0]);
+	lease->keeper = child_fork(PIPE_TO_CHILD, &lease->fd, error);
+	if (lease->keeper == 0)
+		keep(&claim, user, lease->fd);
 	return lease->keeper > 0;
 }
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "reporter/store/store.h"
-#include "reporter/util/child.h"
+#include "reporter/util/user.h"
 
 enum {
 	LEASE_LAPSE_S = 20

@@ -10,6 +10,7 @@
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 

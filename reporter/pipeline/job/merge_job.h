@@ -3,7 +3,7 @@
 
 #include "common/config.h"
 #include "reporter/store/store.h"
-#include "reporter/util/child.h"
+#include "reporter/util/user.h"
 
 /* Carried from job to job. */
 struct merge_totals {

@@ -6,6 +6,7 @@
 
 #include "reporter/pipeline/job/prune.h"
 #include "reporter/slurm/installation.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 #include "reporter/util/log.h"
@@ -24,11 +25,10 @@ static bool check_in_child(const void *store_dir, GString *reply, GError **error
 
 bool store_scan_check(const char *store_dir, GError **error)
 {
-	g_autoptr(GString) reply = child_call(NULL, ANSWER_S, check_in_child, store_dir, error);
-
-	if (!reply)
-		g_prefix_error(error, "cannot use %s: ", store_dir);
-	return reply != NULL;
+	if (child_run(NULL, ANSWER_S, check_in_child, store_dir, error))
+		return true;
+	g_prefix_error(error, "cannot use %s: ", store_dir);
+	return false;
 }
 
 static bool probe_in_child(const void *store_dir, GString *reply, GError **error)
@@ -73,10 +73,10 @@ static void evict(const struct stored_job *job, uid_t owner)
 	g_autofree char *path = store_user_path(job);
 	struct user user = user_of(owner);
 	g_autoptr(GError) trouble = NULL;
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, move_aside_as_owner, job, &trouble);
+	bool is_moved = child_run(&user, ANSWER_S, move_aside_as_owner, job, &trouble);
 
 	log_note("%s was made by user %u; %s", path, owner,
-		 reply ? "moved it aside" : trouble->message);
+		 is_moved ? "moved it aside" : trouble->message);
 }
 
 GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts, GError **error)
@@ -148,8 +148,8 @@ static bool list_all_as_user(const void *job, GString *reply, GError **error)
 GArray *store_scan_jobs(const struct stored_job *job, bool wants_all, GError **error)
 {
 	struct user user = user_of(job->uid);
-	g_autoptr(GString) pruned = child_call(&user, PRUNING_S, prune_as_user, job, NULL);
 
+	child_run(&user, PRUNING_S, prune_as_user, job, NULL);
 	return child_call_for_array(&user, LISTING_S,
 				    wants_all ? list_all_as_user : list_queue_as_user, job,
 				    sizeof(struct queue_entry), error);
@@ -164,5 +164,6 @@ static bool abandon_as_user(const void *job, GString *reply, GError **error)
 void store_scan_abandon(const struct stored_job *job)
 {
 	struct user user = user_of(job->uid);
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, abandon_as_user, job, NULL);
+
+	child_run(&user, ANSWER_S, abandon_as_user, job, NULL);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "reporter/store/queue.h"
-#include "reporter/util/child.h"
 
 /* Fails unless the store answers, and has its marker. */
 bool store_scan_check(const char *store_dir, GError **error);

@@ -13,6 +13,7 @@
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
 #include "reporter/symbols/symbols.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 #include "reporter/util/intern.h"

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "reporter/model/attempts.h"
-#include "reporter/util/child.h"
+#include "reporter/util/user.h"
 
 struct ended_job {
 	const char *cluster; /* all strings are interned */
