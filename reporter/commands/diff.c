@@ -2,25 +2,24 @@
 
 #include <stdio.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find.h"
-#include "reporter/commands/setup.h"
 
 int command_diff(char **arguments, GError **error)
 {
 	gboolean as_json = false;
 	gboolean everything = false;
 	const GOptionEntry options[] = {
-		{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print all the changes as JSON", NULL},
-		{"all", 0, 0, G_OPTION_ARG_NONE, &everything, "List every function and call site",
-		 NULL},
+		OPTION_FLAG("json", 0, &as_json, "Print all the changes as JSON"),
+		OPTION_FLAG("all", 0, &everything, "List every function and call site"),
 		{0},
 	};
 	const struct command_syntax syntax = {
 		"A B",
 		"Print what changed from A to B. Each is a job, a step, a file or a directory.",
 		options, SIDES, SIDES};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	struct profile *profiles[SIDES] = {NULL};
 	bool are_found = operands && find_two_profiles(operands, profiles, error);
 	g_autoptr(profile_t) before = profiles[BEFORE];

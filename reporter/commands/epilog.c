@@ -3,8 +3,8 @@
  * Started by the plugin, which waits a few seconds for our standard error to close. */
 #include <signal.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/pipeline/job/merge_job.h"
 #include "reporter/pipeline/node/deliver.h"
 #include "reporter/util/child.h"
@@ -27,12 +27,10 @@ enum {
 
 static bool parse_job(char **arguments, struct ended_job *job, GError **error)
 {
-	if (g_strv_length(arguments) < WORDS)
-		return fail(error, SETUP_NOT_FOR_PEOPLE);
 	job->cluster = g_intern_string(arguments[CLUSTER]);
 	job->node = g_intern_string(arguments[NODE]);
-	return setup_parse_id(arguments[JOB], &job->id, error) &&
-	       setup_parse_id(arguments[LEADER], &job->leader_id, error);
+	return command_line_parse_id(arguments[JOB], &job->id, error) &&
+	       command_line_parse_id(arguments[LEADER], &job->leader_id, error);
 }
 
 static void load_config(struct config *config, char **words)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "reporter/codec/summary_reader.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
@@ -238,7 +238,7 @@ static bool find_in_store(struct search *search, GError **error)
 static bool identify_job(struct search *search, GError **error)
 {
 	search->job.store_dir = search->config.store_dir;
-	if (!setup_site(&search->config, &search->job.cluster, error))
+	if (!settings_load(&search->config, &search->job.cluster, error))
 		return false;
 	search->status = client_job_status(search->name);
 	search->job.id = search->status.raw_id;

@@ -1,7 +1,8 @@
 #include <stdio.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/pipeline/job/backlog.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/deliver.h"
@@ -200,7 +201,7 @@ static bool spool_needs_nothing(void)
 	g_autoptr(GArray) idle = NULL;
 	struct config config;
 
-	if (!setup_local_config(&config, NULL))
+	if (!settings_load_offline(&config, NULL))
 		return false;
 	ended = ended_job_list(config.spool_dir, NULL);
 	idle = ended_job_list_idle(config.spool_dir);
@@ -212,10 +213,9 @@ int command_flush(char **arguments, GError **error)
 	gboolean only_spool = false;
 	gboolean rewrites = false;
 	const GOptionEntry options[] = {
-		{"spool", 0, 0, G_OPTION_ARG_NONE, &only_spool,
-		 "See only to the jobs in this node's spool", NULL},
-		{"rewrite", 0, 0, G_OPTION_ARG_NONE, &rewrites,
-		 "Restore the summary of every job in the store", NULL},
+		OPTION_FLAG("spool", 0, &only_spool, "See only to the jobs in this node's spool"),
+		OPTION_FLAG("rewrite", 0, &rewrites,
+			    "Restore the summary of every job in the store"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -224,7 +224,7 @@ int command_flush(char **arguments, GError **error)
 			"summaries that are missing. Run it as slurmd's user.",
 		.options = options,
 	};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	struct flush flush = {.only_spool = only_spool, .rewrites = rewrites};
 
 	if (!operands || (only_spool && rewrites &&
@@ -232,7 +232,7 @@ int command_flush(char **arguments, GError **error)
 		return STATUS_ERROR;
 	if (only_spool && spool_needs_nothing())
 		return STATUS_SUCCESS;
-	if (!setup_site(&flush.config, &flush.cluster, error))
+	if (!settings_load(&flush.config, &flush.cluster, error))
 		return STATUS_ERROR;
 	setlinebuf(stdout);
 	child_lower_priority();

@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/store/store.h"
 #include "reporter/util/error.h"
 
@@ -34,20 +35,20 @@ int command_init(char **arguments, GError **error)
 {
 	g_autofree char *group = NULL;
 	const GOptionEntry options[] = {
-		{"group", 'g', 0, G_OPTION_ARG_FILENAME, &group,
-		 "Let the members of GROUP read every profile", "GROUP"},
+		OPTION_TEXT("group", 'g', &group, "Let the members of GROUP read every profile",
+			    "GROUP"),
 		{0},
 	};
 	const struct command_syntax syntax = {
 		.summary = "Create the directory that StoreDir names.",
 		.options = options,
 	};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	gid_t gid = (gid_t)-1;
 	struct config config;
 
 	if (!operands || (group && !find_group(group, &gid, error)) ||
-	    !setup_site(&config, NULL, error) || !store_init(config.store_dir, gid, error))
+	    !settings_load(&config, NULL, error) || !store_init(config.store_dir, gid, error))
 		return STATUS_ERROR;
 	report(config.store_dir);
 	return STATUS_SUCCESS;

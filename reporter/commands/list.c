@@ -75,10 +75,10 @@ int command_list(char **arguments, GError **error)
 	g_autofree char *min_efficiency = NULL;
 	g_autofree char *max_efficiency = NULL;
 	const GOptionEntry options[] = {
-		{"max-efficiency", 0, 0, G_OPTION_ARG_FILENAME, &max_efficiency,
-		 "Only the jobs with at most this parallel efficiency", "0..1"},
-		{"min-efficiency", 0, 0, G_OPTION_ARG_FILENAME, &min_efficiency,
-		 "Only the jobs with at least this parallel efficiency", "0..1"},
+		OPTION_TEXT("max-efficiency", 0, &max_efficiency,
+			    "Only the jobs with at most this parallel efficiency", "0..1"),
+		OPTION_TEXT("min-efficiency", 0, &min_efficiency,
+			    "Only the jobs with at least this parallel efficiency", "0..1"),
 		{0},
 	};
 	g_auto(query_t) query = {.columns = job_columns, .default_start = "today"};

@@ -4,30 +4,32 @@
 
 #include "build-config.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
 static const struct command {
 	const char *name;
 	int (*run)(char **arguments, GError **error);
-	const char *help; /* NULL for one that is not for people */
+	const char *help; /* NULL for an internal command, which only the profiler itself starts */
+	unsigned min_operands, max_operands; /* of an internal command; others check their own */
 } commands[] = {
-	{"show", command_show, "print the report of a job, or of a saved profile"},
-	{"top", command_top, "watch where the ranks of a running job are"},
-	{"diff", command_diff, "print what changed between two jobs"},
-	{"run", command_run, "profile a command without the plugin"},
-	{"list", command_list, "print a line for each job, from accounting"},
-	{"site", command_site, "rank users, programs or accounts by the core-hours lost in MPI"},
-	{"init", command_init, "create the site's store"},
-	{"check", command_check, "test the installation, and say what to fix"},
-	{"flush", command_flush, "complete what an outage has left undone"},
-	{"prune", command_prune, "remove old profiles from the store"},
-	{"check-node", command_check_node, NULL},
-	{"epilog", command_epilog, NULL},
-	{"watch", command_watch, NULL},
-	{"watch-host", command_watch_host, NULL},
-	{"snapshot", command_snapshot, NULL},
+	{"show", command_show, .help = "print the report of a job, or of a saved profile"},
+	{"top", command_top, .help = "watch where the ranks of a running job are"},
+	{"diff", command_diff, .help = "print what changed between two jobs"},
+	{"run", command_run, .help = "profile a command without the plugin"},
+	{"list", command_list, .help = "print a line for each job, from accounting"},
+	{"site", command_site,
+	 .help = "rank users, programs or accounts by the core-hours lost in MPI"},
+	{"init", command_init, .help = "create the site's store"},
+	{"check", command_check, .help = "test the installation, and say what to fix"},
+	{"flush", command_flush, .help = "complete what an outage has left undone"},
+	{"prune", command_prune, .help = "remove old profiles from the store"},
+	{"check-node", command_check_node, NULL, 1, UINT_MAX},
+	{"epilog", command_epilog, NULL, 4, UINT_MAX},
+	{"watch", command_watch, NULL, 3, 3},
+	{"watch-host", command_watch_host, NULL, 1, 1},
+	{"snapshot", command_snapshot, NULL, 2, 2},
 };
 
 static void print_help(FILE *to)
@@ -39,6 +41,19 @@ static void print_help(FILE *to)
 	fputs("\nTo profile a job, add --mpi-profile to srun, sbatch or salloc.\n"
 	      "See `mpi-profile COMMAND --help` and mpi-profile(1).\n",
 	      to);
+}
+
+static int run(const struct command *command, char **arguments, GError **error)
+{
+	unsigned count = g_strv_length(arguments + 1);
+
+	if (!command->help && (count < command->min_operands || count > command->max_operands)) {
+		fail(error, "this command is started by the profiler itself");
+		return STATUS_ERROR;
+	}
+	if (command->help || command->run == command_check_node)
+		settings_apply_slurm_bin_dir();
+	return command->run(arguments, error);
 }
 
 static int dispatch(char **arguments, GError **error)
@@ -53,13 +68,9 @@ static int dispatch(char **arguments, GError **error)
 		puts(PACKAGE_STRING);
 		return STATUS_SUCCESS;
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-		if (strcmp(name, commands[i].name) != 0)
-			continue;
-		if (commands[i].help || commands[i].run == command_check_node)
-			setup_slurm_commands();
-		return commands[i].run(arguments, error);
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		if (strcmp(name, commands[i].name) == 0)
+			return run(&commands[i], arguments, error);
 	fail(error, "unknown command '%s'; see `mpi-profile --help`", name);
 	return STATUS_ERROR;
 }
@@ -81,6 +92,5 @@ int main(int argc, char **argv)
 	if (!error)
 		return status;
 	log_error(error);
-	return g_error_matches(error, REPORTER_ERROR, REPORTER_ERROR_NO_PROFILE) ? STATUS_NO_PROFILE
-										 : STATUS_ERROR;
+	return error_is(error, REPORTER_ERROR_NO_PROFILE) ? STATUS_NO_PROFILE : STATUS_ERROR;
 }

@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/pipeline/job/expire.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/util/error.h"
@@ -81,10 +82,9 @@ int command_prune(char **arguments, GError **error)
 	g_autofree char *age = NULL;
 	gboolean is_dry_run = false;
 	const GOptionEntry options[] = {
-		{"older-than", 0, 0, G_OPTION_ARG_FILENAME, &age,
-		 "Keep profiles for AGE, such as 90days, and not for PruneAfter", "AGE"},
-		{"dry-run", 'n', 0, G_OPTION_ARG_NONE, &is_dry_run,
-		 "List the jobs, and remove nothing", NULL},
+		OPTION_TEXT("older-than", 0, &age,
+			    "Keep profiles for AGE, such as 90days, and not for PruneAfter", "AGE"),
+		OPTION_FLAG("dry-run", 'n', &is_dry_run, "List the jobs, and remove nothing"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -92,10 +92,10 @@ int command_prune(char **arguments, GError **error)
 			"Remove old profiles from the store. Their summaries stay in accounting.",
 		.options = options,
 	};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	struct pruning pruning = {.is_dry_run = is_dry_run};
 
-	if (!operands || !setup_site(&pruning.config, &pruning.cluster, error) ||
+	if (!operands || !settings_load(&pruning.config, &pruning.cluster, error) ||
 	    !choose_age(&pruning.config, age, error) || !prune_store(&pruning, error))
 		return STATUS_ERROR;
 	return pruning.has_failed ? STATUS_ERROR : STATUS_SUCCESS;

@@ -13,7 +13,7 @@
 
 /* The options that need a closer look before they go into struct query. */
 struct output_options {
-	gboolean no_header, parsable, parsable2, csv, json, html, ignored;
+	gboolean no_header, parsable, parsable2, csv, ignored;
 	char **format, **sort, **kinds;
 };
 
@@ -36,29 +36,28 @@ void query_clear(struct query *query)
 	g_clear_pointer(&query->sort_fields, g_array_unref);
 }
 
-/* clang-format off */
-#define LIST_OPTION(list, letter, help) \
-	{sacct_names[list], letter, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->lists[list], help, "LIST"}
-#define FLAG(name, letter, location, help) {name, letter, 0, G_OPTION_ARG_NONE, location, help, NULL}
+#define LIST_OPTION(list, letter, help)                                                            \
+	OPTION_TEXTS(sacct_names[list], letter, &query->lists[list], help, "LIST")
 
+/* clang-format off */
 static void add_selection_options(GArray *options, struct query *query)
 {
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
 		LIST_OPTION(LIST_USERS, 'u', "Only the jobs of these users"),
-		FLAG("allusers", 'a', &query->all_users, "The jobs of all users"),
+		OPTION_FLAG("allusers", 'a', &query->all_users, "The jobs of all users"),
 		LIST_OPTION(LIST_ACCOUNTS, 'A', "Only the jobs of these accounts"),
 		LIST_OPTION(LIST_PARTITIONS, 'r', "Only the jobs in these partitions"),
 		LIST_OPTION(LIST_QOS, 'q', "Only the jobs with these QOS"),
 		LIST_OPTION(LIST_STATES, 's', "Only the jobs that ended in these states"),
 		LIST_OPTION(LIST_CLUSTERS, 'M', "The jobs of these clusters"),
-		FLAG("allclusters", 'L', &query->all_clusters, "The jobs of all clusters"),
+		OPTION_FLAG("allclusters", 'L', &query->all_clusters, "The jobs of all clusters"),
 		LIST_OPTION(LIST_NAMES, 0, "Only the jobs with these names"),
 		LIST_OPTION(LIST_NODES, 'N', "Only the jobs that ran on one of these nodes"),
-		{"starttime", 'S', 0, G_OPTION_ARG_FILENAME, &query->start,
-		 "Only the jobs that ended at TIME or later", "TIME"},
-		{"endtime", 'E', 0, G_OPTION_ARG_FILENAME, &query->end,
-		 "Only the jobs that ended before TIME", "TIME"},
+		OPTION_TEXT("starttime", 'S', &query->start,
+			"Only the jobs that ended at TIME or later", "TIME"),
+		OPTION_TEXT("endtime", 'E', &query->end,
+			"Only the jobs that ended before TIME", "TIME"),
 		{"min-nodes", 0, 0, G_OPTION_ARG_INT, &query->min_nodes,
 		 "Only the jobs with at least N nodes", "N"},
 		{"min-cpus", 0, 0, G_OPTION_ARG_INT, &query->min_cpus,
@@ -73,21 +72,22 @@ static void add_selection_options(GArray *options, struct query *query)
 static void add_output_options(GArray *options, struct query *query, struct output_options *given)
 {
 	const GOptionEntry entries[] = {
-		{"kind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->kinds,
-		 "Only complete, partial, gpu, unrated, nompi or unprofiled jobs, or all", "LIST"},
-		{"format", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &given->format,
-		 "Print these fields, or ALL", "LIST"},
-		{"sort", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->sort,
-		 "Sort by these fields; a - before one reverses it", "LIST"},
+		OPTION_TEXTS("kind", 0, &given->kinds,
+			"Only complete, partial, gpu, unrated, nompi or unprofiled jobs, or all", "LIST"),
+		OPTION_TEXTS("format", 'o', &given->format, "Print these fields, or ALL", "LIST"),
+		OPTION_TEXTS("sort", 0, &given->sort,
+			"Sort by these fields; a - before one reverses it", "LIST"),
 		{"top", 0, 0, G_OPTION_ARG_INT, &query->top, "Print the first N rows; 0 for all", "N"},
-		FLAG("noheader", 'n', &given->no_header, "Print the rows alone"),
-		FLAG("parsable", 'p', &given->parsable, "End each field with a |"),
-		FLAG("parsable2", 'P', &given->parsable2, "Put a | between the fields"),
-		{"delimiter", 0, 0, G_OPTION_ARG_FILENAME, &query->delimiter,
-		 "Use TEXT in the place of that |", "TEXT"},
-		FLAG("csv", 0, &given->csv, "Print CSV that is safe in a spreadsheet"),
-		FLAG("json", 0, &given->json, "Print JSON, with all the fields"),
-		FLAG("html", 0, &given->html, "Print a page that needs no network"),
+		OPTION_FLAG("noheader", 'n', &given->no_header, "Print the rows alone"),
+		OPTION_FLAG("parsable", 'p', &given->parsable, "End each field with a |"),
+		OPTION_FLAG("parsable2", 'P', &given->parsable2, "Put a | between the fields"),
+		OPTION_TEXT("delimiter", 0, &query->delimiter,
+			"Use TEXT in the place of that |", "TEXT"),
+		OPTION_FLAG("csv", 0, &given->csv, "Print CSV that is safe in a spreadsheet"),
+		OPTION_FLAG("json", 0, &query->wants[OUTPUT_JSON],
+			"Print JSON, with all the fields"),
+		OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
+			"Print a page that needs no network"),
 		/* Habits from sacct, which change nothing here. */
 		{"allocations", 'X', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 		{"duplicates", 'D', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
@@ -132,17 +132,19 @@ static bool parse_kinds(char **lists, unsigned *kinds, GError **error)
 static bool choose_output(struct query *query, const struct output_options *given, GError **error)
 {
 	bool is_parsable = given->parsable || given->parsable2 || query->delimiter;
+	int form_count = is_parsable + given->csv;
 
-	if (is_parsable + given->csv + given->json + given->html + query->as_prometheus > 1)
+	for (int output = 0; output < OUTPUT_COUNT; output++) {
+		form_count += query->wants[output];
+		if (query->wants[output])
+			query->output = output;
+	}
+	if (form_count > 1)
 		return fail(error, "the options ask for more than one form of output");
 	if (query->delimiter && !query->delimiter[0])
 		return fail(error, "the delimiter is empty");
 	if (query->top < -1)
 		return fail(error, "--top cannot be negative");
-	query->output = given->json	       ? OUTPUT_JSON
-			: given->html	       ? OUTPUT_HTML
-			: query->as_prometheus ? OUTPUT_PROMETHEUS
-					       : OUTPUT_COLUMNS;
 	query->style.form = given->csv				   ? COLUMNS_CSV
 			    : given->parsable && !given->parsable2 ? COLUMNS_PARSABLE
 			    : is_parsable			   ? COLUMNS_PARSABLE2
@@ -167,7 +169,7 @@ bool query_parse(struct query *query, char **arguments, const char *summary,
 		g_array_append_vals(options, option, 1);
 	add_selection_options(options, query);
 	add_output_options(options, query, &given);
-	operands = setup_parse(
+	operands = command_line_parse(
 		arguments,
 		&(struct command_syntax){.summary = summary, .options = (void *)options->data},
 		error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reporter/analysis/past_job.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/render/columns.h"
 
 enum query_output {
@@ -10,6 +10,7 @@ enum query_output {
 	OUTPUT_JSON,
 	OUTPUT_HTML,
 	OUTPUT_PROMETHEUS,
+	OUTPUT_COUNT
 };
 
 /* The options that are handed to sacct as lists. */
@@ -31,7 +32,7 @@ struct query {
 	const struct column *columns;
 	const char *default_start;
 	bool defaults_to_all_users;
-	gboolean as_prometheus; /* an option of `site` alone */
+	gboolean wants[OUTPUT_COUNT]; /* the variables of the options that choose an output */
 
 	/* Set by query_parse(). */
 	enum query_output output;

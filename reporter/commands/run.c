@@ -4,11 +4,12 @@
 
 #include "common/launch.h"
 #include "common/watcher.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/commands/run_environment.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/commands/supervise.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/pipeline/node/reduce.h"
@@ -70,7 +71,7 @@ static bool prepare(struct launch *launch, char **command, GError **error)
 	struct message fault;
 
 	/* All that we need of the config is the library's place, which has a default. */
-	if (!setup_config(&launch->config, &unread))
+	if (!settings_load_file(&launch->config, &unread))
 		log_note("ignoring a fault in the config: %s", unread->message);
 	if (launch_library_check(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);
@@ -167,21 +168,19 @@ int command_run(char **arguments, GError **error)
 	g_autofree char *parent = NULL;
 	gboolean everything = false;
 	const GOptionEntry options[] = {
-		{"opts", 0, 0, G_OPTION_ARG_FILENAME, &list, "As --mpi-profile-opts of srun",
-		 "LIST"},
-		{"output", 0, 0, G_OPTION_ARG_FILENAME, &output,
-		 "Save the profile, for `mpi-profile show FILE`", "FILE"},
-		{"dir", 0, 0, G_OPTION_ARG_FILENAME, &parent,
-		 "Collect the ranks of all hosts in DIR, which they share", "DIR"},
-		{"all", 0, 0, G_OPTION_ARG_NONE, &everything,
-		 "List every run, function and call site", NULL},
+		OPTION_TEXT("opts", 0, &list, "As --mpi-profile-opts of srun", "LIST"),
+		OPTION_TEXT("output", 0, &output, "Save the profile, for `mpi-profile show FILE`",
+			    "FILE"),
+		OPTION_TEXT("dir", 0, &parent,
+			    "Collect the ranks of all hosts in DIR, which they share", "DIR"),
+		OPTION_FLAG("all", 0, &everything, "List every run, function and call site"),
 		{0},
 	};
 	const struct command_syntax syntax = {
 		"-- COMMAND...",
 		"Profile the MPI ranks that COMMAND starts, and report on standard error.", options,
 		1, UINT_MAX};
-	g_auto(GStrv) command = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct launch launch = {.output = output, .everything = everything, .parent = parent};
 	struct message fault;
 	int status;

@@ -1,13 +1,16 @@
+/* `mpi-profile show`: prints one profile, in one of the formats of the table below. */
+#include "reporter/commands/show.h"
+
 #include <stdio.h>
 
 #include "common/mpip.h"
 #include "reporter/analysis/efficiency.h"
 #include "reporter/codec/profile_json.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find.h"
-#include "reporter/commands/setup.h"
-#include "reporter/commands/show_options.h"
 #include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/render/exports/folded.h"
 #include "reporter/render/html/job_page.h"
 #include "reporter/render/mpip/mpip.h"
 #include "reporter/render/text/report.h"
@@ -27,7 +30,32 @@ static bool resolve_with(struct profile *profile, char **paths, GError **error)
 	return true;
 }
 
-/* TEXT, this command's MPIP, goes before the job's. */
+static bool show_text(const struct profile *profile, const struct show_request *request,
+		      GError **error)
+{
+	g_autofree char *text = report_render(profile, request->everything);
+
+	fputs(text, stdout);
+	return true;
+}
+
+static bool show_json(const struct profile *profile, const struct show_request *request,
+		      GError **error)
+{
+	g_autofree char *text = json_render(profile, true);
+
+	puts(text);
+	return true;
+}
+
+static bool show_html(const struct profile *profile, const struct show_request *request,
+		      GError **error)
+{
+	job_page_print(stdout, profile, request->everything);
+	return true;
+}
+
+/* TEXT is the variable MPIP of this command. If set, it overrides the one that the job had. */
 static bool print_run_as_mpip(const struct run *run, const char *text, GError **error)
 {
 	struct mpip_settings settings;
@@ -42,91 +70,121 @@ static bool print_run_as_mpip(const struct run *run, const char *text, GError **
 	return true;
 }
 
-static bool print_as_mpip(const struct profile *profile, const char *text, bool everything,
-			  GError **error)
+static bool show_mpip(const struct profile *profile, const struct show_request *request,
+		      GError **error)
 {
 	const struct run *costliest = profile_costliest_run(profile);
 
 	if (!costliest)
 		return no_profile(error, "no rank of this job has left any figures");
-	if (!everything && profile->runs->len > 1)
+	if (!request->everything && profile->runs->len > 1)
 		log_note("this is the costliest of %u runs; --all gives a report for each",
 			 profile->runs->len);
 	for (unsigned i = 0; i < profile->runs->len; i++)
-		if ((everything || profile->runs->pdata[i] == costliest) &&
-		    !print_run_as_mpip(profile->runs->pdata[i], text, error))
+		if ((request->everything || profile->runs->pdata[i] == costliest) &&
+		    !print_run_as_mpip(profile->runs->pdata[i], request->mpip, error))
 			return false;
 	return true;
 }
 
+static bool show_folded(const struct profile *profile, const struct show_request *request,
+			GError **error)
+{
+	bool has_any = false;
+
+	for (unsigned i = 0; i < profile->runs->len; i++) {
+		const struct run *run = profile->runs->pdata[i];
+
+		if (run->stacks)
+			folded_print(stdout, run);
+		has_any |= run->stacks != NULL;
+	}
+	return has_any ||
+	       no_profile(error, "this job has no samples; run it with --mpi-profile-opts=sample");
+}
+
+/* The output formats, in the order of --help. A row's function prints the sorted profile on
+ * standard output, or returns false with ERROR set. The last row is the default, and has no
+ * option. */
+static const struct format {
+	const char *option;
+	const char *help;
+	bool (*show)(const struct profile *, const struct show_request *, GError **);
+} formats[] = {
+	{"json", "Print the whole profile as JSON", show_json},
+	{"html", "Print the report as a web page", show_html},
+	{"mpip", "Print the report as mpiP would", show_mpip},
+	{"folded", "Print the sampled stacks, for flame graph tools", show_folded},
+	{"timeline", "Print the trace, for Perfetto", show_timeline},
+	{NULL, NULL, show_text},
+};
+
+#define FORMAT_OPTIONS (G_N_ELEMENTS(formats) - 1)
+
+static bool choose_format(const gboolean is_given[], const struct format **format, GError **error)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+	int given_count = 0;
+
+	*format = &formats[FORMAT_OPTIONS];
+	for (size_t i = 0; i < FORMAT_OPTIONS; i++) {
+		const char *separator = i + 1 < FORMAT_OPTIONS ? ", " : " and ";
+
+		g_string_append_printf(names, "%s--%s", i ? separator : "", formats[i].option);
+		given_count += is_given[i];
+		if (is_given[i])
+			*format = &formats[i];
+	}
+	return given_count <= 1 || fail(error, "give only one of %s", names->str);
+}
+
 int command_show(char **arguments, GError **error)
 {
-	gboolean as_json = false;
-	gboolean as_html = false;
-	gboolean as_mpip = false;
-	gboolean as_folded = false;
-	gboolean as_timeline = false;
+	gboolean is_given[FORMAT_OPTIONS] = {0};
 	gboolean everything = false;
 	g_autofree char *ranks = NULL;
 	g_autofree char *from = NULL;
 	g_autofree char *to = NULL;
 	g_autofree char *run = NULL;
 	g_auto(GStrv) executables = NULL;
-	const GOptionEntry options[] = {
-		{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the whole profile as JSON",
-		 NULL},
-		{"html", 0, 0, G_OPTION_ARG_NONE, &as_html, "Print the report as a web page", NULL},
-		{"mpip", 0, 0, G_OPTION_ARG_NONE, &as_mpip, "Print the report as mpiP would", NULL},
-		{"folded", 0, 0, G_OPTION_ARG_NONE, &as_folded,
-		 "Print the sampled stacks, for flame graph tools", NULL},
-		{"timeline", 0, 0, G_OPTION_ARG_NONE, &as_timeline, "Print the trace, for Perfetto",
-		 NULL},
-		{"ranks", 0, 0, G_OPTION_ARG_FILENAME, &ranks,
-		 "Of the timeline: only these, such as 0-3,8", "LIST"},
-		{"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
-		 "Of the timeline: only from so long after MPI_Init", "TIME"},
-		{"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "Of the timeline: only up to then",
-		 "TIME"},
-		{"run", 0, 0, G_OPTION_ARG_FILENAME, &run,
-		 "Of the timeline: this run of the job, not the costliest", "NUMBER"},
-		{"all", 0, 0, G_OPTION_ARG_NONE, &everything,
-		 "List every run, function and call site", NULL},
-		{"exe", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &executables,
-		 "Take missing source lines from this copy of the program or a library", "PATH"},
+	/* The options of the formats come first, and are filled in below. */
+	GOptionEntry options[] = {
+		[FORMAT_OPTIONS] = OPTION_TEXT(
+			"ranks", 0, &ranks, "Of the timeline: only these, such as 0-3,8", "LIST"),
+		OPTION_TEXT("from", 0, &from, "Of the timeline: only from so long after MPI_Init",
+			    "TIME"),
+		OPTION_TEXT("to", 0, &to, "Of the timeline: only up to then", "TIME"),
+		OPTION_TEXT("run", 0, &run,
+			    "Of the timeline: this run of the job, not the costliest", "NUMBER"),
+		OPTION_FLAG("all", 0, &everything, "List every run, function and call site"),
+		OPTION_TEXTS("exe", 0, &executables,
+			     "Take missing source lines from this copy of the program or a library",
+			     "PATH"),
 		{0},
 	};
 	const struct command_syntax syntax = {"JOB[.STEP]|FILE|DIR",
 					      "Print where a job's MPI time went.", options, 1, 1};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
-	/* Now, since root leaves its environment behind when it becomes the profile's owner. */
+	/* This is read now, since root clears its environment when it becomes the profile's owner.
+	 */
 	g_autofree char *mpip = g_strdup(g_getenv(MPIP_VARIABLE));
+	g_auto(GStrv) operands = NULL;
 	g_autoptr(profile_t) profile = NULL;
-	g_autofree char *report = NULL;
+	const struct format *format;
+	struct show_request request;
 
-	if (operands && as_json + as_html + as_mpip + as_folded + as_timeline > 1)
-		fail(error, "give only one of --json, --html, --mpip, --folded and --timeline");
-	else if (operands && !as_timeline && (ranks || from || to || run))
+	for (size_t i = 0; i < FORMAT_OPTIONS; i++)
+		options[i] = (GOptionEntry)OPTION_FLAG(formats[i].option, 0, &is_given[i],
+						       formats[i].help);
+	operands = command_line_parse(arguments, &syntax, error);
+	if (!operands || !choose_format(is_given, &format, error))
+		return STATUS_ERROR;
+	if (format->show != show_timeline && (ranks || from || to || run))
 		fail(error, "--ranks, --from, --to and --run go with --timeline");
-	else if (operands)
+	else
 		profile = find_profile(operands[0], error);
 	if (!profile || (executables && !resolve_with(profile, executables, error)))
 		return STATUS_ERROR;
 	profile_sort(profile);
-	if (as_mpip)
-		return print_as_mpip(profile, mpip, everything, error) ? STATUS_SUCCESS
-								       : STATUS_ERROR;
-	if (as_folded)
-		return show_folded(profile, error) ? STATUS_SUCCESS : STATUS_ERROR;
-	if (as_timeline)
-		return show_timeline(profile, &(struct timeline_wishes){ranks, from, to, run},
-				     error)
-			       ? STATUS_SUCCESS
-			       : STATUS_ERROR;
-	if (as_html) {
-		job_page_print(stdout, profile, everything);
-		return STATUS_SUCCESS;
-	}
-	report = as_json ? json_render(profile, true) : report_render(profile, everything);
-	printf("%s%s", report, as_json ? "\n" : "");
-	return STATUS_SUCCESS;
+	request = (struct show_request){everything, mpip, ranks, from, to, run};
+	return format->show(profile, &request, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }

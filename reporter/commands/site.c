@@ -110,10 +110,11 @@ int command_site(char **arguments, GError **error)
 				 .defaults_to_all_users = true};
 	g_autofree char *by = NULL;
 	const GOptionEntry options[] = {
-		{"by", 0, 0, G_OPTION_ARG_FILENAME, &by,
-		 "Group by user, account, program, partition, size, week or day", "WHAT"},
-		{"prometheus", 0, 0, G_OPTION_ARG_NONE, &query.as_prometheus,
-		 "Print metrics in Prometheus's text format", NULL},
+		OPTION_TEXT("by", 0, &by,
+			    "Group by user, account, program, partition, size, week or day",
+			    "WHAT"),
+		OPTION_FLAG("prometheus", 0, &query.wants[OUTPUT_PROMETHEUS],
+			    "Print metrics in Prometheus's text format"),
 		{0},
 	};
 	g_autoptr(cluster_stats_t) stats = NULL;

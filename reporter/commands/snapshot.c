@@ -7,9 +7,7 @@
 #include <unistd.h>
 
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/util/child.h"
-#include "reporter/util/error.h"
 
 /* The job is ending, and must not have to wait for us. */
 static void leave(int number)
@@ -19,10 +17,6 @@ static void leave(int number)
 
 int command_snapshot(char **arguments, GError **error)
 {
-	if (g_strv_length(arguments) != 3) {
-		fail(error, SETUP_NOT_FOR_PEOPLE);
-		return STATUS_ERROR;
-	}
 	signal(SIGTERM, leave);
 	child_limit_memory(CHILD_MEMORY_BYTES);
 	snapshot_serve(arguments[1], arguments[2], stdin, stdout);

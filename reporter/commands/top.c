@@ -4,9 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/find_job.h"
-#include "reporter/commands/setup.h"
 #include "reporter/util/error.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
@@ -105,13 +105,13 @@ int command_top(char **arguments, GError **error)
 		 "Refresh this often (default: 2)", "SECONDS"},
 		{"count", 'n', 0, G_OPTION_ARG_INT, &view.count,
 		 "Stop after N screens (default: 1, unless on a terminal or with --interval)", "N"},
-		{"all", 0, 0, G_OPTION_ARG_NONE, &view.everything,
-		 "List every run, group of ranks and call site", NULL},
+		OPTION_FLAG("all", 0, &view.everything,
+			    "List every run, group of ranks and call site"),
 		{0},
 	};
 	const struct command_syntax syntax = {"JOB", "Watch where the ranks of a running job are.",
 					      options, 1, 1};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	g_autoptr(live_t) live = NULL;
 	struct job_name name;
 

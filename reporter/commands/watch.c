@@ -9,10 +9,9 @@
 #include <unistd.h>
 
 #include "common/descriptors.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/util/child.h"
-#include "reporter/util/error.h"
 
 enum {
 	LOCK_FD = 3,
@@ -23,12 +22,8 @@ int command_watch(char **arguments, GError **error)
 {
 	struct user user = {0};
 
-	if (g_strv_length(arguments) != 4) {
-		fail(error, SETUP_NOT_FOR_PEOPLE);
-		return STATUS_ERROR;
-	}
-	if (!setup_parse_id(arguments[2], &user.uid, error) ||
-	    !setup_parse_id(arguments[3], &user.gid, error))
+	if (!command_line_parse_id(arguments[2], &user.uid, error) ||
+	    !command_line_parse_id(arguments[3], &user.gid, error))
 		return STATUS_ERROR;
 	child_limit_memory(MAX_MEMORY_BYTES);
 	if (!user_become_without_lookup(&user, error))
@@ -38,10 +33,6 @@ int command_watch(char **arguments, GError **error)
 
 int command_watch_host(char **arguments, GError **error)
 {
-	if (g_strv_length(arguments) != 2) {
-		fail(error, SETUP_NOT_FOR_PEOPLE);
-		return STATUS_ERROR;
-	}
 	/* A launcher waits until every holder has closed the rank's output. */
 	if (descriptors_keep_only(STDIN_FILENO, LOCK_FD) == 0 && chdir("/") == 0)
 		watch_host(arguments[1], LOCK_FD);

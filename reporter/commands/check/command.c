@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "reporter/commands/check/checks.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
 
@@ -44,18 +44,17 @@ int command_check(char **arguments, GError **error)
 		{"nodes", 0, G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME,
 		 G_OPTION_ARG_CALLBACK, note_nodes,
 		 "Also check the compute nodes that are free: all, or those in LIST", "LIST"},
-		{"job", 0, 0, G_OPTION_ARG_NONE, &wants_job,
-		 "Also follow a tiny job, or else COMMAND, to its summary", NULL},
-		{"partition", 'p', 0, G_OPTION_ARG_FILENAME, &partition,
-		 "Run those jobs in PARTITION", "PARTITION"},
-		{"account", 'A', 0, G_OPTION_ARG_FILENAME, &account, "Charge them to ACCOUNT",
-		 "ACCOUNT"},
+		OPTION_FLAG("job", 0, &wants_job,
+			    "Also follow a tiny job, or else COMMAND, to its summary"),
+		OPTION_TEXT("partition", 'p', &partition, "Run those jobs in PARTITION",
+			    "PARTITION"),
+		OPTION_TEXT("account", 'A', &account, "Charge them to ACCOUNT", "ACCOUNT"),
 		{0},
 	};
 	const struct command_syntax syntax = {"[-- [SRUN-OPTION...] COMMAND...]",
 					      "Test the installation, and say what to fix.",
 					      options, 0, UINT_MAX};
-	g_auto(GStrv) command = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct placement placement = {partition, account};
 	struct checks checks = {0};
 
@@ -75,10 +74,6 @@ int command_check_node(char **arguments, GError **error)
 {
 	struct checks checks = {.node = arguments[1]};
 
-	if (!checks.node) {
-		fail(error, SETUP_NOT_FOR_PEOPLE);
-		return STATUS_ERROR;
-	}
 	check_host(&checks);
 	return STATUS_SUCCESS;
 }

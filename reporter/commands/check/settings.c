@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "reporter/commands/check/checks.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/slurm/installation.h"
 
 enum {
@@ -91,7 +91,7 @@ void check_settings(struct checks *checks)
 
 	checks->cluster = client_cluster();
 	check_slurm(checks);
-	if (setup_cluster_config(&checks->config, &checks->cluster, &error))
+	if (settings_load_with_plugstack(&checks->config, checks->cluster.plugstack_path, &error))
 		check_policy(checks);
 	else
 		check_fail(checks, "config", "%s. Until then, jobs run unprofiled", error->message);

@@ -1,9 +1,7 @@
-#include "reporter/commands/setup.h"
+#include "reporter/commands/command_line.h"
 
 #include <string.h>
 
-#include "reporter/slurm/installation.h"
-#include "reporter/slurm/plugstack.h"
 #include "reporter/store/store.h"
 #include "reporter/util/error.h"
 
@@ -47,7 +45,7 @@ static char **detach_values(char **arguments, const struct command_syntax *synta
 	return (char **)g_ptr_array_free(words, false);
 }
 
-char **setup_parse(char **arguments, const struct command_syntax *syntax, GError **error)
+char **command_line_parse(char **arguments, const struct command_syntax *syntax, GError **error)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(syntax->operands);
 	g_autofree char *name = g_strconcat("mpi-profile ", arguments[0], NULL);
@@ -75,70 +73,7 @@ char **setup_parse(char **arguments, const struct command_syntax *syntax, GError
 	return g_strdupv(operands);
 }
 
-bool setup_parse_id(const char *text, uint32_t *id, GError **error)
+bool command_line_parse_id(const char *text, uint32_t *id, GError **error)
 {
 	return store_parse_id(text, id) || fail(error, "'%s' is not an id", text);
-}
-
-static const char *named_config(void)
-{
-	const char *path = g_getenv("MPI_PROFILE_CONF");
-
-	return path && path[0] ? path : NULL;
-}
-
-static bool load(struct config *config, char **words, GError **error)
-{
-	struct message fault;
-
-	return config_load(config, named_config(), words ? (int)g_strv_length(words) : 0, words,
-			   &fault) == 0 ||
-	       fail(error, "%s", fault.text);
-}
-
-bool setup_config(struct config *config, GError **error)
-{
-	return load(config, NULL, error);
-}
-
-void setup_slurm_commands(void)
-{
-	struct config config;
-
-	/* A fault in the config is for the command to report. */
-	load(&config, NULL, NULL);
-	if (config.slurm_bin_dir[0])
-		installation_prefer_bin_dir(config.slurm_bin_dir);
-}
-
-bool setup_cluster_config(struct config *config, const struct cluster *cluster, GError **error)
-{
-	g_auto(GStrv) line = cluster->plugstack_path && !named_config()
-				     ? plugstack_line(cluster->plugstack_path)
-				     : NULL;
-	struct message fault;
-
-	return load(config, line ? line + PLUGSTACK_WORDS : NULL, error) &&
-	       (config_require_store(config, &fault) == 0 || fail(error, "%s", fault.text));
-}
-
-bool setup_local_config(struct config *config, GError **error)
-{
-	const char *slurm_conf = installation_slurm_conf();
-	struct cluster cluster = {
-		.plugstack_path =
-			slurm_conf ? installation_plugstack_path(
-					     slurm_conf, installation_setting("PlugStackConfig"))
-				   : NULL};
-
-	return setup_cluster_config(config, &cluster, error);
-}
-
-bool setup_site(struct config *config, const char **cluster, GError **error)
-{
-	struct cluster local = cluster || !named_config() ? client_cluster() : (struct cluster){0};
-
-	if (cluster)
-		*cluster = local.name;
-	return setup_cluster_config(config, &local, error);
 }

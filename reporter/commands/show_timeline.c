@@ -1,28 +1,12 @@
-#include "reporter/commands/show_options.h"
-
+/* `mpi-profile show --timeline`: choosing the run, the ranks and the time span to print. */
 #include <math.h>
 
 #include "reporter/analysis/efficiency.h"
+#include "reporter/commands/show.h"
 #include "reporter/render/exports/chrome.h"
-#include "reporter/render/exports/folded.h"
 #include "reporter/render/text/sample_and_trace.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
-
-bool show_folded(const struct profile *profile, GError **error)
-{
-	bool has_any = false;
-
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		const struct run *run = profile->runs->pdata[i];
-
-		if (run->stacks)
-			folded_print(stdout, run);
-		has_any |= run->stacks != NULL;
-	}
-	return has_any ||
-	       no_profile(error, "this job has no samples; run it with --mpi-profile-opts=sample");
-}
 
 static bool parse_rank(char *text, uint32_t *rank)
 {
@@ -124,19 +108,19 @@ static const struct run *choose_run(const struct profile *profile, const char *t
 	return NULL;
 }
 
-bool show_timeline(const struct profile *profile, const struct timeline_wishes *wishes,
+bool show_timeline(const struct profile *profile, const struct show_request *request,
 		   GError **error)
 {
-	g_autoptr(GArray) ranks = wishes->ranks ? parse_ranks(wishes->ranks, error) : NULL;
+	g_autoptr(GArray) ranks = request->ranks ? parse_ranks(request->ranks, error) : NULL;
 	struct selection selection = {.ranks = ranks, .to_s = INFINITY};
 	const struct run *run;
 
-	if ((wishes->ranks && !ranks) || !parse_time(wishes->from, &selection.from_s, error) ||
-	    !parse_time(wishes->to, &selection.to_s, error))
+	if ((request->ranks && !ranks) || !parse_time(request->from, &selection.from_s, error) ||
+	    !parse_time(request->to, &selection.to_s, error))
 		return false;
 	if (selection.from_s > selection.to_s)
 		return fail(error, "--from lies after --to");
-	run = choose_run(profile, wishes->run, error);
+	run = choose_run(profile, request->run, error);
 	if (!run)
 		return false;
 	if (chrome_print(stdout, run, selection) == 0)

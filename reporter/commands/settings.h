@@ -1,0 +1,31 @@
+/* Loads the administrator's settings for a command; see mpi-profile.conf(5). They come from the
+ * config file, and from the words on our plugin's line in Slurm's plugstack file, which override
+ * the config file as they do for the plugin. If the variable MPI_PROFILE_CONF names a config file,
+ * that file alone counts.
+ *
+ * Each loading function returns false with ERROR set on a fault. CONFIG then still holds the
+ * defaults and every setting that could be read. */
+#pragma once
+
+#include <glib.h>
+
+#include "common/config.h"
+
+/* Loads all the settings, asking slurmctld where the plugstack file is. Fails if they name no
+ * store. CLUSTER, unless NULL, gets the cluster's name, or NULL if slurmctld does not answer. */
+bool settings_load(struct config *config, const char **cluster, GError **error);
+
+/* Loads all the settings without asking a daemon: the plugstack file is found through this host's
+ * slurm.conf. Fails if they name no store. */
+bool settings_load_offline(struct config *config, GError **error);
+
+/* Loads all the settings, given the path of the plugstack file, or NULL if that is unknown. Fails
+ * if they name no store. */
+bool settings_load_with_plugstack(struct config *config, const char *plugstack, GError **error);
+
+/* Loads the config file alone, which need not name a store. */
+bool settings_load_file(struct config *config, GError **error);
+
+/* Makes the config file's SlurmBinDir the first place to look for Slurm's commands. Call it before
+ * running any of them. */
+void settings_apply_slurm_bin_dir(void);
