@@ -46,7 +46,6 @@ static void load_config(struct config *config, char **words)
 
 int command_epilog(char **arguments, GError **error)
 {
-	g_autoptr(GError) unclaimed = NULL;
 	struct ended_job job = {0};
 	struct config config;
 	struct merge_totals totals = {0};
@@ -58,9 +57,9 @@ int command_epilog(char **arguments, GError **error)
 	if (!parse_job(arguments, &job, error))
 		return STATUS_ERROR;
 	load_config(&config, arguments + WORDS);
-	if (!ended_job_claim(config.spool_dir, &job, &unclaimed)) {
-		if (unclaimed->code != REPORTER_ERROR_NO_PROFILE)
-			g_propagate_error(error, g_steal_pointer(&unclaimed));
+	if (!ended_job_claim(config.spool_dir, &job, error)) {
+		if (error_is(*error, REPORTER_ERROR_NO_PROFILE))
+			g_clear_error(error);
 		return STATUS_NO_PROFILE;
 	}
 	if (!deliver(&job, config.store_dir, &has_part, error))

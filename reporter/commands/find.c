@@ -16,7 +16,15 @@
 #include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
+#include "reporter/util/files.h"
 #include "reporter/util/user.h"
+
+/* The exit statuses of a child that loads a profile for root. */
+enum {
+	CHILD_HAS_PROFILE,
+	CHILD_HAS_FAILED,
+	CHILD_HAS_NO_PROFILE,
+};
 
 static struct profile *load_directory(const char *path, GError **error)
 {
@@ -74,6 +82,18 @@ static struct profile *load_step(const struct job_name *name, GError **error)
 	return g_steal_pointer(&profile);
 }
 
+/* Returns NULL unless the profile is one of those that have nothing to show. */
+static const char *reason_for_emptiness(const struct profile *profile)
+{
+	if (profile_state(profile) == PROFILE_EXCLUDED)
+		return "the site has its program in ExcludePrograms";
+	if (profile_state(profile) == PROFILE_UNSEEN)
+		return PROFILE_LOST_PRELOAD_CAUSE;
+	if (profile_state(profile) == PROFILE_NO_MPI)
+		return "the profiler saw no MPI program start; " FIND_NO_MPI_HINT;
+	return NULL;
+}
+
 struct profile *find_profile(const char *text, GError **error)
 {
 	struct job_name name;
@@ -83,25 +103,12 @@ struct profile *find_profile(const char *text, GError **error)
 	g_autoptr(profile_t) profile = !is_job	   ? load_file(text, error)
 				       : name.step ? load_step(&name, error)
 						   : find_job(&name, error);
+	const char *reason = profile ? reason_for_emptiness(profile) : NULL;
 
-	if (profile && profile_state(profile) == PROFILE_EXCLUDED) {
-		no_profile(error, "no profile of %s%s: the site has its program in ExcludePrograms",
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	if (profile && profile_state(profile) == PROFILE_UNSEEN) {
-		no_profile(error, "no profile of %s%s: " PROFILE_LOST_PRELOAD_CAUSE,
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	if (profile && profile_state(profile) == PROFILE_NO_MPI) {
-		no_profile(error,
-			   "no profile of %s%s: the profiler saw no MPI program "
-			   "start; " FIND_NO_MPI_HINT,
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	return g_steal_pointer(&profile);
+	if (!reason)
+		return g_steal_pointer(&profile);
+	no_profile(error, "no profile of %s%s: %s", is_job ? "job " : "", text, reason);
+	return NULL;
 }
 
 /* In a child: writes the profile to FD, or else the message of the error, and exits with 0 or with
@@ -115,10 +122,10 @@ _Noreturn static void hand_over(const char *text, int fd)
 
 	if (write(fd, bytes ? g_bytes_get_data(bytes, NULL) : error->message, size) !=
 	    (ssize_t)size)
-		_exit(1 + REPORTER_ERROR_FAILED);
-	_exit(bytes ? 0
-		    : 1 + (error_is(error, REPORTER_ERROR_NO_PROFILE) ? REPORTER_ERROR_NO_PROFILE
-								      : REPORTER_ERROR_FAILED));
+		_exit(CHILD_HAS_FAILED);
+	if (bytes)
+		_exit(CHILD_HAS_PROFILE);
+	_exit(error_is(error, REPORTER_ERROR_NO_PROFILE) ? CHILD_HAS_NO_PROFILE : CHILD_HAS_FAILED);
 }
 
 /* Returns a descriptor of the profile of TEXT, which root must not parse, or -1. */
@@ -134,17 +141,15 @@ static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 	if (child < 0 || waitid(P_PID, (id_t)child, &end, WEXITED) < 0 ||
 	    lseek(fd, 0, SEEK_SET) < 0) {
 		fail(error, "cannot run a helper process: %m");
-	} else if (end.si_code == CLD_EXITED && end.si_status == 0) {
+	} else if (end.si_code == CLD_EXITED && end.si_status == CHILD_HAS_PROFILE) {
 		*owner = end.si_uid;
 		return fd;
 	} else if (end.si_code == CLD_EXITED && read(fd, message, sizeof(message) - 1) > 0) {
-		(end.si_status == 1 + REPORTER_ERROR_NO_PROFILE ? no_profile : fail)(error, "%s",
-										     message);
+		(end.si_status == CHILD_HAS_NO_PROFILE ? no_profile : fail)(error, "%s", message);
 	} else {
 		fail(error, "a helper process died while it read %s", text);
 	}
-	if (fd >= 0)
-		close(fd);
+	files_close(&fd);
 	return -1;
 }
 

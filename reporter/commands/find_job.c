@@ -72,7 +72,7 @@ static bool list_job(struct search *search, GError **error)
 
 	g_clear_pointer(&search->listing, job_listing_free);
 	search->listing = job_listing_read(&search->job, &trouble);
-	if (!trouble || g_error_matches(trouble, REPORTER_ERROR, REPORTER_ERROR_NO_PROFILE))
+	if (!trouble || error_is(trouble, REPORTER_ERROR_NO_PROFILE))
 		return true;
 	g_propagate_error(error, g_steal_pointer(&trouble));
 	return false;

@@ -26,8 +26,8 @@ enum {
 struct flush {
 	struct config config;
 	const char *cluster; /* NULL if slurmctld does not answer */
-	bool only_spool;
-	bool rewrites;
+	gboolean only_spool;
+	gboolean rewrites;
 	GArray *ended_jobs;  /* of struct ended_job: those in this node's spool */
 	GArray *store_users; /* of uint32_t; NULL if the store is not to be searched */
 	struct merge_totals totals;
@@ -210,11 +210,11 @@ static bool spool_needs_nothing(void)
 
 int command_flush(char **arguments, GError **error)
 {
-	gboolean only_spool = false;
-	gboolean rewrites = false;
+	struct flush flush = {0};
 	const GOptionEntry options[] = {
-		OPTION_FLAG("spool", 0, &only_spool, "See only to the jobs in this node's spool"),
-		OPTION_FLAG("rewrite", 0, &rewrites,
+		OPTION_FLAG("spool", 0, &flush.only_spool,
+			    "See only to the jobs in this node's spool"),
+		OPTION_FLAG("rewrite", 0, &flush.rewrites,
 			    "Restore the summary of every job in the store"),
 		{0},
 	};
@@ -225,12 +225,11 @@ int command_flush(char **arguments, GError **error)
 		.options = options,
 	};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
-	struct flush flush = {.only_spool = only_spool, .rewrites = rewrites};
 
-	if (!operands || (only_spool && rewrites &&
+	if (!operands || (flush.only_spool && flush.rewrites &&
 			  !fail(error, "--rewrite is for the store, which --spool leaves out")))
 		return STATUS_ERROR;
-	if (only_spool && spool_needs_nothing())
+	if (flush.only_spool && spool_needs_nothing())
 		return STATUS_SUCCESS;
 	if (!settings_load(&flush.config, &flush.cluster, error))
 		return STATUS_ERROR;

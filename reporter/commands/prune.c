@@ -1,6 +1,5 @@
 #include <pwd.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
@@ -14,7 +13,7 @@
 struct pruning {
 	struct config config;
 	const char *cluster;
-	bool is_dry_run;
+	gboolean is_dry_run;
 	uint64_t job_count;
 	uint64_t size_bytes;
 	bool has_failed;
@@ -80,11 +79,12 @@ static bool choose_age(struct config *config, const char *age, GError **error)
 int command_prune(char **arguments, GError **error)
 {
 	g_autofree char *age = NULL;
-	gboolean is_dry_run = false;
+	struct pruning pruning = {0};
 	const GOptionEntry options[] = {
 		OPTION_TEXT("older-than", 0, &age,
 			    "Keep profiles for AGE, such as 90days, and not for PruneAfter", "AGE"),
-		OPTION_FLAG("dry-run", 'n', &is_dry_run, "List the jobs, and remove nothing"),
+		OPTION_FLAG("dry-run", 'n', &pruning.is_dry_run,
+			    "List the jobs, and remove nothing"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -93,7 +93,6 @@ int command_prune(char **arguments, GError **error)
 		.options = options,
 	};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
-	struct pruning pruning = {.is_dry_run = is_dry_run};
 
 	if (!operands || !settings_load(&pruning.config, &pruning.cluster, error) ||
 	    !choose_age(&pruning.config, age, error) || !prune_store(&pruning, error))

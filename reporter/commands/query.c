@@ -1,7 +1,6 @@
 #include "reporter/commands/query.h"
 
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "reporter/render/text/stats_text.h"
@@ -40,7 +39,7 @@ void query_clear(struct query *query)
 	OPTION_TEXTS(sacct_names[list], letter, &query->lists[list], help, "LIST")
 
 /* clang-format off */
-static void add_selection_options(GArray *options, struct query *query)
+static void add_shared_options(GArray *options, struct query *query, struct output_options *given)
 {
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
@@ -64,14 +63,6 @@ static void add_selection_options(GArray *options, struct query *query)
 		 "Only the jobs with at least N CPUs", "N"},
 		{"min-core-hours", 0, 0, G_OPTION_ARG_DOUBLE, &query->min_core_hours,
 		 "Only the jobs that held at least N core-hours", "N"},
-	};
-
-	g_array_append_vals(options, entries, G_N_ELEMENTS(entries));
-}
-
-static void add_output_options(GArray *options, struct query *query, struct output_options *given)
-{
-	const GOptionEntry entries[] = {
 		OPTION_TEXTS("kind", 0, &given->kinds,
 			"Only complete, partial, gpu, unrated, nompi or unprofiled jobs, or all", "LIST"),
 		OPTION_TEXTS("format", 'o', &given->format, "Print these fields, or ALL", "LIST"),
@@ -160,6 +151,7 @@ bool query_parse(struct query *query, char **arguments, const char *summary,
 		 const GOptionEntry own_options[], GError **error)
 {
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(GOptionEntry));
+	struct command_syntax syntax = {.summary = summary};
 	struct output_options given = {0};
 	g_auto(GStrv) operands = NULL;
 	bool is_valid;
@@ -167,12 +159,9 @@ bool query_parse(struct query *query, char **arguments, const char *summary,
 	query->top = -1;
 	for (const GOptionEntry *option = own_options; option->long_name; option++)
 		g_array_append_vals(options, option, 1);
-	add_selection_options(options, query);
-	add_output_options(options, query, &given);
-	operands = command_line_parse(
-		arguments,
-		&(struct command_syntax){.summary = summary, .options = (void *)options->data},
-		error);
+	add_shared_options(options, query, &given);
+	syntax.options = (const GOptionEntry *)options->data;
+	operands = command_line_parse(arguments, &syntax, error);
 	is_valid = operands && choose_output(query, &given, error);
 	g_strfreev(given.format);
 	g_strfreev(given.sort);

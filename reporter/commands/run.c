@@ -71,7 +71,7 @@ static bool prepare(struct launch *launch, char **command, GError **error)
 	struct message fault;
 
 	/* All that we need of the config is the library's place, which has a default. */
-	if (!settings_load_file(&launch->config, &unread))
+	if (!settings_load_file(&launch->config, NULL, &unread))
 		log_note("ignoring a fault in the config: %s", unread->message);
 	if (launch_library_check(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);

@@ -2,7 +2,6 @@
 
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
-#include "reporter/slurm/plugstack.h"
 #include "reporter/util/error.h"
 
 static const char *named_config(void)
@@ -12,18 +11,13 @@ static const char *named_config(void)
 	return path && path[0] ? path : NULL;
 }
 
-static bool load(struct config *config, char **words, GError **error)
+bool settings_load_file(struct config *config, char **words, GError **error)
 {
+	int count = words ? (int)g_strv_length(words) : 0;
 	struct message fault;
 
-	return config_load(config, named_config(), words ? (int)g_strv_length(words) : 0, words,
-			   &fault) == 0 ||
+	return config_load(config, named_config(), count, words, &fault) == 0 ||
 	       fail(error, "%s", fault.text);
-}
-
-bool settings_load_file(struct config *config, GError **error)
-{
-	return load(config, NULL, error);
 }
 
 void settings_apply_slurm_bin_dir(void)
@@ -31,17 +25,18 @@ void settings_apply_slurm_bin_dir(void)
 	struct config config;
 
 	/* A fault in the config is for the command to report. */
-	load(&config, NULL, NULL);
+	settings_load_file(&config, NULL, NULL);
 	if (config.slurm_bin_dir[0])
 		installation_prefer_bin_dir(config.slurm_bin_dir);
 }
 
 bool settings_load_with_plugstack(struct config *config, const char *plugstack, GError **error)
 {
-	g_auto(GStrv) line = plugstack && !named_config() ? plugstack_line(plugstack) : NULL;
+	g_auto(GStrv) line =
+		plugstack && !named_config() ? installation_plugin_line(plugstack) : NULL;
 	struct message fault;
 
-	return load(config, line ? line + PLUGSTACK_WORDS : NULL, error) &&
+	return settings_load_file(config, line ? line + PLUGSTACK_WORDS : NULL, error) &&
 	       (config_require_store(config, &fault) == 0 || fail(error, "%s", fault.text));
 }
 

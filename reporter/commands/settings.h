@@ -23,8 +23,9 @@ bool settings_load_offline(struct config *config, GError **error);
  * if they name no store. */
 bool settings_load_with_plugstack(struct config *config, const char *plugstack, GError **error);
 
-/* Loads the config file alone, which need not name a store. */
-bool settings_load_file(struct config *config, GError **error);
+/* Loads the config file, and then WORDS, a list of Key=Value overrides that may be NULL. It ignores
+ * the plugstack file, and does not require a store. */
+bool settings_load_file(struct config *config, char **words, GError **error);
 
 /* Makes the config file's SlurmBinDir the first place to look for Slurm's commands. Call it before
  * running any of them. */

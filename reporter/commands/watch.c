@@ -5,7 +5,6 @@
  */
 #include "reporter/pipeline/node/watch.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "common/descriptors.h"

@@ -12,6 +12,7 @@
 #include "reporter/slurm/client.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
+#include "reporter/util/sorting.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 typedef struct xlist list_t;
@@ -100,10 +101,7 @@ static struct job_record record_of(const slurmdb_job_rec_t *job)
 
 static int by_submission(void *a, void *b)
 {
-	time_t first = (*(slurmdb_job_rec_t **)a)->submit;
-	time_t second = (*(slurmdb_job_rec_t **)b)->submit;
-
-	return (first > second) - (first < second);
+	return ORDER((*(slurmdb_job_rec_t **)a)->submit, (*(slurmdb_job_rec_t **)b)->submit);
 }
 
 /* The rows of JOB alone, oldest first: an array's own id brings all its tasks. */

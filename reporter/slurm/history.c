@@ -19,7 +19,6 @@ struct compound {
 
 struct reading {
 	struct history *history;
-	struct sacct_reader sacct;
 	/* These have the cluster and the job's id as their keys. */
 	GHashTable *resized;   /* to a struct past_job: its records so far, added up */
 	GHashTable *attempts;  /* to how many records of a component have come */
@@ -217,21 +216,14 @@ bool history_read(struct history *history, GError **error)
 	g_autoptr(GHashTable) compounds =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(compound_free);
-	struct reading reading = {
-		.history = history,
-		.sacct = {take_row, history->show_progress, &reading, NULL},
-		.resized = resized,
-		.attempts = attempts,
-		.compounds = compounds,
-		.compounds_in_order = in_order,
-	};
+	struct reading reading = {history, resized, attempts, compounds, in_order};
+	struct sacct_reader sacct = {take_row, history->show_progress, &reading, NULL};
 
 	if (!find_period(history, error))
 		return false;
 	if ((history->start && !history->period.start_unix_s) || !history->period.end_unix_s)
-		reading.sacct.advice =
-			"; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
-	if (!sacct_read((const char *const *)options->pdata, &reading.sacct, error))
+		sacct.advice = "; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
+	if (!sacct_read((const char *const *)options->pdata, &sacct, error))
 		return false;
 	for (unsigned i = 0; i < in_order->len; i++) {
 		struct compound *compound = in_order->pdata[i];

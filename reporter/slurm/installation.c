@@ -1,8 +1,11 @@
 #include "reporter/slurm/installation.h"
 
 #include <glib.h>
+#include <glob.h>
 #include <string.h>
 #include <unistd.h>
+
+#define PLUGIN_NAME "spank_mpi_profile.so"
 
 enum {
 	MAX_FILES = 256 /* a file may include itself */
@@ -112,4 +115,49 @@ const char *installation_setting(const char *key)
 const char *installation_plugstack_path(const char *slurm_conf, const char *setting)
 {
 	return path_beside(slurm_conf, setting ? setting : "plugstack.conf");
+}
+
+static void queue_included(GPtrArray *paths, const char *includer, const char *pattern)
+{
+	glob_t found;
+
+	if (glob(path_beside(includer, pattern), 0, NULL, &found) != 0)
+		return;
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+	globfree(&found);
+}
+
+static char **search_file(GPtrArray *paths, const char *path)
+{
+	g_autofree char *text = NULL;
+	g_auto(GStrv) lines = NULL;
+
+	if (!g_file_get_contents(path, &text, NULL, NULL))
+		return NULL;
+	lines = g_strsplit(text, "\n", -1);
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) words = NULL;
+
+		(*line)[strcspn(*line, "#")] = '\0';
+		words = g_regex_split_simple("\\s+", g_strstrip(*line), G_REGEX_RAW, 0);
+		if (g_strv_length(words) < 2)
+			continue;
+		if (g_ascii_strcasecmp(words[0], "include") == 0)
+			queue_included(paths, path, words[1]);
+		else if (strcmp(basename(words[1]), PLUGIN_NAME) == 0)
+			return g_steal_pointer(&words);
+	}
+	return NULL;
+}
+
+char **installation_plugin_line(const char *path)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	char **words = NULL;
+
+	g_ptr_array_add(paths, g_strdup(path));
+	for (unsigned i = 0; !words && i < MIN(paths->len, MAX_FILES); i++)
+		words = search_file(paths, paths->pdata[i]);
+	return words;
 }

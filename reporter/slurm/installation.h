@@ -1,22 +1,37 @@
-/* Slurm's files on this host. Nothing here asks a daemon. Strings are interned. */
+/* Finds Slurm's commands on this host, and reads its configuration files. Nothing here asks a
+ * daemon. The strings that are returned as const are interned, and are never freed. */
 #pragma once
 
-/* DIRECTORY, the config's SlurmBinDir, is to be searched for Slurm's commands before any other. */
+/* Makes DIRECTORY, the config's SlurmBinDir, the first place where installation_command() looks. */
 void installation_prefer_bin_dir(const char *directory);
 
-/* The path of Slurm's command NAME: in that directory, on the PATH, or in the Slurm that we were
- * built against. NAME itself if it is in none of them. */
+/* Returns the path of the command NAME. It looks in SlurmBinDir, then on the PATH, and then among
+ * the commands of the Slurm that we were built against. Returns NAME itself if that is absolute, or
+ * is found nowhere. */
 const char *installation_command(const char *name);
 
-/* Why Slurm has not answered: that its commands are missing, or else OTHERWISE. */
+/* Returns the reason to give the user when Slurm has not answered: that its commands cannot be
+ * found if that is so, and else OTHERWISE. */
 const char *installation_why_no_answer(const char *otherwise);
 
-/* The path of slurm.conf, or NULL. */
+/* Returns the path of slurm.conf, or NULL if none of its usual places has a readable one. */
 const char *installation_slurm_conf(void);
 
-/* The value of KEY in slurm.conf or a file that it includes, or NULL. */
+/* Returns the value of KEY in slurm.conf or in a file that it includes, or NULL if it is not
+ * set. */
 const char *installation_setting(const char *key);
 
-/* The path of the plugstack file, given those of slurm.conf and its PlugStackConfig, which may be
- * NULL. */
+/* Returns the path of the plugstack file, which lists the SPANK plugins. SLURM_CONF is the path of
+ * slurm.conf, and SETTING the value of its PlugStackConfig, or NULL for Slurm's default. */
 const char *installation_plugstack_path(const char *slurm_conf, const char *setting);
+
+/* The positions of the words on a plugin's line in the plugstack file. */
+enum {
+	PLUGSTACK_NEED, /* "optional" or "required" */
+	PLUGSTACK_PATH,
+	PLUGSTACK_WORDS /* the first of the plugin's arguments */
+};
+
+/* Returns the words of our plugin's line in the plugstack file at PATH or in a file that it
+ * includes, or NULL if there is no such line. The caller frees them with g_strfreev(). */
+char **installation_plugin_line(const char *path);

@@ -10,6 +10,7 @@
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/util/error.h"
+#include "reporter/util/files.h"
 #include "reporter/util/log.h"
 #include "reporter/util/subprocess.h"
 
@@ -36,20 +37,12 @@ static bool start(struct call *call, const char *const options[], GError **error
 {
 	g_autofree char *delimiter = g_strconcat("--delimiter=", call->delimiter, NULL);
 	const char *const fixed[] = {"-npXD", FORMAT, delimiter, NULL};
+	g_autofree const char **arguments = subprocess_join(fixed, options);
 	g_auto(GStrv) environment = client_environment();
-	struct subprocess sacct = {
-		installation_command("sacct"), fixed, environment, options, .ends_with_us = true,
-		.stderr_fd = call->messages_fd};
+	struct subprocess sacct = {installation_command("sacct"), arguments, environment,
+				   .ends_with_us = true, .stderr_fd = call->messages_fd};
 
 	return subprocess_start(&sacct, &call->pid, NULL, &call->output_fd, error);
-}
-
-static char *read_messages(const struct call *call)
-{
-	char text[CHUNK_BYTES];
-	ssize_t length = pread(call->messages_fd, text, sizeof(text), 0);
-
-	return g_strndup(text, (size_t)MAX(length, 0));
 }
 
 /* Returns the end of the row that TEXT starts with, or NULL if that is not all there yet. */
@@ -104,7 +97,9 @@ static bool read_rows(struct call *call)
 /* sacct's errors, on one line. Its other messages that bear its name are mere information. */
 static char *complaints(const struct call *call)
 {
-	g_autofree char *messages = read_messages(call);
+	char bytes[CHUNK_BYTES];
+	ssize_t length = pread(call->messages_fd, bytes, sizeof(bytes), 0);
+	g_autofree char *messages = g_strndup(bytes, (size_t)MAX(length, 0));
 	g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
 	GString *text = g_string_new(NULL);
 
@@ -142,14 +137,12 @@ static bool finish(struct call *call, bool is_whole, GError **error)
 
 bool sacct_read(const char *const options[], struct sacct_reader *reader, GError **error)
 {
-	struct call call = {.reader = reader, .messages_fd = memfd_create("sacct", MFD_CLOEXEC)};
-	bool succeeded;
+	auto_close int messages_fd = memfd_create("sacct", MFD_CLOEXEC);
+	struct call call = {.reader = reader, .messages_fd = messages_fd};
 
 	if (call.messages_fd < 0)
 		return fail(error, "cannot make a file for sacct's messages: %m");
 	g_snprintf(call.delimiter, sizeof(call.delimiter), "\037%08x", g_random_int());
 	signal(SIGCHLD, SIG_DFL);
-	succeeded = start(&call, options, error) && finish(&call, read_rows(&call), error);
-	close(call.messages_fd);
-	return succeeded;
+	return start(&call, options, error) && finish(&call, read_rows(&call), error);
 }

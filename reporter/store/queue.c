@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -56,20 +55,17 @@ bool queue_holds(const struct stored_job *job, enum queue_state state)
 GArray *queue_list(const struct stored_job *job, enum queue_state state)
 {
 	g_autofree char *queue = queue_path(job);
-	g_autoptr(GPtrArray) names = files_list(queue, prefixes[state], NULL);
+	g_autoptr(GArray) ids = store_list_ids(queue, prefixes[state], NULL);
 	GArray *entries = g_array_new(false, false, sizeof(struct queue_entry));
 
-	for (unsigned i = 0; names && i < names->len; i++) {
-		g_autofree char *path = g_build_filename(queue, names->pdata[i], NULL);
-		struct queue_entry entry = {0};
+	for (unsigned i = 0; ids && i < ids->len; i++) {
+		uint32_t id = g_array_index(ids, uint32_t, i);
+		g_autofree char *path = g_strdup_printf("%s/%s%u", queue, prefixes[state], id);
 		struct stat file;
 
-		if (!store_parse_id((char *)names->pdata[i] + strlen(prefixes[state]),
-				    &entry.job_id) ||
-		    lstat(path, &file) < 0)
-			continue;
-		entry.age_s = time(NULL) - file.st_mtime;
-		g_array_append_val(entries, entry);
+		if (lstat(path, &file) == 0)
+			g_array_append_vals(
+				entries, &(struct queue_entry){id, time(NULL) - file.st_mtime}, 1);
 	}
 	return entries;
 }

@@ -83,14 +83,9 @@ bool store_squashes_us(const char *store_dir)
 	return is_squashed;
 }
 
-static char *escaped(const char *name)
-{
-	return g_uri_escape_string(name, NULL, false);
-}
-
 char *store_user_path(const struct stored_job *job)
 {
-	g_autofree char *cluster = escaped(job->cluster);
+	g_autofree char *cluster = g_uri_escape_string(job->cluster, NULL, false);
 
 	return g_strdup_printf("%s/%s.%u", job->store_dir, cluster, job->uid);
 }
@@ -176,20 +171,33 @@ bool store_make_job(const struct stored_job *job, GError **error)
 	       store_check_user(job, error) && make_directory(job_dir, error);
 }
 
-GArray *store_list_users(const struct stored_job *job, GError **error)
+GArray *store_list_ids(const char *directory, const char *prefix, GError **error)
 {
-	g_autofree char *cluster = escaped(job->cluster);
-	g_autofree char *prefix = g_strconcat(cluster, ".", NULL);
-	g_autoptr(GPtrArray) names = files_list(job->store_dir, prefix, error);
-	GArray *entries = names ? g_array_new(false, false, sizeof(struct user_entry)) : NULL;
+	g_autoptr(GPtrArray) names = files_list(directory, prefix, error);
+	GArray *ids = names ? g_array_new(false, false, sizeof(uint32_t)) : NULL;
 
 	for (unsigned i = 0; names && i < names->len; i++) {
-		g_autofree char *path = g_build_filename(job->store_dir, names->pdata[i], NULL);
-		struct stat found;
-		uint32_t uid;
+		uint32_t id;
 
-		if (store_parse_id((char *)names->pdata[i] + strlen(prefix), &uid) &&
-		    lstat(path, &found) == 0)
+		if (store_parse_id((char *)names->pdata[i] + strlen(prefix), &id))
+			g_array_append_val(ids, id);
+	}
+	return ids;
+}
+
+GArray *store_list_users(const struct stored_job *job, GError **error)
+{
+	g_autofree char *cluster = g_uri_escape_string(job->cluster, NULL, false);
+	g_autofree char *prefix = g_strconcat(cluster, ".", NULL);
+	g_autoptr(GArray) uids = store_list_ids(job->store_dir, prefix, error);
+	GArray *entries = uids ? g_array_new(false, false, sizeof(struct user_entry)) : NULL;
+
+	for (unsigned i = 0; uids && i < uids->len; i++) {
+		uint32_t uid = g_array_index(uids, uint32_t, i);
+		g_autofree char *path = g_strdup_printf("%s/%s%u", job->store_dir, prefix, uid);
+		struct stat found;
+
+		if (lstat(path, &found) == 0)
 			g_array_append_vals(entries, &(struct user_entry){uid, found.st_uid}, 1);
 	}
 	return entries;
@@ -198,15 +206,6 @@ GArray *store_list_users(const struct stored_job *job, GError **error)
 GArray *store_list_jobs(const struct stored_job *job, GError **error)
 {
 	g_autofree char *path = store_user_path(job);
-	g_autoptr(GPtrArray) names =
-		store_check_user(job, error) ? files_list(path, "", error) : NULL;
-	GArray *ids = names ? g_array_new(false, false, sizeof(uint32_t)) : NULL;
 
-	for (unsigned i = 0; names && i < names->len; i++) {
-		uint32_t id;
-
-		if (store_parse_id(names->pdata[i], &id))
-			g_array_append_val(ids, id);
-	}
-	return ids;
+	return store_check_user(job, error) ? store_list_ids(path, "", error) : NULL;
 }

@@ -61,3 +61,6 @@ GArray *store_list_jobs(const struct stored_job *job, GError **error);
 
 /* Accepts a uid or a job id only as we would spell it. */
 bool store_parse_id(const char *text, uint32_t *id);
+
+/* Returns the ids of the entries of DIRECTORY that are named PREFIX and an id. */
+GArray *store_list_ids(const char *directory, const char *prefix, GError **error);

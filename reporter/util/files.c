@@ -4,8 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "reporter/util/error.h"
 #include "reporter/util/subprocess.h"
@@ -23,24 +21,18 @@ int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **
 		damaged(error, "%s is not a plain file of the job's user, or is too large", path);
 	else
 		return fd;
-	if (fd >= 0)
-		close(fd);
+	files_close(&fd);
 	return -1;
 }
 
 /* Opening a directory makes an NFS client ask the server whether it has changed. */
 static void refresh_directories_above(const char *path)
 {
-	g_autofree char *copy = g_strdup(path);
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		g_autofree char *directory = g_strndup(path, (size_t)(slash - path));
+		int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	for (char *slash = copy; (slash = strchr(slash + 1, '/'));) {
-		int fd;
-
-		*slash = '\0';
-		fd = open(copy, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-		*slash = '/';
-		if (fd >= 0)
-			close(fd);
+		files_close(&fd);
 	}
 }
 

@@ -4,6 +4,18 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* Closes *FD unless it is negative. */
+static inline void files_close(const int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+}
+
+/* Put before the declaration of a descriptor, this closes it at the end of its scope, as g_autofd
+ * does in newer versions of GLib. */
+#define auto_close __attribute__((cleanup(files_close)))
 
 /* Opens PATH for reading without following a link or blocking. Returns -1 with ERROR set unless it
  * is a regular file of OWNER's, with one name and at most MAX_BYTES. If it is anything else, the

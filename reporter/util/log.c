@@ -26,7 +26,7 @@ void log_note(const char *format, ...)
 
 void log_error(const GError *error)
 {
-	bool is_fault = !g_error_matches(error, REPORTER_ERROR, REPORTER_ERROR_NO_PROFILE);
+	bool is_fault = !error_is(error, REPORTER_ERROR_NO_PROFILE);
 
 	log_note("%s%s", is_fault ? "error: " : "", error->message);
 }

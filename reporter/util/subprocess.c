@@ -4,18 +4,22 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* The caller frees the array, but not the words in it. */
-static char **command_line(const struct subprocess *subprocess)
+const char **subprocess_join(const char *const first[], const char *const second[])
 {
 	GPtrArray *words = g_ptr_array_new();
 
-	g_ptr_array_add(words, (char *)subprocess->program);
-	for (const char *const *word = subprocess->arguments; *word; word++)
-		g_ptr_array_add(words, (char *)*word);
-	for (const char *const *word = subprocess->more_arguments; word && *word; word++)
-		g_ptr_array_add(words, (char *)*word);
-	g_ptr_array_add(words, NULL);
-	return (char **)g_ptr_array_free(words, false);
+	while (*first)
+		g_ptr_array_add(words, (char *)*first++);
+	do
+		g_ptr_array_add(words, (char *)*second);
+	while (*second++);
+	return (const char **)g_ptr_array_free(words, false);
+}
+
+static char **command_line(const struct subprocess *subprocess)
+{
+	return (char **)subprocess_join((const char *[]){subprocess->program, NULL},
+					subprocess->arguments);
 }
 
 /* This runs between fork and exec, so it may only make system calls. */

@@ -14,13 +14,16 @@ struct subprocess {
 	const char *program;	      /* looked for on our PATH, unless it has a slash */
 	const char *const *arguments; /* the words after the program's name, ending with NULL */
 	char **environment;	      /* the program's whole environment */
-	const char *const *more_arguments; /* further words, which follow the arguments */
-	const char *directory;		   /* its working directory; ours if NULL */
-	unsigned timeout_s;		   /* it gets SIGALRM after this time; never if 0 */
-	bool has_own_session;		   /* it calls setsid(), and so has no terminal */
-	bool ends_with_us;		   /* it gets SIGTERM when we die */
-	int stderr_fd;			   /* see subprocess_start() */
+	const char *directory;	      /* its working directory; ours if NULL */
+	unsigned timeout_s;	      /* it gets SIGALRM after this time; never if 0 */
+	bool has_own_session;	      /* it calls setsid(), and so has no terminal */
+	bool ends_with_us;	      /* it gets SIGTERM when we die */
+	int stderr_fd;		      /* see subprocess_start() */
 };
+
+/* Returns the words of FIRST and then those of SECOND, as one list. All three lists end with NULL.
+ * The caller frees the list with g_free(), but not the words, which are not copied. */
+const char **subprocess_join(const char *const first[], const char *const second[]);
 
 /* Runs the program and waits for it to end. Returns false with ERROR set if it could not be run; a
  * program that runs and fails is no error.

@@ -32,8 +32,8 @@ bool check_srun(const struct placement *placement, const char *const words[], ch
 	g_auto(GStrv) environment = client_environment_for_srun();
 	const char *options[8] = {"--job-name=mpi-profile-check", "--time", "2"};
 	const char **next = options + g_strv_length((char **)options);
-	struct subprocess srun = {installation_command("srun"), options, environment,
-				  .more_arguments = words};
+	struct subprocess srun = {installation_command("srun"), .environment = environment};
+	g_autofree const char **arguments = NULL;
 	g_autoptr(GError) error = NULL;
 	int status = -1;
 
@@ -45,6 +45,7 @@ bool check_srun(const struct placement *placement, const char *const words[], ch
 		*next++ = "--account";
 		*next = placement->account;
 	}
+	srun.arguments = arguments = subprocess_join(options, words);
 	if (!subprocess_run(&srun, output, messages, &status, &error)) {
 		*output = g_strdup("");
 		*messages = g_strdup(error->message);

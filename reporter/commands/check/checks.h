@@ -20,6 +20,9 @@ struct checks {
 	unsigned counts[VERDICT_COUNT];
 };
 
+/* How long a check may take that runs as an unprivileged user. */
+#define CHECK_TIMEOUT_S 20
+
 /* The states, as sinfo abbreviates them, of a node that can take a job of ours soon. */
 #define CHECK_FREE_STATES "idle,mix,comp,plnd,idle-,mix-"
 

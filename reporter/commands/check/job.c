@@ -8,6 +8,7 @@
 #include "reporter/commands/check/checks.h"
 #include "reporter/commands/find_job.h"
 #include "reporter/pipeline/job/store_scan.h"
+#include "reporter/util/subprocess.h"
 
 #define ACKNOWLEDGEMENT "mpi-profile show "
 
@@ -57,22 +58,15 @@ static char *choose_node(const char *list, struct placement *placement)
 static struct test_job run_job(struct placement placement, const char *list, char **command)
 {
 	const char *const shell[] = {"--mpi=none", "--chdir=/", "/bin/sh", "-c", script, NULL};
-	const char *const *word = *command ? (const char *const *)command : shell;
 	g_autofree char *node = list && !*command ? choose_node(list, &placement) : NULL;
-	g_autoptr(GPtrArray) words = g_ptr_array_new();
+	const char *const options[] = {"--mpi-profile", "--immediate=60", node, NULL};
+	g_autofree const char **words =
+		subprocess_join(options, *command ? (const char *const *)command : shell);
 	g_autofree char *output = NULL;
 	struct test_job job = {0};
 	const char *found;
 
-	g_ptr_array_add(words, "--mpi-profile");
-	g_ptr_array_add(words, "--immediate=60");
-	if (node)
-		g_ptr_array_add(words, node);
-	do
-		g_ptr_array_add(words, (char *)*word);
-	while (*word++);
-	job.has_succeeded =
-		check_srun(&placement, (const char *const *)words->pdata, &output, &job.messages);
+	job.has_succeeded = check_srun(&placement, words, &output, &job.messages);
 	found = *command ? NULL : strstr(output, "ended:");
 	if (found)
 		job.ending_s = time(NULL) - g_ascii_strtoll(found + strlen("ended:"), NULL, 10);
@@ -154,7 +148,6 @@ static bool check_profile(struct checks *checks, const char *id, bool has_mpi)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(profile_t) profile = find_job(&(struct job_name){id, NULL}, &error);
-	const char *state = profile ? profile_state_name(profile_state(profile)) : NULL;
 
 	if (!profile)
 		check_fail(
@@ -164,7 +157,7 @@ static bool check_profile(struct checks *checks, const char *id, bool has_mpi)
 			id);
 	else if (profile_state(profile) != (has_mpi ? PROFILE_COMPLETE : PROFILE_NO_MPI))
 		check_fail(checks, "job", "the profile is %s; `mpi-profile show %s` says why",
-			   state, id);
+			   profile_state_name(profile_state(profile)), id);
 	else
 		return true;
 	return false;

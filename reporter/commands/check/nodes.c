@@ -131,17 +131,13 @@ static char *list_of(GPtrArray *names)
 	return g_string_free(text, false);
 }
 
-static void add_name(void *name, void *unused, void *names)
-{
-	g_ptr_array_add(names, name);
-}
-
 static void report(const struct tour *tour, unsigned node_count)
 {
 	g_autoptr(GPtrArray) missed = g_ptr_array_new();
 	g_autofree char *missed_list = NULL;
 	unsigned sound =
 		node_count - g_hash_table_size(tour->wanted) - g_hash_table_size(tour->troubled);
+	GHashTableIter each;
 
 	for (unsigned i = 0; i < tour->sayings->len; i++) {
 		g_auto(GStrv) fields = g_strsplit(tour->sayings->pdata[i], "\t", 3);
@@ -155,7 +151,9 @@ static void report(const struct tour *tour, unsigned node_count)
 	}
 	if (sound)
 		check_pass(tour->checks, "nodes", "all is well on %u of %u", sound, node_count);
-	g_hash_table_foreach(tour->wanted, add_name, missed);
+	g_hash_table_iter_init(&each, tour->wanted);
+	for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+		g_ptr_array_add(missed, name);
 	missed_list = list_of(missed);
 	if (missed->len)
 		check_note(tour->checks,

@@ -5,15 +5,11 @@
 #include "build-config.h"
 #include "common/launch.h"
 #include "reporter/commands/check/checks.h"
-#include "reporter/slurm/plugstack.h"
+#include "reporter/slurm/installation.h"
 #include "reporter/symbols/elf_file.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/subprocess.h"
-
-enum {
-	ANSWER_S = 20
-};
 
 /* Slurm looks for a bare name in PluginDir. */
 static char *find_plugin(const char *name, const char *plugin_dirs)
@@ -72,7 +68,7 @@ static bool srun_has_option(void)
 static void check_plugin(struct checks *checks)
 {
 	const char *plugstack = checks->cluster.plugstack_path;
-	g_auto(GStrv) line = plugstack ? plugstack_line(plugstack) : NULL;
+	g_auto(GStrv) line = plugstack ? installation_plugin_line(plugstack) : NULL;
 	g_autofree char *path = find_plugin(line ? line[PLUGSTACK_PATH] : INSTALLED_PLUGIN,
 					    checks->cluster.plugin_dirs);
 
@@ -118,7 +114,7 @@ static void check_library(struct checks *checks)
 	struct user user = user_unprivileged();
 	g_autoptr(GError) error = NULL;
 
-	if (!child_run(&user, ANSWER_S, load_as_user, library, &error))
+	if (!child_run(&user, CHECK_TIMEOUT_S, load_as_user, library, &error))
 		check_fail(checks, "library", "%s; install it for all to read, or correct Library",
 			   error->message);
 	else if (check_guard(checks, "library", library))

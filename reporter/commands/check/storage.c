@@ -1,6 +1,5 @@
 /* The spool and the store. */
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,7 +16,6 @@
 #include "reporter/util/error.h"
 
 enum {
-	ANSWER_S = 20,
 	DELIVERY_S = 60,
 	PROBE_BYTES = 16384,
 };
@@ -116,7 +114,7 @@ void check_store(struct checks *checks)
 	if (!store[0])
 		return; /* a fault of the config */
 	if (store_scan_check(store, &error) &&
-	    child_run(&user, ANSWER_S, probe_as_user, store, &error))
+	    child_run(&user, CHECK_TIMEOUT_S, probe_as_user, store, &error))
 		check_pass(checks, "store", "users can write to %s", store);
 	else
 		check_fail(checks, "store", "%s", error->message);

@@ -21,18 +21,18 @@ enum {
 	MAX_LATE_REPEATS = 3, /* a user could go on adding parts for ever */
 };
 
+/* What the user's side tells root about the store. */
+struct progress {
+	unsigned part_count;
+	int lacks_record; /* for the last attempt */
+};
+
 /* One pass over the job. The functions named ..._as_user() get a copy of it, through fork. */
 struct round {
 	const struct job_merge *merge;
 	GArray *records; /* NULL if accounting did not answer */
 	const struct job_record *record;
-	unsigned merged_parts;
-};
-
-/* What the user's side tells root about the store. */
-struct progress {
-	unsigned part_count;
-	int lacks_record; /* for the last attempt */
+	struct progress progress;
 };
 
 static GString *call(const struct round *round, int timeout_s, child_task *task, GError **error)
@@ -116,7 +116,7 @@ static bool close_as_user(const void *data, GString *reply, GError **error)
 		queue_remove(job, QUEUE_TODO);
 	}
 	listing = job_listing_read(job, NULL);
-	if (listing && listing->parts->len == round->merged_parts)
+	if (listing && listing->parts->len == round->progress.part_count)
 		return true;
 	g_string_assign(reply, "changed");
 	return queue_add(job, QUEUE_TODO, error);
@@ -212,16 +212,16 @@ static GArray *read_records(const struct job_merge *merge, GError **error)
 	return records;
 }
 
-static bool write_profiles(const struct round *round, struct progress *progress, GError **error)
+static bool write_profiles(struct round *round, GError **error)
 {
 	g_autoptr(GString) reply = call(round, MERGE_TIMEOUT_S, write_profiles_as_user, error);
 
 	if (reply)
-		memcpy(progress, reply->str, MIN(reply->len, sizeof(*progress)));
+		memcpy(&round->progress, reply->str, MIN(reply->len, sizeof(round->progress)));
 	return reply != NULL;
 }
 
-static bool write_with_accounting(struct round *round, struct progress *progress, GError **error)
+static bool write_with_accounting(struct round *round, GError **error)
 {
 	g_autoptr(GString) first = call(round, MERGE_TIMEOUT_S, write_first_profile_as_user, error);
 	g_autoptr(GError) outage = NULL;
@@ -229,24 +229,20 @@ static bool write_with_accounting(struct round *round, struct progress *progress
 	bool is_written;
 
 	round->records = records;
-	is_written = first && write_profiles(round, progress, error) &&
+	is_written = first && write_profiles(round, error) &&
 		     (records ? write_summaries(round, error) : fail(error, "%s", outage->message));
 	round->records = NULL;
-	return is_written && (!progress->lacks_record ||
+	return is_written && (!round->progress.lacks_record ||
 			      not_yet(error, "accounting has no ended record of it for user %u",
 				      round->merge->job.uid));
 }
 
 static bool run_round(struct round *round, GError **error)
 {
-	const struct job_merge *merge = round->merge;
-	struct progress progress = {0};
-	bool is_written = merge->field == CONFIG_FIELD_NONE || merge->leaves_summary
-				  ? write_profiles(round, &progress, error)
-				  : write_with_accounting(round, &progress, error);
-
-	round->merged_parts = progress.part_count;
-	return is_written;
+	round->progress = (struct progress){0};
+	if (round->merge->field == CONFIG_FIELD_NONE || round->merge->leaves_summary)
+		return write_profiles(round, error);
+	return write_with_accounting(round, error);
 }
 
 static bool run_rounds_until(struct round *round, int64_t deadline_us, GError **error)

@@ -168,18 +168,16 @@ bool deliver(const struct ended_job *job, const char *store_dir, bool *has_part,
 {
 	struct delivery delivery = {job, deliver_destination(job, store_dir)};
 	/* An epilog and a flush may meet. Users cannot open the directory, so cannot hold this. */
-	int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	bool succeeded;
+	auto_close int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
 	*has_part = false;
 	if (lock < 0)
 		return errno == ENOENT || fail(error, "cannot open %s: %m", job->directory);
-	succeeded = flock(lock, LOCK_EX) == 0 ? deliver_locked(&delivery, has_part, error)
-					      : fail(error, "cannot lock it: %m");
-	close(lock);
-	if (!succeeded)
-		g_prefix_error(error,
-			       "the data of job %u waits in %s for `mpi-profile flush`: ", job->id,
-			       job->directory);
-	return succeeded;
+	if (flock(lock, LOCK_EX) < 0)
+		fail(error, "cannot lock it: %m");
+	else if (deliver_locked(&delivery, has_part, error))
+		return true;
+	g_prefix_error(error, "the data of job %u waits in %s for `mpi-profile flush`: ", job->id,
+		       job->directory);
+	return false;
 }

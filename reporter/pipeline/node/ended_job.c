@@ -119,31 +119,24 @@ GArray *ended_job_list(const char *spool_dir, GError **error)
 	return g_steal_pointer(&jobs);
 }
 
-static bool is_idle(const char *directory)
+static bool is_idle(const char *spool_dir, uint32_t id)
 {
+	g_autofree char *path = g_strdup_printf("%s/" SPOOL_JOB_FORMAT, spool_dir, id);
 	struct stat found;
-	int fd = is_our_directory(directory, &found)
-			 ? open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-			 : -1;
-	bool is_free = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
+	auto_close int fd = is_our_directory(path, &found)
+				    ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+				    : -1;
 
-	if (fd >= 0)
-		close(fd);
-	return is_free;
+	return fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
 }
 
 GArray *ended_job_list_idle(const char *spool_dir)
 {
-	g_autoptr(GPtrArray) names = files_list(spool_dir, SPOOL_JOB_PREFIX, NULL);
-	GArray *ids = g_array_new(false, false, sizeof(uint32_t));
+	g_autoptr(GArray) ids = store_list_ids(spool_dir, SPOOL_JOB_PREFIX, NULL);
+	GArray *idle = g_array_new(false, false, sizeof(uint32_t));
 
-	for (unsigned i = 0; names && i < names->len; i++) {
-		g_autofree char *path = g_build_filename(spool_dir, names->pdata[i], NULL);
-		uint32_t id;
-
-		if (store_parse_id((char *)names->pdata[i] + strlen(SPOOL_JOB_PREFIX), &id) &&
-		    is_idle(path))
-			g_array_append_val(ids, id);
-	}
-	return ids;
+	for (unsigned i = 0; ids && i < ids->len; i++)
+		if (is_idle(spool_dir, g_array_index(ids, uint32_t, i)))
+			g_array_append_val(idle, g_array_index(ids, uint32_t, i));
+	return idle;
 }

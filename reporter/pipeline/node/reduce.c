@@ -55,7 +55,7 @@ static bool is_being_made(int fd)
 /* Leaves the file's header in the buffer. One that has just been packed is no damage. */
 static struct run *read_rank_file(const char *path, bool *is_damaged)
 {
-	int fd = files_open_checked(path, geteuid(), sizeof(file), NULL);
+	auto_close int fd = files_open_checked(path, geteuid(), sizeof(file), NULL);
 	struct run *run = NULL;
 	bool is_alive = true;
 	struct stat unused;
@@ -66,7 +66,6 @@ static struct run *read_rank_file(const char *path, bool *is_damaged)
 	*is_damaged = !is_being_made(fd);
 	for (int attempt = 0; !run && is_alive && attempt < MAX_ATTEMPTS; attempt++)
 		run = read_once(fd, &is_alive);
-	close(fd);
 	if (run)
 		run_rank(run, 0)->is_running = is_alive && !file.header.checksum;
 	*is_damaged &= !run;

@@ -55,24 +55,17 @@ static bool read_head(int fd, struct rank_head *head)
 
 bool stamp_read_head(const char *path, struct rank_head *head)
 {
-	int fd = open_rank_file(path);
-	bool is_read = fd >= 0 && read_head(fd, head);
+	auto_close int fd = open_rank_file(path);
 
-	if (fd >= 0)
-		close(fd);
-	return is_read;
+	return fd >= 0 && read_head(fd, head);
 }
 
 static bool write_into(const char *path, const void *bytes, size_t size_bytes, off_t at)
 {
-	int fd = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	bool is_written;
+	auto_close int fd = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 
-	if (fd < 0)
-		return true; /* it has been packed meanwhile, or the job has taken it away */
-	is_written = pwrite(fd, bytes, size_bytes, at) == (ssize_t)size_bytes;
-	close(fd);
-	return is_written;
+	/* A file that has been packed meanwhile, or that the job has taken away, is no failure. */
+	return fd < 0 || pwrite(fd, bytes, size_bytes, at) == (ssize_t)size_bytes;
 }
 
 /* Writes FIELD_BYTES of HEADER from "seen" on. */
@@ -100,11 +93,12 @@ static void replace_by_contents(int fd, const char *path, size_t used_bytes)
 	unlink(copy_path);
 }
 
-static enum stamp_outcome stamp_open_file(int fd, const char *path, struct rank_head *head)
+enum stamp_outcome stamp_end(const char *path, struct rank_head *head)
 {
+	auto_close int fd = open_rank_file(path);
 	struct rank_header *header = &head->header;
 
-	if (!read_head(fd, head))
+	if (fd < 0 || !read_head(fd, head))
 		return STAMP_NOT_OURS;
 	/* Without a lock, nothing tells when the rank has ended, and its times stay lower bounds.
 	 */
@@ -127,18 +121,6 @@ static enum stamp_outcome stamp_open_file(int fd, const char *path, struct rank_
 	return STAMP_ENDED;
 }
 
-enum stamp_outcome stamp_end(const char *path, struct rank_head *head)
-{
-	int fd = open_rank_file(path);
-	enum stamp_outcome outcome;
-
-	if (fd < 0)
-		return STAMP_NOT_OURS;
-	outcome = stamp_open_file(fd, path, head);
-	close(fd);
-	return outcome;
-}
-
 struct marker {
 	bool is_stamped;
 	bool is_alive;
@@ -147,7 +129,7 @@ struct marker {
 
 static bool read_marker(const char *path, struct marker *marker)
 {
-	int fd = files_open_checked(path, geteuid(), sizeof(marker->starting_us), NULL);
+	auto_close int fd = files_open_checked(path, geteuid(), sizeof(marker->starting_us), NULL);
 	struct stat file = {0};
 
 	if (fd < 0)
@@ -159,11 +141,10 @@ static bool read_marker(const char *path, struct marker *marker)
 		marker->starting_us =
 			(int64_t)((double)g_get_real_time() - (double)file.st_mtim.tv_sec * 1e6 -
 				  (double)file.st_mtim.tv_nsec / 1e3);
-	close(fd);
 	return true;
 }
 
-enum stamp_outcome stamp_failed_start(const char *path)
+static enum stamp_outcome stamp_failed_start(const char *path)
 {
 	struct marker marker = {0};
 
@@ -185,24 +166,29 @@ double stamp_starting_s(const char *path)
 	return (double)MAX(marker.starting_us, 0) / G_USEC_PER_SEC;
 }
 
+enum stamp_outcome stamp_file(const char *directory, const char *name, bool notes_life)
+{
+	g_autofree char *path = g_build_filename(directory, name, NULL);
+	enum stamp_outcome outcome;
+	struct rank_head head;
+
+	if (g_str_has_prefix(name, RANK_STARTING_PREFIX))
+		return stamp_failed_start(path);
+	outcome =
+		g_str_has_prefix(name, RANK_FILE_PREFIX) ? stamp_end(path, &head) : STAMP_NOT_OURS;
+	if (outcome == STAMP_ALIVE && notes_life) {
+		stamp_copy(&head.header);
+		rewrite(path, &head.header, sizeof(head.header.seen));
+	}
+	return outcome;
+}
+
 unsigned stamp_directory(const char *directory, bool notes_life)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
 	unsigned alive = 0;
 
-	for (unsigned i = 0; names && i < names->len; i++) {
-		g_autofree char *path = g_build_filename(directory, names->pdata[i], NULL);
-		struct rank_head head;
-
-		if (g_str_has_prefix(names->pdata[i], RANK_STARTING_PREFIX))
-			alive += stamp_failed_start(path) == STAMP_ALIVE;
-		if (!g_str_has_prefix(names->pdata[i], RANK_FILE_PREFIX) ||
-		    stamp_end(path, &head) != STAMP_ALIVE)
-			continue;
-		alive++;
-		stamp_copy(&head.header);
-		if (notes_life)
-			rewrite(path, &head.header, sizeof(head.header.seen));
-	}
+	for (unsigned i = 0; names && i < names->len; i++)
+		alive += stamp_file(directory, names->pdata[i], notes_life) == STAMP_ALIVE;
 	return alive;
 }

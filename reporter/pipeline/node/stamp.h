@@ -32,9 +32,8 @@ enum stamp_outcome {
  * the file, unless it is not ours. */
 enum stamp_outcome stamp_end(const char *path, struct rank_head *head);
 
-/* If the process of the RANK_STARTING_PREFIX marker at PATH has ended, notes how long it had been
- * starting MPI, unless that has been done. */
-enum stamp_outcome stamp_failed_start(const char *path);
+/* Stamps the rank file or RANK_STARTING_PREFIX marker NAME in DIRECTORY. */
+enum stamp_outcome stamp_file(const char *directory, const char *name, bool notes_life);
 
 /* How long the process of that marker has been, or had been, starting MPI. 0 if that is unknown. */
 double stamp_starting_s(const char *path);

@@ -41,8 +41,7 @@ static void rank_free(void *data)
 {
 	struct watched_rank *rank = data;
 
-	if (rank->fd >= 0)
-		close(rank->fd);
+	files_close(&rank->fd);
 	g_free(rank->path);
 	g_free(rank->freezer_path);
 	g_free(rank);

@@ -35,24 +35,14 @@ static int listen_to(const char *directory)
 	return fd;
 }
 
-static enum stamp_outcome stamp(const char *directory, const char *name)
-{
-	g_autofree char *path = g_build_filename(directory, name, NULL);
-	struct rank_head head;
-
-	if (g_str_has_prefix(name, RANK_STARTING_PREFIX))
-		return stamp_failed_start(path);
-	return g_str_has_prefix(name, RANK_FILE_PREFIX) ? stamp_end(path, &head) : STAMP_NOT_OURS;
-}
-
 /* RETRIES is how many are left for the whole batch of events, as a sign of life is a close too. */
 static bool stamp_closed(const char *directory, const char *name, int *retries)
 {
-	enum stamp_outcome outcome = stamp(directory, name);
+	enum stamp_outcome outcome = stamp_file(directory, name, false);
 
 	for (; outcome == STAMP_ALIVE && *retries > 0; --*retries) {
 		g_usleep(LOCK_RETRY_US);
-		outcome = stamp(directory, name);
+		outcome = stamp_file(directory, name, false);
 	}
 	return outcome != STAMP_FAILED;
 }
