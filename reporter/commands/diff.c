@@ -4,7 +4,7 @@
 
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 
 int command_diff(char **arguments, GError **error)
 {
@@ -21,7 +21,7 @@ int command_diff(char **arguments, GError **error)
 		options, SIDES, SIDES};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	struct profile *profiles[SIDES] = {NULL};
-	bool are_found = operands && find_two_profiles(operands, profiles, error);
+	bool are_found = operands && profile_lookup_pair(operands, profiles, error);
 	g_autoptr(profile_t) before = profiles[BEFORE];
 	g_autoptr(profile_t) after = profiles[AFTER];
 	g_auto(comparison_t) comparison = {0};

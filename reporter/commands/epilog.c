@@ -57,7 +57,7 @@ int command_epilog(char **arguments, GError **error)
 	if (!parse_job(arguments, &job, error))
 		return STATUS_ERROR;
 	load_config(&config, arguments + WORDS);
-	if (!ended_job_claim(config.spool_dir, &job, error)) {
+	if (!ended_job_mark(config.spool_dir, &job, error)) {
 		if (error_is(*error, REPORTER_ERROR_NO_PROFILE))
 			g_clear_error(error);
 		return STATUS_NO_PROFILE;

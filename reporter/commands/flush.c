@@ -46,7 +46,7 @@ static bool leaves_summaries(const struct flush *flush)
 }
 
 /* A node that was cut off, or whose slurmd was dead, has run no epilog. */
-static void claim_forgotten_jobs(struct flush *flush)
+static void mark_forgotten_jobs(struct flush *flush)
 {
 	g_autoptr(GArray) ids = ended_job_list_idle(flush->config.spool_dir);
 
@@ -61,7 +61,7 @@ static void claim_forgotten_jobs(struct flush *flush)
 					.leader_id = status.raw_id ? status.raw_id : id};
 
 		if (status.phase != JOB_ACTIVE && status.phase != JOB_IN_EPILOG)
-			ended_job_claim(flush->config.spool_dir, &job, NULL);
+			ended_job_mark(flush->config.spool_dir, &job, NULL);
 	}
 }
 
@@ -172,11 +172,11 @@ static void flush_users(struct flush *flush)
 
 static bool flush_all(struct flush *flush, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	g_autoptr(GArray) jobs = NULL;
 	g_autoptr(GArray) uids = NULL;
 
-	claim_forgotten_jobs(flush);
+	mark_forgotten_jobs(flush);
 	jobs = ended_job_list(flush->config.spool_dir, error);
 	if (!jobs || (flush->only_spool && jobs->len == 0))
 		return jobs != NULL;
@@ -185,9 +185,9 @@ static bool flush_all(struct flush *flush, GError **error)
 	/* This comes before any delivery: the store may hold a directory that is in the way of one.
 	 */
 	if (!flush->only_spool)
-		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &trouble);
-	if (trouble)
-		note_failure(flush, trouble);
+		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &failure);
+	if (failure)
+		note_failure(flush, failure);
 	flush->ended_jobs = jobs;
 	flush->store_users = uids;
 	flush_users(flush);

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "reporter/commands/commands.h"
-#include "reporter/commands/query.h"
+#include "reporter/commands/job_query.h"
 #include "reporter/render/exports/stats_json.h"
 #include "reporter/render/html/stats_page.h"
 #include "reporter/render/stats_columns.h"
@@ -49,7 +49,7 @@ static void take_job(const struct past_job *job, void *data)
 	g_array_append_val(listing->jobs, copy);
 }
 
-static void print_jobs(const struct query *query, const GArray *jobs)
+static void print_jobs(const struct job_query *query, const GArray *jobs)
 {
 	json_auto_t *heading = stats_json_heading(query->period, query->comments);
 	g_autofree char *start = format_time((double)query->period.start_unix_s);
@@ -59,14 +59,14 @@ static void print_jobs(const struct query *query, const GArray *jobs)
 	} else if (query->output == OUTPUT_HTML) {
 		stats_page_print_jobs(stdout, heading, jobs);
 	} else {
-		query_print(query, jobs, DEFAULT_FIELDS);
+		job_query_print(query, jobs, DEFAULT_FIELDS);
 		fflush(stdout);
 		if (jobs->len == 0 && query->style.form == COLUMNS_ALIGNED &&
 		    query->style.has_header)
 			log_note("no such job has ended%s%s; see -S, --allusers and --kind=all",
 				 query->period.start_unix_s ? " since " : "",
 				 query->period.start_unix_s ? start : "");
-		query_note_skipped(query);
+		job_query_note_skipped(query);
 	}
 }
 
@@ -81,12 +81,12 @@ int command_list(char **arguments, GError **error)
 			    "Only the jobs with at least this parallel efficiency", "0..1"),
 		{0},
 	};
-	g_auto(query_t) query = {.columns = job_columns, .default_start = "today"};
+	g_auto(job_query_t) query = {.columns = job_columns, .default_start = "today"};
 	g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(struct past_job));
 	g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
 	struct listing listing = {.jobs = jobs, .text = text};
 
-	if (!query_parse(
+	if (!job_query_parse(
 		    &query, arguments,
 		    "Print a line for each profiled job: by default your own that ended today.",
 		    options, error) ||
@@ -94,11 +94,11 @@ int command_list(char **arguments, GError **error)
 	    !parse_efficiency(max_efficiency, &listing.max_efficiency, error))
 		return STATUS_ERROR;
 	listing.kinds = query.kinds ? query.kinds : ~(1U << KIND_UNPROFILED);
-	if (!query_run(&query, take_job, &listing, error))
+	if (!job_query_run(&query, take_job, &listing, error))
 		return STATUS_ERROR;
 	if (!query.sort_fields)
 		query.sort_fields = columns_select(job_columns, "End,JobID", NULL);
-	query_arrange(&query, jobs, 0);
+	job_query_arrange(&query, jobs, 0);
 	print_jobs(&query, jobs);
 	return STATUS_SUCCESS;
 }

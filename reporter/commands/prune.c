@@ -4,7 +4,7 @@
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/settings.h"
-#include "reporter/pipeline/job/expire.h"
+#include "reporter/pipeline/job/prune_jobs.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
@@ -24,7 +24,7 @@ static void prune_user(struct pruning *pruning, uid_t uid)
 	struct stored_job job = {pruning->config.store_dir, pruning->cluster, uid, 0};
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GArray) jobs =
-		expire_jobs(&job, pruning->config.prune_after_s, !pruning->is_dry_run, &error);
+		prune_jobs(&job, pruning->config.prune_after_s, !pruning->is_dry_run, &error);
 	const struct passwd *entry = getpwuid(uid);
 	g_autofree char *user =
 		entry ? format_printable(entry->pw_name) : g_strdup_printf("%u", uid);

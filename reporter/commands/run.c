@@ -6,13 +6,13 @@
 #include "common/watcher.h"
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/commands/run_environment.h"
 #include "reporter/commands/settings.h"
 #include "reporter/commands/supervise.h"
 #include "reporter/pipeline/job/merge_parts.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/render/text/report.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
@@ -51,15 +51,15 @@ static bool check_parent(const char *path, GError **error)
 
 static bool make_directory(struct launch *launch, char **command, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 
 	if (launch->parent || run_directory_must_be_shared(command))
 		launch->directory =
-			run_directory_make(launch->parent ? launch->parent : ".", &trouble);
+			run_directory_make(launch->parent ? launch->parent : ".", &failure);
 	launch->is_shared = launch->directory != NULL;
-	if (trouble)
+	if (failure)
 		log_note("profiling only the ranks on this host: %s; --dir names another place",
-			 trouble->message);
+			 failure->message);
 	if (!launch->is_shared)
 		launch->directory = run_directory_make(LOCAL_PARENT, error);
 	return launch->directory != NULL;
@@ -67,12 +67,12 @@ static bool make_directory(struct launch *launch, char **command, GError **error
 
 static bool prepare(struct launch *launch, char **command, GError **error)
 {
-	g_autoptr(GError) unread = NULL;
+	g_autoptr(GError) failure = NULL;
 	struct message fault;
 
 	/* All that we need of the config is the library's place, which has a default. */
-	if (!settings_load_file(&launch->config, NULL, &unread))
-		log_note("ignoring a fault in the config: %s", unread->message);
+	if (!settings_load_file(&launch->config, NULL, &failure))
+		log_note("ignoring a fault in the config: %s", failure->message);
 	if (launch_library_check(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);
 	launch->reporter = g_file_read_link("/proc/self/exe", error);
@@ -85,7 +85,7 @@ static void print_report(const struct launch *launch, const struct profile *prof
 	bool lacks_ranks = false;
 
 	if (profile_state(profile) == PROFILE_NO_MPI) {
-		log_note("no profile: the profiler saw no MPI program start%s; " FIND_NO_MPI_HINT,
+		log_note("no profile: the profiler saw no MPI program start%s; " NO_MPI_HINT,
 			 launch->is_shared ? "" : " on this host");
 		return;
 	}
@@ -103,7 +103,7 @@ static void print_report(const struct launch *launch, const struct profile *prof
 
 static bool report(const struct launch *launch, GError **error)
 {
-	g_autoptr(profile_t) profile = reduce_directory(launch->directory, error);
+	g_autoptr(profile_t) profile = collect_directory(launch->directory, error);
 
 	if (profile)
 		profile_stop(profile);
@@ -114,7 +114,7 @@ static bool report(const struct launch *launch, GError **error)
 	}
 	if (!profile)
 		return false;
-	merge_lines(profile, NULL);
+	merge_complete_alone(profile, NULL);
 	print_report(launch, profile);
 	/* Even an empty profile is written, so that the file of an earlier run cannot pass for it.
 	 */
@@ -148,17 +148,17 @@ static int run_profiled(const struct launch *launch, char **command)
 /* From here on, no trouble of ours changes what the command does or how it ends. */
 static int run_command(struct launch *launch, char **command)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	int wait_status;
 
-	if (!prepare(launch, command, &trouble)) {
-		log_note("not profiling: %s", trouble->message);
-		return supervise_end_alike(supervise(command, environ));
+	if (!prepare(launch, command, &failure)) {
+		log_note("not profiling: %s", failure->message);
+		return supervise_mirror_exit(supervise(command, environ));
 	}
 	wait_status = run_profiled(launch, command);
-	if (!report(launch, &trouble))
-		log_error(trouble);
-	return supervise_end_alike(wait_status);
+	if (!report(launch, &failure))
+		log_error(failure);
+	return supervise_mirror_exit(wait_status);
 }
 
 int command_run(char **arguments, GError **error)

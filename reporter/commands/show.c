@@ -8,7 +8,7 @@
 #include "reporter/codec/profile_json.h"
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/render/exports/folded.h"
 #include "reporter/render/html/job_page.h"
@@ -26,7 +26,7 @@ static bool resolve_with(struct profile *profile, char **paths, GError **error)
 				    "%s cannot be read, or is not the build of any program or "
 				    "library that called MPI here",
 				    *path);
-	merge_lines(profile, paths);
+	merge_complete_alone(profile, paths);
 	return true;
 }
 
@@ -181,7 +181,7 @@ int command_show(char **arguments, GError **error)
 	if (format->show != show_timeline && (ranks || from || to || run))
 		fail(error, "--ranks, --from, --to and --run go with --timeline");
 	else
-		profile = find_profile(operands[0], error);
+		profile = profile_lookup(operands[0], error);
 	if (!profile || (executables && !resolve_with(profile, executables, error)))
 		return STATUS_ERROR;
 	profile_sort(profile);

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "reporter/commands/commands.h"
-#include "reporter/commands/query.h"
+#include "reporter/commands/job_query.h"
 #include "reporter/render/exports/prometheus.h"
 #include "reporter/render/exports/stats_json.h"
 #include "reporter/render/html/stats_page.h"
@@ -15,7 +15,7 @@
 
 enum {
 	RANKED_ROWS = 20,
-	APART_ROWS = 5
+	OTHER_KIND_ROWS = 5
 };
 
 static bool parse_grouping(const char *name, enum grouping *grouping, GError **error)
@@ -37,19 +37,19 @@ static void take_job(const struct past_job *job, void *stats)
 	cluster_stats_add(stats, job);
 }
 
-static void print_for_people(const struct query *query, const struct cluster_stats *stats,
+static void print_for_people(const struct job_query *query, const struct cluster_stats *stats,
 			     GArray *const groups[KIND_COUNT])
 {
 	stats_text_print_totals(stdout, stats);
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
-		unsigned excess = query_arrange(query, groups[kind],
-						kind == KIND_COMPLETE ? RANKED_ROWS : APART_ROWS);
+		unsigned excess = job_query_arrange(
+			query, groups[kind], kind == KIND_COMPLETE ? RANKED_ROWS : OTHER_KIND_ROWS);
 
 		if (groups[kind]->len == 0)
 			continue;
 		printf("\n%s\n", stats_text_kind(kind));
-		query_print(query, groups[kind],
-			    kind < KIND_UNRATED ? RATED_FIELDS : UNRATED_FIELDS);
+		job_query_print(query, groups[kind],
+				kind < KIND_UNRATED ? RATED_FIELDS : UNRATED_FIELDS);
 		if (excess)
 			printf("and %u more; --top=0 lists all\n", excess);
 	}
@@ -65,19 +65,19 @@ static bool shows_kind(const GArray *fields)
 }
 
 /* Rows of several kinds would pass for one ranking unless each says its kind. */
-static void print_flat(const struct query *query, GArray *const groups[KIND_COUNT])
+static void print_flat(const struct job_query *query, GArray *const groups[KIND_COUNT])
 {
 	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct group));
 	int kind_count = query->kinds || shows_kind(query->fields) ? KIND_COUNT : KIND_COMPLETE + 1;
 
 	for (int kind = 0; kind < kind_count; kind++)
 		g_array_append_vals(rows, groups[kind]->data, groups[kind]->len);
-	query_print(query, rows, FLAT_FIELDS);
+	job_query_print(query, rows, FLAT_FIELDS);
 	fflush(stdout);
-	query_note_skipped(query);
+	job_query_note_skipped(query);
 }
 
-static void print_groups(const struct query *query, const struct cluster_stats *stats,
+static void print_groups(const struct job_query *query, const struct cluster_stats *stats,
 			 enum grouping grouping)
 {
 	bool is_for_people = query->output == OUTPUT_COLUMNS &&
@@ -89,7 +89,7 @@ static void print_groups(const struct query *query, const struct cluster_stats *
 		if (query->kinds && !(query->kinds & 1U << kind))
 			g_array_set_size(groups[kind], 0);
 		if (!is_for_people)
-			query_arrange(query, groups[kind], 0);
+			job_query_arrange(query, groups[kind], 0);
 	}
 	if (is_for_people)
 		print_for_people(query, stats, groups);
@@ -105,9 +105,9 @@ static void print_groups(const struct query *query, const struct cluster_stats *
 
 int command_site(char **arguments, GError **error)
 {
-	g_auto(query_t) query = {.columns = group_columns,
-				 .default_start = "now-7days",
-				 .defaults_to_all_users = true};
+	g_auto(job_query_t) query = {.columns = group_columns,
+				     .default_start = "now-7days",
+				     .defaults_to_all_users = true};
 	g_autofree char *by = NULL;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("by", 0, &by,
@@ -121,14 +121,14 @@ int command_site(char **arguments, GError **error)
 	g_autofree char *heading = NULL;
 	enum grouping grouping;
 
-	if (!query_parse(&query, arguments,
-			 "Rank users, or other groups of jobs, by the core-hours lost in MPI:\n"
-			 "by default over the last seven days.",
-			 options, error) ||
+	if (!job_query_parse(&query, arguments,
+			     "Rank users, or other groups of jobs, by the core-hours lost in MPI:\n"
+			     "by default over the last seven days.",
+			     options, error) ||
 	    !parse_grouping(by, &grouping, error))
 		return STATUS_ERROR;
 	stats = cluster_stats_new(query.output == OUTPUT_HTML ? ~0U : 1U << grouping);
-	if (!query_run(&query, take_job, stats, error))
+	if (!job_query_run(&query, take_job, stats, error))
 		return STATUS_ERROR;
 	stats->period = query.period;
 	heading = g_strdup(grouping_name(grouping));

@@ -13,15 +13,15 @@ enum {
 	STATUS_NOT_FOUND = 127
 };
 
-static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+static const int forwarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
-static int await_child(pid_t child, const sigset_t *watched)
+static int await_child(pid_t child, const sigset_t *awaited)
 {
 	int status = 0;
 
 	while (waitpid(child, &status, WNOHANG) == 0) {
 		siginfo_t info;
-		int number = sigwaitinfo(watched, &info);
+		int number = sigwaitinfo(awaited, &info);
 
 		/* What comes from the terminal has reached the command by itself. */
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL &&
@@ -34,15 +34,15 @@ static int await_child(pid_t child, const sigset_t *watched)
 int supervise(char *const command[], char *const environment[])
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL); /* if ignored, there would be no status */
-	sigset_t watched;
+	sigset_t awaited;
 	sigset_t original;
 	pid_t child;
 
-	sigemptyset(&watched);
-	sigaddset(&watched, SIGCHLD);
-	for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
-		sigaddset(&watched, passed_on[i]);
-	sigprocmask(SIG_BLOCK, &watched, &original);
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGCHLD);
+	for (size_t i = 0; i < G_N_ELEMENTS(forwarded); i++)
+		sigaddset(&awaited, forwarded[i]);
+	sigprocmask(SIG_BLOCK, &awaited, &original);
 
 	/* util/subprocess.h will not do here: the command must inherit every descriptor and signal
 	 * disposition that we were given. */
@@ -64,10 +64,10 @@ int supervise(char *const command[], char *const environment[])
 	/* Neither a closed pipe nor `ulimit -f` may replace the command's status with our death. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	return await_child(child, &watched);
+	return await_child(child, &awaited);
 }
 
-int supervise_end_alike(int wait_status)
+int supervise_mirror_exit(int wait_status)
 {
 	int number = WTERMSIG(wait_status);
 	sigset_t fatal;

@@ -7,4 +7,4 @@
 int supervise(char *const command[], char *const environment[]);
 
 /* Returns the exit status that WAIT_STATUS holds, or dies of the signal that it holds. */
-int supervise_end_alike(int wait_status);
+int supervise_mirror_exit(int wait_status);

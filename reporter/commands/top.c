@@ -6,13 +6,13 @@
 
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 #include "reporter/util/error.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
-#define USUAL_INTERVAL_S 2.0
-#define SHORTEST_INTERVAL_S 0.1
-#define LONGEST_INTERVAL_S 86400.0
+#define DEFAULT_INTERVAL_S 2.0
+#define MIN_INTERVAL_S 0.1
+#define MAX_INTERVAL_S 86400.0
 
 struct view {
 	double interval_s;
@@ -47,20 +47,20 @@ static bool watch(const struct job_name *name, struct live *live, const struct v
 	g_autoptr(profile_t) before = NULL;
 
 	for (int shown = 0; !view->count || shown < view->count; shown++) {
-		g_autoptr(GError) trouble = NULL;
+		g_autoptr(GError) failure = NULL;
 		g_autofree char *text = NULL;
 		struct profile *now;
 
 		if (shown)
 			g_usleep((gulong)(view->interval_s * G_USEC_PER_SEC));
-		now = live_read(live, false, &trouble);
-		if (!now && !find_job_is_running(name)) {
+		now = live_read(live, false, &failure);
+		if (!now && !job_lookup_is_running(name)) {
 			printf("\nJob %s has ended. For its report, run: mpi-profile show %s\n",
 			       name->job, name->job);
 			return true;
 		}
 		if (!now) {
-			g_propagate_error(error, g_steal_pointer(&trouble));
+			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
 		if (name->step)
@@ -78,20 +78,20 @@ static bool watch(const struct job_name *name, struct live *live, const struct v
 	return true;
 }
 
-static bool complete(struct view *view, GError **error)
+static bool apply_defaults(struct view *view, GError **error)
 {
 	bool has_interval = view->interval_s != G_MAXDOUBLE;
 
 	if (has_interval &&
-	    !(view->interval_s >= SHORTEST_INTERVAL_S && view->interval_s <= LONGEST_INTERVAL_S))
-		return fail(error, "--interval takes from %g to %g seconds", SHORTEST_INTERVAL_S,
-			    LONGEST_INTERVAL_S);
+	    !(view->interval_s >= MIN_INTERVAL_S && view->interval_s <= MAX_INTERVAL_S))
+		return fail(error, "--interval takes from %g to %g seconds", MIN_INTERVAL_S,
+			    MAX_INTERVAL_S);
 	if (view->count < 1)
 		return fail(error, "--count takes a number from 1 up");
 	if (view->count == G_MAXINT)
 		view->count = isatty(STDOUT_FILENO) || has_interval ? 0 : 1;
 	if (!has_interval)
-		view->interval_s = USUAL_INTERVAL_S;
+		view->interval_s = DEFAULT_INTERVAL_S;
 	view->redraws = view->count != 1 && isatty(STDOUT_FILENO) &&
 			g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 	return true;
@@ -115,12 +115,12 @@ int command_top(char **arguments, GError **error)
 	g_autoptr(live_t) live = NULL;
 	struct job_name name;
 
-	if (!operands || !complete(&view, error))
+	if (!operands || !apply_defaults(&view, error))
 		return STATUS_ERROR;
-	if (!find_job_parse(operands[0], &name)) {
+	if (!job_name_parse(operands[0], &name)) {
 		fail(error, "'%s' is not a job id", operands[0]);
 		return STATUS_ERROR;
 	}
-	live = find_job_live(&name, error);
+	live = job_lookup_live(&name, error);
 	return live && watch(&name, live, &view, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -26,7 +26,7 @@ enum {
 	RETRY_PAUSE_US = 300000,
 };
 
-struct exchange {
+struct update {
 	const struct stored_job *job;
 	enum config_field field;
 	const struct job_record *record;
@@ -155,50 +155,49 @@ GArray *accounting_read(const struct stored_job *job, GError **error)
 }
 
 /* Slurm has no conditional write, so the field is looked at as late as can be. */
-static enum accounting_outcome examine(void *connection, const struct exchange *exchange,
-				       GError **error)
+static enum accounting_outcome check_field(void *connection, const struct update *update,
+					   GError **error)
 {
-	g_autoptr(GPtrArray) rows = fetch_rows(connection, exchange->job, error);
+	g_autoptr(GPtrArray) rows = fetch_rows(connection, update->job, error);
 
 	for (unsigned i = 0; rows && i < rows->len; i++) {
 		const slurmdb_job_rec_t *row = rows->pdata[i];
-		const char *comment = exchange->field == CONFIG_FIELD_ADMIN_COMMENT
+		const char *comment = update->field == CONFIG_FIELD_ADMIN_COMMENT
 					      ? row->admin_comment
 					      : row->system_comment;
 
-		if (row->end != exchange->record->end_unix_s ||
-		    row->state != exchange->record->state)
+		if (row->end != update->record->end_unix_s || row->state != update->record->state)
 			continue;
 		if (comment && comment[0] && !summary_is_valid(comment))
 			return ACCOUNTING_IS_FOREIGN;
-		return g_strcmp0(comment, exchange->line) == 0 ? ACCOUNTING_IS_SAME
-							       : ACCOUNTING_WRITTEN;
+		return g_strcmp0(comment, update->line) == 0 ? ACCOUNTING_IS_SAME
+							     : ACCOUNTING_WRITTEN;
 	}
 	if (rows)
 		fail(error, "the job's accounting record has changed");
 	return ACCOUNTING_FAILED;
 }
 
-static bool modify(void *connection, const struct exchange *exchange, GError **error)
+static bool modify(void *connection, const struct update *update, GError **error)
 {
-	const struct job_record *record = exchange->record;
-	const char *cluster = exchange->job->cluster;
+	const struct job_record *record = update->record;
+	const char *cluster = update->job->cluster;
 	g_autofree char *state = g_strdup_printf("%u", record->state);
 	/* By its raw id, the last task of an array would select all the others too. */
 	slurmdb_job_cond_t condition =
 		record->array_job_id && record->array_task_id != NO_VAL
 			? select_job(cluster, record->array_job_id, record->array_task_id)
-			: select_job(cluster, exchange->job->id, NO_VAL);
+			: select_job(cluster, update->job->id, NO_VAL);
 	slurmdb_job_rec_t change = {.derived_ec = NO_VAL};
 	list_t *changed;
 
 	/* Only together with a state do the two times select by the job's end. */
 	condition.state_list = list_of(state);
 	condition.usage_start = condition.usage_end = record->end_unix_s;
-	if (exchange->field == CONFIG_FIELD_ADMIN_COMMENT)
-		change.admin_comment = (char *)exchange->line;
+	if (update->field == CONFIG_FIELD_ADMIN_COMMENT)
+		change.admin_comment = (char *)update->line;
 	else
-		change.system_comment = (char *)exchange->line;
+		change.system_comment = (char *)update->line;
 
 	changed = slurmdb_job_modify(connection, &condition, &change);
 	return (changed && slurm_list_count(changed) > 0 &&
@@ -206,21 +205,21 @@ static bool modify(void *connection, const struct exchange *exchange, GError **e
 	       fail_in_slurm(error, "write to the job's accounting record");
 }
 
-static bool write_in_child(const void *exchange, GString *reply, GError **error)
+static bool write_in_child(const void *update, GString *reply, GError **error)
 {
 	void *connection = connect_to_accounting();
-	enum accounting_outcome outcome = examine(connection, exchange, error);
+	enum accounting_outcome outcome = check_field(connection, update, error);
 
 	/* Of two finishers that write at once, the database may refuse one. */
 	for (int attempt = 1; outcome == ACCOUNTING_WRITTEN &&
-			      !modify(connection, exchange, attempt < MAX_WRITES ? NULL : error);
+			      !modify(connection, update, attempt < MAX_WRITES ? NULL : error);
 	     attempt++) {
 		if (attempt == MAX_WRITES)
 			return false;
 		slurmdb_connection_close(&connection);
 		g_usleep(RETRY_PAUSE_US);
 		connection = slurmdb_connection_get(NULL);
-		outcome = examine(connection, exchange, error);
+		outcome = check_field(connection, update, error);
 	}
 	if (outcome == ACCOUNTING_FAILED)
 		return false;
@@ -233,8 +232,8 @@ enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const struct job_record *record, enum config_field field,
 					 const char *line, GError **error)
 {
-	struct exchange exchange = {job, field, record, line};
-	g_autoptr(GString) reply = child_call(NULL, timeout_s(), write_in_child, &exchange, error);
+	struct update update = {job, field, record, line};
+	g_autoptr(GString) reply = child_call(NULL, timeout_s(), write_in_child, &update, error);
 
 	return reply ? (enum accounting_outcome)reply->str[0] : ACCOUNTING_FAILED;
 }

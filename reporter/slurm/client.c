@@ -7,7 +7,7 @@
 #include "reporter/util/subprocess.h"
 
 enum {
-	USUAL_MESSAGE_TIMEOUT_S = 10,
+	DEFAULT_MESSAGE_TIMEOUT_S = 10,
 	MARGIN_S = 5,
 	/* For the question that tells the timeout. Slurm warns of any above 100. */
 	FIRST_TIMEOUT_S = 120,
@@ -31,7 +31,7 @@ int client_timeout_s(void)
 
 	if (setting)
 		message_timeout_s = (int)MIN(g_ascii_strtoull(setting, NULL, 10), UINT16_MAX);
-	message_timeout_s = MAX(message_timeout_s, USUAL_MESSAGE_TIMEOUT_S);
+	message_timeout_s = MAX(message_timeout_s, DEFAULT_MESSAGE_TIMEOUT_S);
 	return message_timeout_s + MARGIN_S;
 }
 

@@ -12,7 +12,7 @@
 #define ENDED_STATES "BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO"
 
 /* An attempt of a heterogeneous job. The summary is with its first component. */
-struct compound {
+struct het_job {
 	struct past_job leader; /* its id is NULL until that has come */
 	struct past_job others; /* their resources, added up */
 };
@@ -20,10 +20,10 @@ struct compound {
 struct reading {
 	struct history *history;
 	/* These have the cluster and the job's id as their keys. */
-	GHashTable *resized;   /* to a struct past_job: its records so far, added up */
-	GHashTable *attempts;  /* to how many records of a component have come */
-	GHashTable *compounds; /* to a struct compound; the key has the attempt too */
-	GPtrArray *compounds_in_order;
+	GHashTable *resized;  /* to a struct past_job: its records so far, added up */
+	GHashTable *attempts; /* to how many records of a component have come */
+	GHashTable *het_jobs; /* to a struct het_job; the key has the attempt too */
+	GPtrArray *het_jobs_in_order;
 };
 
 /* LIST is as in "billing=8,cpu=8,gres/gpu=2,node=1". */
@@ -82,7 +82,7 @@ static bool ends_now(const struct history *history)
 	return !history->end || g_ascii_strcasecmp(history->end, "now") == 0;
 }
 
-static void hand_on(const struct reading *reading, struct past_job *job)
+static void emit_job(const struct reading *reading, struct past_job *job)
 {
 	/* sacct would have a job that ends at midnight in both days. */
 	if (!ends_now(reading->history) &&
@@ -138,30 +138,30 @@ static void keep_component(struct reading *reading, const struct past_job *job)
 	unsigned attempt = GPOINTER_TO_UINT(g_hash_table_lookup(reading->attempts, component));
 	g_autofree char *key =
 		g_strdup_printf("%s %.*s %u", job->cluster, leader_length, job->id, attempt);
-	struct compound *compound = g_hash_table_lookup(reading->compounds, key);
+	struct het_job *het_job = g_hash_table_lookup(reading->het_jobs, key);
 
 	g_hash_table_insert(reading->attempts, component, GUINT_TO_POINTER(attempt + 1));
-	if (!compound) {
-		compound = g_new0(struct compound, 1);
-		g_hash_table_insert(reading->compounds, g_steal_pointer(&key), compound);
-		g_ptr_array_add(reading->compounds_in_order, compound);
+	if (!het_job) {
+		het_job = g_new0(struct het_job, 1);
+		g_hash_table_insert(reading->het_jobs, g_steal_pointer(&key), het_job);
+		g_ptr_array_add(reading->het_jobs_in_order, het_job);
 	}
 	if (strcmp(job->id + leader_length, "+0") != 0) {
-		add_resources(&compound->others, job);
+		add_resources(&het_job->others, job);
 		return;
 	}
-	compound->leader = *job;
-	compound->leader.id = g_strdup(job->id);
-	compound->leader.name = g_strdup(job->name);
+	het_job->leader = *job;
+	het_job->leader.id = g_strdup(job->id);
+	het_job->leader.name = g_strdup(job->name);
 }
 
-static void compound_free(void *data)
+static void het_job_free(void *data)
 {
-	struct compound *compound = data;
+	struct het_job *het_job = data;
 
-	g_free((char *)compound->leader.id);
-	g_free((char *)compound->leader.name);
-	g_free(compound);
+	g_free((char *)het_job->leader.id);
+	g_free((char *)het_job->leader.name);
+	g_free(het_job);
 }
 
 static void take_row(char *fields[], void *data)
@@ -175,7 +175,7 @@ static void take_row(char *fields[], void *data)
 	if (strchr(job.id, '+'))
 		keep_component(data, &job);
 	else
-		hand_on(data, &job);
+		emit_job(data, &job);
 }
 
 static GPtrArray *sacct_options(const struct history *history)
@@ -213,10 +213,10 @@ bool history_read(struct history *history, GError **error)
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) attempts =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GHashTable) compounds =
+	g_autoptr(GHashTable) het_jobs =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(compound_free);
-	struct reading reading = {history, resized, attempts, compounds, in_order};
+	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(het_job_free);
+	struct reading reading = {history, resized, attempts, het_jobs, in_order};
 	struct sacct_reader sacct = {take_row, history->show_progress, &reading, NULL};
 
 	if (!find_period(history, error))
@@ -226,12 +226,12 @@ bool history_read(struct history *history, GError **error)
 	if (!sacct_read((const char *const *)options->pdata, &sacct, error))
 		return false;
 	for (unsigned i = 0; i < in_order->len; i++) {
-		struct compound *compound = in_order->pdata[i];
+		struct het_job *het_job = in_order->pdata[i];
 
-		add_resources(&compound->leader, &compound->others);
-		past_job_fit(&compound->leader);
-		if (compound->leader.id)
-			hand_on(&reading, &compound->leader);
+		add_resources(&het_job->leader, &het_job->others);
+		past_job_fit(&het_job->leader);
+		if (het_job->leader.id)
+			emit_job(&reading, &het_job->leader);
 	}
 	return true;
 }

@@ -95,7 +95,7 @@ static bool read_rows(struct call *call)
 }
 
 /* sacct's errors, on one line. Its other messages that bear its name are mere information. */
-static char *complaints(const struct call *call)
+static char *sacct_errors(const struct call *call)
 {
 	char bytes[CHUNK_BYTES];
 	ssize_t length = pread(call->messages_fd, bytes, sizeof(bytes), 0);
@@ -104,34 +104,34 @@ static char *complaints(const struct call *call)
 	GString *text = g_string_new(NULL);
 
 	for (char **line = lines; *line; line++) {
-		const char *said = *line;
+		const char *message = *line;
 
-		if (g_str_has_prefix(said, "sacct: error: ") ||
-		    g_str_has_prefix(said, "sacct: fatal: "))
-			said += strlen("sacct: error: ");
-		else if (!said[0] || g_str_has_prefix(said, "sacct: "))
+		if (g_str_has_prefix(message, "sacct: error: ") ||
+		    g_str_has_prefix(message, "sacct: fatal: "))
+			message += strlen("sacct: error: ");
+		else if (!message[0] || g_str_has_prefix(message, "sacct: "))
 			continue;
-		g_string_append_printf(text, "%s%s", text->len ? "; " : "", said);
+		g_string_append_printf(text, "%s%s", text->len ? "; " : "", message);
 	}
 	return g_string_free(text, false);
 }
 
-static bool finish(struct call *call, bool is_whole, GError **error)
+static bool await_end(struct call *call, bool is_whole, GError **error)
 {
-	g_autofree char *said = NULL;
+	g_autofree char *errors = NULL;
 	int status = -1;
 
 	close(call->output_fd);
 	waitpid(call->pid, &status, 0);
-	said = complaints(call);
+	errors = sacct_errors(call);
 	if (status != 0)
-		return fail(error, "sacct has failed: %s%s", said[0] ? said : "it was killed",
+		return fail(error, "sacct has failed: %s%s", errors[0] ? errors : "it was killed",
 			    call->reader->advice ? call->reader->advice : "");
 	if (!is_whole)
 		return fail(error, "cannot understand what sacct has printed%s%s",
-			    said[0] ? ": " : "", said);
-	if (said[0])
-		log_note("sacct says: %s", said);
+			    errors[0] ? ": " : "", errors);
+	if (errors[0])
+		log_note("sacct says: %s", errors);
 	return true;
 }
 
@@ -144,5 +144,5 @@ bool sacct_read(const char *const options[], struct sacct_reader *reader, GError
 		return fail(error, "cannot make a file for sacct's messages: %m");
 	g_snprintf(call.delimiter, sizeof(call.delimiter), "\037%08x", g_random_int());
 	signal(SIGCHLD, SIG_DFL);
-	return start(&call, options, error) && finish(&call, read_rows(&call), error);
+	return start(&call, options, error) && await_end(&call, read_rows(&call), error);
 }

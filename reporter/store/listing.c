@@ -36,7 +36,7 @@ char *attempt_profile_name(const struct attempt *attempt)
 			       attempt->parts->len);
 }
 
-char *pruned_profile_name(const struct part *first)
+char *compacted_profile_name(const struct part *first)
 {
 	if (first->is_profile)
 		return g_strdup(first->name);
@@ -110,18 +110,19 @@ static time_t time_of(const struct stored_job *job, const struct part *part)
 }
 
 /* A part that is not in a pruned profile came at least a day after that was written. */
-static bool is_spent(const struct stored_job *job, const GArray *pruned, const struct part *part)
+static bool is_obsolete(const struct stored_job *job, const GArray *compacted,
+			const struct part *part)
 {
-	for (unsigned i = 0; i < pruned->len && !part->is_profile; i++)
-		if (part_overlaps(part_at(pruned, i), part) &&
-		    time_of(job, part) <= time_of(job, part_at(pruned, i)))
+	for (unsigned i = 0; i < compacted->len && !part->is_profile; i++)
+		if (part_overlaps(part_at(compacted, i), part) &&
+		    time_of(job, part) <= time_of(job, part_at(compacted, i)))
 			return true;
 	return false;
 }
 
-static void sort_out(const struct stored_job *job, struct job_listing *listing)
+static void classify(const struct stored_job *job, struct job_listing *listing)
 {
-	g_autoptr(GArray) pruned = g_array_new(false, false, sizeof(struct part));
+	g_autoptr(GArray) compacted = g_array_new(false, false, sizeof(struct part));
 
 	for (unsigned i = 0; i < listing->parts->len; i++) {
 		const struct part *part = part_at(listing->parts, i);
@@ -129,11 +130,11 @@ static void sort_out(const struct stored_job *job, struct job_listing *listing)
 		/* One that has been merged again has late parts, even if a copy has lost the times.
 		 */
 		if (part->is_profile && !profile_starting_at(listing, part->start_unix_s))
-			g_array_append_vals(pruned, part, 1);
+			g_array_append_vals(compacted, part, 1);
 	}
 	for (unsigned i = listing->parts->len; i-- > 0;) {
-		if (is_spent(job, pruned, part_at(listing->parts, i))) {
-			g_array_append_vals(listing->spent, part_at(listing->parts, i), 1);
+		if (is_obsolete(job, compacted, part_at(listing->parts, i))) {
+			g_array_append_vals(listing->obsolete, part_at(listing->parts, i), 1);
 			g_array_remove_index(listing->parts, i);
 		}
 	}
@@ -173,18 +174,18 @@ struct job_listing *job_listing_read(const struct stored_job *job, GError **erro
 		return NULL;
 	listing = g_new(struct job_listing, 1);
 	listing->parts = g_array_new(false, false, sizeof(struct part));
-	listing->spent = g_array_new(false, false, sizeof(struct part));
+	listing->obsolete = g_array_new(false, false, sizeof(struct part));
 	listing->profiles = g_array_new(false, false, sizeof(struct stored_profile));
 	for (unsigned i = 0; i < names->len; i++)
 		list_file(listing, names->pdata[i]);
-	sort_out(job, listing);
+	classify(job, listing);
 	return listing;
 }
 
 void job_listing_free(struct job_listing *listing)
 {
 	g_array_unref(listing->parts);
-	g_array_unref(listing->spent);
+	g_array_unref(listing->obsolete);
 	g_array_unref(listing->profiles);
 	g_free(listing);
 }

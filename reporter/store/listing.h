@@ -20,7 +20,7 @@ struct stored_profile {
 struct job_listing {
 	GArray *parts;	  /* of struct part */
 	GArray *profiles; /* of struct stored_profile */
-	GArray *spent;	  /* of struct part: those that an interrupted pruning has left behind */
+	GArray *obsolete; /* of struct part: those that an interrupted pruning has left behind */
 };
 
 typedef struct job_listing job_listing_t;
@@ -44,4 +44,4 @@ char *part_name(const struct part *part, uint32_t component_id, const char *node
 char *attempt_profile_name(const struct attempt *attempt);
 
 /* What the profile that starts with FIRST is called once its parts have been pruned. */
-char *pruned_profile_name(const struct part *first);
+char *compacted_profile_name(const struct part *first);

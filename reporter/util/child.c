@@ -18,7 +18,7 @@
 enum {
 	REPLY_FD = 3,
 	MAX_REPLY_BYTES = 64 << 20,
-	LONGEST_REAP_PAUSE_US = 400000, /* which makes about a second in all */
+	MAX_REAP_PAUSE_US = 400000, /* which makes about a second in all */
 	STOP_CHECK_MS = 1000,
 	MAX_RUNS_IF_KILLED = 4,
 	LOWEST_NICE = 19,
@@ -137,7 +137,7 @@ static int kill_and_reap(pid_t child)
 
 	kill(child, SIGKILL);
 	for (unsigned long pause_us = 100;
-	     pause_us < LONGEST_REAP_PAUSE_US && waitpid(child, &status, WNOHANG) == 0;
+	     pause_us < MAX_REAP_PAUSE_US && waitpid(child, &status, WNOHANG) == 0;
 	     pause_us += pause_us / 2)
 		g_usleep(pause_us);
 	return status;

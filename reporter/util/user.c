@@ -43,7 +43,7 @@ bool user_become(const struct user *user, GError **error)
 }
 
 /* The user can read the environment of any program that we start afterwards. */
-static void forget_environment(void)
+static void clear_environment(void)
 {
 	g_auto(GStrv) names = g_listenv();
 
@@ -60,7 +60,7 @@ bool user_drop_root(uid_t uid, GError **error)
 
 	if (geteuid() != 0 || uid == 0)
 		return true;
-	forget_environment();
+	clear_environment();
 	user = user_of(uid);
 	return user_become(&user, error);
 }

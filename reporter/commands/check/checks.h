@@ -48,7 +48,7 @@ bool check_srun(const struct placement *placement, const char *const words[], ch
 
 /* Root runs or reads PATH, or has every job load it. Notes a fault, and returns false, if anyone
  * but root and slurmd's user could change it, or put another file in its place. */
-bool check_guard(struct checks *checks, const char *topic, const char *path);
+bool check_permissions(struct checks *checks, const char *topic, const char *path);
 
 /* The first fills in the cluster and the config, for all the others. */
 void check_settings(struct checks *checks);

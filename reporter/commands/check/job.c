@@ -6,7 +6,7 @@
 #include "common/launch.h"
 #include "reporter/codec/summary_writer.h"
 #include "reporter/commands/check/checks.h"
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/util/subprocess.h"
 
@@ -15,7 +15,7 @@
 enum {
 	SUMMARY_TIMEOUT_S = 30,
 	/* From the end of a task to that of srun, by two clocks that may differ by 5 s. */
-	LONGEST_END_S = 20,
+	MAX_ENDING_S = 20,
 	/* For the job to leave its nodes. Slurm drains them after UnkillableStepTimeout, 60 s by
 	 * default. */
 	COMPLETION_TIMEOUT_S = 150,
@@ -115,7 +115,7 @@ static bool check_nodes_of(struct checks *checks, const struct test_job *job)
 	if (drained[0] && drained[0][0])
 		check_fail(checks, "job", "job %s has drained node %s; " TAKE_PLUGIN_OUT, job->id,
 			   drained[0]);
-	else if (!has_left || job->ending_s > LONGEST_END_S)
+	else if (!has_left || job->ending_s > MAX_ENDING_S)
 		check_fail(checks, "job",
 			   "job %s has held its node up for %s%d s after its task "
 			   "ended; " TAKE_PLUGIN_OUT,
@@ -147,7 +147,7 @@ static char *check_run(struct checks *checks, const struct placement *placement,
 static bool check_profile(struct checks *checks, const char *id, bool has_mpi)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(profile_t) profile = find_job(&(struct job_name){id, NULL}, &error);
+	g_autoptr(profile_t) profile = job_lookup_profile(&(struct job_name){id, NULL}, &error);
 
 	if (!profile)
 		check_fail(

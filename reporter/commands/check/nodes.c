@@ -22,13 +22,13 @@ static const char script[] =
 	"install it and the libraries that it needs\\n' \"$SLURMD_NODENAME\" \"$0\"";
 
 /* All names are interned. */
-struct tour {
+struct node_checks {
 	struct checks *checks;
-	GHashTable *wanted;   /* the names of the nodes that have not answered yet */
-	GHashTable *troubled; /* of those that have something to say */
-	GHashTable *sayers;   /* from "VERDICT\tTOPIC\tTEXT" to an array of names */
-	GPtrArray *sayings;   /* those keys, in order */
-	char *complaint;      /* srun's last */
+	GHashTable *pending;	      /* the names of the nodes that have not answered yet */
+	GHashTable *with_problems;    /* of those that have something to say */
+	GHashTable *nodes_by_problem; /* from "VERDICT\tTOPIC\tTEXT" to an array of names */
+	GPtrArray *problems;	      /* those keys, in order */
+	char *srun_error;	      /* srun's last */
 };
 
 /* Lines of "NODE PARTITION STATE". */
@@ -41,29 +41,30 @@ static char **ask_for_nodes(const char *partition, const char *list)
 					   NULL});
 }
 
-static void take_result(struct tour *tour, const char *line)
+static void take_result(struct node_checks *state, const char *line)
 {
 	g_auto(GStrv) fields = g_strsplit(line, "\t", RESULT_FIELDS);
-	const char *saying;
+	const char *problem;
 	const char *node;
 
 	if (g_strv_length(fields) != RESULT_FIELDS)
 		return;
 	node = g_intern_string(fields[RESULT_NODE]);
-	g_hash_table_remove(tour->wanted, node);
+	g_hash_table_remove(state->pending, node);
 	if (strcmp(fields[RESULT_VERDICT], "0") == 0)
 		return;
-	g_hash_table_add(tour->troubled, (char *)node);
-	saying = g_intern_string(strchr(line, '\t') + 1);
-	if (!g_hash_table_contains(tour->sayers, saying)) {
-		g_hash_table_insert(tour->sayers, (char *)saying, g_ptr_array_new());
-		g_ptr_array_add(tour->sayings, (char *)saying);
+	g_hash_table_add(state->with_problems, (char *)node);
+	problem = g_intern_string(strchr(line, '\t') + 1);
+	if (!g_hash_table_contains(state->nodes_by_problem, problem)) {
+		g_hash_table_insert(state->nodes_by_problem, (char *)problem, g_ptr_array_new());
+		g_ptr_array_add(state->problems, (char *)problem);
 	}
-	g_ptr_array_add(g_hash_table_lookup(tour->sayers, saying), (char *)node);
+	g_ptr_array_add(g_hash_table_lookup(state->nodes_by_problem, problem), (char *)node);
 }
 
 /* Returns how many nodes of the partition are wanted and free, and lists the others. */
-static unsigned choose_nodes(const struct tour *tour, const char *partition, GString *others)
+static unsigned choose_nodes(const struct node_checks *state, const char *partition,
+			     GString *others)
 {
 	g_auto(GStrv) lines = ask_for_nodes(partition, NULL);
 	unsigned count = 0;
@@ -73,7 +74,7 @@ static unsigned choose_nodes(const struct tour *tour, const char *partition, GSt
 
 		if (g_strv_length(fields) != 3)
 			continue;
-		if (g_hash_table_contains(tour->wanted, g_intern_string(fields[0])) &&
+		if (g_hash_table_contains(state->pending, g_intern_string(fields[0])) &&
 		    names_match(CHECK_FREE_STATES, fields[2]))
 			count++;
 		else
@@ -84,11 +85,12 @@ static unsigned choose_nodes(const struct tour *tour, const char *partition, GSt
 
 /* One job, on as many of the partition's nodes as Slurm will give now. Returns whether any has
  * answered. */
-static bool visit(struct tour *tour, const struct placement *placement, const char *scratch_path)
+static bool run_on_partition(struct node_checks *state, const struct placement *placement,
+			     const char *scratch_path)
 {
 	g_autoptr(GString) others = g_string_new(NULL);
-	unsigned count = choose_nodes(tour, placement->partition, others);
-	unsigned wanted_before = g_hash_table_size(tour->wanted);
+	unsigned count = choose_nodes(state, placement->partition, others);
+	unsigned pending_before = g_hash_table_size(state->pending);
 	g_autofree char *nodes = g_strdup_printf("--nodes=1-%u", count);
 	/* In a file, since the list can be too long for an argument. */
 	g_autofree char *exclude = g_strconcat("--exclude=", scratch_path, NULL);
@@ -103,15 +105,15 @@ static bool visit(struct tour *tour, const struct placement *placement, const ch
 	if (!check_srun(placement, (const char *[]){
 		nodes, "--immediate=20", "--mpi=none", "--chdir=/", "--wait=0",
 		"--export=ALL,SLURM_MPI_PROFILE=0", others->len ? exclude : "--",
-		"/bin/sh", "-c", script, tour->checks->config.reporter, NULL}, &output, &messages)) {
-		g_free(tour->complaint);
-		tour->complaint = g_steal_pointer(&messages);
+		"/bin/sh", "-c", script, state->checks->config.reporter, NULL}, &output, &messages)) {
+		g_free(state->srun_error);
+		state->srun_error = g_steal_pointer(&messages);
 	}
 	/* clang-format on */
 	lines = g_strsplit(output, "\n", -1);
 	for (char **line = lines; *line; line++)
-		take_result(tour, *line);
-	return g_hash_table_size(tour->wanted) < wanted_before;
+		take_result(state, *line);
+	return g_hash_table_size(state->pending) < pending_before;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -131,47 +133,48 @@ static char *list_of(GPtrArray *names)
 	return g_string_free(text, false);
 }
 
-static void report(const struct tour *tour, unsigned node_count)
+static void report(const struct node_checks *state, unsigned node_count)
 {
 	g_autoptr(GPtrArray) missed = g_ptr_array_new();
 	g_autofree char *missed_list = NULL;
-	unsigned sound =
-		node_count - g_hash_table_size(tour->wanted) - g_hash_table_size(tour->troubled);
+	unsigned healthy = node_count - g_hash_table_size(state->pending) -
+			   g_hash_table_size(state->with_problems);
 	GHashTableIter each;
 
-	for (unsigned i = 0; i < tour->sayings->len; i++) {
-		g_auto(GStrv) fields = g_strsplit(tour->sayings->pdata[i], "\t", 3);
-		g_autofree char *names =
-			list_of(g_hash_table_lookup(tour->sayers, tour->sayings->pdata[i]));
+	for (unsigned i = 0; i < state->problems->len; i++) {
+		g_auto(GStrv) fields = g_strsplit(state->problems->pdata[i], "\t", 3);
+		g_autofree char *names = list_of(
+			g_hash_table_lookup(state->nodes_by_problem, state->problems->pdata[i]));
 		g_autofree char *topic = format_printable(fields[1]);
 
-		check_note(tour->checks,
+		check_note(state->checks,
 			   strcmp(fields[0], "1") == 0 ? VERDICT_WARNING : VERDICT_FAULT, topic,
 			   "on %s: %s", names, fields[2]);
 	}
-	if (sound)
-		check_pass(tour->checks, "nodes", "all is well on %u of %u", sound, node_count);
-	g_hash_table_iter_init(&each, tour->wanted);
+	if (healthy)
+		check_pass(state->checks, "nodes", "all is well on %u of %u", healthy, node_count);
+	g_hash_table_iter_init(&each, state->pending);
 	for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
 		g_ptr_array_add(missed, name);
 	missed_list = list_of(missed);
 	if (missed->len)
-		check_note(tour->checks,
+		check_note(state->checks,
 			   missed->len == node_count ? VERDICT_FAULT : VERDICT_WARNING, "nodes",
 			   "%s could not be checked (%s); try later, or run `check` there",
-			   missed_list, tour->complaint ? tour->complaint : "busy or down");
+			   missed_list, state->srun_error ? state->srun_error : "busy or down");
 }
 
 void check_nodes(struct checks *checks, const struct placement *placement, const char *list)
 {
 	g_auto(GStrv) lines = ask_for_nodes(placement->partition, list);
 	g_autoptr(GPtrArray) partitions = g_ptr_array_new();
-	g_autoptr(GPtrArray) sayings = g_ptr_array_new();
-	g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) troubled = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) sayers =
+	g_autoptr(GPtrArray) problems = g_ptr_array_new();
+	g_autoptr(GHashTable) pending = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) with_problems = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) nodes_by_problem =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-	struct tour tour = {checks, wanted, troubled, sayers, sayings, NULL};
+	struct node_checks state = {checks,	      pending,	with_problems,
+				    nodes_by_problem, problems, NULL};
 	g_autofree char *scratch_path = NULL;
 	g_autoptr(GError) error = NULL;
 	unsigned node_count;
@@ -180,11 +183,11 @@ void check_nodes(struct checks *checks, const struct placement *placement, const
 	for (char **line = lines; *line && strchr(*line, ' '); line++) {
 		g_auto(GStrv) fields = g_strsplit(*line, " ", 3);
 
-		g_hash_table_add(wanted, (char *)g_intern_string(fields[0]));
+		g_hash_table_add(pending, (char *)g_intern_string(fields[0]));
 		if (!g_ptr_array_find(partitions, g_intern_string(fields[1]), NULL))
 			g_ptr_array_add(partitions, (char *)g_intern_string(fields[1]));
 	}
-	node_count = g_hash_table_size(wanted);
+	node_count = g_hash_table_size(pending);
 	fd = node_count ? g_file_open_tmp("mpi-profile-XXXXXX", &scratch_path, &error) : -1;
 	if (fd < 0) {
 		check_fail(checks, "nodes", "%s",
@@ -193,11 +196,12 @@ void check_nodes(struct checks *checks, const struct placement *placement, const
 		return;
 	}
 	close(fd);
-	for (unsigned i = 0; i < partitions->len && g_hash_table_size(wanted); i++)
-		while (visit(&tour, &(struct placement){partitions->pdata[i], placement->account},
-			     scratch_path))
+	for (unsigned i = 0; i < partitions->len && g_hash_table_size(pending); i++)
+		while (run_on_partition(
+			&state, &(struct placement){partitions->pdata[i], placement->account},
+			scratch_path))
 			;
 	unlink(scratch_path);
-	report(&tour, node_count);
-	g_free(tour.complaint);
+	report(&state, node_count);
+	g_free(state.srun_error);
 }

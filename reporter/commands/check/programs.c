@@ -51,7 +51,7 @@ static bool check_plugin_file(struct checks *checks, const char *path)
 			   "%s is built for Slurm %s, and this is %s; rebuild it against this one",
 			   path, version, slurm);
 	else
-		return check_guard(checks, "plugin", path);
+		return check_permissions(checks, "plugin", path);
 	return false;
 }
 
@@ -95,17 +95,17 @@ static bool load_as_user(const void *library, GString *reply, GError **error)
 	g_autofree char *preload = g_strconcat("LD_PRELOAD=", library, NULL);
 	struct subprocess probe = {"/bin/true", (const char *[]){NULL}, (char *[]){preload, NULL},
 				   .directory = "/"};
-	g_autofree char *said = NULL;
+	g_autofree char *messages = NULL;
 	struct message fault;
 	int status;
 
 	if (launch_library_check(library, &fault) < 0)
 		return fail(error, "%s", fault.text);
-	if (!subprocess_run(&probe, NULL, &said, &status, error))
+	if (!subprocess_run(&probe, NULL, &messages, &status, error))
 		return false;
-	return (status == 0 && !said[0]) ||
+	return (status == 0 && !messages[0]) ||
 	       fail(error, "%s does not load: %s", (const char *)library,
-		    said[0] ? g_strchomp(said) : "it crashes");
+		    messages[0] ? g_strchomp(messages) : "it crashes");
 }
 
 static void check_library(struct checks *checks)
@@ -117,7 +117,7 @@ static void check_library(struct checks *checks)
 	if (!child_run(&user, CHECK_TIMEOUT_S, load_as_user, library, &error))
 		check_fail(checks, "library", "%s; install it for all to read, or correct Library",
 			   error->message);
-	else if (check_guard(checks, "library", library))
+	else if (check_permissions(checks, "library", library))
 		check_pass(checks, "library", "%s loads", library);
 }
 
@@ -135,7 +135,7 @@ static void check_reporter(struct checks *checks)
 	else if (strcmp(answer[0], PACKAGE_STRING) != 0)
 		check_warn(checks, "reporter", "%s is '%s', not " PACKAGE_STRING "; install that",
 			   reporter, answer[0]);
-	else if (check_guard(checks, "reporter", reporter))
+	else if (check_permissions(checks, "reporter", reporter))
 		check_pass(checks, "reporter", "%s is %s", reporter, answer[0]);
 }
 

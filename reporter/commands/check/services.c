@@ -83,7 +83,7 @@ static void check_comments(struct checks *checks)
 			foreign, config_field_name(checks->config.field));
 }
 
-static bool writes_summaries(void)
+static bool has_flush_timer(void)
 {
 	g_auto(GStrv) lines = client_ask(
 		(const char *[]){"systemctl", "is-enabled", "mpi-profile-flush-store.timer", NULL});
@@ -110,7 +110,7 @@ void check_accounting(struct checks *checks)
 		return;
 	}
 	/* The host on which `check` is run may be a compute node too. */
-	if (!checks->config.nodes_write_summaries && (checks->node || !writes_summaries())) {
+	if (!checks->config.nodes_write_summaries && (checks->node || !has_flush_timer())) {
 		check_pass(checks, "accounting",
 			   "the host with mpi-profile-flush-store.timer writes the summaries; "
 			   "run `check` there too");

@@ -36,10 +36,10 @@ static bool matches_any(const char *pattern, char **names)
 
 /* A slip in a name would leave jobs unprofiled in silence. QUESTION lists the names that exist. */
 static void check_names(struct checks *checks, const char *key, const char *list,
-			const char *const question[])
+			const char *const command[])
 {
 	g_auto(GStrv) patterns = g_strsplit(list, ",", -1);
-	g_auto(GStrv) names = list[0] ? client_ask(question) : NULL;
+	g_auto(GStrv) names = list[0] ? client_ask(command) : NULL;
 
 	for (char **pattern = patterns; names && *names && *pattern; pattern++)
 		if (!matches_any(*pattern, names))
@@ -95,5 +95,5 @@ void check_settings(struct checks *checks)
 		check_policy(checks);
 	else
 		check_fail(checks, "config", "%s. Until then, jobs run unprofiled", error->message);
-	check_guard(checks, "config", checks->config.path);
+	check_permissions(checks, "config", checks->config.path);
 }

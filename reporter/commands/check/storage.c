@@ -16,7 +16,7 @@
 #include "reporter/util/error.h"
 
 enum {
-	DELIVERY_S = 60,
+	MAX_DELIVERY_S = 60,
 	PROBE_BYTES = 16384,
 };
 
@@ -51,7 +51,7 @@ static void check_backlog(struct checks *checks)
 
 	for (unsigned i = 0; jobs && i < jobs->len; i++) {
 		if (g_array_index(jobs, struct ended_job, i).part.end_unix_s <
-		    time(NULL) - DELIVERY_S) {
+		    time(NULL) - MAX_DELIVERY_S) {
 			check_warn(checks, "spool",
 				   "the data of ended jobs waits there; run `mpi-profile flush "
 				   "--spool`, and enable mpi-profile-flush.timer");

@@ -11,14 +11,14 @@
 enum {
 	/* After an outage, slurmctld takes a while to tell slurmdbd what has happened. This also
 	 * outlasts the lease of a finisher that has died. */
-	TIMEOUT_S = LEASE_LAPSE_S + 5,
+	TIMEOUT_S = LEASE_EXPIRY_S + 5,
 	PAUSE_S = 2,
 	MAX_TRIES_BETWEEN_PAUSES = 20,
 	ABANDON_S = 7 * 24 * 3600,
 };
 
 enum outcome {
-	OUTCOME_SETTLED,
+	OUTCOME_DONE,
 	OUTCOME_LACKS_SUMMARY, /* accounting is down, but the profile has been written */
 	OUTCOME_FAILED,
 	OUTCOME_TRY_AGAIN,
@@ -29,33 +29,33 @@ static enum outcome try_job(const struct backlog_job *job, const struct job_merg
 {
 	const struct merge_totals *totals = merge->totals;
 	struct merge_totals before = *totals;
-	bool is_finished = merge_job(merge, error);
+	bool is_merged = merge_job(merge, error);
 
 	if (totals->summaries > before.summaries)
 		printf("Wrote the summary of job %u.\n", job->id);
-	if (is_finished)
-		return OUTCOME_SETTLED;
+	if (is_merged)
+		return OUTCOME_DONE;
 	if (error_is(*error, REPORTER_ERROR_BUSY))
-		return job->is_just_delivered ? OUTCOME_SETTLED : OUTCOME_TRY_AGAIN;
+		return job->is_just_delivered ? OUTCOME_DONE : OUTCOME_TRY_AGAIN;
 	if (job->age_s > ABANDON_S && !totals->accounting_is_down) {
 		log_note("giving up after a week: %s", (*error)->message);
 		store_scan_abandon(&merge->job);
-		return OUTCOME_SETTLED;
+		return OUTCOME_DONE;
 	}
 	if (error_is(*error, REPORTER_ERROR_NOT_YET))
-		return rewrites ? OUTCOME_SETTLED : OUTCOME_TRY_AGAIN;
+		return rewrites ? OUTCOME_DONE : OUTCOME_TRY_AGAIN;
 	if (!before.accounting_is_down)
 		log_error(*error);
 	return totals->accounting_is_down ? OUTCOME_LACKS_SUMMARY : OUTCOME_FAILED;
 }
 
-static void note_leftovers(unsigned count, uid_t uid, const GError *last_obstacle)
+static void note_leftovers(unsigned count, uid_t uid, const GError *last_failure)
 {
 	log_note("%u of the jobs of user %u %s%s%s", count, uid,
-		 error_is(last_obstacle, REPORTER_ERROR_NOT_YET)
+		 error_is(last_failure, REPORTER_ERROR_NOT_YET)
 			 ? "wait for accounting to see them end"
 			 : "are left for the next time",
-		 last_obstacle ? "; " : "", last_obstacle ? last_obstacle->message : "");
+		 last_failure ? "; " : "", last_failure ? last_failure->message : "");
 }
 
 static int64_t now_s(void)
@@ -66,10 +66,10 @@ static int64_t now_s(void)
 bool backlog_merge(const GArray *jobs, struct job_merge merge, bool rewrites)
 {
 	g_autoptr(GQueue) left = g_queue_new();
-	g_autoptr(GError) obstacle = NULL;
+	g_autoptr(GError) failure = NULL;
 	int64_t deadline_s = rewrites ? INT64_MAX : now_s() + BACKLOG_BUDGET_S;
 	int64_t progress_s = now_s();
-	unsigned vain_tries = 0;
+	unsigned idle_tries = 0;
 	bool has_failed = false;
 
 	for (unsigned i = 0; i < jobs->len; i++)
@@ -80,21 +80,21 @@ bool backlog_merge(const GArray *jobs, struct job_merge merge, bool rewrites)
 
 		merge.job.cluster = job->cluster;
 		merge.job.id = job->id;
-		g_clear_error(&obstacle);
-		outcome = try_job(job, &merge, rewrites, &obstacle);
+		g_clear_error(&failure);
+		outcome = try_job(job, &merge, rewrites, &failure);
 		if (outcome != OUTCOME_TRY_AGAIN) {
-			has_failed |= outcome != OUTCOME_SETTLED;
+			has_failed |= outcome != OUTCOME_DONE;
 			progress_s = outcome == OUTCOME_FAILED && !rewrites ? progress_s : now_s();
-			vain_tries = 0;
+			idle_tries = 0;
 			continue;
 		}
 		g_queue_push_tail(left, job);
-		if (++vain_tries >= MIN(left->length, MAX_TRIES_BETWEEN_PAUSES)) {
+		if (++idle_tries >= MIN(left->length, MAX_TRIES_BETWEEN_PAUSES)) {
 			sleep(PAUSE_S);
-			vain_tries = 0;
+			idle_tries = 0;
 		}
 	}
 	if (left->length > 0)
-		note_leftovers(left->length, merge.job.uid, obstacle);
+		note_leftovers(left->length, merge.job.uid, failure);
 	return !has_failed && left->length == 0;
 }

@@ -10,12 +10,12 @@
 #include "reporter/util/user.h"
 
 enum {
-	LEASE_LAPSE_S = 20
+	LEASE_EXPIRY_S = 20
 };
 
 /* A process of root's renews the lease, so killing the user's processes does not end it. */
 struct lease {
-	pid_t keeper;
+	pid_t renewer;
 	int fd; /* the keeper lets go when this is closed */
 };
 

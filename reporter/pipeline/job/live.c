@@ -13,7 +13,7 @@
 #include "reporter/util/intern.h"
 
 enum {
-	SILENCE_MS = 20000 /* after which the nodes that have not answered are given up */
+	SILENCE_TIMEOUT_MS = 20000 /* after which the nodes that have not answered are given up */
 };
 
 struct node {
@@ -36,7 +36,7 @@ struct live {
 	uint32_t job_id;
 	GPtrArray *channels;
 	struct symbols *symbols;
-	char *complaint; /* srun's first */
+	char *srun_error; /* srun's first */
 	unsigned round;
 	/* What this round has brought. */
 	struct profile *profile;
@@ -104,7 +104,7 @@ void live_close(struct live *live)
 	g_ptr_array_unref(live->channels);
 	symbols_free(live->symbols);
 	g_hash_table_unref(live->spool_names);
-	g_free(live->complaint);
+	g_free(live->srun_error);
 	g_free(live);
 }
 
@@ -134,8 +134,8 @@ static void take_line(struct live *live, struct channel *channel, const char *li
 
 	if (g_strv_length(words) < 2 ||
 	    !g_ascii_string_to_unsigned(words[0], 10, 0, channel->node_count - 1, &task, NULL)) {
-		if (!live->complaint && g_str_has_prefix(line, "srun: error: "))
-			live->complaint = g_strdup(line);
+		if (!live->srun_error && g_str_has_prefix(line, "srun: error: "))
+			live->srun_error = g_strdup(line);
 		return;
 	}
 	node = &channel->nodes[task];
@@ -164,7 +164,7 @@ static void read_channel(struct live *live, struct channel *channel)
 	g_string_erase(channel->unread, 0, line - channel->unread->str);
 }
 
-static bool owes_answer(const struct channel *channel)
+static bool awaits_answer(const struct channel *channel)
 {
 	for (uint32_t i = 0; i < channel->node_count && !channel->is_closed; i++)
 		if (!channel->nodes[i].has_answered && !channel->nodes[i].has_failed)
@@ -199,7 +199,7 @@ static unsigned gather(struct live *live, bool wants_all)
 		struct channel *channel = live->channels->pdata[i];
 		GPollFD output = {channel->step.output_fd, G_IO_IN, 0};
 
-		while (owes_answer(channel) && g_poll(&output, 1, SILENCE_MS) != 0)
+		while (awaits_answer(channel) && g_poll(&output, 1, SILENCE_TIMEOUT_MS) != 0)
 			read_channel(live, channel);
 		node_count += channel->node_count;
 	}
@@ -221,8 +221,8 @@ struct profile *live_read(struct live *live, bool wants_all, GError **error)
 				   live->job_id);
 		else
 			fail(error, "cannot look into job %u: %s", live->job_id,
-			     live->complaint
-				     ? live->complaint
+			     live->srun_error
+				     ? live->srun_error
 				     : "its nodes do not answer, or cannot run mpi-profile");
 		return NULL;
 	}

@@ -15,7 +15,7 @@
 #include "reporter/util/log.h"
 
 enum {
-	LONGEST_RETRY_PAUSE_S = 15,
+	MAX_RETRY_PAUSE_S = 15,
 	STORE_TIMEOUT_S = 60,
 	MERGE_TIMEOUT_S = 1800,
 	MAX_LATE_REPEATS = 3, /* a user could go on adding parts for ever */
@@ -28,16 +28,17 @@ struct progress {
 };
 
 /* One pass over the job. The functions named ..._as_user() get a copy of it, through fork. */
-struct round {
+struct pass {
 	const struct job_merge *merge;
 	GArray *records; /* NULL if accounting did not answer */
 	const struct job_record *record;
 	struct progress progress;
 };
 
-static GString *call(const struct round *round, int timeout_s, child_task *task, GError **error)
+static GString *call_as_user(const struct pass *pass, int timeout_s, child_task *task,
+			     GError **error)
 {
-	return child_call(&round->merge->user, timeout_s, task, round, error);
+	return child_call(&pass->merge->user, timeout_s, task, pass, error);
 }
 
 static bool write_profile(const struct stored_job *job, const struct attempt *attempt,
@@ -64,18 +65,18 @@ static bool write_profile(const struct stored_job *job, const struct attempt *at
 	return profile && profile_file_save(profile, path, error);
 }
 
-static GPtrArray *list_attempts(const struct round *round, struct job_listing **listing,
+static GPtrArray *list_attempts(const struct pass *pass, struct job_listing **listing,
 				GError **error)
 {
-	*listing = job_listing_read(&round->merge->job, error);
-	return *listing ? attempts_of((*listing)->parts, round->records) : NULL;
+	*listing = job_listing_read(&pass->merge->job, error);
+	return *listing ? attempts_of((*listing)->parts, pass->records) : NULL;
 }
 
 static bool write_profiles_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct round *round = data;
+	const struct pass *pass = data;
 	g_autoptr(job_listing_t) listing = NULL;
-	g_autoptr(GPtrArray) attempts = list_attempts(round, &listing, error);
+	g_autoptr(GPtrArray) attempts = list_attempts(pass, &listing, error);
 	struct progress progress = {0};
 
 	if (!attempts)
@@ -84,7 +85,7 @@ static bool write_profiles_as_user(const void *data, GString *reply, GError **er
 	for (unsigned i = 0; i < attempts->len; i++) {
 		const struct attempt *attempt = attempts->pdata[i];
 
-		if (!write_profile(&round->merge->job, attempt, listing->profiles, error))
+		if (!write_profile(&pass->merge->job, attempt, listing->profiles, error))
 			return false;
 		progress.lacks_record = !attempt->record;
 	}
@@ -96,66 +97,65 @@ static bool write_profiles_as_user(const void *data, GString *reply, GError **er
  * to keep a later attempt apart from the first. */
 static bool write_first_profile_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct round *round = data;
-	g_autoptr(job_listing_t) listing = job_listing_read(&round->merge->job, error);
+	const struct pass *pass = data;
+	g_autoptr(job_listing_t) listing = job_listing_read(&pass->merge->job, error);
 
 	return listing &&
 	       (listing->profiles->len > 0 || write_profiles_as_user(data, reply, error));
 }
 
 /* A node queues the job after it has left its part, so one of us sees the other. */
-static bool close_as_user(const void *data, GString *reply, GError **error)
+static bool dequeue_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct round *round = data;
-	const struct stored_job *job = &round->merge->job;
+	const struct pass *pass = data;
+	const struct stored_job *job = &pass->merge->job;
 	g_autoptr(job_listing_t) listing = NULL;
 
-	if (!round->merge->leaves_summary) {
+	if (!pass->merge->leaves_summary) {
 		if (!queue_add(job, QUEUE_DONE, error))
 			return false;
 		queue_remove(job, QUEUE_TODO);
 	}
 	listing = job_listing_read(job, NULL);
-	if (listing && listing->parts->len == round->progress.part_count)
+	if (listing && listing->parts->len == pass->progress.part_count)
 		return true;
 	g_string_assign(reply, "changed");
 	return queue_add(job, QUEUE_TODO, error);
 }
 
 /* Adds to PROFILE what only accounting knows. Returns whether that was news. */
-static bool take_note_of_record(struct profile *profile, const struct job_record *record)
+static bool apply_record(struct profile *profile, const struct job_record *record)
 {
-	bool is_news = record->has_lost_node && !profile->has_lost_node;
+	bool has_changed = record->has_lost_node && !profile->has_lost_node;
 
 	profile->has_lost_node |= record->has_lost_node;
 	if (record->suspended_s > 0)
-		is_news |= profile_find_unseen_suspension(
+		has_changed |= profile_find_unseen_suspension(
 			profile, (double)(record->end_unix_s - record->start_unix_s),
 			(double)record->suspended_s);
-	return is_news;
+	return has_changed;
 }
 
 /* Replies with nothing if no part belongs to the record. */
 static bool summarise_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct round *round = data;
-	const struct job_record *record = round->record;
+	const struct pass *pass = data;
+	const struct job_record *record = pass->record;
 	g_autoptr(job_listing_t) listing = NULL;
-	g_autoptr(GPtrArray) attempts = list_attempts(round, &listing, error);
+	g_autoptr(GPtrArray) attempts = list_attempts(pass, &listing, error);
 
 	for (unsigned i = 0; attempts && i < attempts->len; i++) {
 		g_autofree char *name = attempt_profile_name(attempts->pdata[i]);
-		g_autofree char *path = store_path(&round->merge->job, name);
+		g_autofree char *path = store_path(&pass->merge->job, name);
 		g_autofree char *line = NULL;
 		g_autoptr(profile_t) profile = NULL;
 
 		if (((struct attempt *)attempts->pdata[i])->record != record)
 			continue;
-		profile = profile_file_load(path, round->merge->job.uid, error);
+		profile = profile_file_load(path, pass->merge->job.uid, error);
 		if (!profile)
 			return false;
-		if (take_note_of_record(profile, record) &&
-		    !profile_file_save(profile, path, error))
+		if (apply_record(profile, record) && !profile_file_save(profile, path, error))
 			return false;
 		/* Accounting counts whole seconds, so the job may have had one more. */
 		line = summary_render(profile, (double)record->cpus *
@@ -165,16 +165,16 @@ static bool summarise_as_user(const void *data, GString *reply, GError **error)
 	return attempts != NULL;
 }
 
-static bool write_summary(const struct round *round, GError **error)
+static bool write_summary(const struct pass *pass, GError **error)
 {
-	const struct job_merge *merge = round->merge;
-	g_autoptr(GString) line = call(round, MERGE_TIMEOUT_S, summarise_as_user, error);
+	const struct job_merge *merge = pass->merge;
+	g_autoptr(GString) line = call_as_user(pass, MERGE_TIMEOUT_S, summarise_as_user, error);
 
 	if (!line || line->len == 0)
 		return line != NULL;
 	if (strlen(line->str) != line->len || !summary_is_valid(line->str))
 		return fail(error, "the summary is malformed");
-	switch (accounting_write(&merge->job, round->record, merge->field, line->str, error)) {
+	switch (accounting_write(&merge->job, pass->record, merge->field, line->str, error)) {
 	case ACCOUNTING_FAILED:
 		return false;
 	case ACCOUNTING_IS_FOREIGN:
@@ -190,11 +190,11 @@ static bool write_summary(const struct round *round, GError **error)
 	return true;
 }
 
-static bool write_summaries(struct round *round, GError **error)
+static bool write_summaries(struct pass *pass, GError **error)
 {
-	for (unsigned i = 0; i < round->records->len; i++) {
-		round->record = &g_array_index(round->records, struct job_record, i);
-		if (round->record->end_unix_s && !write_summary(round, error))
+	for (unsigned i = 0; i < pass->records->len; i++) {
+		pass->record = &g_array_index(pass->records, struct job_record, i);
+		if (pass->record->end_unix_s && !write_summary(pass, error))
 			return false;
 	}
 	return true;
@@ -212,56 +212,58 @@ static GArray *read_records(const struct job_merge *merge, GError **error)
 	return records;
 }
 
-static bool write_profiles(struct round *round, GError **error)
+static bool write_profiles(struct pass *pass, GError **error)
 {
-	g_autoptr(GString) reply = call(round, MERGE_TIMEOUT_S, write_profiles_as_user, error);
+	g_autoptr(GString) reply =
+		call_as_user(pass, MERGE_TIMEOUT_S, write_profiles_as_user, error);
 
 	if (reply)
-		memcpy(&round->progress, reply->str, MIN(reply->len, sizeof(round->progress)));
+		memcpy(&pass->progress, reply->str, MIN(reply->len, sizeof(pass->progress)));
 	return reply != NULL;
 }
 
-static bool write_with_accounting(struct round *round, GError **error)
+static bool write_with_accounting(struct pass *pass, GError **error)
 {
-	g_autoptr(GString) first = call(round, MERGE_TIMEOUT_S, write_first_profile_as_user, error);
+	g_autoptr(GString) first =
+		call_as_user(pass, MERGE_TIMEOUT_S, write_first_profile_as_user, error);
 	g_autoptr(GError) outage = NULL;
-	g_autoptr(GArray) records = first ? read_records(round->merge, &outage) : NULL;
+	g_autoptr(GArray) records = first ? read_records(pass->merge, &outage) : NULL;
 	bool is_written;
 
-	round->records = records;
-	is_written = first && write_profiles(round, error) &&
-		     (records ? write_summaries(round, error) : fail(error, "%s", outage->message));
-	round->records = NULL;
-	return is_written && (!round->progress.lacks_record ||
+	pass->records = records;
+	is_written = first && write_profiles(pass, error) &&
+		     (records ? write_summaries(pass, error) : fail(error, "%s", outage->message));
+	pass->records = NULL;
+	return is_written && (!pass->progress.lacks_record ||
 			      not_yet(error, "accounting has no ended record of it for user %u",
-				      round->merge->job.uid));
+				      pass->merge->job.uid));
 }
 
-static bool run_round(struct round *round, GError **error)
+static bool run_pass(struct pass *pass, GError **error)
 {
-	round->progress = (struct progress){0};
-	if (round->merge->field == CONFIG_FIELD_NONE || round->merge->leaves_summary)
-		return write_profiles(round, error);
-	return write_with_accounting(round, error);
+	pass->progress = (struct progress){0};
+	if (pass->merge->field == CONFIG_FIELD_NONE || pass->merge->leaves_summary)
+		return write_profiles(pass, error);
+	return write_with_accounting(pass, error);
 }
 
-static bool run_rounds_until(struct round *round, int64_t deadline_us, GError **error)
+static bool run_passes_until(struct pass *pass, int64_t deadline_us, GError **error)
 {
-	for (unsigned pause_s = 1;; pause_s = MIN(2 * pause_s, LONGEST_RETRY_PAUSE_S)) {
-		if (run_round(round, error))
+	for (unsigned pause_s = 1;; pause_s = MIN(2 * pause_s, MAX_RETRY_PAUSE_S)) {
+		if (run_pass(pass, error))
 			return true;
 		if (g_get_monotonic_time() >= deadline_us)
 			return false;
 		g_clear_error(error);
 		sleep(pause_s);
-		round->merge->totals->accounting_is_down = false;
+		pass->merge->totals->accounting_is_down = false;
 	}
 }
 
 static bool merge_once(const struct job_merge *merge, int64_t deadline_us, bool *parts_changed,
 		       GError **error)
 {
-	struct round round = {.merge = merge};
+	struct pass pass = {.merge = merge};
 	g_autoptr(GString) change = NULL;
 	struct lease lease;
 	bool is_written;
@@ -269,11 +271,11 @@ static bool merge_once(const struct job_merge *merge, int64_t deadline_us, bool 
 	if (!lease_take(&lease, &merge->job, &merge->user, error))
 		return false;
 	sleep((unsigned)merge->gather_s);
-	is_written = run_rounds_until(&round, deadline_us, error);
+	is_written = run_passes_until(&pass, deadline_us, error);
 	/* Whoever has failed to get the lease had left a part before, so we look after letting go.
 	 */
 	lease_release(&lease);
-	change = is_written ? call(&round, STORE_TIMEOUT_S, close_as_user, error) : NULL;
+	change = is_written ? call_as_user(&pass, STORE_TIMEOUT_S, dequeue_as_user, error) : NULL;
 	*parts_changed = change && change->len > 0;
 	return change != NULL;
 }

@@ -68,15 +68,15 @@ static bool merge_stored_part(struct profile *profile, struct symbols *symbols,
 			      enum unreadable_part policy, GError **error)
 {
 	g_autofree char *path = store_path(job, name);
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(profile_t) part = profile_file_load(path, job->uid, &trouble);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(profile_t) part = profile_file_load(path, job->uid, &failure);
 
-	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
+	if (failure && !error_is(failure, REPORTER_ERROR_DAMAGED)) {
 		if (policy == UNREADABLE_PART_FAILS) {
-			g_propagate_error(error, g_steal_pointer(&trouble));
+			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		log_note("leaving out a part for now: %s", trouble->message);
+		log_note("leaving out a part for now: %s", failure->message);
 	}
 	merge_part(profile, symbols, part);
 	return true;
@@ -104,7 +104,7 @@ struct profile *merge_attempt(const struct stored_job *job, const struct attempt
 	return g_steal_pointer(&profile);
 }
 
-void merge_lines(struct profile *profile, char *const extra_paths[])
+void merge_complete_alone(struct profile *profile, char *const extra_paths[])
 {
 	g_autoptr(symbols_t) symbols = symbols_new(extra_paths);
 

@@ -23,4 +23,4 @@ struct profile *merge_attempt(const struct stored_job *job, const struct attempt
 			      enum unreadable_part policy, GError **error);
 
 /* Concludes a profile that is whole already, trying EXTRA_PATHS (or NULL) first for symbols. */
-void merge_lines(struct profile *profile, char *const extra_paths[]);
+void merge_complete_alone(struct profile *profile, char *const extra_paths[]);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "reporter/pipeline/job/prune.h"
+#include "reporter/pipeline/job/compact.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
@@ -12,9 +12,9 @@
 #include "reporter/util/log.h"
 
 enum {
-	ANSWER_S = 20,
-	LISTING_S = 120,
-	PRUNING_S = 120, /* what is left waits for the next time */
+	TIMEOUT_S = 20,
+	LISTING_TIMEOUT_S = 120,
+	COMPACTION_TIMEOUT_S = 120, /* what is left waits for the next time */
 	MAX_EVICTIONS = 100,
 };
 
@@ -25,7 +25,7 @@ static bool check_in_child(const void *store_dir, GString *reply, GError **error
 
 bool store_scan_check(const char *store_dir, GError **error)
 {
-	if (child_run(NULL, ANSWER_S, check_in_child, store_dir, error))
+	if (child_run(NULL, TIMEOUT_S, check_in_child, store_dir, error))
 		return true;
 	g_prefix_error(error, "cannot use %s: ", store_dir);
 	return false;
@@ -39,7 +39,7 @@ static bool probe_in_child(const void *store_dir, GString *reply, GError **error
 
 bool store_scan_is_root_squashed(const char *store_dir)
 {
-	g_autoptr(GString) reply = child_call(NULL, ANSWER_S, probe_in_child, store_dir, NULL);
+	g_autoptr(GString) reply = child_call(NULL, TIMEOUT_S, probe_in_child, store_dir, NULL);
 
 	return reply && reply->len > 0;
 }
@@ -72,11 +72,11 @@ static void evict(const struct stored_job *job, uid_t owner)
 {
 	g_autofree char *path = store_user_path(job);
 	struct user user = user_of(owner);
-	g_autoptr(GError) trouble = NULL;
-	bool is_moved = child_run(&user, ANSWER_S, move_aside_as_owner, job, &trouble);
+	g_autoptr(GError) failure = NULL;
+	bool is_moved = child_run(&user, TIMEOUT_S, move_aside_as_owner, job, &failure);
 
 	log_note("%s was made by user %u; %s", path, owner,
-		 is_moved ? "moved it aside" : trouble->message);
+		 is_moved ? "moved it aside" : failure->message);
 }
 
 GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts, GError **error)
@@ -87,7 +87,7 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 	GArray *uids;
 
 	if (cluster)
-		entries = child_call_for_array(NULL, LISTING_S, list_users_in_child, &job,
+		entries = child_call_for_array(NULL, LISTING_TIMEOUT_S, list_users_in_child, &job,
 					       sizeof(struct user_entry), error);
 	else
 		fail(error, "cannot tell which jobs of the store are this cluster's: %s",
@@ -108,9 +108,9 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 	return uids;
 }
 
-static bool prune_as_user(const void *job, GString *reply, GError **error)
+static bool compact_as_user(const void *job, GString *reply, GError **error)
 {
-	prune_parts(job);
+	compact_jobs(job);
 	return true;
 }
 
@@ -149,8 +149,8 @@ GArray *store_scan_jobs(const struct stored_job *job, bool wants_all, GError **e
 {
 	struct user user = user_of(job->uid);
 
-	child_run(&user, PRUNING_S, prune_as_user, job, NULL);
-	return child_call_for_array(&user, LISTING_S,
+	child_run(&user, COMPACTION_TIMEOUT_S, compact_as_user, job, NULL);
+	return child_call_for_array(&user, LISTING_TIMEOUT_S,
 				    wants_all ? list_all_as_user : list_queue_as_user, job,
 				    sizeof(struct queue_entry), error);
 }
@@ -165,5 +165,5 @@ void store_scan_abandon(const struct stored_job *job)
 {
 	struct user user = user_of(job->uid);
 
-	child_run(&user, ANSWER_S, abandon_as_user, job, NULL);
+	child_run(&user, TIMEOUT_S, abandon_as_user, job, NULL);
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/spool.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
@@ -59,17 +59,17 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 			       GError **error)
 {
 	g_autoptr(symbols_t) symbols = symbols_new(NULL);
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	struct profile *part = files_look_up(waiting_path, NULL)
-				       ? profile_file_load(waiting_path, job->user.uid, &trouble)
+				       ? profile_file_load(waiting_path, job->user.uid, &failure)
 				       : NULL;
 
-	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
-		g_propagate_error(error, g_steal_pointer(&trouble));
+	if (failure && !error_is(failure, REPORTER_ERROR_DAMAGED)) {
+		g_propagate_error(error, g_steal_pointer(&failure));
 		return NULL;
 	}
 	if (!part) {
-		part = reduce_directory(job->ranks_dir, error);
+		part = collect_directory(job->ranks_dir, error);
 		if (!part)
 			return NULL;
 		profile_stop(part);
@@ -82,24 +82,24 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 }
 
 /* The part takes far less of the node's memory than the rank files do. */
-static void leave_waiting(const struct ended_job *job, const struct profile *part, const char *path)
+static void save_in_spool(const struct ended_job *job, const struct profile *part, const char *path)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
 
 	if (!names || !profile_file_save(part, path, NULL))
 		return;
 	for (unsigned i = 0; i < names->len; i++)
-		if (reduce_reads(names->pdata[i]))
+		if (collect_reads_file(names->pdata[i]))
 			files_remove(job->ranks_dir, names->pdata[i]);
 }
 
 /* Most jobs on one node that a site profiles by default use no MPI, and are best left alone. */
-static bool has_something_to_tell(const struct ended_job *job)
+static bool has_data(const struct ended_job *job)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
 
 	for (unsigned i = 0; names && i < names->len; i++)
-		if (reduce_reads(names->pdata[i]) ||
+		if (collect_reads_file(names->pdata[i]) ||
 		    strcmp(names->pdata[i], WAITING_PART_NAME) == 0 ||
 		    strcmp(names->pdata[i], SPOOL_WANTS_SUMMARY_NAME) == 0)
 			return true;
@@ -130,7 +130,7 @@ static bool store_part(const struct delivery *delivery, GError **error)
 	path = stored_part_path(delivery, profile_has_rank_zero(part));
 	if (has_store && profile_file_save(part, path, error))
 		return true;
-	leave_waiting(job, part, waiting_path);
+	save_in_spool(job, part, waiting_path);
 	return false;
 }
 
@@ -139,8 +139,7 @@ static bool deliver_as_user(const void *data, GString *reply, GError **error)
 	const struct delivery *delivery = data;
 
 	chmod(delivery->job->ranks_dir, 0700); /* the job may have locked itself out */
-	if (has_something_to_tell(delivery->job) &&
-	    !store_squashes_us(delivery->destination.store_dir)) {
+	if (has_data(delivery->job) && !store_squashes_us(delivery->destination.store_dir)) {
 		if (!store_part(delivery, error) ||
 		    !queue_add(&delivery->destination, QUEUE_TODO, error))
 			return false;

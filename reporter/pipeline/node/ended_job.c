@@ -49,7 +49,7 @@ static bool locate(struct ended_job *job, const char *directory)
 	return true;
 }
 
-bool ended_job_claim(const char *spool_dir, struct ended_job *job, GError **error)
+bool ended_job_mark(const char *spool_dir, struct ended_job *job, GError **error)
 {
 	g_autofree char *running = g_strdup_printf("%s/" SPOOL_JOB_FORMAT, spool_dir, job->id);
 	g_autofree char *node = g_uri_escape_string(job->node, NULL, false);

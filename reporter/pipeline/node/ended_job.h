@@ -22,7 +22,7 @@ struct ended_job {
 
 /* Renames the directory of the job that the first four fields of JOB name, and fills in the rest.
  * Fails with REPORTER_ERROR_NO_PROFILE if there is none. */
-bool ended_job_claim(const char *spool_dir, struct ended_job *job, GError **error);
+bool ended_job_mark(const char *spool_dir, struct ended_job *job, GError **error);
 
 /* All the ended jobs in the spool, as an array of struct ended_job. */
 GArray *ended_job_list(const char *spool_dir, GError **error);

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "common/counter.h"
-#include "reporter/pipeline/node/reduce.h"
-#include "reporter/pipeline/node/stamp.h"
+#include "reporter/pipeline/node/collect.h"
+#include "reporter/pipeline/node/liveness.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/files.h"
 
@@ -14,11 +14,11 @@
 #define LIST_SUFFIX ".list"
 
 enum {
-	DUE_FILES = 256,
-	DUE_BYTES = 4 << 20,
+	MIN_FILES = 256,
+	MIN_BYTES = 4 << 20,
 	/* Beyond this much in packs, later ones do without cells, links, samples and traces,
 	 * which are most of a part. */
-	DETAILED_BYTES = 16 << 20,
+	MAX_DETAILED_BYTES = 16 << 20,
 	MAX_LIST_BYTES = 16 << 20,
 };
 
@@ -74,7 +74,7 @@ static void remove_leftovers(const char *directory, const char *pack_name)
 }
 
 /* Completes or undoes the work of a packer that was killed. Returns the size of the packs. */
-static off_t tidy(const char *directory)
+static off_t recover(const char *directory)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, PACK_PREFIX, NULL);
 	off_t packed_bytes = 0;
@@ -93,7 +93,7 @@ static off_t tidy(const char *directory)
 
 /* The files that have been cut down are those of ended ranks. One with annexes never is, and counts
  * from the start. */
-static bool is_due(const char *directory, const GPtrArray *names)
+static bool is_worth_packing(const char *directory, const GPtrArray *names)
 {
 	unsigned count = 0;
 	off_t bytes = 0;
@@ -106,7 +106,7 @@ static bool is_due(const char *directory, const GPtrArray *names)
 			bytes += size_bytes;
 		}
 	}
-	return count >= DUE_FILES || bytes >= DUE_BYTES;
+	return count >= MIN_FILES || bytes >= MIN_BYTES;
 }
 
 /* A run goes whole, or the k-th files of its ranks would no longer meet. */
@@ -119,13 +119,13 @@ static GPtrArray *list_ended_runs(const char *directory)
 	for (unsigned i = 0; names && i < names->len; i++) {
 		g_autofree char *path = g_build_filename(directory, names->pdata[i], NULL);
 		struct rank_head head;
-		enum stamp_outcome outcome = stamp_end(path, &head);
+		enum liveness liveness = liveness_update_rank(path, &head);
 
 		g_ptr_array_add(
-			ids, outcome == STAMP_NOT_OURS
+			ids, liveness == LIVENESS_UNKNOWN
 				     ? NULL
 				     : g_strndup(head.header.run_id, sizeof(head.header.run_id)));
-		if (outcome == STAMP_ALIVE)
+		if (liveness == LIVENESS_ALIVE)
 			g_hash_table_add(living_ids, ids->pdata[i]);
 	}
 	for (unsigned i = ids->len; i-- > 0;)
@@ -134,7 +134,7 @@ static GPtrArray *list_ended_runs(const char *directory)
 	return names;
 }
 
-static void write_pack(const char *directory, const GPtrArray *names, bool keeps_cells)
+static void write_pack(const char *directory, const GPtrArray *names, bool keeps_detail)
 {
 	g_autofree char *name =
 		g_strdup_printf(PACK_PREFIX "%016" PRIx64 PART_SUFFIX, counter_monotonic_ns());
@@ -143,8 +143,8 @@ static void write_pack(const char *directory, const GPtrArray *names, bool keeps
 	g_autoptr(GString) lines = g_string_new(NULL);
 	g_autoptr(profile_t) part = profile_new();
 
-	reduce_files(part, directory, names);
-	for (unsigned i = 0; i < part->runs->len && !keeps_cells; i++) {
+	collect_files(part, directory, names);
+	for (unsigned i = 0; i < part->runs->len && !keeps_detail; i++) {
 		run_drop_per_rank(part->runs->pdata[i]);
 		run_drop_options(part->runs->pdata[i]);
 		matrix_condense(part->runs->pdata[i], 0);
@@ -161,10 +161,10 @@ void pack_directory(const char *directory)
 	g_autoptr(GPtrArray) ended = NULL;
 	off_t packed_bytes;
 
-	if (!names || !is_due(directory, names))
+	if (!names || !is_worth_packing(directory, names))
 		return;
-	packed_bytes = tidy(directory);
+	packed_bytes = recover(directory);
 	ended = list_ended_runs(directory);
-	if (ended && is_due(directory, ended))
-		write_pack(directory, ended, packed_bytes < DETAILED_BYTES);
+	if (ended && is_worth_packing(directory, ended))
+		write_pack(directory, ended, packed_bytes < MAX_DETAILED_BYTES);
 }

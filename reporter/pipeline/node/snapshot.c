@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "reporter/codec/profile_json.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 
 enum {
 	PIECE_BYTES = 900
@@ -25,7 +25,7 @@ static char *name_of_spool(const char *directory)
 static char *describe(const char *directory, bool wants_all)
 {
 	g_autoptr(profile_t) part =
-		(wants_all ? reduce_directory : reduce_unpacked)(directory, NULL);
+		(wants_all ? collect_directory : collect_unpacked)(directory, NULL);
 	g_autofree char *name = name_of_spool(directory);
 	g_autofree char *json = NULL;
 
@@ -43,12 +43,12 @@ static char *describe(const char *directory, bool wants_all)
 	return g_strjoin(" ", name, json, NULL);
 }
 
-void snapshot_serve(const char *directory, const char *task, FILE *questions, FILE *answers)
+void snapshot_serve(const char *directory, const char *task, FILE *requests, FILE *answers)
 {
 	char round[32];
 	char scope[32];
 
-	while (fscanf(questions, "%31s %31s", round, scope) == 2) {
+	while (fscanf(requests, "%31s %31s", round, scope) == 2) {
 		g_autofree char *text = describe(directory, strcmp(scope, SNAPSHOT_ALL) == 0);
 		size_t length = strlen(text);
 

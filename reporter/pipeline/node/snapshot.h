@@ -16,4 +16,4 @@
 #define SNAPSHOT_UNPACKED "unpacked"
 
 /* Answers each line of QUESTIONS, as task TASK, from the rank files in DIRECTORY. */
-void snapshot_serve(const char *directory, const char *task, FILE *questions, FILE *answers);
+void snapshot_serve(const char *directory, const char *task, FILE *requests, FILE *answers);

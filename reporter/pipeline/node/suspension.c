@@ -4,17 +4,17 @@
 #include <unistd.h>
 
 #include "common/counter.h"
-#include "reporter/pipeline/node/stamp.h"
+#include "reporter/pipeline/node/liveness.h"
 #include "reporter/util/files.h"
 
 /* Up to one period is missed at each end of a suspension. The period doubles as the ranks grow
  * older, so that this stays within 1% of their time. */
 enum {
-	SHORTEST_PERIOD_MS = 64,
-	LONGEST_PERIOD_MS = 1024,
+	MIN_PERIOD_MS = 64,
+	MAX_PERIOD_MS = 1024,
 	PERIODS_PER_AGE = 200,
 	/* For a rank's file to get its header, which it does at the end of MPI_Init. */
-	SETTLING_MS = 10000,
+	HEADER_TIMEOUT_MS = 10000,
 };
 
 struct watched_rank {
@@ -33,7 +33,7 @@ struct suspension_watch {
 	bool must_list;
 	int64_t change_ms;
 	uint64_t newest_start_ns;
-	int64_t last_look_ms;
+	int64_t last_poll_ms;
 	bool is_suspended;
 };
 
@@ -75,7 +75,7 @@ static bool add_rank(struct suspension_watch *watch, const char *name)
 	struct watched_rank *rank;
 	struct rank_head head;
 
-	if (!stamp_read_head(path, &head))
+	if (!liveness_read_head(path, &head))
 		return false;
 	if (head.header.checksum || !process_state(&head))
 		return true;
@@ -89,14 +89,14 @@ static bool add_rank(struct suspension_watch *watch, const char *name)
 static void list_ranks(struct suspension_watch *watch)
 {
 	g_autoptr(GPtrArray) names = files_list(watch->directory, RANK_FILE_PREFIX, NULL);
-	bool are_settled = true;
+	bool have_headers = true;
 
 	g_hash_table_foreach_remove(watch->ranks, has_ended, NULL);
 	for (unsigned i = 0; names && i < names->len; i++)
 		if (!g_hash_table_contains(watch->ranks, names->pdata[i]))
-			are_settled &= add_rank(watch, names->pdata[i]);
-	watch->must_list =
-		!are_settled && g_get_monotonic_time() / 1000 < watch->change_ms + SETTLING_MS;
+			have_headers &= add_rank(watch, names->pdata[i]);
+	watch->must_list = !have_headers &&
+			   g_get_monotonic_time() / 1000 < watch->change_ms + HEADER_TIMEOUT_MS;
 }
 
 static bool is_halted(struct watched_rank *rank, char state)
@@ -157,13 +157,13 @@ static void extend_suspension(struct watched_rank *rank, uint64_t now_ticks)
 	write_back(rank, &suspension->to_ticks, sizeof(suspension->to_ticks));
 }
 
-static uint64_t ticks_of(const struct watched_rank *rank, struct clock_pair moment)
+static uint64_t ticks_of(const struct watched_rank *rank, struct clock_pair now)
 {
-	return rank->head.header.flags & RANK_USES_COUNTER ? moment.ticks : moment.monotonic_ns;
+	return rank->head.header.flags & RANK_USES_COUNTER ? now.ticks : now.monotonic_ns;
 }
 
 /* Only times at which the ranks were surely halted are written down. */
-static void look(struct suspension_watch *watch)
+static void poll_ranks(struct suspension_watch *watch)
 {
 	struct clock_pair before = counter_read_pair(true);
 	bool is_suspended = all_are_halted(watch->ranks);
@@ -189,9 +189,9 @@ static void look(struct suspension_watch *watch)
 static int period_ms(const struct suspension_watch *watch)
 {
 	uint64_t age_ms = (counter_monotonic_ns() - watch->newest_start_ns) / 1000000;
-	int period = SHORTEST_PERIOD_MS;
+	int period = MIN_PERIOD_MS;
 
-	while (!watch->must_list && period < LONGEST_PERIOD_MS &&
+	while (!watch->must_list && period < MAX_PERIOD_MS &&
 	       (uint64_t)period * 2 * PERIODS_PER_AGE <= age_ms)
 		period *= 2;
 	return period;
@@ -199,16 +199,16 @@ static int period_ms(const struct suspension_watch *watch)
 
 /* All nodes look at the same moments of the wall clock. Wake-ups that were scattered would each
  * hold up a tightly coupled job in turn. */
-int suspension_watch_look(struct suspension_watch *watch)
+int suspension_watch_poll(struct suspension_watch *watch)
 {
 	int64_t now_ms = g_get_real_time() / 1000;
 	int period = period_ms(watch);
 
-	if (now_ms / period != watch->last_look_ms / period) {
-		watch->last_look_ms = now_ms;
+	if (now_ms / period != watch->last_poll_ms / period) {
+		watch->last_poll_ms = now_ms;
 		if (watch->must_list)
 			list_ranks(watch);
-		look(watch);
+		poll_ranks(watch);
 	}
 	if (!watch->must_list && g_hash_table_size(watch->ranks) == 0)
 		return -1;

@@ -15,4 +15,4 @@ void suspension_watch_note_change(struct suspension_watch *watch);
 
 /* Looks at the ranks, if that is due. Returns the milliseconds until the next look, or -1 if there
  * is no rank to look at. */
-int suspension_watch_look(struct suspension_watch *watch);
+int suspension_watch_poll(struct suspension_watch *watch);

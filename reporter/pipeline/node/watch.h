@@ -6,7 +6,7 @@
 /* For a node's spool. Of the watchers of one DIRECTORY, one works and the others wait their turn.
  * When the socket OWNER_FD is shut, it stamps what is left, writes one byte there, and ends the
  * process. */
-_Noreturn void watch_spool(const char *directory, int owner_fd);
+_Noreturn void watch_spool(const char *directory, int control_fd);
 
 /* For this host's ranks in a DIRECTORY that hosts share. LOCK_FD holds the lock that keeps further
  * watchers from being started. Returns when no rank is left. */

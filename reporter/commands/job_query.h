@@ -27,14 +27,14 @@ enum query_list {
 	LIST_COUNT
 };
 
-struct query {
+struct job_query {
 	/* Set by the command. */
 	const struct column *columns;
 	const char *default_start;
 	bool defaults_to_all_users;
 	gboolean wants[OUTPUT_COUNT]; /* the variables of the options that choose an output */
 
-	/* Set by query_parse(). */
+	/* Set by job_query_parse(). */
 	enum query_output output;
 	struct columns_style style;
 	GArray *fields;	     /* of struct selected_column, or NULL if not given */
@@ -42,7 +42,7 @@ struct query {
 	unsigned kinds;	     /* a bit for each enum job_kind; 0 if not given */
 	int top;	     /* 0 for all rows; -1 if not given */
 
-	/* Set by query_run(). */
+	/* Set by job_query_run(). */
 	struct period period;
 	uint64_t comments[COMMENT_COUNT];
 
@@ -60,24 +60,25 @@ struct query {
 	void *data;
 };
 
-typedef struct query query_t;
-void query_clear(struct query *query);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(query_t, query_clear)
+typedef struct job_query job_query_t;
+void job_query_clear(struct job_query *query);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_query_t, job_query_clear)
 
 /* OWN_OPTIONS are the command's, beside the shared ones. */
-bool query_parse(struct query *query, char **arguments, const char *summary,
-		 const GOptionEntry own_options[], GError **error);
+bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
+		     const GOptionEntry own_options[], GError **error);
 
 /* Hands each job that is selected to TAKE_JOB, whatever its kind. Shows progress on a terminal. */
-bool query_run(struct query *query, void (*take_job)(const struct past_job *job, void *data),
-	       void *data, GError **error);
+bool job_query_run(struct job_query *query,
+		   void (*take_job)(const struct past_job *job, void *data), void *data,
+		   GError **error);
 
 /* Sorts ROWS as asked, and cuts them to --top, or else to DEFAULT_TOP unless that is 0. Returns how
  * many were cut. */
-unsigned query_arrange(const struct query *query, GArray *rows, int default_top);
+unsigned job_query_arrange(const struct job_query *query, GArray *rows, int default_top);
 
 /* Prints ROWS with the fields that were asked for, or else with DEFAULT_FIELDS. */
-void query_print(const struct query *query, const GArray *rows, const char *default_fields);
+void job_query_print(const struct job_query *query, const GArray *rows, const char *default_fields);
 
 /* Says on standard error how many comments were skipped, if any. */
-void query_note_skipped(const struct query *query);
+void job_query_note_skipped(const struct job_query *query);

@@ -1,4 +1,4 @@
-#include "reporter/pipeline/job/expire.h"
+#include "reporter/pipeline/job/prune_jobs.h"
 
 #include <sys/stat.h>
 #include <time.h>
@@ -12,7 +12,7 @@ enum {
 	TIMEOUT_S = 1800
 };
 
-struct expiry {
+struct request {
 	const struct stored_job *job;
 	int64_t before_unix_s;
 	bool removes;
@@ -38,11 +38,11 @@ static bool is_expired(const char *directory, int64_t before_unix_s, uint64_t *s
 	return found.st_mtime < before_unix_s;
 }
 
-static bool expire_as_user(const void *data, GString *reply, GError **error)
+static bool prune_as_user(const void *data, GString *reply, GError **error)
 {
-	const struct expiry *expiry = data;
-	g_autoptr(GArray) ids = store_list_jobs(expiry->job, error);
-	struct stored_job job = *expiry->job;
+	const struct request *request = data;
+	g_autoptr(GArray) ids = store_list_jobs(request->job, error);
+	struct stored_job job = *request->job;
 
 	for (unsigned i = 0; ids && i < ids->len; i++) {
 		struct expired_job expired = {.id = g_array_index(ids, uint32_t, i)};
@@ -50,10 +50,10 @@ static bool expire_as_user(const void *data, GString *reply, GError **error)
 
 		job.id = expired.id;
 		directory = store_path(&job, NULL);
-		if (!is_expired(directory, expiry->before_unix_s, &expired.size_bytes) ||
+		if (!is_expired(directory, request->before_unix_s, &expired.size_bytes) ||
 		    queue_holds(&job, QUEUE_TODO))
 			continue;
-		if (expiry->removes) {
+		if (request->removes) {
 			files_empty(directory);
 			expired.is_gone = rmdir(directory) == 0;
 			queue_remove(&job, QUEUE_DONE);
@@ -63,11 +63,11 @@ static bool expire_as_user(const void *data, GString *reply, GError **error)
 	return ids != NULL;
 }
 
-GArray *expire_jobs(const struct stored_job *job, int64_t age_s, bool removes, GError **error)
+GArray *prune_jobs(const struct stored_job *job, int64_t age_s, bool removes, GError **error)
 {
-	struct expiry expiry = {job, time(NULL) - age_s, removes};
+	struct request request = {job, time(NULL) - age_s, removes};
 	struct user user = user_of(job->uid);
 
-	return child_call_for_array(&user, TIMEOUT_S, expire_as_user, &expiry,
+	return child_call_for_array(&user, TIMEOUT_S, prune_as_user, &request,
 				    sizeof(struct expired_job), error);
 }

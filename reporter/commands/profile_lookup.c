@@ -1,4 +1,4 @@
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/pipeline/job/merge_parts.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
@@ -41,9 +41,9 @@ static struct profile *load_directory(const char *path, GError **error)
 	}
 	if (!user_drop_root(found.st_uid, error))
 		return NULL;
-	profile = reduce_directory(directory, error);
+	profile = collect_directory(directory, error);
 	if (profile)
-		merge_lines(profile, NULL);
+		merge_complete_alone(profile, NULL);
 	return profile;
 }
 
@@ -67,7 +67,7 @@ static struct profile *load_file(const char *path, GError **error)
 
 static struct profile *load_step(const struct job_name *name, GError **error)
 {
-	g_autoptr(profile_t) profile = find_job(name, error);
+	g_autoptr(profile_t) profile = job_lookup_profile(name, error);
 
 	if (!profile)
 		return NULL;
@@ -90,19 +90,19 @@ static const char *reason_for_emptiness(const struct profile *profile)
 	if (profile_state(profile) == PROFILE_UNSEEN)
 		return PROFILE_LOST_PRELOAD_CAUSE;
 	if (profile_state(profile) == PROFILE_NO_MPI)
-		return "the profiler saw no MPI program start; " FIND_NO_MPI_HINT;
+		return "the profiler saw no MPI program start; " NO_MPI_HINT;
 	return NULL;
 }
 
-struct profile *find_profile(const char *text, GError **error)
+struct profile *profile_lookup(const char *text, GError **error)
 {
 	struct job_name name;
 	/* A file may well be called 2.1, or look like a SLUID. */
-	bool is_job = find_job_parse(text, &name) &&
+	bool is_job = job_name_parse(text, &name) &&
 		      ((!name.step && !client_is_sluid(name.job)) || access(text, F_OK) < 0);
 	g_autoptr(profile_t) profile = !is_job	   ? load_file(text, error)
 				       : name.step ? load_step(&name, error)
-						   : find_job(&name, error);
+						   : job_lookup_profile(&name, error);
 	const char *reason = profile ? reason_for_emptiness(profile) : NULL;
 
 	if (!reason)
@@ -113,10 +113,10 @@ struct profile *find_profile(const char *text, GError **error)
 
 /* In a child: writes the profile to FD, or else the message of the error, and exits with 0 or with
  * 1 more than the error's code. */
-_Noreturn static void hand_over(const char *text, int fd)
+_Noreturn static void load_in_child(const char *text, int fd)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(profile_t) profile = find_profile(text, &error);
+	g_autoptr(profile_t) profile = profile_lookup(text, &error);
 	g_autoptr(GBytes) bytes = profile ? profile_file_compress(profile, &error) : NULL;
 	size_t size = bytes ? g_bytes_get_size(bytes) : strlen(error->message);
 
@@ -137,7 +137,7 @@ static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 	siginfo_t end = {0};
 
 	if (child == 0)
-		hand_over(text, fd);
+		load_in_child(text, fd);
 	if (child < 0 || waitid(P_PID, (id_t)child, &end, WEXITED) < 0 ||
 	    lseek(fd, 0, SEEK_SET) < 0) {
 		fail(error, "cannot run a helper process: %m");
@@ -153,14 +153,14 @@ static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 	return -1;
 }
 
-bool find_two_profiles(char *const texts[2], struct profile *profiles[2], GError **error)
+bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error)
 {
 	uid_t owners[2] = {0};
 	int fds[2];
 
 	if (geteuid() != 0)
-		return (profiles[0] = find_profile(texts[0], error)) &&
-		       (profiles[1] = find_profile(texts[1], error));
+		return (profiles[0] = profile_lookup(texts[0], error)) &&
+		       (profiles[1] = profile_lookup(texts[1], error));
 	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
 	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
 	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&

@@ -13,16 +13,16 @@ enum {
 static bool check_entry(struct checks *checks, const char *topic, const char *path,
 			const char *entry, const struct stat *found)
 {
-	bool is_open = !S_ISLNK(found->st_mode) &&
-		       !(S_ISDIR(found->st_mode) && (found->st_mode & S_ISVTX));
+	bool mode_matters = !S_ISLNK(found->st_mode) &&
+			    !(S_ISDIR(found->st_mode) && (found->st_mode & S_ISVTX));
 	g_autofree char *consequence = strcmp(entry, path) == 0
 					       ? g_strdup("")
 					       : g_strconcat(", and so replace ", path, NULL);
 
-	if (is_open && (found->st_mode & S_IWOTH))
+	if (mode_matters && (found->st_mode & S_IWOTH))
 		check_fail(checks, topic, "every user may write to %s%s; run chmod o-w on it",
 			   entry, consequence);
-	else if (is_open && (found->st_mode & S_IWGRP))
+	else if (mode_matters && (found->st_mode & S_IWGRP))
 		check_fail(checks, topic, "group %u may write to %s%s; run chmod g-w on it",
 			   found->st_gid, entry, consequence);
 	else if (found->st_uid != 0 && found->st_uid != checks->cluster.slurmd_uid)
@@ -34,7 +34,7 @@ static bool check_entry(struct checks *checks, const char *topic, const char *pa
 }
 
 /* Each directory above PATH counts, and each above whatever a link on the way points to. */
-bool check_guard(struct checks *checks, const char *topic, const char *path)
+bool check_permissions(struct checks *checks, const char *topic, const char *path)
 {
 	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *here = g_get_current_dir();

@@ -12,4 +12,4 @@ struct expired_job {
 /* Finds the jobs of JOB's user whose newest file is older than AGE_S, and removes them if REMOVES.
  * One that still waits for its summary stays. It acts as that user, and is bounded in time. Returns
  * an array of struct expired_job. */
-GArray *expire_jobs(const struct stored_job *job, int64_t age_s, bool removes, GError **error);
+GArray *prune_jobs(const struct stored_job *job, int64_t age_s, bool removes, GError **error);

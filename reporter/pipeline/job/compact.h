@@ -5,4 +5,4 @@
 
 /* As the user of JOB, whose id does not matter: removes the parts of each job that was finished a
  * day ago. A job whose profile lacks a part, or cannot be read, is queued to be finished again. */
-void prune_parts(const struct stored_job *job);
+void compact_jobs(const struct stored_job *job);

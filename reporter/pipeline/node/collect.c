@@ -1,4 +1,4 @@
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,8 +8,8 @@
 
 #include "reporter/analysis/waiting.h"
 #include "reporter/codec/rank_file/reader.h"
+#include "reporter/pipeline/node/liveness.h"
 #include "reporter/pipeline/node/pack.h"
-#include "reporter/pipeline/node/stamp.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
@@ -31,15 +31,15 @@ static struct run *read_once(int fd, bool *is_alive)
 	struct rank_header *header = &file.header;
 	ssize_t length = pread(fd, header, sizeof(file.head), 0);
 
-	*is_alive = length == sizeof(file.head) && stamp_rank_is_alive(fd, &file.head);
+	*is_alive = length == sizeof(file.head) && liveness_is_alive(fd, &file.head);
 	if (length == sizeof(file.head))
 		length = pread(fd, header,
 			       header->flags & RANK_HAS_SECTIONS
 				       ? sizeof(file)
 				       : MIN(header->used_bytes, sizeof(file)),
 			       0);
-	if (*is_alive && !header->checksum && stamp_rank_is_local(header))
-		stamp_copy(header);
+	if (*is_alive && !header->checksum && liveness_is_local(header))
+		liveness_end_now(header);
 	return rank_reader_parse(header, (size_t)MAX(length, 0));
 }
 
@@ -102,7 +102,7 @@ static void count_cpus(GHashTable *sets, struct run *run, const struct rank_head
 
 /* A rank cannot start again while it runs. If it seems to, two runs share an id, and nothing tells
  * which rank is whose. ENDS maps each rank to the last moment at which it was known to run. */
-static bool overlaps_namesake(GHashTable *ends, const struct rank_header *header)
+static bool overlaps_same_rank(GHashTable *ends, const struct rank_header *header)
 {
 	char *key = g_strdup_printf("%u %u %s %s", header->rank, header->size, header->host,
 				    header->run_id);
@@ -115,7 +115,7 @@ static bool overlaps_namesake(GHashTable *ends, const struct rank_header *header
 	return overlaps;
 }
 
-void reduce_files(struct profile *part, const char *directory, const GPtrArray *names)
+void collect_files(struct profile *part, const char *directory, const GPtrArray *names)
 {
 	g_autoptr(GHashTable) cpu_sets =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -127,7 +127,7 @@ void reduce_files(struct profile *part, const char *directory, const GPtrArray *
 		bool is_damaged;
 		struct run *run = read_rank_file(path, &is_damaged);
 
-		if (run && overlaps_namesake(ends, &file.header))
+		if (run && overlaps_same_rank(ends, &file.header))
 			run->caveats |= CAVEAT_MIXED_RANKS;
 		if (run)
 			count_cpus(cpu_sets, profile_add_run(part, run), &file.header);
@@ -146,15 +146,15 @@ void reduce_files(struct profile *part, const char *directory, const GPtrArray *
 static bool read_pack(struct profile *part, const char *directory, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(directory, name, NULL);
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(profile_t) pack = profile_file_load(path, geteuid(), &trouble);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(profile_t) pack = profile_file_load(path, geteuid(), &failure);
 
 	if (pack)
 		profile_merge(part, pack);
-	else if (error_is(trouble, REPORTER_ERROR_DAMAGED))
+	else if (error_is(failure, REPORTER_ERROR_DAMAGED))
 		part->damaged_files++;
 	else
-		return fail(error, "%s", trouble->message);
+		return fail(error, "%s", failure->message);
 	return true;
 }
 
@@ -162,16 +162,17 @@ static void read_marker(struct profile *part, const char *directory, const char 
 {
 	if (g_str_has_prefix(name, RANK_STARTING_PREFIX)) {
 		g_autofree char *path = g_build_filename(directory, name, NULL);
-		double starting_s = stamp_starting_s(path);
+		double init_s = liveness_time_in_init_s(path);
 
 		part->ranks_in_init++;
-		part->init_s = MAX(part->init_s, starting_s);
+		part->init_s = MAX(part->init_s, init_s);
 	}
 	part->has_lost_preload |= g_str_has_prefix(name, RANK_PROLOG_PREFIX);
 	part->has_excluded |= strcmp(name, RANK_EXCLUDED_NAME) == 0;
 }
 
-static struct profile *reduce_with(const char *directory, const GPtrArray *packs, GError **error)
+static struct profile *collect_with_packs(const char *directory, const GPtrArray *packs,
+					  GError **error)
 {
 	g_autoptr(GHashTable) packed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(profile_t) part = profile_new();
@@ -191,20 +192,21 @@ static struct profile *reduce_with(const char *directory, const GPtrArray *packs
 		    g_hash_table_contains(packed, names->pdata[i]))
 			g_ptr_array_remove_index(names, i);
 	}
-	reduce_files(part, directory, names);
+	collect_files(part, directory, names);
 	return g_steal_pointer(&part);
 }
 
-struct profile *reduce_unpacked(const char *directory, GError **error)
+struct profile *collect_unpacked(const char *directory, GError **error)
 {
-	return reduce_with(directory, NULL, error);
+	return collect_with_packs(directory, NULL, error);
 }
 
-struct profile *reduce_directory(const char *directory, GError **error)
+struct profile *collect_directory(const char *directory, GError **error)
 {
 	for (int attempt = 1;; attempt++) {
 		g_autoptr(GPtrArray) packs = pack_list(directory, error);
-		g_autoptr(profile_t) part = packs ? reduce_with(directory, packs, error) : NULL;
+		g_autoptr(profile_t) part =
+			packs ? collect_with_packs(directory, packs, error) : NULL;
 		g_autoptr(GPtrArray) packs_now = part ? pack_list(directory, NULL) : NULL;
 
 		if (!packs_now || packs_now->len == packs->len || attempt == MAX_ATTEMPTS)
@@ -212,7 +214,7 @@ struct profile *reduce_directory(const char *directory, GError **error)
 	}
 }
 
-bool reduce_reads(const char *name)
+bool collect_reads_file(const char *name)
 {
 	return g_str_has_prefix(name, RANK_FILE_PREFIX) || g_str_has_prefix(name, PACK_PREFIX) ||
 	       g_str_has_prefix(name, RANK_STARTING_PREFIX);

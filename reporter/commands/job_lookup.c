@@ -1,4 +1,4 @@
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,8 +17,8 @@
 #include "reporter/util/user.h"
 
 enum {
-	TIMEOUT_S = 15,	   /* for the profile, from the job's end */
-	FIRST_TRACE_S = 2, /* for any sign that the job was profiled */
+	TIMEOUT_S = 15,		  /* for the profile, from the job's end */
+	FIRST_SIGN_TIMEOUT_S = 2, /* for any sign that the job was profiled */
 	POLL_US = 200000,
 	POLLS_PER_QUERY = 5,	      /* spares slurmctld */
 	FIRST_FEDERATED_ID = 1 << 26, /* the bits from here on number the cluster */
@@ -32,7 +32,7 @@ struct search {
 	struct job_listing *listing; /* NULL while the job has no directory */
 };
 
-bool find_job_parse(const char *text, struct job_name *name)
+bool job_name_parse(const char *text, struct job_name *name)
 {
 	g_autoptr(GRegex) form = g_regex_new(
 		"^\\s*(\\d{1,10}(?:[_+]\\d+)?|s[0-9a-f][0-9a-tv-z]{12})(?:\\.(?:0*(\\d+)(?:\\+"
@@ -62,19 +62,19 @@ static bool is_worth_waiting(const struct search *search)
 	if (search->status.phase != JOB_ENDED)
 		return false;
 	if (!search->listing)
-		return age_s < FIRST_TRACE_S;
+		return age_s < FIRST_SIGN_TIMEOUT_S;
 	return !job_listing_latest(search->listing) && age_s < TIMEOUT_S;
 }
 
 static bool list_job(struct search *search, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 
 	g_clear_pointer(&search->listing, job_listing_free);
-	search->listing = job_listing_read(&search->job, &trouble);
-	if (!trouble || error_is(trouble, REPORTER_ERROR_NO_PROFILE))
+	search->listing = job_listing_read(&search->job, &failure);
+	if (!failure || error_is(failure, REPORTER_ERROR_NO_PROFILE))
 		return true;
-	g_propagate_error(error, g_steal_pointer(&trouble));
+	g_propagate_error(error, g_steal_pointer(&failure));
 	return false;
 }
 
@@ -109,7 +109,7 @@ static bool find_summary(const struct search *search, struct summary *summary)
 	return false;
 }
 
-static char *summary_in_words(const struct summary *summary)
+static char *describe_summary(const struct summary *summary)
 {
 	GString *text =
 		g_string_new("it is no longer in the store. Its summary in accounting says: ");
@@ -147,12 +147,13 @@ static const char *reason_for_absence(const struct search *search)
 static void explain_absence(const struct search *search, GError **error)
 {
 	struct summary summary;
-	g_autofree char *words = search->status.phase == JOB_ENDED && find_summary(search, &summary)
-					 ? summary_in_words(&summary)
-					 : NULL;
+	g_autofree char *description =
+		search->status.phase == JOB_ENDED && find_summary(search, &summary)
+			? describe_summary(&summary)
+			: NULL;
 
 	no_profile(error, "no profile of job %s: %s", search->name,
-		   words ? words : reason_for_absence(search));
+		   description ? description : reason_for_absence(search));
 }
 
 /* The last, unless a SLUID has named one. NULL if that has left no part. */
@@ -212,13 +213,13 @@ static void follow_federated_job(struct stored_job *job)
 
 static bool find_in_store(struct search *search, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 
-	if (!store_check(search->job.store_dir, &trouble))
+	if (!store_check(search->job.store_dir, &failure))
 		return no_profile(error,
 				  "no profile of job %s: %s. Until then, data waits in each "
 				  "node's spool",
-				  search->name, trouble->message);
+				  search->name, failure->message);
 	if (search->status.phase != JOB_UNKNOWN && search->job.cluster) {
 		follow_federated_job(&search->job);
 		return true;
@@ -272,7 +273,7 @@ static bool is_running(const struct search *search)
 	return search->status.phase == JOB_ACTIVE && search->job.cluster;
 }
 
-struct profile *find_job(const struct job_name *name, GError **error)
+struct profile *job_lookup_profile(const struct job_name *name, GError **error)
 {
 	struct search search = {.name = name->job};
 	struct profile *profile = NULL;
@@ -280,14 +281,14 @@ struct profile *find_job(const struct job_name *name, GError **error)
 	if (!identify_job(&search, error))
 		return NULL;
 	if (is_running(&search)) {
-		g_autoptr(GError) trouble = NULL;
+		g_autoptr(GError) failure = NULL;
 
 		/* If it has ended meanwhile, the nodes may have had nothing more to show. */
-		profile = read_live(&search, &trouble);
+		profile = read_live(&search, &failure);
 		search.status = client_job_status(search.name);
 		if (search.status.phase == JOB_ACTIVE || search.status.phase == JOB_UNKNOWN) {
-			if (trouble)
-				g_propagate_error(error, g_steal_pointer(&trouble));
+			if (failure)
+				g_propagate_error(error, g_steal_pointer(&failure));
 			return profile;
 		}
 		g_clear_pointer(&profile, profile_free);
@@ -299,7 +300,7 @@ struct profile *find_job(const struct job_name *name, GError **error)
 	return profile;
 }
 
-struct live *find_job_live(const struct job_name *name, GError **error)
+struct live *job_lookup_live(const struct job_name *name, GError **error)
 {
 	struct search search = {.name = name->job};
 
@@ -320,7 +321,7 @@ struct live *find_job_live(const struct job_name *name, GError **error)
 	return NULL;
 }
 
-bool find_job_is_running(const struct job_name *name)
+bool job_lookup_is_running(const struct job_name *name)
 {
 	enum job_phase phase = client_job_status(name->job).phase;
 

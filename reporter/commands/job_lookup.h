@@ -11,13 +11,13 @@ struct job_name {
 	const char *step; /* 4 or batch; NULL for the whole job */
 };
 
-bool find_job_parse(const char *text, struct job_name *name);
+bool job_name_parse(const char *text, struct job_name *name);
 
 /* The whole job's profile, whatever the step. Waits briefly if the job has just ended. Where there
  * is none, the error is REPORTER_ERROR_NO_PROFILE, and says why. */
-struct profile *find_job(const struct job_name *name, GError **error);
+struct profile *job_lookup_profile(const struct job_name *name, GError **error);
 
 /* Fails unless the job is running. */
-struct live *find_job_live(const struct job_name *name, GError **error);
+struct live *job_lookup_live(const struct job_name *name, GError **error);
 
-bool find_job_is_running(const struct job_name *name);
+bool job_lookup_is_running(const struct job_name *name);

@@ -6,15 +6,15 @@
 #include "reporter/model/profile.h"
 
 /* Why a command or job that was profiled can have nothing to show. */
-#define FIND_NO_MPI_HINT                                                                           \
+#define NO_MPI_HINT                                                                                \
 	"it sees programs that are linked dynamically to Open MPI, the MPICH family or the "       \
 	"standard ABI, unless they are started over ssh, in a container, or with another "         \
 	"LD_PRELOAD"
 
 /* TEXT is the id of a job or step, or else a file, or a directory of `run`. Where there is no
  * profile, the error is REPORTER_ERROR_NO_PROFILE, and says why. */
-struct profile *find_profile(const char *text, GError **error);
+struct profile *profile_lookup(const char *text, GError **error);
 
 /* Finds the profiles of two TEXTS, which may have two owners. Root has each of them read by its
  * owner, and then becomes the owner of both, or else nobody. */
-bool find_two_profiles(char *const texts[2], struct profile *profiles[2], GError **error);
+bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error);

@@ -5,13 +5,13 @@
 
 /* Reads the calling user's rank files and packs in DIRECTORY; damaged ones are counted and left
  * out. A rank that is alive is read as of now. The sites are addresses, with no symbols yet. */
-struct profile *reduce_directory(const char *directory, GError **error);
+struct profile *collect_directory(const char *directory, GError **error);
 
 /* The same without the packs, which hold only runs that have ended. */
-struct profile *reduce_unpacked(const char *directory, GError **error);
+struct profile *collect_unpacked(const char *directory, GError **error);
 
 /* Adds the rank files that NAMES lists, in rising order, to PART. */
-void reduce_files(struct profile *part, const char *directory, const GPtrArray *names);
+void collect_files(struct profile *part, const char *directory, const GPtrArray *names);
 
 /* Whether a file of this name holds anything that a reduction would read. */
-bool reduce_reads(const char *name);
+bool collect_reads_file(const char *name);

@@ -1,4 +1,4 @@
-#include "reporter/pipeline/job/prune.h"
+#include "reporter/pipeline/job/compact.h"
 
 #include <stdio.h>
 
@@ -9,7 +9,7 @@
 #include "reporter/util/files.h"
 
 enum {
-	KEPT_S = 24 * 3600
+	KEEP_PARTS_S = 24 * 3600
 };
 
 static void remove_parts(const char *directory, const GArray *parts)
@@ -20,7 +20,7 @@ static void remove_parts(const char *directory, const GArray *parts)
 }
 
 /* The locks and half-written files of finishers that were killed. */
-static void remove_litter(const char *directory)
+static void remove_leftovers(const char *directory)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
 
@@ -31,42 +31,43 @@ static void remove_litter(const char *directory)
 }
 
 /* The new name makes the parts count as spent, all at once. */
-static bool promote(const struct stored_job *job, const struct job_listing *listing,
-		    const struct stored_profile *stored)
+static bool rename_as_compacted(const struct stored_job *job, const struct job_listing *listing,
+				const struct stored_profile *stored)
 {
 	const struct part *first = part_starting_at(listing->parts, stored->start_unix_s);
 	g_autofree char *path = store_path(job, stored->name);
-	g_autofree char *new_name = first ? pruned_profile_name(first) : NULL;
+	g_autofree char *new_name = first ? compacted_profile_name(first) : NULL;
 	g_autofree char *new_path = store_path(job, new_name);
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(profile_t) profile = profile_file_load(path, job->uid, &trouble);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(profile_t) profile = profile_file_load(path, job->uid, &failure);
 
-	if (error_is(trouble, REPORTER_ERROR_DAMAGED))
+	if (error_is(failure, REPORTER_ERROR_DAMAGED))
 		remove(path);
 	return first && profile && rename(path, new_path) == 0;
 }
 
-static bool prune_job(const struct stored_job *job)
+static bool compact_job(const struct stored_job *job)
 {
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(job_listing_t) listing = job_listing_read(job, &trouble);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(job_listing_t) listing = job_listing_read(job, &failure);
 	g_autofree char *directory = store_path(job, NULL);
 
 	if (!listing)
-		return error_is(trouble, REPORTER_ERROR_NO_PROFILE);
-	remove_parts(directory, listing->spent);
+		return error_is(failure, REPORTER_ERROR_NO_PROFILE);
+	remove_parts(directory, listing->obsolete);
 	if (!job_listing_is_merged(listing))
 		return false;
 	for (unsigned i = 0; i < listing->profiles->len; i++)
-		if (!promote(job, listing,
-			     &g_array_index(listing->profiles, struct stored_profile, i)))
+		if (!rename_as_compacted(
+			    job, listing,
+			    &g_array_index(listing->profiles, struct stored_profile, i)))
 			return false;
 	remove_parts(directory, listing->parts);
-	remove_litter(directory);
+	remove_leftovers(directory);
 	return true;
 }
 
-void prune_parts(const struct stored_job *job)
+void compact_jobs(const struct stored_job *job)
 {
 	g_autoptr(GArray) entries = queue_list(job, QUEUE_DONE);
 
@@ -75,8 +76,8 @@ void prune_parts(const struct stored_job *job)
 		struct stored_job done = *job;
 
 		done.id = entry->job_id;
-		if (entry->age_s >= KEPT_S &&
-		    (prune_job(&done) || queue_add(&done, QUEUE_TODO, NULL)))
+		if (entry->age_s >= KEEP_PARTS_S &&
+		    (compact_job(&done) || queue_add(&done, QUEUE_TODO, NULL)))
 			queue_remove(&done, QUEUE_DONE);
 	}
 }

@@ -1,4 +1,4 @@
-#include "reporter/commands/query.h"
+#include "reporter/commands/job_query.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 
 #define ERASE_LINE "\r\033[K"
 
-/* The options that need a closer look before they go into struct query. */
+/* The options that need a closer look before they go into struct job_query. */
 struct output_options {
 	gboolean no_header, parsable, parsable2, csv, ignored;
 	char **format, **sort, **kinds;
@@ -24,7 +24,7 @@ static const char *const sacct_names[] = {
 	[LIST_STATES] = "state",
 };
 
-void query_clear(struct query *query)
+void job_query_clear(struct job_query *query)
 {
 	for (int i = 0; i < LIST_COUNT; i++)
 		g_strfreev(query->lists[i]);
@@ -39,7 +39,7 @@ void query_clear(struct query *query)
 	OPTION_TEXTS(sacct_names[list], letter, &query->lists[list], help, "LIST")
 
 /* clang-format off */
-static void add_shared_options(GArray *options, struct query *query, struct output_options *given)
+static void add_shared_options(GArray *options, struct job_query *query, struct output_options *given)
 {
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
@@ -88,7 +88,8 @@ static void add_shared_options(GArray *options, struct query *query, struct outp
 }
 /* clang-format on */
 
-static bool parse_fields(const struct query *query, char **lists, GArray **fields, GError **error)
+static bool parse_fields(const struct job_query *query, char **lists, GArray **fields,
+			 GError **error)
 {
 	g_autofree char *list = lists ? g_strjoinv(",", lists) : NULL;
 
@@ -120,7 +121,8 @@ static bool parse_kinds(char **lists, unsigned *kinds, GError **error)
 	return true;
 }
 
-static bool choose_output(struct query *query, const struct output_options *given, GError **error)
+static bool choose_output(struct job_query *query, const struct output_options *given,
+			  GError **error)
 {
 	bool is_parsable = given->parsable || given->parsable2 || query->delimiter;
 	int form_count = is_parsable + given->csv;
@@ -147,8 +149,8 @@ static bool choose_output(struct query *query, const struct output_options *give
 	       parse_kinds(given->kinds, &query->kinds, error);
 }
 
-bool query_parse(struct query *query, char **arguments, const char *summary,
-		 const GOptionEntry own_options[], GError **error)
+bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
+		     const GOptionEntry own_options[], GError **error)
 {
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(GOptionEntry));
 	struct command_syntax syntax = {.summary = summary};
@@ -187,7 +189,7 @@ static void show_progress(uint64_t record_count)
 
 static void take_if_large_enough(const struct past_job *job, void *data)
 {
-	struct query *query = data;
+	struct job_query *query = data;
 
 	if (job->nodes < query->min_nodes || job->cpus < query->min_cpus ||
 	    job->core_s / 3600 < query->min_core_hours)
@@ -196,7 +198,7 @@ static void take_if_large_enough(const struct past_job *job, void *data)
 	query->take_job(job, query->data);
 }
 
-static GPtrArray *sacct_selection(const struct query *query)
+static GPtrArray *sacct_selection(const struct job_query *query)
 {
 	GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
 
@@ -214,8 +216,9 @@ static GPtrArray *sacct_selection(const struct query *query)
 	return options;
 }
 
-bool query_run(struct query *query, void (*take_job)(const struct past_job *job, void *data),
-	       void *data, GError **error)
+bool job_query_run(struct job_query *query,
+		   void (*take_job)(const struct past_job *job, void *data), void *data,
+		   GError **error)
 {
 	g_autoptr(GPtrArray) options = sacct_selection(query);
 	g_autofree char *states =
@@ -241,7 +244,7 @@ bool query_run(struct query *query, void (*take_job)(const struct past_job *job,
 	return succeeded;
 }
 
-unsigned query_arrange(const struct query *query, GArray *rows, int default_top)
+unsigned job_query_arrange(const struct job_query *query, GArray *rows, int default_top)
 {
 	unsigned top = (unsigned)(query->top < 0 ? default_top : query->top);
 	unsigned excess = top && rows->len > top ? rows->len - top : 0;
@@ -252,7 +255,7 @@ unsigned query_arrange(const struct query *query, GArray *rows, int default_top)
 	return excess;
 }
 
-void query_print(const struct query *query, const GArray *rows, const char *default_fields)
+void job_query_print(const struct job_query *query, const GArray *rows, const char *default_fields)
 {
 	g_autoptr(GArray) fields = query->fields
 					   ? g_array_ref(query->fields)
@@ -261,7 +264,7 @@ void query_print(const struct query *query, const GArray *rows, const char *defa
 	columns_print(stdout, rows, fields, &query->style);
 }
 
-void query_note_skipped(const struct query *query)
+void job_query_note_skipped(const struct job_query *query)
 {
 	g_autofree char *skipped = stats_text_skipped(query->comments);
 

@@ -1,4 +1,4 @@
-#include "reporter/pipeline/node/stamp.h"
+#include "reporter/pipeline/node/liveness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,22 +21,22 @@ static bool is_locked(int fd)
 	return flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
 }
 
-bool stamp_rank_is_alive(int fd, const struct rank_head *head)
+bool liveness_is_alive(int fd, const struct rank_head *head)
 {
 	if (!is_rank_file(&head->header))
 		return false;
 	if (head->header.flags & RANK_HOLDS_LOCK)
 		return is_locked(fd);
-	return stamp_rank_is_local(&head->header) && process_state(head);
+	return liveness_is_local(&head->header) && process_state(head);
 }
 
-bool stamp_rank_is_local(const struct rank_header *header)
+bool liveness_is_local(const struct rank_header *header)
 {
 	return !(header->flags & RANK_IS_IN_SHARED_DIRECTORY) ||
 	       strncmp(header->host, g_get_host_name(), sizeof(header->host) - 1) == 0;
 }
 
-void stamp_copy(struct rank_header *header)
+void liveness_end_now(struct rank_header *header)
 {
 	header->seen = counter_read_pair(header->flags & RANK_USES_COUNTER);
 	header->flags |= RANK_HAS_ENDED;
@@ -50,10 +50,10 @@ static int open_rank_file(const char *path)
 static bool read_head(int fd, struct rank_head *head)
 {
 	return pread(fd, head, sizeof(*head), 0) == sizeof(*head) && is_rank_file(&head->header) &&
-	       stamp_rank_is_local(&head->header);
+	       liveness_is_local(&head->header);
 }
 
-bool stamp_read_head(const char *path, struct rank_head *head)
+bool liveness_read_head(const char *path, struct rank_head *head)
 {
 	auto_close int fd = open_rank_file(path);
 
@@ -69,7 +69,7 @@ static bool write_into(const char *path, const void *bytes, size_t size_bytes, o
 }
 
 /* Writes FIELD_BYTES of HEADER from "seen" on. */
-static bool rewrite(const char *path, const struct rank_header *header, size_t field_bytes)
+static bool write_from_seen(const char *path, const struct rank_header *header, size_t field_bytes)
 {
 	off_t at = offsetof(struct rank_header, seen);
 
@@ -78,7 +78,7 @@ static bool rewrite(const char *path, const struct rank_header *header, size_t f
 
 /* The two are exchanged, because a plain rename would bring back a file that has just been packed.
  */
-static void replace_by_contents(int fd, const char *path, size_t used_bytes)
+static void replace_with_trimmed_copy(int fd, const char *path, size_t used_bytes)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
 	g_autofree char *copy_path = g_build_filename(directory, "copy.XXXXXX", NULL);
@@ -93,102 +93,103 @@ static void replace_by_contents(int fd, const char *path, size_t used_bytes)
 	unlink(copy_path);
 }
 
-enum stamp_outcome stamp_end(const char *path, struct rank_head *head)
+enum liveness liveness_update_rank(const char *path, struct rank_head *head)
 {
 	auto_close int fd = open_rank_file(path);
 	struct rank_header *header = &head->header;
 
 	if (fd < 0 || !read_head(fd, head))
-		return STAMP_NOT_OURS;
+		return LIVENESS_UNKNOWN;
 	/* Without a lock, nothing tells when the rank has ended, and its times stay lower bounds.
 	 */
 	if (!(header->flags & RANK_HOLDS_LOCK))
-		return process_state(head) ? STAMP_ALIVE
-		       : header->checksum  ? STAMP_ENDED
-					   : STAMP_NOT_OURS;
+		return process_state(head) ? LIVENESS_ALIVE
+		       : header->checksum  ? LIVENESS_ENDED
+					   : LIVENESS_UNKNOWN;
 	if (flock(fd, LOCK_SH | LOCK_NB) < 0)
-		return errno == EWOULDBLOCK ? STAMP_ALIVE : STAMP_NOT_OURS;
+		return errno == EWOULDBLOCK ? LIVENESS_ALIVE : LIVENESS_UNKNOWN;
 	if (!read_head(fd, head))
-		return STAMP_NOT_OURS;
+		return LIVENESS_UNKNOWN;
 	if (!header->checksum && !(header->flags & RANK_HAS_ENDED)) {
-		stamp_copy(header);
-		if (!rewrite(path, header, sizeof(header->seen) + sizeof(header->flags)))
-			return STAMP_FAILED;
+		liveness_end_now(header);
+		if (!write_from_seen(path, header, sizeof(header->seen) + sizeof(header->flags)))
+			return LIVENESS_WRITE_FAILED;
 	}
 	if (!(header->flags & (RANK_HAS_SECTIONS | RANK_IS_IN_SHARED_DIRECTORY)) &&
 	    header->used_bytes >= sizeof(*head) && lseek(fd, 0, SEEK_END) > header->used_bytes)
-		replace_by_contents(fd, path, header->used_bytes);
-	return STAMP_ENDED;
+		replace_with_trimmed_copy(fd, path, header->used_bytes);
+	return LIVENESS_ENDED;
 }
 
-struct marker {
-	bool is_stamped;
+struct init_marker {
+	bool has_duration;
 	bool is_alive;
-	int64_t starting_us; /* its stamp, or else its age */
+	int64_t duration_us; /* its stamp, or else its age */
 };
 
-static bool read_marker(const char *path, struct marker *marker)
+static bool read_init_marker(const char *path, struct init_marker *marker)
 {
-	auto_close int fd = files_open_checked(path, geteuid(), sizeof(marker->starting_us), NULL);
+	auto_close int fd = files_open_checked(path, geteuid(), sizeof(marker->duration_us), NULL);
 	struct stat file = {0};
 
 	if (fd < 0)
 		return false;
-	marker->is_stamped = read(fd, &marker->starting_us, sizeof(marker->starting_us)) ==
-			     sizeof(marker->starting_us);
-	marker->is_alive = !marker->is_stamped && is_locked(fd);
-	if (!marker->is_stamped && fstat(fd, &file) == 0)
-		marker->starting_us =
+	marker->has_duration = read(fd, &marker->duration_us, sizeof(marker->duration_us)) ==
+			       sizeof(marker->duration_us);
+	marker->is_alive = !marker->has_duration && is_locked(fd);
+	if (!marker->has_duration && fstat(fd, &file) == 0)
+		marker->duration_us =
 			(int64_t)((double)g_get_real_time() - (double)file.st_mtim.tv_sec * 1e6 -
 				  (double)file.st_mtim.tv_nsec / 1e3);
 	return true;
 }
 
-static enum stamp_outcome stamp_failed_start(const char *path)
+static enum liveness update_init_marker(const char *path)
 {
-	struct marker marker = {0};
+	struct init_marker marker = {0};
 
-	if (!read_marker(path, &marker))
-		return STAMP_NOT_OURS;
+	if (!read_init_marker(path, &marker))
+		return LIVENESS_UNKNOWN;
 	if (marker.is_alive)
-		return STAMP_ALIVE;
-	if (!marker.is_stamped)
-		write_into(path, &marker.starting_us, sizeof(marker.starting_us), 0);
-	return STAMP_ENDED;
+		return LIVENESS_ALIVE;
+	if (!marker.has_duration)
+		write_into(path, &marker.duration_us, sizeof(marker.duration_us), 0);
+	return LIVENESS_ENDED;
 }
 
-double stamp_starting_s(const char *path)
+double liveness_time_in_init_s(const char *path)
 {
-	struct marker marker = {0};
+	struct init_marker marker = {0};
 
-	if (!read_marker(path, &marker) || !(marker.is_stamped || marker.is_alive))
+	if (!read_init_marker(path, &marker) || !(marker.has_duration || marker.is_alive))
 		return 0;
-	return (double)MAX(marker.starting_us, 0) / G_USEC_PER_SEC;
+	return (double)MAX(marker.duration_us, 0) / G_USEC_PER_SEC;
 }
 
-enum stamp_outcome stamp_file(const char *directory, const char *name, bool notes_life)
+enum liveness liveness_update(const char *directory, const char *name, bool writes_heartbeat)
 {
 	g_autofree char *path = g_build_filename(directory, name, NULL);
-	enum stamp_outcome outcome;
+	enum liveness liveness;
 	struct rank_head head;
 
 	if (g_str_has_prefix(name, RANK_STARTING_PREFIX))
-		return stamp_failed_start(path);
-	outcome =
-		g_str_has_prefix(name, RANK_FILE_PREFIX) ? stamp_end(path, &head) : STAMP_NOT_OURS;
-	if (outcome == STAMP_ALIVE && notes_life) {
-		stamp_copy(&head.header);
-		rewrite(path, &head.header, sizeof(head.header.seen));
+		return update_init_marker(path);
+	liveness = g_str_has_prefix(name, RANK_FILE_PREFIX) ? liveness_update_rank(path, &head)
+							    : LIVENESS_UNKNOWN;
+	if (liveness == LIVENESS_ALIVE && writes_heartbeat) {
+		liveness_end_now(&head.header);
+		write_from_seen(path, &head.header, sizeof(head.header.seen));
 	}
-	return outcome;
+	return liveness;
 }
 
-unsigned stamp_directory(const char *directory, bool notes_life)
+unsigned liveness_update_all(const char *directory, bool writes_heartbeat)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
 	unsigned alive = 0;
 
 	for (unsigned i = 0; names && i < names->len; i++)
-		alive += stamp_file(directory, names->pdata[i], notes_life) == STAMP_ALIVE;
+		alive += liveness_update(directory, names->pdata[i], writes_heartbeat) ==
+			 LIVENESS_ALIVE;
 	return alive;
 }
