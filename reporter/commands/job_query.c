@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "reporter/render/text/stats_text.h"
-#include "reporter/slurm/history.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
@@ -216,9 +215,7 @@ static GPtrArray *sacct_selection(const struct job_query *query)
 	return options;
 }
 
-bool job_query_run(struct job_query *query,
-		   void (*take_job)(const struct past_job *job, void *data), void *data,
-		   GError **error)
+bool job_query_run(struct job_query *query, history_visitor *take_job, void *data, GError **error)
 {
 	g_autoptr(GPtrArray) options = sacct_selection(query);
 	g_autofree char *states =

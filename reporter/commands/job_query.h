@@ -1,9 +1,9 @@
 /* What `list` and `site` share: sacct's options for selection and output, and the reading. */
 #pragma once
 
-#include "reporter/analysis/past_job.h"
 #include "reporter/commands/command_line.h"
 #include "reporter/render/columns.h"
+#include "reporter/slurm/history.h"
 
 enum query_output {
 	OUTPUT_COLUMNS,
@@ -56,7 +56,7 @@ struct job_query {
 	int min_nodes;
 	int min_cpus;
 	double min_core_hours;
-	void (*take_job)(const struct past_job *job, void *data);
+	history_visitor *take_job;
 	void *data;
 };
 
@@ -69,9 +69,7 @@ bool job_query_parse(struct job_query *query, char **arguments, const char *summ
 		     const GOptionEntry own_options[], GError **error);
 
 /* Hands each job that is selected to TAKE_JOB, whatever its kind. Shows progress on a terminal. */
-bool job_query_run(struct job_query *query,
-		   void (*take_job)(const struct past_job *job, void *data), void *data,
-		   GError **error);
+bool job_query_run(struct job_query *query, history_visitor *take_job, void *data, GError **error);
 
 /* Sorts ROWS as asked, and cuts them to --top, or else to DEFAULT_TOP unless that is 0. Returns how
  * many were cut. */

@@ -4,6 +4,8 @@
 
 #include "reporter/analysis/past_job.h"
 
+typedef void history_visitor(const struct past_job *job, void *data);
+
 struct history {
 	/* As sacct takes them. Only OPTIONS is required. */
 	const char *const *options;
@@ -11,7 +13,7 @@ struct history {
 	const char *start;
 	const char *end;
 	/* JOB, with its id and name, lasts only during the call. */
-	void (*take_job)(const struct past_job *job, void *data);
+	history_visitor *take_job;
 	void *data;
 	void (*show_progress)(uint64_t record_count);
 	struct period period; /* a result */

@@ -59,6 +59,9 @@ void check_units(struct checks *checks);
 void check_clock(struct checks *checks);
 void check_accounting(struct checks *checks);
 
+/* Lines of "NODE PARTITION STATE". */
+char **check_list_nodes(const char *partition, const char *list);
+
 /* Has the nodes in LIST, or else all, check themselves. */
 void check_nodes(struct checks *checks, const struct placement *placement, const char *list);
 

@@ -39,9 +39,7 @@ struct test_job {
  */
 static char *choose_node(const char *list, struct placement *placement)
 {
-	g_auto(GStrv) lines =
-		client_ask((const char *[]){"sinfo", "--noheader", "--Node", "--all",
-					    "--format=%N %R %t", "--nodes", list, NULL});
+	g_auto(GStrv) lines = check_list_nodes(NULL, list);
 
 	for (char **line = lines; *line; line++) {
 		g_auto(GStrv) fields = g_strsplit(*line, " ", 3);

@@ -31,8 +31,7 @@ struct node_checks {
 	char *srun_error;	      /* srun's last */
 };
 
-/* Lines of "NODE PARTITION STATE". */
-static char **ask_for_nodes(const char *partition, const char *list)
+char **check_list_nodes(const char *partition, const char *list)
 {
 	g_autofree char *where = partition ? g_strconcat("--partition=", partition, NULL) : NULL;
 
@@ -66,7 +65,7 @@ static void take_result(struct node_checks *state, const char *line)
 static unsigned choose_nodes(const struct node_checks *state, const char *partition,
 			     GString *others)
 {
-	g_auto(GStrv) lines = ask_for_nodes(partition, NULL);
+	g_auto(GStrv) lines = check_list_nodes(partition, NULL);
 	unsigned count = 0;
 
 	for (char **line = lines; *line; line++) {
@@ -166,7 +165,7 @@ static void report(const struct node_checks *state, unsigned node_count)
 
 void check_nodes(struct checks *checks, const struct placement *placement, const char *list)
 {
-	g_auto(GStrv) lines = ask_for_nodes(placement->partition, list);
+	g_auto(GStrv) lines = check_list_nodes(placement->partition, list);
 	g_autoptr(GPtrArray) partitions = g_ptr_array_new();
 	g_autoptr(GPtrArray) problems = g_ptr_array_new();
 	g_autoptr(GHashTable) pending = g_hash_table_new(NULL, NULL);

@@ -169,25 +169,18 @@ static bool write_summary(const struct pass *pass, GError **error)
 {
 	const struct job_merge *merge = pass->merge;
 	g_autoptr(GString) line = call_as_user(pass, MERGE_TIMEOUT_S, summarise_as_user, error);
+	enum accounting_outcome outcome;
 
 	if (!line || line->len == 0)
 		return line != NULL;
 	if (strlen(line->str) != line->len || !summary_is_valid(line->str))
 		return fail(error, "the summary is malformed");
-	switch (accounting_write(&merge->job, pass->record, merge->field, line->str, error)) {
-	case ACCOUNTING_FAILED:
-		return false;
-	case ACCOUNTING_IS_FOREIGN:
+	outcome = accounting_write(&merge->job, pass->record, merge->field, line->str, error);
+	if (outcome == ACCOUNTING_IS_FOREIGN)
 		log_note("job %u gets no summary: the field holds another tool's comment",
 			 merge->job.id);
-		break;
-	case ACCOUNTING_WRITTEN:
-		merge->totals->summaries++;
-		break;
-	case ACCOUNTING_IS_SAME:
-		break;
-	}
-	return true;
+	merge->totals->summaries += outcome == ACCOUNTING_WRITTEN;
+	return outcome != ACCOUNTING_FAILED;
 }
 
 static bool write_summaries(struct pass *pass, GError **error)

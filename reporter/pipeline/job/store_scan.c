@@ -44,19 +44,14 @@ bool store_scan_is_root_squashed(const char *store_dir)
 	return reply && reply->len > 0;
 }
 
-static bool reply_with(GArray *items, GString *reply)
-{
-	if (!items)
-		return false;
-	g_string_append_len(reply, items->data,
-			    (gssize)items->len * g_array_get_element_size(items));
-	g_array_unref(items);
-	return true;
-}
-
 static bool list_users_in_child(const void *job, GString *reply, GError **error)
 {
-	return reply_with(store_list_users(job, error), reply);
+	g_autoptr(GArray) users = store_list_users(job, error);
+
+	if (users)
+		g_string_append_len(reply, users->data,
+				    (gssize)(users->len * sizeof(struct user_entry)));
+	return users != NULL;
 }
 
 static bool move_aside_as_owner(const void *job, GString *reply, GError **error)
@@ -114,23 +109,25 @@ static bool compact_as_user(const void *job, GString *reply, GError **error)
 	return true;
 }
 
-static bool list_queue_as_user(const void *job, GString *reply, GError **error)
+static bool list_queue_as_user(const void *data, GString *reply, GError **error)
 {
-	GArray *entries = store_check_user(job, error) ? queue_list(job, QUEUE_TODO) : NULL;
-	struct stored_job each = *(const struct stored_job *)job;
+	struct stored_job job = *(const struct stored_job *)data;
+	g_autoptr(GArray) entries =
+		store_check_user(&job, error) ? queue_list(&job, QUEUE_TODO) : NULL;
 
-	/* A job whose directory has been deleted needs nothing more. */
-	for (unsigned i = entries ? entries->len : 0; i-- > 0;) {
+	for (unsigned i = 0; entries && i < entries->len; i++) {
+		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
 		g_autofree char *path = NULL;
 
-		each.id = g_array_index(entries, struct queue_entry, i).job_id;
-		path = store_path(&each, NULL);
-		if (!files_look_up(path, NULL) && errno == ENOENT) {
-			queue_remove(&each, QUEUE_TODO);
-			g_array_remove_index(entries, i);
-		}
+		job.id = entry->job_id;
+		path = store_path(&job, NULL);
+		/* A job whose directory has been deleted needs nothing more. */
+		if (!files_look_up(path, NULL) && errno == ENOENT)
+			queue_remove(&job, QUEUE_TODO);
+		else
+			g_string_append_len(reply, (const char *)entry, sizeof(*entry));
 	}
-	return reply_with(entries, reply);
+	return entries != NULL;
 }
 
 static bool list_all_as_user(const void *job, GString *reply, GError **error)
