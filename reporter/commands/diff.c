@@ -1,3 +1,4 @@
+/* `mpi-profile diff`: compares two profiles. */
 #include "reporter/render/text/diff.h"
 
 #include <stdio.h>

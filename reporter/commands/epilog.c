@@ -1,6 +1,9 @@
 /* mpi-profile epilog CLUSTER NODE JOB LEADER [PLUGSTACK-WORD...]
  *
- * Started by the plugin, which waits a few seconds for our standard error to close. */
+ * The plugin starts this on each node when a job ends. It delivers the node's part to the store,
+ * while the plugin waits a few seconds for our standard error to close. It then goes on in the
+ * background, and tries to merge the job. LEADER is the id of a heterogeneous job's first
+ * component. */
 #include <signal.h>
 
 #include "reporter/commands/command_line.h"
@@ -21,7 +24,7 @@ enum {
 
 enum {
 	GATHER_S = 2,
-	/* Long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
+	/* This is long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
 	TIMEOUT_S = 120,
 };
 

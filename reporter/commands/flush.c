@@ -1,3 +1,6 @@
+/* `mpi-profile flush`: does what the epilogs could not, as after an outage. It delivers the ended
+ * jobs in this node's spool to the store, and merges the jobs that are still queued there. Each
+ * user's jobs are handled by a worker process of their own. */
 #include <stdio.h>
 
 #include "reporter/commands/command_line.h"
@@ -182,8 +185,8 @@ static bool flush_all(struct flush *flush, GError **error)
 		return jobs != NULL;
 	if (!store_scan_check(flush->config.store_dir, error))
 		return false;
-	/* This comes before any delivery: the store may hold a directory that is in the way of one.
-	 */
+	/* This comes before any delivery, since it moves aside the directories that would be in a
+	 * delivery's way. */
 	if (!flush->only_spool)
 		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &failure);
 	if (failure)
@@ -194,7 +197,8 @@ static bool flush_all(struct flush *flush, GError **error)
 	return true;
 }
 
-/* Every node's timer comes here, and nearly always finds nothing. So this must not ask Slurm. */
+/* Every node's systemd timer comes here, and nearly always finds nothing. So this must not ask
+ * Slurm. */
 static bool spool_needs_nothing(void)
 {
 	g_autoptr(GArray) ended = NULL;

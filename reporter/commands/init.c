@@ -1,3 +1,4 @@
+/* `mpi-profile init`: creates the store, the directory in which all nodes put their profiles. */
 #include <grp.h>
 #include <stdio.h>
 #include <sys/stat.h>

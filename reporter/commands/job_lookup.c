@@ -93,7 +93,7 @@ static bool await_job(struct search *search, GError **error)
 	}
 }
 
-/* The field that the site writes to now comes first. */
+/* The field that the config names is tried first. */
 static bool find_summary(const struct search *search, struct summary *summary)
 {
 	bool admin_is_first = search->config.field == CONFIG_FIELD_ADMIN_COMMENT;
@@ -156,7 +156,8 @@ static void explain_absence(const struct search *search, GError **error)
 		   description ? description : reason_for_absence(search));
 }
 
-/* The last, unless a SLUID has named one. NULL if that has left no part. */
+/* Returns the last attempt, unless a SLUID names another. Returns NULL if the named one has left no
+ * part. */
 static const struct attempt *choose_attempt(const struct search *search, const GPtrArray *attempts)
 {
 	const struct job_status *status = &search->status;
@@ -197,7 +198,7 @@ static struct profile *load_job(const struct search *search, GError **error)
 		if (profile || is_all)
 			return profile;
 	}
-	/* The finisher is slow or dead. */
+	/* The process that should have merged the job is slow or dead. */
 	return merge_attempt(&search->job, attempt, UNREADABLE_PART_IS_LEFT_OUT, error);
 }
 

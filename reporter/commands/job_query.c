@@ -9,7 +9,7 @@
 
 #define ERASE_LINE "\r\033[K"
 
-/* The options that need a closer look before they go into struct job_query. */
+/* Holds the options that must be checked or converted before they go into struct job_query. */
 struct output_options {
 	gboolean no_header, parsable, parsable2, csv, ignored;
 	char **format, **sort, **kinds;
@@ -78,7 +78,7 @@ static void add_shared_options(GArray *options, struct job_query *query, struct 
 			"Print JSON, with all the fields"),
 		OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
 			"Print a page that needs no network"),
-		/* Habits from sacct, which change nothing here. */
+		/* Users type these out of habit from sacct. They change nothing here. */
 		{"allocations", 'X', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 		{"duplicates", 'D', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 	};

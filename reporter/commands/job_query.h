@@ -1,12 +1,17 @@
-/* What `list` and `site` share: sacct's options for selection and output, and the reading. */
+/* Implements what `mpi-profile list` and `mpi-profile site` share. Both take sacct's options for
+ * selecting jobs and for the output, read those jobs with their summaries from accounting, and
+ * print rows: one for each job, or one for each group of jobs. A command fills in the first members
+ * of a struct job_query, and calls job_query_parse(), job_query_run() and then the functions that
+ * print. */
 #pragma once
 
 #include "reporter/commands/command_line.h"
 #include "reporter/render/columns.h"
 #include "reporter/slurm/history.h"
 
+/* The forms of output. Each but the first has an option, whose variable is in the array `wants`. */
 enum query_output {
-	OUTPUT_COLUMNS,
+	OUTPUT_COLUMNS, /* aligned, parsable or CSV, as the member `style` says */
 	OUTPUT_JSON,
 	OUTPUT_HTML,
 	OUTPUT_PROMETHEUS,
@@ -23,30 +28,30 @@ enum query_list {
 	LIST_CLUSTERS,
 	LIST_NAMES,
 	LIST_NODES,
-	LIST_STATES,
+	LIST_STATES, /* must be the last: history_read() takes it apart from the others */
 	LIST_COUNT
 };
 
 struct job_query {
-	/* Set by the command. */
-	const struct column *columns;
-	const char *default_start;
+	/* The command sets these, and zeroes all the rest. */
+	const struct column *columns; /* the fields that its rows have */
+	const char *default_start;    /* for sacct, if neither --starttime nor --jobs is given */
 	bool defaults_to_all_users;
-	gboolean wants[OUTPUT_COUNT]; /* the variables of the options that choose an output */
 
-	/* Set by job_query_parse(). */
+	/* job_query_parse() sets these. */
+	gboolean wants[OUTPUT_COUNT]; /* a command's own options may point here too */
 	enum query_output output;
 	struct columns_style style;
-	GArray *fields;	     /* of struct selected_column, or NULL if not given */
-	GArray *sort_fields; /* the same */
-	unsigned kinds;	     /* a bit for each enum job_kind; 0 if not given */
-	int top;	     /* 0 for all rows; -1 if not given */
+	GArray *fields;	     /* --format, as struct selected_column; NULL if not given */
+	GArray *sort_fields; /* --sort, as struct selected_column; NULL if not given */
+	unsigned kinds;	     /* --kind, as a bit for each enum job_kind; 0 if not given */
+	int top;	     /* --top: 0 for all rows; -1 if not given */
 
-	/* Set by job_query_run(). */
+	/* job_query_run() sets these. */
 	struct period period;
-	uint64_t comments[COMMENT_COUNT];
+	uint64_t comments[COMMENT_COUNT]; /* how many jobs had each kind of comment in accounting */
 
-	/* Private. */
+	/* The rest is private. */
 	char **lists[LIST_COUNT];
 	char *start;
 	char *end;
@@ -61,22 +66,30 @@ struct job_query {
 };
 
 typedef struct job_query job_query_t;
+
+/* Frees what QUERY holds, but not QUERY itself. */
 void job_query_clear(struct job_query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_query_t, job_query_clear)
 
-/* OWN_OPTIONS are the command's, beside the shared ones. */
+/* Parses ARGUMENTS, which start with the command's name. OWN_OPTIONS are the command's options
+ * beside the shared ones, and SUMMARY is its description for --help. Returns false with ERROR set
+ * if an option is wrong. */
 bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
 		     const GOptionEntry own_options[], GError **error);
 
-/* Hands each job that is selected to TAKE_JOB, whatever its kind. Shows progress on a terminal. */
+/* Runs sacct, and calls TAKE_JOB with DATA for each selected job. It does not apply --kind, which
+ * is left to the command. It shows its progress if standard error is a terminal. Returns false with
+ * ERROR set on failure. */
 bool job_query_run(struct job_query *query, history_visitor *take_job, void *data, GError **error);
 
-/* Sorts ROWS as asked, and cuts them to --top, or else to DEFAULT_TOP unless that is 0. Returns how
- * many were cut. */
+/* Sorts ROWS by --sort, if that was given, and keeps as many as --top says. Without --top, it keeps
+ * DEFAULT_TOP rows, or all if that is 0. Returns how many rows were dropped. */
 unsigned job_query_arrange(const struct job_query *query, GArray *rows, int default_top);
 
-/* Prints ROWS with the fields that were asked for, or else with DEFAULT_FIELDS. */
+/* Prints ROWS as columns on standard output, with the fields of --format, or else with
+ * DEFAULT_FIELDS, which is written like that option's value. */
 void job_query_print(const struct job_query *query, const GArray *rows, const char *default_fields);
 
-/* Says on standard error how many comments were skipped, if any. */
+/* Says on standard error how many jobs had a comment that could not be read as a summary, if any
+ * had. */
 void job_query_note_skipped(const struct job_query *query);

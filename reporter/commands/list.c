@@ -1,3 +1,4 @@
+/* `mpi-profile list`: prints a line for each past job, from the summaries in accounting. */
 #include <math.h>
 
 #include "reporter/commands/commands.h"
@@ -13,13 +14,13 @@
 
 struct listing {
 	unsigned kinds;
-	double min_efficiency; /* these two are NAN if not given */
+	double min_efficiency; /* each limit is NAN if it was not given */
 	double max_efficiency;
 	GArray *jobs; /* of struct past_job */
 	GStringChunk *text;
 };
 
-/* As 0.5 or 50%. */
+/* Accepts "0.5" and "50%". A TEXT of NULL gives NAN. */
 static bool parse_efficiency(const char *text, double *efficiency, GError **error)
 {
 	char *end = NULL;

@@ -1,3 +1,5 @@
+/* The entry point of mpi-profile: it chooses the command, and turns an error into a message and an
+ * exit status. */
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,7 +82,8 @@ int main(int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 	int status;
 
-	/* Only the character set: numbers and messages are the same everywhere. */
+	/* Only the character set follows the locale. Numbers and messages are the same
+	 * everywhere. */
 	setlocale(LC_CTYPE, "");
 	if (argc < 2) {
 		print_help(stderr);

@@ -82,7 +82,7 @@ static struct profile *load_step(const struct job_name *name, GError **error)
 	return g_steal_pointer(&profile);
 }
 
-/* Returns NULL unless the profile is one of those that have nothing to show. */
+/* Returns why PROFILE has nothing to show, or NULL if it has something. */
 static const char *reason_for_emptiness(const struct profile *profile)
 {
 	if (profile_state(profile) == PROFILE_EXCLUDED)
@@ -111,8 +111,7 @@ struct profile *profile_lookup(const char *text, GError **error)
 	return NULL;
 }
 
-/* In a child: writes the profile to FD, or else the message of the error, and exits with 0 or with
- * 1 more than the error's code. */
+/* Runs in a child of root's. It writes the profile to FD, or else the message of the error. */
 _Noreturn static void load_in_child(const char *text, int fd)
 {
 	g_autoptr(GError) error = NULL;
@@ -128,7 +127,9 @@ _Noreturn static void load_in_child(const char *text, int fd)
 	_exit(error_is(error, REPORTER_ERROR_NO_PROFILE) ? CHILD_HAS_NO_PROFILE : CHILD_HAS_FAILED);
 }
 
-/* Returns a descriptor of the profile of TEXT, which root must not parse, or -1. */
+/* Returns a descriptor of the profile that TEXT names, which root must not parse, or -1. This does
+ * not use child_call(): only the child finds out which user it must become, and the kernel tells us
+ * that OWNER when the child ends. */
 static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 {
 	int fd = memfd_create("profile", MFD_CLOEXEC);
@@ -161,7 +162,7 @@ bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GErr
 	if (geteuid() != 0)
 		return (profiles[0] = profile_lookup(texts[0], error)) &&
 		       (profiles[1] = profile_lookup(texts[1], error));
-	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
+	signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, there would be no status */
 	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
 	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&
 	       user_drop_root(owners[0] == owners[1] ? owners[0] : user_unprivileged().uid,

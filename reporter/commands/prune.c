@@ -1,3 +1,4 @@
+/* `mpi-profile prune`: removes old jobs from the store. */
 #include <pwd.h>
 #include <stdio.h>
 

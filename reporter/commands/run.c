@@ -1,3 +1,5 @@
+/* `mpi-profile run`: profiles a command without the plugin. It sets up the environment and the
+ * directory for rank files itself, runs the command, and prints the report. */
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,13 +28,13 @@ struct launch {
 	const char *output;
 	bool everything;
 	struct config config;
-	const char *parent; /* of the directory, if the user has named one */
+	const char *parent; /* where the directory is to be made; NULL unless --dir was given */
 	char *directory;
-	bool is_shared; /* with other hosts */
+	bool is_shared; /* other hosts share the directory */
 	char *reporter;
 };
 
-/* Better to refuse now than to lose the profile of a long run. */
+/* It is better to refuse now than to lose the profile of a long run. */
 static bool check_output(const char *path, GError **error)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
@@ -70,7 +72,7 @@ static bool prepare(struct launch *launch, char **command, GError **error)
 	g_autoptr(GError) failure = NULL;
 	struct message fault;
 
-	/* All that we need of the config is the library's place, which has a default. */
+	/* All that we need of the config is the library's path, which has a default. */
 	if (!settings_load_file(&launch->config, NULL, &failure))
 		log_note("ignoring a fault in the config: %s", failure->message);
 	if (launch_library_check(launch->config.library, &fault) < 0)
@@ -107,7 +109,9 @@ static bool report(const struct launch *launch, GError **error)
 
 	if (profile)
 		profile_stop(profile);
-	/* We may be killed next, and other hosts may not have written all that they have. */
+	/* The rank files are removed before the slow work, since we may be killed next. A shared
+	 * directory stays if the profile is partial, since other hosts may not have written all
+	 * that they have. */
 	if (!launch->is_shared || (profile && profile_state(profile) != PROFILE_PARTIAL)) {
 		files_empty(launch->directory);
 		rmdir(launch->directory);
@@ -145,7 +149,7 @@ static int run_profiled(const struct launch *launch, char **command)
 	return wait_status;
 }
 
-/* From here on, no trouble of ours changes what the command does or how it ends. */
+/* From here on, no failure of ours changes what the command does or how it ends. */
 static int run_command(struct launch *launch, char **command)
 {
 	g_autoptr(GError) failure = NULL;

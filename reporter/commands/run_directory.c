@@ -6,7 +6,7 @@
 #include "reporter/util/files.h"
 
 #define PREFIX "mpi-profile."
-/* Slurm's launchers, and the options with which an mpirun is given hosts. */
+/* This matches Slurm's launchers, and the options with which an mpirun is given hosts. */
 #define HOSTS_PATTERN                                                                              \
 	"(^|[/\\s])((srun|salloc|-H|--?(hosts?|hostfile|machinefile|rankfile))[=\\s]|-f "          \
 	"\\S*(host|machine|node))"
@@ -23,7 +23,7 @@ bool run_directory_must_be_shared(char *const command[])
 	return g_regex_match_simple(HOSTS_PATTERN, line, G_REGEX_RAW, 0);
 }
 
-/* Links stay as they are: other hosts may know the directory only by that name. */
+/* Symbolic links are not resolved: other hosts may know the directory only by that name. */
 static char *below_current_directory(const char *name)
 {
 	g_autofree char *current = g_get_current_dir();

@@ -21,7 +21,7 @@ static char **set_or_unset(char **environment, const char *name, const char *val
 	return g_environ_unsetenv(environment, name);
 }
 
-/* The names of ours that are set, each between BEFORE and AFTER. */
+/* Returns the names of our variables that are set, each between BEFORE and AFTER. */
 static char *list_names(char **environment, const char *before, const char *after)
 {
 	GString *list = g_string_new(NULL);
@@ -61,7 +61,8 @@ static char **pass_through_open_mpi(char **environment, const char *directory)
 	return g_environ_setenv(environment, parameter, path, TRUE);
 }
 
-/* Open MPI 5 leaves that to PMIx, whose list of patterns starts out as this one does. */
+/* Open MPI 5 leaves the forwarding to PMIx, whose list of patterns is "OMPI_*,OPAL_*" by
+ * default. */
 static char **pass_through_pmix(char **environment)
 {
 	static const char parameter[] = "PMIX_MCA_pmdl_ompi_include_envars";

@@ -1,3 +1,5 @@
+/* `mpi-profile site`: adds up the summaries of the cluster's past jobs, by user or another
+ * grouping. */
 #include <string.h>
 
 #include "reporter/commands/commands.h"
@@ -64,7 +66,8 @@ static bool shows_kind(const GArray *fields)
 	return !fields;
 }
 
-/* Rows of several kinds would pass for one ranking unless each says its kind. */
+/* Prints one table for all kinds of job. Rows of several kinds would pass for one ranking, so
+ * unless each row says its kind, or the user chose the kinds, only complete profiles are shown. */
 static void print_flat(const struct job_query *query, GArray *const groups[KIND_COUNT])
 {
 	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct group));

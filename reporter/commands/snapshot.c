@@ -1,6 +1,6 @@
 /* mpi-profile snapshot DIRECTORY TASK
  *
- * The task of a live view on one node. */
+ * `top` and `show` run this on each node of a running job, to read its rank files. */
 #include "reporter/pipeline/node/snapshot.h"
 
 #include <signal.h>

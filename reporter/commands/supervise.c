@@ -23,7 +23,7 @@ static int await_child(pid_t child, const sigset_t *awaited)
 		siginfo_t info;
 		int number = sigwaitinfo(awaited, &info);
 
-		/* What comes from the terminal has reached the command by itself. */
+		/* A signal from the terminal has reached the command by itself. */
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL &&
 		    info.si_pid != child)
 			kill(child, number);

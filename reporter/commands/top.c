@@ -1,3 +1,4 @@
+/* `mpi-profile top`: shows again and again what the ranks of a running job are doing. */
 #include "reporter/render/text/top.h"
 
 #include <stdio.h>
@@ -16,12 +17,13 @@
 
 struct view {
 	double interval_s;
-	int count; /* of screens; 0 for no end */
+	int count; /* how many screens to show; 0 for no end */
 	gboolean everything;
 	bool redraws;
 };
 
-/* What does not fit is cut off at the bottom, so that the culprit stays in sight. */
+/* What does not fit is cut off at the bottom, so that the likely culprit, which comes first, stays
+ * in sight. */
 static void redraw(const char *text, bool everything)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -78,6 +80,7 @@ static bool watch(const struct job_name *name, struct live *live, const struct v
 	return true;
 }
 
+/* G_MAXDOUBLE and G_MAXINT stand for an interval and a count that were not given. */
 static bool apply_defaults(struct view *view, GError **error)
 {
 	bool has_interval = view->interval_s != G_MAXDOUBLE;

@@ -1,5 +1,7 @@
-/* mpi-profile watch DIRECTORY UID GID     started by the plugin for a step, and by `run`
- * mpi-profile watch-host DIRECTORY        started by a rank, under `run` across hosts
+/* The commands that run a watcher, the process that notes when ranks end or are suspended.
+ *
+ *   mpi-profile watch DIRECTORY UID GID     started by the plugin for a step, and by `run`
+ *   mpi-profile watch-host DIRECTORY        started by a rank, under `run` across hosts
  *
  * Both start with every signal blocked, and keep it so: what ends the job must not end them first.
  */
@@ -14,7 +16,7 @@
 
 enum {
 	LOCK_FD = 3,
-	MAX_MEMORY_BYTES = 1 << 30, /* it is outside the job's cgroup, and so outside its limit */
+	MAX_MEMORY_BYTES = 1 << 30, /* outside the job's cgroup, nothing else limits it */
 };
 
 int command_watch(char **arguments, GError **error)

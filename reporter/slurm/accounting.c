@@ -18,7 +18,7 @@
 typedef struct xlist list_t;
 #endif
 
-/* What Slurm's commands read times with. libslurm exports it, but no header declares it. */
+/* Slurm's commands parse times with this. libslurm exports it, but no header declares it. */
 extern time_t slurm_parse_time(const char *text, int is_past);
 
 enum {
@@ -33,7 +33,7 @@ struct update {
 	const char *line;
 };
 
-/* An exchange has several messages. */
+/* An exchange with slurmdbd consists of several messages. */
 static int timeout_s(void)
 {
 	return 2 * client_timeout_s();
@@ -60,7 +60,8 @@ static slurmdb_job_cond_t select_job(const char *cluster, uint32_t job_id, uint3
 		.cluster_list = list_of(cluster),
 		.step_list = list_of(&step),
 		.db_flags = SLURMDB_JOB_FLAG_NOTSET,
-		/* Every attempt, at any time, with its true times, and not a leader's followers. */
+		/* Select every attempt, at any time and with its true times, but neither steps nor
+		 * the other components of a heterogeneous job. */
 		.flags = JOBCOND_FLAG_DUP | JOBCOND_FLAG_NO_DEFAULT_USAGE | JOBCOND_FLAG_NO_TRUNC |
 			 JOBCOND_FLAG_NO_WHOLE_HETJOB | JOBCOND_FLAG_NO_STEP,
 	};
@@ -104,7 +105,8 @@ static int by_submission(void *a, void *b)
 	return ORDER((*(slurmdb_job_rec_t **)a)->submit, (*(slurmdb_job_rec_t **)b)->submit);
 }
 
-/* The rows of JOB alone, oldest first: an array's own id brings all its tasks. */
+/* Returns the rows of JOB alone, oldest first. They need filtering, since the id of an array
+ * selects all its tasks. */
 static GPtrArray *fetch_rows(void *connection, const struct stored_job *job, GError **error)
 {
 	slurmdb_job_cond_t condition = select_job(job->cluster, job->id, NO_VAL);
@@ -154,7 +156,8 @@ GArray *accounting_read(const struct stored_job *job, GError **error)
 				    sizeof(struct job_record), error);
 }
 
-/* Slurm has no conditional write, so the field is looked at as late as can be. */
+/* Returns ACCOUNTING_WRITTEN if the field should be written. Slurm has no conditional write, so
+ * this check comes as late as it can. */
 static enum accounting_outcome check_field(void *connection, const struct update *update,
 					   GError **error)
 {
@@ -210,7 +213,7 @@ static bool write_in_child(const void *update, GString *reply, GError **error)
 	void *connection = connect_to_accounting();
 	enum accounting_outcome outcome = check_field(connection, update, error);
 
-	/* Of two finishers that write at once, the database may refuse one. */
+	/* If two processes write at once, the database may refuse one. */
 	for (int attempt = 1; outcome == ACCOUNTING_WRITTEN &&
 			      !modify(connection, update, attempt < MAX_WRITES ? NULL : error);
 	     attempt++) {

@@ -1,25 +1,29 @@
-/* Job records in slurmdbd, through libslurm. Each call is bounded in time. */
+/* Reads and writes job records in slurmdbd, through libslurm. Each call runs in a child process,
+ * with a time limit. In a build without Slurm's headers, each call fails. */
 #pragma once
 
 #include "common/config.h"
 #include "reporter/store/store.h"
 
-/* The records that have JOB's raw id and belong to its user, oldest first, as an array of struct
- * job_record. */
+/* Returns the records that have JOB's cluster, raw id and user, oldest first, as an array of struct
+ * job_record that the caller frees. A requeued job has one for each attempt; the rows of a job that
+ * was resized count as one. Returns NULL with ERROR set on failure. */
 GArray *accounting_read(const struct stored_job *job, GError **error);
 
 enum accounting_outcome {
-	ACCOUNTING_FAILED,
+	ACCOUNTING_FAILED, /* the error is set */
 	ACCOUNTING_WRITTEN,
-	ACCOUNTING_IS_SAME,
-	ACCOUNTING_IS_FOREIGN,
+	ACCOUNTING_IS_SAME,    /* the field held that line already */
+	ACCOUNTING_IS_FOREIGN, /* the field holds another tool's comment, and was left alone */
 };
 
-/* Sets FIELD of exactly that RECORD, which has ended, to LINE, which summary_is_valid(), unless it
- * holds another tool's comment. */
+/* Writes LINE, the job's one-line summary, into the comment FIELD of one RECORD of JOB, and of no
+ * other attempt or array task. RECORD comes from accounting_read() and must have ended. LINE must
+ * have passed summary_is_valid(). */
 enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const struct job_record *record, enum config_field field,
 					 const char *line, GError **error);
 
-/* The moment that sacct takes TEXT for, such as "now-7days"; 0 if it is no time. */
+/* Sets UNIX_S to the time that sacct would take TEXT for, such as "now-7days", or to 0 if TEXT is
+ * not a time. Returns false with ERROR set only if libslurm could not be asked. */
 bool accounting_parse_time(const char *text, int64_t *unix_s, GError **error);

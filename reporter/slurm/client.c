@@ -9,11 +9,13 @@
 enum {
 	DEFAULT_MESSAGE_TIMEOUT_S = 10,
 	MARGIN_S = 5,
-	/* For the question that tells the timeout. Slurm warns of any above 100. */
+	/* This is for `scontrol show config`, which tells us the MessageTimeout. Slurm warns of any
+	 * above 100. */
 	FIRST_TIMEOUT_S = 120,
 };
 
 enum {
+	/* These are the fields that we ask squeue and sacct for. */
 	FIELD_RAW_ID,
 	FIELD_ID,
 	FIELD_UID,
@@ -94,7 +96,8 @@ static bool setting_has(char **lines, const char *key, const char *word)
 	return value && strstr(value, word);
 }
 
-/* The first number in a value such as "65534" or "60 sec"; after MARK, as in "root(0)". */
+/* Returns the number that follows MARK in the value of KEY: "" suits "60 sec", and "(" suits
+ * "root(0)". */
 static uint32_t setting_number(char **lines, const char *key, const char *mark)
 {
 	const char *value = setting(lines, key);
@@ -117,7 +120,8 @@ struct cluster client_cluster(void)
 		slurm_conf = g_getenv("SLURM_CONF");
 	else if (access(slurm_conf, F_OK) < 0)
 		slurm_conf = "/run/slurm/conf/slurm.conf";
-	/* The second name of each pair is that of newer versions. */
+	/* Where two settings are read for one member, the second is the name in newer versions of
+	 * Slurm. */
 	return (struct cluster){
 		.name = setting(lines, "ClusterName"),
 		.plugstack_path =

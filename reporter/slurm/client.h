@@ -1,77 +1,89 @@
-/* Questions to Slurm's own commands. Each gives up some time after Slurm's MessageTimeout, and
- * finds no answer on a machine without Slurm. Strings are interned. */
+/* Asks Slurm about the cluster and its jobs, by running scontrol, squeue and sacct. Each command is
+ * killed some time after Slurm's MessageTimeout. No function here reports an error: if Slurm is
+ * down or not installed, the answer is empty. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Holds the settings of `scontrol show config` that matter to us. Its strings are interned. */
 struct cluster {
 	const char *name;
-	const char *plugstack_path;
-	const char *plugin_dirs; /* separated by colons */
+	const char *plugstack_path; /* the file that lists the SPANK plugins */
+	const char *plugin_dirs;    /* PluginDir: directories, separated by colons */
 	uint32_t slurmd_uid;
 	uint32_t epilog_timeout_s; /* 0 if unknown */
 	bool has_slurmdbd;
 	bool has_private_tmp; /* each job gets a /tmp and a /dev/shm of its own */
 };
 
+/* Groups Slurm's many job states. */
 enum job_phase {
-	JOB_UNKNOWN,
-	JOB_WAITING,
-	JOB_ACTIVE,
-	JOB_IN_EPILOG,
+	JOB_UNKNOWN,   /* Slurm does not know the job, or does not answer */
+	JOB_WAITING,   /* pending or requeued */
+	JOB_ACTIVE,    /* it holds its nodes: running or suspended, say */
+	JOB_IN_EPILOG, /* COMPLETING */
 	JOB_ENDED,
 };
 
+/* Describes one job. If the phase is JOB_UNKNOWN, all other members are 0. */
 struct job_status {
 	enum job_phase phase;
-	/* The rest is 0 if the phase is unknown. */
-	uint32_t raw_id; /* the leader's, in a heterogeneous job */
+	uint32_t raw_id; /* sacct's JobIDRaw; that of the first component in a heterogeneous job */
 	uint32_t uid;
 	int64_t start_unix_s;
 	int64_t end_unix_s;
-	bool has_lost_node;
+	bool has_lost_node; /* its state is NODE_FAIL */
 };
 
+/* Describes one component of a heterogeneous job, or the whole of an ordinary job. */
 struct job_component {
-	uint32_t id;
-	uint32_t leader_id;
-	int offset; /* -1 unless the job is heterogeneous */
+	uint32_t id;	    /* its own raw id */
+	uint32_t leader_id; /* the raw id of the first component */
+	int offset;	    /* the 1 in 123+1; -1 in an ordinary job */
 	uint32_t node_count;
 };
 
-/* Ours, without the user's SQUEUE_USERS and the like, which would hide jobs. Times are printed in
- * seconds since 1970. The caller frees it. */
+/* Returns the environment for Slurm's query commands, which the caller frees with g_strfreev(). It
+ * is our own without the user's SQUEUE_USERS and the like, which would hide jobs, and it has times
+ * printed in seconds since 1970. */
 char **client_environment(void);
 
-/* The caller may be in another job, whose shape and options are not for a step of ours. */
+/* Returns the environment for an srun of ours, which the caller frees with g_strfreev(). It lacks
+ * the variables of any job that we run in, whose shape and options srun would otherwise adopt. */
 char **client_environment_for_srun(void);
 
-/* How long to wait for one exchange with a daemon of Slurm's: more than Slurm itself would. */
+/* Returns how long to wait for one exchange with a daemon of Slurm's, which is a little longer than
+ * Slurm itself would wait. */
 int client_timeout_s(void);
 
-/* The lines that COMMAND prints; none if it cannot be run. The caller frees them. */
+/* Runs COMMAND, a list of words that ends with NULL, and returns the lines of its standard output,
+ * which the caller frees with g_strfreev(). The list is empty if the command prints nothing or
+ * cannot be run. It need not be one of Slurm's commands. */
 char **client_ask(const char *const command[]);
 
-/* All is 0 or NULL if slurmctld does not answer. */
+/* Asks slurmctld for the cluster's settings. All members are 0 or NULL if it does not answer. */
 struct cluster client_cluster(void);
 
-/* Whether JOB is a SLUID, which names one attempt of a job from Slurm 26.05 on. */
+/* Returns whether the job id JOB is a SLUID, which names one attempt of a job from Slurm 26.05
+ * on. */
 static inline bool client_is_sluid(const char *job)
 {
 	return job[0] == 's';
 }
 
-/* JOB is 123, 123_4, 123+1 or a SLUID. Asks slurmctld, and then accounting. */
+/* Returns the status of JOB, which is written as 123, 123_4, 123+1 or a SLUID. It asks slurmctld,
+ * and then accounting if slurmctld does not know the job. */
 struct job_status client_job_status(const char *job);
 
-/* The same, without accounting. */
+/* Returns the status of JOB as slurmctld knows it, and never asks accounting. */
 struct job_status client_queued_job_status(const char *job);
 
-/* The job with that raw id, or each component if it is a heterogeneous job's leader, as an array of
- * struct job_component. */
+/* Returns the components of the job with RAW_ID, as an array of struct job_component that the
+ * caller frees. An ordinary job has one. The array is empty if squeue does not list the job. */
 GArray *client_job_components(uint32_t raw_id);
 
-/* The first line of the job's accounting FIELD, or NULL. The caller frees it. */
+/* Returns the first line of the job's accounting FIELD, such as "AdminComment", or NULL if sacct
+ * does not list the job. The caller frees it. */
 char *client_job_comment(uint32_t raw_id, const char *field);

@@ -11,15 +11,16 @@
 /* With these, slurmdbd selects records by their end, and not all that touch the period. */
 #define ENDED_STATES "BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO"
 
-/* An attempt of a heterogeneous job. The summary is with its first component. */
+/* Collects one attempt of a heterogeneous job. The summary is in the record of its first component,
+ * the leader. */
 struct het_job {
-	struct past_job leader; /* its id is NULL until that has come */
-	struct past_job others; /* their resources, added up */
+	struct past_job leader; /* its id is NULL until its record has come */
+	struct past_job others; /* the resources of the other components, added up */
 };
 
 struct reading {
 	struct history *history;
-	/* These have the cluster and the job's id as their keys. */
+	/* The keys of these tables are the cluster and the job's id. */
 	GHashTable *resized;  /* to a struct past_job: its records so far, added up */
 	GHashTable *attempts; /* to how many records of a component have come */
 	GHashTable *het_jobs; /* to a struct het_job; the key has the attempt too */
@@ -44,7 +45,7 @@ static void read_resources(char *list, struct past_job *job)
 	}
 }
 
-/* A site may have changed its mind about the field. */
+/* Both comments are read, since the administrator may have changed the config's Field. */
 static void read_comments(char *fields[], struct past_job *job)
 {
 	job->comment = summary_parse(fields[SACCT_SYSTEM_COMMENT], &job->summary);
@@ -84,7 +85,7 @@ static bool ends_now(const struct history *history)
 
 static void emit_job(const struct reading *reading, struct past_job *job)
 {
-	/* sacct would have a job that ends at midnight in both days. */
+	/* sacct would list a job that ends at midnight under both days. */
 	if (!ends_now(reading->history) &&
 	    job->end_unix_s >= (double)reading->history->period.end_unix_s)
 		return;
@@ -97,7 +98,8 @@ static char *key_of(const struct past_job *job)
 	return g_strconcat(job->cluster, " ", job->id, NULL);
 }
 
-/* A job that changes its size goes on in a new record. Returns whether JOB is the last. */
+/* A job that changes its size goes on in a new record. This adds the earlier records to JOB, and
+ * returns whether JOB is the last. */
 static bool join_resized(struct reading *reading, struct past_job *job)
 {
 	bool goes_on = strcmp(job->state, "RESIZING") == 0;
@@ -130,7 +132,7 @@ static void add_resources(struct past_job *sum, const struct past_job *part)
 	sum->has_gpus |= part->has_gpus;
 }
 
-/* Components come in any order, but the attempts of each in theirs. */
+/* Components come in any order, but the attempts of each component come in order of time. */
 static void keep_component(struct reading *reading, const struct past_job *job)
 {
 	int leader_length = (int)strcspn(job->id, "+");

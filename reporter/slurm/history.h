@@ -1,22 +1,27 @@
-/* The jobs that ended in a period, from accounting alone. Each attempt of a job comes once, however
- * many records Slurm has for it. One that never started does not come. */
+/* Reads the jobs that ended in a period from Slurm's accounting, through sacct, with the summaries
+ * in their comments. It does not touch the profiles. Each attempt of a job is reported once, even
+ * if it was resized or is heterogeneous, and so has several records. A job that never started is
+ * left out. */
 #pragma once
 
 #include "reporter/analysis/past_job.h"
 
+/* A visitor receives one job. JOB, with its id and its name, is valid only during the call. */
 typedef void history_visitor(const struct past_job *job, void *data);
 
+/* Says which jobs to read, and who receives them. */
 struct history {
-	/* As sacct takes them. Only OPTIONS is required. */
-	const char *const *options;
-	const char *states;
-	const char *start;
-	const char *end;
-	/* JOB, with its id and name, lasts only during the call. */
+	const char *const *options; /* sacct's options that select jobs, ending with NULL */
+	const char *states;	    /* for sacct's --state; NULL for every state of an ended job */
+	const char *start;	    /* for --starttime; NULL for sacct's default */
+	const char *end;	    /* for --endtime; NULL for now */
 	history_visitor *take_job;
-	void *data;
+	void *data; /* passed to take_job */
+	/* Unless NULL, this is called a few times a second while sacct runs. */
 	void (*show_progress)(uint64_t record_count);
-	struct period period; /* a result */
+	struct period period; /* start and end as Unix times; set by history_read() */
 };
 
+/* Runs sacct once, and calls take_job for each job. Returns false with ERROR set on failure, which
+ * may come after some jobs have been passed on. */
 bool history_read(struct history *history, GError **error);

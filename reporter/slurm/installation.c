@@ -69,7 +69,7 @@ const char *installation_slurm_conf(void)
 	return NULL;
 }
 
-/* The first group of each match of PATTERN in TEXT, interned. */
+/* Returns the first group of each match of PATTERN in TEXT, interned. */
 static GPtrArray *captures(const char *pattern, const char *text)
 {
 	g_autoptr(GRegex) form =
@@ -128,6 +128,7 @@ static void queue_included(GPtrArray *paths, const char *includer, const char *p
 	globfree(&found);
 }
 
+/* Returns our line if the file at PATH has it. The files that it includes are added to PATHS. */
 static char **search_file(GPtrArray *paths, const char *path)
 {
 	g_autofree char *text = NULL;

@@ -1,4 +1,4 @@
-/* Takes the place of accounting.c where Slurm's headers were missing. */
+/* Takes the place of accounting.c in a build without Slurm's headers. */
 #include "reporter/slurm/accounting.h"
 #include "reporter/util/error.h"
 

@@ -7,8 +7,8 @@
 #include "reporter/slurm/installation.h"
 #include "reporter/util/subprocess.h"
 
-/* A task that failed or died of a signal would raise the job's derived exit code. Signals that are
- * sent to a job reach all its steps. */
+/* A task that failed or died of a signal would raise the job's derived exit code. The script
+ * ignores signals, because those that are sent to a job reach all its steps. */
 static const char script[] =
 	"trap '' HUP INT QUIT ABRT USR1 USR2 PIPE ALRM TERM XCPU; "
 	"\"$@\" $SLURM_PROCID 2>/dev/null || echo $SLURM_PROCID " OVERLAP_FAILED "; exit 0";

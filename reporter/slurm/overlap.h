@@ -1,23 +1,28 @@
-/* A step of ours inside a running job: one task on each node, which shares the job's resources,
- * is not profiled, and always succeeds. */
+/* Runs a command of ours inside a running job, as a step started with `srun --overlap`. The step
+ * has one task on each node, shares the job's resources, and is not profiled. Its tasks always exit
+ * with 0, so that they cannot change the job's exit code. */
 #pragma once
 
 #include <glib.h>
 
 #include "reporter/slurm/client.h"
 
-/* What a task prints, after its number and a space, if its command has failed. */
+/* If its command fails, a task prints its number, a space and this word. */
 #define OVERLAP_FAILED "failed"
 
+/* Holds the srun of a step, and our ends of the pipes to it. */
 struct overlap {
 	GPid pid;
-	int input_fd;  /* to every task */
-	int output_fd; /* the whole lines of all tasks, and srun's own */
+	int input_fd;  /* srun copies what is written here to every task */
+	int output_fd; /* the output of all tasks, in whole lines, and srun's messages */
 };
 
-/* Runs PROGRAM with the words SUBCOMMAND and ARGUMENT, and then the task's number. */
+/* Starts the step on the nodes of COMPONENT, and fills in STEP. Each task runs `PROGRAM SUBCOMMAND
+ * ARGUMENT TASK-NUMBER`. Returns false with ERROR set if srun cannot be started; if srun itself
+ * fails, its messages arrive on the output. */
 bool overlap_start(struct overlap *step, const struct job_component *component, const char *program,
 		   const char *subcommand, const char *argument, GError **error);
 
-/* Ends the tasks' input, and waits briefly for them. */
+/* Closes the tasks' input, which tells them to end, and discards their output until it ends or
+ * pauses for two seconds. Closes both descriptors of STEP. */
 void overlap_stop(struct overlap *step);

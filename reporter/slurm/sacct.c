@@ -25,7 +25,8 @@ enum {
 
 struct call {
 	struct sacct_reader *reader;
-	/* sacct escapes nothing, so fields end in a mark that no job's name can have foreseen. */
+	/* sacct escapes nothing, so each field ends in a random delimiter, which no job's name can
+	 * have foreseen. */
 	char delimiter[16];
 	int messages_fd;
 	GPid pid;
@@ -45,7 +46,8 @@ static bool start(struct call *call, const char *const options[], GError **error
 	return subprocess_start(&sacct, &call->pid, NULL, &call->output_fd, error);
 }
 
-/* Returns the end of the row that TEXT starts with, or NULL if that is not all there yet. */
+/* Passes on the row that TEXT starts with, and returns its end. Returns NULL if the row is not all
+ * there yet. */
 static char *take_row(struct call *call, char *text, const char *limit)
 {
 	size_t length = strlen(call->delimiter);
@@ -94,7 +96,8 @@ static bool read_rows(struct call *call)
 	}
 }
 
-/* sacct's errors, on one line. Its other messages that bear its name are mere information. */
+/* Returns sacct's errors as one line. Its other messages that start with "sacct: " are only
+ * information. */
 static char *sacct_errors(const struct call *call)
 {
 	char bytes[CHUNK_BYTES];

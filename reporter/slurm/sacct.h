@@ -1,8 +1,10 @@
-/* One call of sacct, whose rows are handed on as they come. */
+/* Runs sacct once, and passes each row on as it arrives, so that its output never has to fit into
+ * memory. history.h turns the rows into jobs. */
 #pragma once
 
 #include "reporter/analysis/past_job.h"
 
+/* The fields of a row. */
 enum sacct_field {
 	SACCT_ID,
 	SACCT_CLUSTER,
@@ -13,21 +15,26 @@ enum sacct_field {
 	SACCT_STATE,
 	SACCT_START,
 	SACCT_END,
-	SACCT_ELAPSED,
-	SACCT_RESOURCES,
+	SACCT_ELAPSED,	 /* in seconds */
+	SACCT_RESOURCES, /* AllocTRES */
 	SACCT_SYSTEM_COMMENT,
 	SACCT_ADMIN_COMMENT,
 	SACCT_FIELD_COUNT
 };
 
+/* Says who receives the rows. */
 struct sacct_reader {
-	/* FIELDS hold any bytes, and may be changed. Times are in seconds since 1970. */
+	/* This is called for each row. FIELDS may hold any bytes, may be changed, and are valid
+	 * only during the call. Start and end are in seconds since 1970. */
 	void (*take_row)(char *fields[SACCT_FIELD_COUNT], void *data);
-	/* May be NULL. Called a few times a second. */
+	/* Unless NULL, this is called a few times a second. */
 	void (*show_progress)(uint64_t row_count);
-	void *data;
-	const char *advice; /* unless NULL, it ends the message if sacct fails */
+	void *data;	    /* passed to take_row */
+	const char *advice; /* unless NULL, it is appended to the error if sacct fails */
 };
 
-/* OPTIONS select the jobs. There is a row for each attempt of each, and none for steps. */
+/* Runs sacct with OPTIONS, which select the jobs and end with NULL, and waits without a time limit.
+ * There is a row for each record of each job, and none for steps. Returns false with ERROR set if
+ * sacct fails or its output cannot be parsed. If sacct succeeds but prints errors, they are
+ * logged. */
 bool sacct_read(const char *const options[], struct sacct_reader *reader, GError **error);

@@ -109,7 +109,8 @@ static time_t time_of(const struct stored_job *job, const struct part *part)
 	return lstat(path, &file) == 0 ? file.st_mtime : 0;
 }
 
-/* A part that is not in a pruned profile came at least a day after that was written. */
+/* A part is obsolete if a compacted profile already holds it. The file times tell: a part that is
+ * not in that profile came at least a day after the profile was written. */
 static bool is_obsolete(const struct stored_job *job, const GArray *compacted,
 			const struct part *part)
 {
@@ -120,6 +121,7 @@ static bool is_obsolete(const struct stored_job *job, const GArray *compacted,
 	return false;
 }
 
+/* Sets the obsolete parts apart, and lists profiles as parts if no part is left. */
 static void classify(const struct stored_job *job, struct job_listing *listing)
 {
 	g_autoptr(GArray) compacted = g_array_new(false, false, sizeof(struct part));
@@ -127,8 +129,8 @@ static void classify(const struct stored_job *job, struct job_listing *listing)
 	for (unsigned i = 0; i < listing->parts->len; i++) {
 		const struct part *part = part_at(listing->parts, i);
 
-		/* One that has been merged again has late parts, even if a copy has lost the times.
-		 */
+		/* A compacted profile that has been merged again has late parts, which must be kept
+		 * even if a copy of the store has lost the file times. */
 		if (part->is_profile && !profile_starting_at(listing, part->start_unix_s))
 			g_array_append_vals(compacted, part, 1);
 	}

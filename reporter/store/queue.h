@@ -1,12 +1,17 @@
-/* What is left to do in a user's part of the store, so that `flush` need not open every job.
+/* Keeps each user's queue: a list of the jobs in the store that still need work, so that
+ * `mpi-profile flush` need not open every job's directory. An entry is an empty file.
  *
- *   CLUSTER.UID/queue/todo.JOB    a part has arrived, and the profile or summary may lack it
- *   CLUSTER.UID/queue/done.JOB    both were written at the file's time; the parts are still there
- */
+ *   CLUSTER.UID/queue/todo.JOB    a node's part has arrived, and the job's profile or its summary
+ *                                 in accounting may not include that part yet
+ *   CLUSTER.UID/queue/done.JOB    both were written at the file's modification time, and the parts
+ *                                 have yet to be removed
+ *
+ * Call these functions as the job's user. */
 #pragma once
 
 #include "reporter/store/store.h"
 
+/* The two kinds of entry. A job can have one of each at the same time. */
 enum queue_state {
 	QUEUE_TODO,
 	QUEUE_DONE,
@@ -14,12 +19,19 @@ enum queue_state {
 
 struct queue_entry {
 	uint32_t job_id;
-	int64_t age_s;
+	int64_t age_s; /* the time since the entry was last added */
 };
 
+/* Adds an entry for JOB, or resets the age of the one that it has. Returns false with ERROR set on
+ * failure. */
 bool queue_add(const struct stored_job *job, enum queue_state state, GError **error);
+
+/* Removes JOB's entry of that STATE, if it has one. */
 void queue_remove(const struct stored_job *job, enum queue_state state);
+
+/* Returns whether JOB has an entry of that STATE. */
 bool queue_holds(const struct stored_job *job, enum queue_state state);
 
-/* The entries of JOB's user, whatever its id, as an array of struct queue_entry. */
+/* Returns all entries of that STATE in the queue of JOB's user, as an array of struct queue_entry
+ * that the caller frees. It is empty if the queue cannot be read. JOB's id is ignored. */
 GArray *queue_list(const struct stored_job *job, enum queue_state state);

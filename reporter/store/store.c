@@ -45,7 +45,7 @@ bool store_init(const char *store_dir, gid_t group, GError **error)
 	names = files_list(store_dir, "", error);
 	if (!names)
 		return false;
-	/* A slip in StoreDir must not open /home to everyone. */
+	/* A typing mistake in StoreDir must not open /home to everyone. */
 	for (unsigned i = 0; i < names->len && access(marker, F_OK) < 0; i++)
 		if (strcmp(names->pdata[i], "lost+found") != 0 && *(char *)names->pdata[i] != '.')
 			return fail(error,
@@ -115,14 +115,14 @@ bool store_check_user(const struct stored_job *job, GError **error)
 bool store_parse_id(const char *text, uint32_t *id)
 {
 	guint64 number = 0;
-	/* The largest stands for "no change" in the calls that set a uid. */
+	/* UINT32_MAX stands for "no change" in the calls that set a uid. */
 	bool is_number = g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX - 1, &number, NULL);
 
 	*id = (uint32_t)number;
 	return is_number && (text[0] != '0' || !text[1]);
 }
 
-/* Whether the store's entry NAME holds JOB. If so, completes JOB. */
+/* Returns whether the user's directory NAME holds JOB. If so, fills in JOB's cluster and uid. */
 static bool try_user_dir(struct stored_job *job, const char *name)
 {
 	const char *dot = strrchr(name, '.');

@@ -1,66 +1,83 @@
-/* The store: the directory that all nodes share.
+/* Knows the layout of the store, the directory that all nodes share. When a job ends, each of its
+ * nodes puts a part there, which is the profile of that node's ranks. The parts are then merged
+ * into the job's profile.
  *
- *   .mpi-profile-store                    the marker, without which it may just be unmounted
- *   CLUSTER.UID/JOB/                      the user's, and readable by the store's group
- *       part.*, profile.*                 see listing.h
- *       lock.TIME                         see collect/lease.h
- *   CLUSTER.UID/queue/                    see queue.h
+ *   .mpi-profile-store     a marker; if it is missing, the store may just not be mounted
+ *   CLUSTER.UID/JOB/       a job's directory: the user's, and readable by the store's group
+ *       part.*, profile.*  see listing.h
+ *       lock.SLOT          see pipeline/job/lease.h
+ *   CLUSTER.UID/queue/     see queue.h
  *
- * Root may be squashed there, so all but store_init() is meant to run as the job's user. */
+ * The file server may squash root, so whatever goes below a user's directory is meant to run as
+ * that user. Any of these functions may hang with the file server; pipeline/job/store_scan.h has
+ * variants with a time limit. A function that takes a GError sets it when it returns false or NULL.
+ * The caller frees each path and array that is returned. */
 #pragma once
 
 #include <sys/types.h>
 
 #include "reporter/model/attempts.h"
 
-/* Anyone may add a directory, nobody remove another's, and all inherit the group. */
+/* The mode of the store's top directory. Anyone may add a directory, nobody may remove another
+ * user's, and all inherit the store's group. */
 #define STORE_MODE 03777U
 
+/* Identifies a job's directory in the store. */
 struct stored_job {
 	const char *store_dir;
 	const char *cluster;
 	uid_t uid;
-	uint32_t id; /* the raw id; the leader's, in a heterogeneous job */
+	uint32_t id; /* sacct's JobIDRaw; that of the first component in a heterogeneous job */
 };
 
-/* An entry of the store that is named after a user. */
+/* Describes an entry CLUSTER.UID at the top of the store. */
 struct user_entry {
-	uint32_t uid;
-	uint32_t owner;
+	uint32_t uid;	/* the uid in its name */
+	uint32_t owner; /* its real owner, who differs if another user has taken the name */
 };
 
-/* Makes the store, or mends its mode. GROUP may be -1 to leave the group as it is. */
+/* Creates the store, or mends its mode, its group and its marker. GROUP may be -1 to leave the
+ * group as it is. Refuses a directory that holds other files and has no marker. */
 bool store_init(const char *store_dir, gid_t group, GError **error);
 
-/* Fails unless the marker is there. */
+/* Returns whether the store is there, which its marker shows. */
 bool store_check(const char *store_dir, GError **error);
 
-/* Whether we are root, and the file server takes us for another user. Root's own jobs then get no
- * profiles: root could not tell its files from those that others have made under that name. */
+/* Returns whether we are root and the file server maps us to another user (root_squash). Root's own
+ * jobs then get no profiles: root could not tell its files from those that others have made under
+ * that name. */
 bool store_squashes_us(const char *store_dir);
 
-/* For a job that Slurm no longer knows: fills in its uid, and its cluster if that is NULL, from the
- * directory that has its id. The caller's own job comes first. */
+/* Searches the store for a job that Slurm no longer knows, by JOB's store_dir and id, and by its
+ * cluster unless that is NULL. If there is one, fills in the uid and the cluster, and returns true.
+ * A job of the calling user is preferred. */
 bool store_find_job(struct stored_job *job);
 
-/* The path of NAME in the job's directory, or of that itself if NAME is NULL. */
+/* Returns the path of the file NAME in the job's directory, or of the directory if NAME is NULL. */
 char *store_path(const struct stored_job *job, const char *name);
 
+/* Creates the directories of the job and its user, unless they exist. Fails if the store is not
+ * there, or if the user's directory belongs to somebody else. */
 bool store_make_job(const struct stored_job *job, GError **error);
 
-/* The next four are about JOB's cluster or user, whatever its id. */
+/* Returns the path of the directory of JOB's user. JOB's id is ignored. */
 char *store_user_path(const struct stored_job *job);
 
-/* Anyone can make an entry in the store, under any name. This fails unless it is the user's own,
- * with REPORTER_ERROR_NO_PROFILE if there is none. */
+/* Checks that the directory of JOB's user is owned by that user, since anyone can make an entry in
+ * the store under any name. Fails with REPORTER_ERROR_NO_PROFILE if there is none. */
 bool store_check_user(const struct stored_job *job, GError **error);
 
-/* An array of struct user_entry, and one of uint32_t. */
+/* Returns the entries of JOB's cluster at the top of the store, as an array of struct user_entry.
+ * JOB's uid and id are ignored. */
 GArray *store_list_users(const struct stored_job *job, GError **error);
+
+/* Returns the ids of all the jobs of JOB's user, as an array of uint32_t. JOB's id is ignored. */
 GArray *store_list_jobs(const struct stored_job *job, GError **error);
 
-/* Accepts a uid or a job id only as we would spell it. */
+/* Parses TEXT as a uid or a job id, and returns whether it is one. Only our own spelling is
+ * accepted, in decimal and without leading zeros, so that each id has one name. */
 bool store_parse_id(const char *text, uint32_t *id);
 
-/* Returns the ids of the entries of DIRECTORY that are named PREFIX and an id. */
+/* Returns the ids of the entries in DIRECTORY whose names are PREFIX followed by an id, as an array
+ * of uint32_t. DIRECTORY need not be in the store. */
 GArray *store_list_ids(const char *directory, const char *prefix, GError **error);

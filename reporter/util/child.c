@@ -18,16 +18,17 @@
 enum {
 	REPLY_FD = 3,
 	MAX_REPLY_BYTES = 64 << 20,
-	MAX_REAP_PAUSE_US = 400000, /* which makes about a second in all */
+	MAX_REAP_PAUSE_US = 400000, /* the pauses up to this one add up to about a second */
 	STOP_CHECK_MS = 1000,
 	MAX_RUNS_IF_KILLED = 4,
 	LOWEST_NICE = 19,
-	/* For ioprio_set(), which glibc has no header for. Unlike the class "idle", the last level
-	 * of "best effort" cannot starve. */
+	/* These are for ioprio_set(), for which glibc has no header. Unlike the class "idle", the
+	 * last level of "best effort" cannot starve. */
 	IOPRIO_WHO_PROCESS = 1,
 	IOPRIO_LOWEST_BEST_EFFORT = 2 << 13 | 7,
 };
 
+/* The child writes this to the pipe, and then its reply or the message of its error. */
 struct reply_header {
 	uint32_t length;
 	uint32_t has_failed;
@@ -59,13 +60,14 @@ _Noreturn static void run_task(int fd, const struct user *user, child_task *task
 	if (descriptors_keep_only(fd, REPLY_FD) < 0)
 		_exit(1);
 	umask(027);
-	/* The user may trace a program that the task starts, and must not reach our terminal so. */
+	/* The user may trace a program that the task starts, and must not reach our terminal
+	 * through it. */
 	if (user) {
 		setsid();
 		child_limit_memory(CHILD_MEMORY_BYTES);
 	}
 	header.has_failed = user && !user_become(user, &error);
-	prctl(PR_SET_PDEATHSIG, SIGKILL); /* only now, since a change of user clears it */
+	prctl(PR_SET_PDEATHSIG, SIGKILL); /* not earlier: a change of user clears it */
 	header.has_failed = header.has_failed || !task(data, reply, &error);
 	if (header.has_failed)
 		g_string_assign(reply, error->message);
@@ -74,6 +76,7 @@ _Noreturn static void run_task(int fd, const struct user *user, child_task *task
 	_exit(write(REPLY_FD, reply->str, sizeof(header) + header.length) < 0);
 }
 
+/* The parent's view of a running child. */
 struct child {
 	pid_t pid;
 	int fd;
@@ -129,8 +132,8 @@ static GString *read_reply(struct child *child, GError **error)
 	return NULL;
 }
 
-/* Returns its wait status. A process that is stuck in a file system may not die, even of SIGKILL.
- */
+/* Returns the child's wait status, or 0 after about a second: a process that is stuck in a file
+ * system may not die, even of SIGKILL. */
 static int kill_and_reap(pid_t child)
 {
 	int status = 0;

@@ -92,8 +92,8 @@ void files_empty(const char *directory)
 
 		has_trees |= remove(path) < 0;
 	}
-	/* A job may have left trees that are closed to their owner, or deeper than a path can be.
-	 */
+	/* A job may have left trees whose owner lacks permission to enter them, or that are deeper
+	 * than PATH_MAX allows. chmod and find cope with both. */
 	if (!has_trees)
 		return;
 	run_quietly((const char *[]){"chmod", "-R", "u+rwX", directory, NULL});

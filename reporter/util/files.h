@@ -1,4 +1,5 @@
-/* Files and directories that a user could have tampered with. */
+/* Reads, lists and removes files that a user could have tampered with, or that are on a network
+ * file system. */
 #pragma once
 
 #include <glib.h>
@@ -17,19 +18,25 @@ static inline void files_close(const int *fd)
  * does in newer versions of GLib. */
 #define auto_close __attribute__((cleanup(files_close)))
 
-/* Opens PATH for reading without following a link or blocking. Returns -1 with ERROR set unless it
- * is a regular file of OWNER's, with one name and at most MAX_BYTES. If it is anything else, the
- * error is REPORTER_ERROR_DAMAGED. */
+/* Opens PATH for reading, without following a symbolic link or blocking, and returns the
+ * descriptor. The file must be a regular file of OWNER's, with one hard link and at most MAX_BYTES.
+ * Returns -1 with ERROR set on failure; the code is REPORTER_ERROR_DAMAGED if the file exists but
+ * breaks those rules. */
 int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error);
 
-/* As lstat(), but returns whether it succeeded, and FOUND may be NULL. Use it in the store: an NFS
- * client goes on saying for a minute that a name is missing, though another has created it. */
+/* Calls lstat() on PATH, and returns whether that succeeded; if not, errno says why. FOUND may be
+ * NULL. Before it reports a name as missing, it makes an NFS client refresh the directories above
+ * it. Use it on shared file systems, where the client otherwise goes on saying for a minute that a
+ * name is missing, though another host has created it. */
 bool files_look_up(const char *path, struct stat *found);
 
-/* The names in DIRECTORY that start with PREFIX, sorted. NULL with ERROR set on failure. */
+/* Returns the names in DIRECTORY that start with PREFIX, sorted by strcmp(), or NULL with ERROR
+ * set. The caller frees the array, which owns the names. */
 GPtrArray *files_list(const char *directory, const char *prefix, GError **error);
 
+/* Removes the file or empty directory NAME in DIRECTORY, and ignores any failure. */
 void files_remove(const char *directory, const char *name);
 
-/* Removes all that it can below DIRECTORY, following no link, and nothing in another mount. */
+/* Removes all that it can below DIRECTORY, but not DIRECTORY itself. It follows no symbolic link,
+ * and removes nothing in another mount. */
 void files_empty(const char *directory);

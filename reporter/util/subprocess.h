@@ -9,7 +9,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Describes a program and how to start it. Only the first three members are required. */
+/* Describes a program and how to start it. The first three members are required. */
 struct subprocess {
 	const char *program;	      /* looked for on our PATH, unless it has a slash */
 	const char *const *arguments; /* the words after the program's name, ending with NULL */

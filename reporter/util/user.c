@@ -37,7 +37,7 @@ bool user_become(const struct user *user, GError **error)
 
 	if (geteuid() == user->uid)
 		return true;
-	/* The other groups may be what lets the user read the program. */
+	/* A supplementary group may be what lets the user read the job's program. */
 	entry = user->group_count ? NULL : getpwuid(user->uid);
 	return become(user, entry ? entry->pw_name : NULL, error);
 }

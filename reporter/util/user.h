@@ -37,6 +37,6 @@ bool user_become(const struct user *user, GError **error);
 bool user_become_without_lookup(const struct user *user, GError **error);
 
 /* If we are root, becomes the user UID, and clears the environment of all but the search paths, the
- * terminal type, the time zone, the locale and the way to Slurm. Does nothing if we are not root,
- * or if UID is 0. Returns false with ERROR set on failure. */
+ * terminal type, the time zone, the locale and the variables that locate Slurm. Does nothing if we
+ * are not root, or if UID is 0. Returns false with ERROR set on failure. */
 bool user_drop_root(uid_t uid, GError **error);

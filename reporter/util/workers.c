@@ -43,7 +43,7 @@ void workers_run(const struct workers *workers, const GArray *uids)
 {
 	g_autoptr(GHashTable) running = g_hash_table_new(NULL, NULL);
 
-	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
+	signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, there would be no status */
 	fflush(stdout);
 	for (unsigned i = 0; i < uids->len; i++) {
 		uid_t uid = g_array_index(uids, uint32_t, i);

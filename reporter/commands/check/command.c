@@ -1,3 +1,4 @@
+/* `mpi-profile check`, and `check-node`, which it runs on the compute nodes. */
 #include <stdio.h>
 
 #include "reporter/commands/check/checks.h"

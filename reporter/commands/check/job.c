@@ -1,4 +1,4 @@
-/* A job, from srun to its summary in accounting. */
+/* `check --job`: follows one job from srun to its summary in accounting. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -14,15 +14,16 @@
 
 enum {
 	SUMMARY_TIMEOUT_S = 30,
-	/* From the end of a task to that of srun, by two clocks that may differ by 5 s. */
+	/* This is how long srun may take to end after its task, measured by two clocks that may
+	 * differ by 5 s. */
 	MAX_ENDING_S = 20,
-	/* For the job to leave its nodes. Slurm drains them after UnkillableStepTimeout, 60 s by
-	 * default. */
+	/* This is how long the job may take to leave its nodes. Slurm drains them after
+	 * UnkillableStepTimeout, 60 s by default. */
 	COMPLETION_TIMEOUT_S = 150,
 };
 
-/* We have no MPI, so by default the job only does what a rank would need. It prints when it ends.
- */
+/* We have no MPI program, so the default job only tests what a rank would need: that the library is
+ * loaded, and that the spool is writable. It prints the time at which it ends. */
 static const char script[] =
 	"grep -q /" LAUNCH_LIBRARY_NAME " /proc/$$/maps || { "
 	"echo the library is not loaded: a TaskProlog may have replaced LD_PRELOAD >&2; exit 1; }; "
@@ -31,8 +32,8 @@ static const char script[] =
 struct test_job {
 	char *id; /* NULL unless it was profiled */
 	bool has_succeeded;
-	char *messages;	  /* srun's */
-	int64_t ending_s; /* 0 if unknown */
+	char *messages;	  /* what srun has printed on standard error */
+	int64_t ending_s; /* from the task's end to srun's; 0 if unknown */
 };
 
 /* Returns srun's option for a free node of LIST, and names its partition unless PLACEMENT has one.
@@ -76,7 +77,7 @@ static struct test_job run_job(struct placement placement, const char *list, cha
 	return job;
 }
 
-/* Lines of "NODE: REASON" for those of the job's nodes that take no more jobs. */
+/* Returns a line "NODE: REASON" for each of the job's nodes that takes no more jobs. */
 static char **ask_for_drained_nodes(const char *id)
 {
 	g_auto(GStrv) nodes =
@@ -104,7 +105,8 @@ static bool has_left_its_nodes(const char *id)
 
 #define TAKE_PLUGIN_OUT "take the plugin out of plugstack.conf until slurmd's log has told why"
 
-/* Slurm would not have given the job a node that was drained before. */
+/* A drained node is this job's doing, since Slurm would not have given it a node that was drained
+ * before. */
 static bool check_nodes_of(struct checks *checks, const struct test_job *job)
 {
 	bool has_left = has_left_its_nodes(job->id);

@@ -1,4 +1,5 @@
-/* Each compute node checks itself, in a job. Nodes that say the same share a line. */
+/* `check --nodes`: each compute node checks itself, in a job. Nodes that have the same problem
+ * share a line of the output. */
 #include <string.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@ enum {
 };
 
 enum {
+	/* These are the fields of a line that check_note() prints on a node. */
 	RESULT_NODE,
 	RESULT_VERDICT,
 	RESULT_TOPIC,
@@ -25,10 +27,10 @@ static const char script[] =
 struct node_checks {
 	struct checks *checks;
 	GHashTable *pending;	      /* the names of the nodes that have not answered yet */
-	GHashTable *with_problems;    /* of those that have something to say */
+	GHashTable *with_problems;    /* the names of the nodes that have a fault or a warning */
 	GHashTable *nodes_by_problem; /* from "VERDICT\tTOPIC\tTEXT" to an array of names */
-	GPtrArray *problems;	      /* those keys, in order */
-	char *srun_error;	      /* srun's last */
+	GPtrArray *problems;	      /* the keys of that table, in order of arrival */
+	char *srun_error;	      /* the messages of the last srun that failed */
 };
 
 char **check_list_nodes(const char *partition, const char *list)
@@ -61,7 +63,7 @@ static void take_result(struct node_checks *state, const char *line)
 	g_ptr_array_add(g_hash_table_lookup(state->nodes_by_problem, problem), (char *)node);
 }
 
-/* Returns how many nodes of the partition are wanted and free, and lists the others. */
+/* Returns how many nodes of the partition are pending and free, and lists the rest in OTHERS. */
 static unsigned choose_nodes(const struct node_checks *state, const char *partition,
 			     GString *others)
 {
@@ -82,8 +84,8 @@ static unsigned choose_nodes(const struct node_checks *state, const char *partit
 	return count;
 }
 
-/* One job, on as many of the partition's nodes as Slurm will give now. Returns whether any has
- * answered. */
+/* Runs one job, on as many of the partition's pending nodes as Slurm will give now. Returns whether
+ * any has answered. */
 static bool run_on_partition(struct node_checks *state, const struct placement *placement,
 			     const char *scratch_path)
 {
@@ -91,7 +93,7 @@ static bool run_on_partition(struct node_checks *state, const struct placement *
 	unsigned count = choose_nodes(state, placement->partition, others);
 	unsigned pending_before = g_hash_table_size(state->pending);
 	g_autofree char *nodes = g_strdup_printf("--nodes=1-%u", count);
-	/* In a file, since the list can be too long for an argument. */
+	/* The nodes to exclude are in a file, since the list can be too long for an argument. */
 	g_autofree char *exclude = g_strconcat("--exclude=", scratch_path, NULL);
 	g_autofree char *output = NULL;
 	g_autofree char *messages = NULL;
@@ -99,7 +101,8 @@ static bool run_on_partition(struct node_checks *state, const struct placement *
 
 	if (count == 0 || !g_file_set_contents(scratch_path, others->str, -1, NULL))
 		return false;
-	/* One task on each is the default. Slurm 24.11 refuses --ntasks-per-node with a range. */
+	/* One task on each node is the default. Slurm 24.11 refuses --ntasks-per-node with a range
+	 * of nodes. */
 	/* clang-format off */
 	if (!check_srun(placement, (const char *[]){
 		nodes, "--immediate=20", "--mpi=none", "--chdir=/", "--wait=0",
@@ -172,8 +175,8 @@ void check_nodes(struct checks *checks, const struct placement *placement, const
 	g_autoptr(GHashTable) with_problems = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) nodes_by_problem =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-	struct node_checks state = {checks,	      pending,	with_problems,
-				    nodes_by_problem, problems, NULL};
+	struct node_checks state = {checks, pending, with_problems, nodes_by_problem,
+				    .problems = problems};
 	g_autofree char *scratch_path = NULL;
 	g_autoptr(GError) error = NULL;
 	unsigned node_count;

@@ -1,4 +1,4 @@
-/* Whether a file that root trusts can be changed only by root. */
+/* Checks that only root can change a file that root trusts. */
 #include <string.h>
 #include <sys/stat.h>
 
@@ -33,7 +33,8 @@ static bool check_entry(struct checks *checks, const char *topic, const char *pa
 	return false;
 }
 
-/* Each directory above PATH counts, and each above whatever a link on the way points to. */
+/* Every directory above PATH is checked too, and every directory above the target of a symbolic
+ * link on the way. */
 bool check_permissions(struct checks *checks, const char *topic, const char *path)
 {
 	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);

@@ -1,4 +1,4 @@
-/* The plugin, the library and the reporter. */
+/* Checks the installed programs: the plugin, the preloaded library and mpi-profile itself. */
 #include <string.h>
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ static char *find_plugin(const char *name, const char *plugin_dirs)
 	return g_strdup(name);
 }
 
-/* The major and minor version of Slurm that the plugin was built for, or NULL. */
+/* Returns the major and minor version of Slurm that the plugin was built for, or NULL. */
 static char *version_of_plugin(const char *path)
 {
 	struct elf_file *file = elf_file_open(path);

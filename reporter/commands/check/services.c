@@ -1,4 +1,4 @@
-/* systemd's units, the clocks, and accounting. */
+/* Checks the services that we rely on: systemd's units, the clocks, and accounting. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,7 +26,7 @@ void check_units(struct checks *checks)
 	}
 }
 
-/* 0 if slurmctld does not tell. */
+/* Returns slurmctld's time, or 0 if it does not tell. */
 static int64_t controller_time_s(void)
 {
 	g_auto(GStrv) lines = client_ask((const char *[]){"sdiag", NULL});

@@ -1,4 +1,4 @@
-/* Slurm's settings and ours. */
+/* Checks Slurm's settings and ours. */
 #include <pwd.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "reporter/slurm/installation.h"
 
 enum {
-	EPILOG_TIMEOUT_S = 5 /* the plugin's */
+	EPILOG_TIMEOUT_S = 5 /* how long the plugin's epilog waits for the reporter */
 };
 
 static void check_slurm(struct checks *checks)
@@ -34,7 +34,8 @@ static bool matches_any(const char *pattern, char **names)
 	return false;
 }
 
-/* A slip in a name would leave jobs unprofiled in silence. QUESTION lists the names that exist. */
+/* A typing mistake in a name would silently leave jobs unprofiled. COMMAND prints the names that
+ * exist. */
 static void check_names(struct checks *checks, const char *key, const char *list,
 			const char *const command[])
 {

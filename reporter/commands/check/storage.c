@@ -1,4 +1,4 @@
-/* The spool and the store. */
+/* Checks the two places that hold data: this host's spool, and the shared store. */
 #include <errno.h>
 #include <linux/magic.h>
 #include <stdlib.h>
@@ -112,7 +112,7 @@ void check_store(struct checks *checks)
 	g_autoptr(GError) error = NULL;
 
 	if (!store[0])
-		return; /* a fault of the config */
+		return; /* check_settings() has reported that */
 	if (store_scan_check(store, &error) &&
 	    child_run(&user, CHECK_TIMEOUT_S, probe_as_user, store, &error))
 		check_pass(checks, "store", "users can write to %s", store);

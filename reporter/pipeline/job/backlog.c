@@ -9,8 +9,9 @@
 #include "reporter/util/log.h"
 
 enum {
-	/* After an outage, slurmctld takes a while to tell slurmdbd what has happened. This also
-	 * outlasts the lease of a finisher that has died. */
+	/* This is how long we go on without progress. After an outage, slurmctld takes a while to
+	 * tell slurmdbd what has happened. It also outlasts the lease of a process that has
+	 * died. */
 	TIMEOUT_S = LEASE_EXPIRY_S + 5,
 	PAUSE_S = 2,
 	MAX_TRIES_BETWEEN_PAUSES = 20,

@@ -19,7 +19,7 @@ static void remove_parts(const char *directory, const GArray *parts)
 			files_remove(directory, g_array_index(parts, struct part, i).name);
 }
 
-/* The locks and half-written files of finishers that were killed. */
+/* Removes the leases and half-written files of processes that were killed. */
 static void remove_leftovers(const char *directory)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, "", NULL);
@@ -30,7 +30,8 @@ static void remove_leftovers(const char *directory)
 			files_remove(directory, names->pdata[i]);
 }
 
-/* The new name makes the parts count as spent, all at once. */
+/* The new name makes all the profile's parts obsolete in one atomic step. A damaged profile is
+ * removed instead, so that it is merged again. */
 static bool rename_as_compacted(const struct stored_job *job, const struct job_listing *listing,
 				const struct stored_profile *stored)
 {

@@ -1,8 +1,11 @@
-/* Parts are kept for a day, in case that more arrive. Then the profile alone stands for them. */
+/* Compacts the jobs in the store: removes the parts, which are the profiles of single nodes, once
+ * the job's merged profile can stand in for them. Parts are kept for a day after the merge, in case
+ * more arrive. */
 #pragma once
 
 #include "reporter/store/store.h"
 
-/* As the user of JOB, whose id does not matter: removes the parts of each job that was finished a
- * day ago. A job whose profile lacks a part, or cannot be read, is queued to be finished again. */
+/* Compacts each job of JOB's user that was merged at least a day ago. JOB's id is ignored. A job
+ * whose profile lacks a part, or cannot be read, is queued to be merged again. Call it as that
+ * user. */
 void compact_jobs(const struct stored_job *job);

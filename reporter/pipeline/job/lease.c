@@ -22,7 +22,7 @@ enum {
 
 struct holder {
 	const struct stored_job *job;
-	char name[40]; /* what its links point to */
+	char name[40]; /* unique to this holder; the target of its links */
 };
 
 static char *slot_path(const struct holder *holder, int64_t slot)
@@ -39,8 +39,8 @@ static bool is_ours(const struct holder *holder, const char *path)
 	return g_strcmp0(target, holder->name) == 0;
 }
 
-/* The link may be there from a helper that was killed. If the store is too full even for a link,
- * two finishers are better than none. */
+/* The link may be ours already, from a child that was killed. If the store is too full even for a
+ * link, the slot counts as ours: it is better that two processes merge the job than none. */
 static bool take_slot(const struct holder *holder, int64_t slot)
 {
 	g_autofree char *path = slot_path(holder, slot);
@@ -68,6 +68,7 @@ static bool release_as_user(const void *holder, GString *reply, GError **error)
 	return true;
 }
 
+/* The reply is empty if another process holds the lease. */
 static bool take_as_user(const void *holder, GString *reply, GError **error)
 {
 	int64_t slot = time(NULL) / SLOT_S;
@@ -105,7 +106,7 @@ bool lease_take(struct lease *lease, const struct stored_job *job, const struct 
 	struct holder holder = {.job = job};
 	g_autoptr(GString) reply = NULL;
 
-	/* Not at random: forked workers would draw the same numbers. */
+	/* The name is not random, since forked workers would draw the same numbers. */
 	g_snprintf(holder.name, sizeof(holder.name), "%08x.%d.%" PRIx64,
 		   g_str_hash(g_get_host_name()), (int)getpid(), (uint64_t)g_get_real_time());
 	reply = child_call(user, STORE_TIMEOUT_S, take_as_user, &holder, error);

@@ -1,9 +1,11 @@
-/* The right to finish a job, which one process of the cluster has at a time.
+/* Provides the lease on a job: a lock in the store that expires by itself, and lets one process of
+ * the cluster merge the job at a time.
  *
- * File locks are not to be had on every shared file system, and may outlive a dead node. So time is
- * cut into slots of ten seconds, and the holder keeps a link named lock.SLOT in the job's directory
- * for the present slot and the next. Whoever finds either taken has lost. The lease of a dead
- * holder thus lapses within twenty seconds, and clocks may differ by up to ten. */
+ * File locks are not available on every shared file system, and may outlive a dead node. So time is
+ * cut into slots of ten seconds, and the holder keeps a symbolic link named lock.SLOT in the job's
+ * directory for the present slot and the next. A process that finds either taken does not get the
+ * lease. The lease of a dead holder thus expires within LEASE_EXPIRY_S, and the nodes' clocks may
+ * differ by up to ten seconds. */
 #pragma once
 
 #include "reporter/store/store.h"
@@ -13,15 +15,18 @@ enum {
 	LEASE_EXPIRY_S = 20
 };
 
-/* A process of root's renews the lease, so killing the user's processes does not end it. */
+/* Represents a lease that we hold. A child process renews it. That child keeps our own credentials,
+ * normally root's, so killing the user's processes does not end the lease. */
 struct lease {
 	pid_t renewer;
-	int fd; /* the keeper lets go when this is closed */
+	int fd; /* a pipe to the renewer, which releases the lease when it is closed */
 };
 
-/* Fails with REPORTER_ERROR_BUSY if another process holds it. */
+/* Takes the lease on JOB without waiting, and fills in LEASE. The links are made as USER. Returns
+ * false with ERROR set on failure; the code is REPORTER_ERROR_BUSY if another process holds the
+ * lease. */
 bool lease_take(struct lease *lease, const struct stored_job *job, const struct user *user,
 		GError **error);
 
-/* Returns once others can take it. */
+/* Releases LEASE, and returns once other processes can take it. */
 void lease_release(struct lease *lease);

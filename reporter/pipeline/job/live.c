@@ -13,7 +13,7 @@
 #include "reporter/util/intern.h"
 
 enum {
-	SILENCE_TIMEOUT_MS = 20000 /* after which the nodes that have not answered are given up */
+	SILENCE_TIMEOUT_MS = 20000 /* then we give up on the nodes that have not answered */
 };
 
 struct node {
@@ -22,7 +22,7 @@ struct node {
 	bool has_failed;
 };
 
-/* One for each component of a heterogeneous job. */
+/* A channel is one srun and its tasks. A heterogeneous job has one for each component. */
 struct channel {
 	struct overlap step;
 	GString *unread;
@@ -36,9 +36,9 @@ struct live {
 	uint32_t job_id;
 	GPtrArray *channels;
 	struct symbols *symbols;
-	char *srun_error; /* srun's first */
+	char *srun_error; /* the first error that srun has printed */
 	unsigned round;
-	/* What this round has brought. */
+	/* The rest holds what the present round of requests has brought. */
 	struct profile *profile;
 	unsigned answer_count;
 	GHashTable *spool_names;
@@ -108,6 +108,7 @@ void live_close(struct live *live)
 	g_free(live);
 }
 
+/* Several slurmd on one host may share a spool, whose ranks must be counted only once. */
 static void take_answer(struct live *live, struct node *node)
 {
 	const char *json = strchr(node->text->str, ' ');

@@ -21,17 +21,18 @@ enum {
 	MAX_LATE_REPEATS = 3, /* a user could go on adding parts for ever */
 };
 
-/* What the user's side tells root about the store. */
+/* The child that writes the profiles replies with this. */
 struct progress {
 	unsigned part_count;
-	int lacks_record; /* for the last attempt */
+	int lacks_record; /* accounting has no ended record for the last attempt */
 };
 
-/* One pass over the job. The functions named ..._as_user() get a copy of it, through fork. */
+/* Holds one pass over the job. The functions named ..._as_user() run in a child, and see a copy of
+ * it. */
 struct pass {
 	const struct job_merge *merge;
-	GArray *records; /* NULL if accounting did not answer */
-	const struct job_record *record;
+	GArray *records;		 /* NULL if accounting did not answer */
+	const struct job_record *record; /* the one whose summary is being written */
 	struct progress progress;
 };
 
@@ -49,7 +50,8 @@ static bool write_profile(const struct stored_job *job, const struct attempt *at
 	g_autoptr(profile_t) profile = NULL;
 	bool exists = strcmp(name, g_array_index(attempt->parts, struct part, 0).name) == 0;
 
-	/* Profiles of fewer parts go first: without any, `show` waits or merges for itself. */
+	/* Outdated profiles are removed first. While there is none, `show` waits or merges the
+	 * parts itself. */
 	for (unsigned i = 0; i < stored->len; i++) {
 		const struct stored_profile *old = &g_array_index(stored, struct stored_profile, i);
 		g_autofree char *old_path = store_path(job, old->name);
@@ -93,8 +95,9 @@ static bool write_profiles_as_user(const void *data, GString *reply, GError **er
 	return true;
 }
 
-/* So that the profile does not wait for a slurmdbd that is frozen. Only accounting can be trusted
- * to keep a later attempt apart from the first. */
+/* Writes the job's first profile before accounting is asked, so that it does not wait for a frozen
+ * slurmdbd. Later ones do wait, since only accounting can be trusted to keep a later attempt apart
+ * from the first. */
 static bool write_first_profile_as_user(const void *data, GString *reply, GError **error)
 {
 	const struct pass *pass = data;
@@ -104,7 +107,9 @@ static bool write_first_profile_as_user(const void *data, GString *reply, GError
 	       (listing->profiles->len > 0 || write_profiles_as_user(data, reply, error));
 }
 
-/* A node queues the job after it has left its part, so one of us sees the other. */
+/* Marks the job as done, and then looks for new parts. A node stores its part and then queues the
+ * job, so either we see the part, or its entry in the queue survives. The reply is empty unless the
+ * parts have changed. */
 static bool dequeue_as_user(const void *data, GString *reply, GError **error)
 {
 	const struct pass *pass = data;
@@ -123,7 +128,7 @@ static bool dequeue_as_user(const void *data, GString *reply, GError **error)
 	return queue_add(job, QUEUE_TODO, error);
 }
 
-/* Adds to PROFILE what only accounting knows. Returns whether that was news. */
+/* Adds to PROFILE what only accounting knows. Returns whether that has changed it. */
 static bool apply_record(struct profile *profile, const struct job_record *record)
 {
 	bool has_changed = record->has_lost_node && !profile->has_lost_node;
@@ -136,7 +141,8 @@ static bool apply_record(struct profile *profile, const struct job_record *recor
 	return has_changed;
 }
 
-/* Replies with nothing if no part belongs to the record. */
+/* Replies with the summary for the pass's record, or with nothing if no part belongs to that
+ * record. */
 static bool summarise_as_user(const void *data, GString *reply, GError **error)
 {
 	const struct pass *pass = data;
@@ -265,8 +271,8 @@ static bool merge_once(const struct job_merge *merge, int64_t deadline_us, bool 
 		return false;
 	sleep((unsigned)merge->gather_s);
 	is_written = run_passes_until(&pass, deadline_us, error);
-	/* Whoever has failed to get the lease had left a part before, so we look after letting go.
-	 */
+	/* A process that failed to get the lease has stored its part before. So we look for new
+	 * parts only after releasing the lease. */
 	lease_release(&lease);
 	change = is_written ? call_as_user(&pass, STORE_TIMEOUT_S, dequeue_as_user, error) : NULL;
 	*parts_changed = change && change->len > 0;

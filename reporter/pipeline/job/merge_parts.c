@@ -57,7 +57,8 @@ void merge_part(struct profile *profile, struct symbols *symbols, struct profile
 		profile->damaged_files++;
 		return;
 	}
-	/* Lines are joined now, while the part still has each rank's cells. */
+	/* Symbols are resolved now, so that the addresses of one line are joined while the part
+	 * still has its per-rank statistics. */
 	resolve(part, symbols);
 	profile_merge(profile, part);
 	limit_stacks(profile);
@@ -90,7 +91,8 @@ struct profile *merge_attempt(const struct stored_job *job, const struct attempt
 
 	profile->cluster = intern_text(job->cluster);
 	profile->job_id = job->id;
-	/* The leads go first, to teach us the symbols of a program that may be gone by now. */
+	/* The parts with a rank 0 go first. They hold the resolved symbols of a program that may be
+	 * gone by now. */
 	for (int lead = 1; lead >= 0; lead--) {
 		for (unsigned i = 0; i < attempt->parts->len; i++) {
 			const struct part *part = &g_array_index(attempt->parts, struct part, i);

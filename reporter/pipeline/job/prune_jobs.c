@@ -18,8 +18,8 @@ struct request {
 	bool removes;
 };
 
-/* The directory's own time is that of its parts' removal, so it counts only where there is no file.
- */
+/* The directory's own time is that of its compaction, so it counts only if the directory is
+ * empty. */
 static bool is_expired(const char *directory, int64_t before_unix_s, uint64_t *size_bytes)
 {
 	g_autoptr(GPtrArray) names = NULL;

@@ -96,7 +96,8 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 		job.uid = entry->uid;
 		if (entry->owner == entry->uid && (geteuid() == 0 || geteuid() == entry->uid))
 			g_array_append_val(uids, entry->uid);
-		/* One of root's may be a restore. */
+		/* An entry that root owns may have been restored from a backup, and is left
+		 * alone. */
 		if (entry->owner != entry->uid && entry->owner != 0 && evictions++ < MAX_EVICTIONS)
 			evict(&job, entry->owner);
 	}

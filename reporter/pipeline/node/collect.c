@@ -19,7 +19,8 @@ enum {
 	MAX_ATTEMPTS = 20
 };
 
-/* Not mapped: a process that has outlived the job could shorten the file under us. */
+/* A rank file is read into this buffer. It is not mapped, since a process that has outlived the job
+ * could shorten the file, and we would die of SIGBUS. */
 static union {
 	struct rank_header header;
 	struct rank_head head;
@@ -52,7 +53,8 @@ static bool is_being_made(int fd)
 	       flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
 }
 
-/* Leaves the file's header in the buffer. One that has just been packed is no damage. */
+/* Leaves the file's header in the buffer. A file that has vanished does not count as damaged, since
+ * it may just have been packed. */
 static struct run *read_rank_file(const char *path, bool *is_damaged)
 {
 	auto_close int fd = files_open_checked(path, geteuid(), sizeof(file), NULL);
@@ -101,7 +103,8 @@ static void count_cpus(GHashTable *sets, struct run *run, const struct rank_head
 }
 
 /* A rank cannot start again while it runs. If it seems to, two runs share an id, and nothing tells
- * which rank is whose. ENDS maps each rank to the last moment at which it was known to run. */
+ * which rank belongs to which. ENDS maps each rank to the last time at which it was known to
+ * run. */
 static bool overlaps_same_rank(GHashTable *ends, const struct rank_header *header)
 {
 	char *key = g_strdup_printf("%u %u %s %s", header->rank, header->size, header->host,
@@ -201,6 +204,7 @@ struct profile *collect_unpacked(const char *directory, GError **error)
 	return collect_with_packs(directory, NULL, error);
 }
 
+/* If the watcher makes a pack while we read, we may miss its rank files, and so read again. */
 struct profile *collect_directory(const char *directory, GError **error)
 {
 	for (int attempt = 1;; attempt++) {

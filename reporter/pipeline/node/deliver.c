@@ -53,8 +53,9 @@ static bool is_delivered(const struct delivery *delivery)
 	return files_look_up(as_lead, NULL) || files_look_up(as_rest, NULL);
 }
 
-/* The node with a rank 0 resolves symbols, while the program is still there. Its sites stay apart
- * by address, so that they can name those of the other parts. */
+/* Returns the part that an earlier attempt to deliver has left at WAITING_PATH, or else makes it.
+ * The node with a rank 0 resolves symbols now, while the program is still there. Its call sites
+ * stay apart by address, so that they can name those of the other parts. */
 static struct profile *part_of(const struct ended_job *job, const char *waiting_path,
 			       GError **error)
 {
@@ -81,7 +82,7 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 	return part;
 }
 
-/* The part takes far less of the node's memory than the rank files do. */
+/* Replaces the rank files by the part, which takes far less of the node's memory. */
 static void save_in_spool(const struct ended_job *job, const struct profile *part, const char *path)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
@@ -93,7 +94,8 @@ static void save_in_spool(const struct ended_job *job, const struct profile *par
 			files_remove(job->ranks_dir, names->pdata[i]);
 }
 
-/* Most jobs on one node that a site profiles by default use no MPI, and are best left alone. */
+/* Where jobs are profiled by default, most one-node jobs use no MPI, and should not touch the
+ * store. */
 static bool has_data(const struct ended_job *job)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
@@ -166,7 +168,8 @@ static bool deliver_locked(const struct delivery *delivery, bool *has_part, GErr
 bool deliver(const struct ended_job *job, const char *store_dir, bool *has_part, GError **error)
 {
 	struct delivery delivery = {job, deliver_destination(job, store_dir)};
-	/* An epilog and a flush may meet. Users cannot open the directory, so cannot hold this. */
+	/* An epilog and a flush may run at once. Users cannot open the directory, so they cannot
+	 * hold this lock. */
 	auto_close int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
 	*has_part = false;

@@ -119,6 +119,7 @@ GArray *ended_job_list(const char *spool_dir, GError **error)
 	return g_steal_pointer(&jobs);
 }
 
+/* Each profiled step holds a shared lock on the job's directory. */
 static bool is_idle(const char *spool_dir, uint32_t id)
 {
 	g_autofree char *path = g_strdup_printf("%s/" SPOOL_JOB_FORMAT, spool_dir, id);

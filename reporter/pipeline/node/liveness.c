@@ -68,7 +68,7 @@ static bool write_into(const char *path, const void *bytes, size_t size_bytes, o
 	return fd < 0 || pwrite(fd, bytes, size_bytes, at) == (ssize_t)size_bytes;
 }
 
-/* Writes FIELD_BYTES of HEADER from "seen" on. */
+/* Writes FIELD_BYTES of HEADER to the file, from the member "seen" on. */
 static bool write_from_seen(const char *path, const struct rank_header *header, size_t field_bytes)
 {
 	off_t at = offsetof(struct rank_header, seen);
@@ -76,8 +76,8 @@ static bool write_from_seen(const char *path, const struct rank_header *header, 
 	return write_into(path, (const char *)header + at, field_bytes, at);
 }
 
-/* The two are exchanged, because a plain rename would bring back a file that has just been packed.
- */
+/* The file and its copy are exchanged, because a plain rename would bring back a file that has just
+ * been packed. */
 static void replace_with_trimmed_copy(int fd, const char *path, size_t used_bytes)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
@@ -108,6 +108,7 @@ enum liveness liveness_update_rank(const char *path, struct rank_head *head)
 					   : LIVENESS_UNKNOWN;
 	if (flock(fd, LOCK_SH | LOCK_NB) < 0)
 		return errno == EWOULDBLOCK ? LIVENESS_ALIVE : LIVENESS_UNKNOWN;
+	/* The rank may have written its checksum between our first read and its end. */
 	if (!read_head(fd, head))
 		return LIVENESS_UNKNOWN;
 	if (!header->checksum && !(header->flags & RANK_HAS_ENDED)) {
@@ -124,7 +125,7 @@ enum liveness liveness_update_rank(const char *path, struct rank_head *head)
 struct init_marker {
 	bool has_duration;
 	bool is_alive;
-	int64_t duration_us; /* its stamp, or else its age */
+	int64_t duration_us; /* the recorded time in MPI_Init, or else the file's age */
 };
 
 static bool read_init_marker(const char *path, struct init_marker *marker)

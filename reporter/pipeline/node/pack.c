@@ -14,10 +14,11 @@
 #define LIST_SUFFIX ".list"
 
 enum {
+	/* Ended ranks are packed once they have this many files, or this many bytes. */
 	MIN_FILES = 256,
 	MIN_BYTES = 4 << 20,
-	/* Beyond this much in packs, later ones do without cells, links, samples and traces,
-	 * which are most of a part. */
+	/* Once the packs have this size, later ones do without per-rank statistics, the traffic
+	 * between ranks, stack samples and traces, which make up most of a pack. */
 	MAX_DETAILED_BYTES = 16 << 20,
 	MAX_LIST_BYTES = 16 << 20,
 };
@@ -79,7 +80,7 @@ static off_t recover(const char *directory)
 	g_autoptr(GPtrArray) names = files_list(directory, PACK_PREFIX, NULL);
 	off_t packed_bytes = 0;
 
-	/* In this order, a part comes before its list. */
+	/* In sorted order, a pack comes before its list. */
 	for (unsigned i = 0; names && i < names->len; i++) {
 		if (g_str_has_suffix(names->pdata[i], PART_SUFFIX)) {
 			packed_bytes += size_of(directory, names->pdata[i]);
@@ -91,8 +92,9 @@ static off_t recover(const char *directory)
 	return packed_bytes;
 }
 
-/* The files that have been cut down are those of ended ranks. One with annexes never is, and counts
- * from the start. */
+/* A file whose size is no multiple of RANK_FILE_BYTES has been trimmed, and so is that of an ended
+ * rank. A file with sections, for `sample` or `trace`, is never trimmed, and counts from the
+ * start. */
 static bool is_worth_packing(const char *directory, const GPtrArray *names)
 {
 	unsigned count = 0;
@@ -109,7 +111,8 @@ static bool is_worth_packing(const char *directory, const GPtrArray *names)
 	return count >= MIN_FILES || bytes >= MIN_BYTES;
 }
 
-/* A run goes whole, or the k-th files of its ranks would no longer meet. */
+/* A run is packed whole or not at all. Among runs with the same id, the k-th file of each rank
+ * belongs to the k-th run, and packing only some would upset that count. */
 static GPtrArray *list_ended_runs(const char *directory)
 {
 	GPtrArray *names = files_list(directory, RANK_FILE_PREFIX, NULL);

@@ -36,7 +36,7 @@ char *process_freezer_path(const struct rank_head *head)
 	int count = cgroup_read((pid_t)head->process.pid, cgroups);
 	char path[PATH_MAX];
 
-	/* A host may have both versions, and Slurm then uses the first. */
+	/* A host may have both cgroup v1 and v2, and Slurm then uses v1. */
 	for (int i = 0; i < count; i++)
 		if (names_match(cgroups[i].controllers, "freezer") &&
 		    cgroup_file(&cgroups[i], "freezer.state", path, sizeof(path)))

@@ -1,18 +1,23 @@
-/* A rank's process, as /proc shows it. */
+/* Looks up the process of a rank in /proc, to tell whether it is alive, stopped or frozen. The rank
+ * file says which process that is. */
 #pragma once
 
 #include "common/rank_file.h"
 
-/* The start of a rank file. */
+/* Holds the first bytes of a rank file, which identify the rank and its process. */
 struct rank_head {
 	struct rank_header header;
-	struct rank_process process; /* if the header has RANK_HAS_PROCESS */
+	struct rank_process process; /* valid only if the header has RANK_HAS_PROCESS */
 };
 
-/* The letter of its state, such as 'R' or 'T'. 0 if it has ended, or is not one that we can see. */
+/* Returns the state of the rank's process as /proc/PID/stat has it, such as 'R' or 'T'. Returns 0
+ * if the process has ended, or if we cannot see it, as in another PID namespace. */
 char process_state(const struct rank_head *head);
 
-/* The file that tells whether its cgroup is frozen, or NULL. The caller frees it. */
+/* Returns the path of the file that tells whether the cgroup of the rank's process is frozen, or
+ * NULL if there is none. The caller frees it. */
 char *process_freezer_path(const struct rank_head *head);
 
+/* Returns whether the file at FREEZER_PATH, from process_freezer_path(), says that its cgroup is
+ * frozen. Returns false for NULL. */
 bool process_freezer_is_frozen(const char *freezer_path);

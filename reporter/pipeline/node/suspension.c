@@ -13,7 +13,8 @@ enum {
 	MIN_PERIOD_MS = 64,
 	MAX_PERIOD_MS = 1024,
 	PERIODS_PER_AGE = 200,
-	/* For a rank's file to get its header, which it does at the end of MPI_Init. */
+	/* This is how long we wait for a new rank file to get its header, which it does at the end
+	 * of MPI_Init. */
 	HEADER_TIMEOUT_MS = 10000,
 };
 
@@ -22,14 +23,15 @@ struct watched_rank {
 	struct rank_head head;
 	char *freezer_path;
 	bool knows_freezer;
-	/* Kept open from the first suspension on, since a close would pass for the rank's end. */
+	/* The file stays open from the first suspension on, since the watcher would take a close
+	 * for the rank's end. */
 	int fd;
 	bool is_suspended;
 };
 
 struct suspension_watch {
 	const char *directory;
-	GHashTable *ranks; /* from the names of their files, for those that live */
+	GHashTable *ranks; /* the living ranks: from file name to struct watched_rank */
 	bool must_list;
 	int64_t change_ms;
 	uint64_t newest_start_ns;
@@ -109,7 +111,7 @@ static bool is_halted(struct watched_rank *rank, char state)
 	return process_freezer_is_frozen(rank->freezer_path);
 }
 
-/* While the job runs, the first rank settles it. */
+/* This is cheap while the job runs, since it returns at the first rank that is not halted. */
 static bool all_are_halted(GHashTable *ranks)
 {
 	GHashTableIter each;
@@ -197,8 +199,8 @@ static int period_ms(const struct suspension_watch *watch)
 	return period;
 }
 
-/* All nodes look at the same moments of the wall clock. Wake-ups that were scattered would each
- * hold up a tightly coupled job in turn. */
+/* All nodes poll at the same moments of the wall clock. Scattered wake-ups would each hold up a
+ * tightly coupled job in turn. */
 int suspension_watch_poll(struct suspension_watch *watch)
 {
 	int64_t now_ms = g_get_real_time() / 1000;

@@ -1,18 +1,21 @@
-/* Noticing that a job is suspended, and telling its ranks' files, so that this time is left out.
+/* Notices when a job is suspended, and writes those periods into its rank files, so that they are
+ * left out of the ranks' times.
  *
  * Slurm stops the tasks with a signal, or freezes their cgroup, and tells no plugin. So the watcher
- * looks from time to time. A job is suspended while all of its ranks on the node are; a single rank
- * that has been stopped holds the others up in earnest. */
+ * (watch.h) polls their state. A job counts as suspended while all its ranks on the node are. A
+ * single stopped rank does not count, since the others really do wait for it. */
 #pragma once
 
 struct suspension_watch;
 
-/* For the ranks of DIRECTORY, which must outlast it. */
+/* Starts to watch the ranks whose files are in DIRECTORY. The watch keeps that pointer, and is
+ * never freed. */
 struct suspension_watch *suspension_watch_new(const char *directory);
 
-/* Call when a rank file may have been created or closed. */
+/* Makes the next poll list the directory again. Call it when a rank file may have been created or
+ * closed. */
 void suspension_watch_note_change(struct suspension_watch *watch);
 
-/* Looks at the ranks, if that is due. Returns the milliseconds until the next look, or -1 if there
- * is no rank to look at. */
+/* Polls the ranks if that is due, and records a suspension in their files. Returns the milliseconds
+ * until it should be called again, or -1 if there is no rank to poll. */
 int suspension_watch_poll(struct suspension_watch *watch);

@@ -20,8 +20,8 @@ enum {
 	SPOOL_LOCK_RETRIES = 1000,
 	HOST_LOCK_RETRIES = 10,
 	LOCK_RETRY_US = 1000,
-	POLL_MS = 1000,		 /* where there is no inotify to be had */
-	HEARTBEATS_PER_AGE = 50, /* signs of life grow rarer, but stay within 2% of the time */
+	POLL_MS = 1000,		 /* the period without inotify, and the minimum for heartbeats */
+	HEARTBEATS_PER_AGE = 50, /* heartbeats grow rarer, but stay within 2% of the time */
 };
 
 static int listen_to(const char *directory)
@@ -35,7 +35,8 @@ static int listen_to(const char *directory)
 	return fd;
 }
 
-/* RETRIES is how many are left for the whole batch of events, as a sign of life is a close too. */
+/* RETRIES is shared by the whole batch of events, because our own heartbeat closes a living rank's
+ * file too, and would use up the retries of each. */
 static bool update_closed_file(const char *directory, const char *name, int *retries)
 {
 	enum liveness liveness = liveness_update(directory, name, false);
@@ -74,7 +75,7 @@ enum wakeup {
 	WAKEUP_GIVE_UP,
 };
 
-/* Sleeps until the directory changes, or for TIMEOUT_MS unless that is -1, and stamps the files of
+/* Sleeps until the directory changes, or for TIMEOUT_MS unless that is -1, and updates the files of
  * the ranks that have ended. */
 static enum wakeup await_change(const char *directory, int events_fd, int timeout_ms, int retries)
 {
@@ -108,7 +109,8 @@ _Noreturn static void await_shutdown(const char *directory, int control_fd)
 	_exit(write(control_fd, ".", 1) != 1);
 }
 
-/* A user may have few inotify instances, and the job may need some. */
+/* Only the watcher that holds the lock uses inotify, since a user may have few instances, and the
+ * job may need some. */
 static void *watch_when_locked(void *directory)
 {
 	g_autofree char *lock_path = g_build_filename(directory, SPOOL_WATCHER_NAME, NULL);
@@ -134,13 +136,13 @@ static void *watch_when_locked(void *directory)
 
 void watch_spool(const char *directory, int control_fd)
 {
-	/* Under a limit on processes, the last sweep is all that there is. */
+	/* If a limit on processes denies us the thread, only the last sweep updates the files. */
 	g_thread_try_new("watcher", watch_when_locked, (void *)directory, NULL);
 	await_shutdown(directory, control_fd);
 }
 
-/* A rank that starts while we hold the lock starts no watcher, so we look again after letting go.
- */
+/* A rank that starts while we hold the lock starts no watcher, so we look for ranks again after
+ * releasing it. */
 static bool is_still_needed(const char *directory, int lock_fd)
 {
 	flock(lock_fd, LOCK_UN);
