@@ -45,7 +45,8 @@ bool check_srun(const struct placement *placement, const char *const words[], ch
 		*next++ = "--account";
 		*next = placement->account;
 	}
-	srun.arguments = arguments = subprocess_join(options, words);
+	arguments = subprocess_join(options, words);
+	srun.arguments = arguments;
 	if (!subprocess_run(&srun, output, messages, &status, &error)) {
 		*output = g_strdup("");
 		*messages = g_strdup(error->message);
