@@ -1,12 +1,16 @@
 /* mpi-profile epilog CLUSTER NODE JOB LEADER [PLUGSTACK-WORD...]
  *
- * Started by the plugin, which waits a few seconds for our standard error to close. */
+ * The plugin starts this on each node when a job ends. It delivers the node's part to the store,
+ * while the plugin waits a few seconds for our standard error to close. It then goes on in the
+ * background, and tries to merge the job. LEADER is the id of a heterogeneous job's first
+ * component. */
 #include <signal.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/pipeline/job/merge_job.h"
 #include "reporter/pipeline/node/deliver.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
@@ -20,18 +24,16 @@ enum {
 
 enum {
 	GATHER_S = 2,
-	/* Long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
+	/* This is long enough to sit out a restart of slurmdbd. After that, `flush` takes over. */
 	TIMEOUT_S = 120,
 };
 
 static bool parse_job(char **arguments, struct ended_job *job, GError **error)
 {
-	if (g_strv_length(arguments) < WORDS)
-		return fail(error, SETUP_NOT_FOR_PEOPLE);
 	job->cluster = g_intern_string(arguments[CLUSTER]);
 	job->node = g_intern_string(arguments[NODE]);
-	return setup_parse_id(arguments[JOB], &job->id, error) &&
-	       setup_parse_id(arguments[LEADER], &job->leader_id, error);
+	return command_line_parse_id(arguments[JOB], &job->id, error) &&
+	       command_line_parse_id(arguments[LEADER], &job->leader_id, error);
 }
 
 static void load_config(struct config *config, char **words)
@@ -47,7 +49,6 @@ static void load_config(struct config *config, char **words)
 
 int command_epilog(char **arguments, GError **error)
 {
-	g_autoptr(GError) unclaimed = NULL;
 	struct ended_job job = {0};
 	struct config config;
 	struct merge_totals totals = {0};
@@ -59,9 +60,9 @@ int command_epilog(char **arguments, GError **error)
 	if (!parse_job(arguments, &job, error))
 		return STATUS_ERROR;
 	load_config(&config, arguments + WORDS);
-	if (!ended_job_claim(config.spool_dir, &job, &unclaimed)) {
-		if (unclaimed->code != REPORTER_ERROR_NO_PROFILE)
-			g_propagate_error(error, g_steal_pointer(&unclaimed));
+	if (!ended_job_mark(config.spool_dir, &job, error)) {
+		if (error_is(*error, REPORTER_ERROR_NO_PROFILE))
+			g_clear_error(error);
 		return STATUS_NO_PROFILE;
 	}
 	if (!deliver(&job, config.store_dir, &has_part, error))
@@ -69,7 +70,7 @@ int command_epilog(char **arguments, GError **error)
 	log_detach();
 	if (!has_part)
 		return STATUS_SUCCESS;
-	child_yield_time(); /* the node may have its next job from now on */
+	child_lower_priority(); /* the node may have its next job from now on */
 	merge = (struct job_merge){
 		.job = deliver_destination(&job, config.store_dir),
 		.user = job.user,

@@ -1,11 +1,16 @@
+/* `mpi-profile flush`: does what the epilogs could not, as after an outage. It delivers the ended
+ * jobs in this node's spool to the store, and merges the jobs that are still queued there. Each
+ * user's jobs are handled by a worker process of their own. */
 #include <stdio.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/pipeline/job/backlog.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/deliver.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 #include "reporter/util/sorting.h"
@@ -24,8 +29,8 @@ enum {
 struct flush {
 	struct config config;
 	const char *cluster; /* NULL if slurmctld does not answer */
-	bool only_spool;
-	bool rewrites;
+	gboolean only_spool;
+	gboolean rewrites;
 	GArray *ended_jobs;  /* of struct ended_job: those in this node's spool */
 	GArray *store_users; /* of uint32_t; NULL if the store is not to be searched */
 	struct merge_totals totals;
@@ -44,7 +49,7 @@ static bool leaves_summaries(const struct flush *flush)
 }
 
 /* A node that was cut off, or whose slurmd was dead, has run no epilog. */
-static void claim_forgotten_jobs(struct flush *flush)
+static void mark_forgotten_jobs(struct flush *flush)
 {
 	g_autoptr(GArray) ids = ended_job_list_idle(flush->config.spool_dir);
 
@@ -59,7 +64,7 @@ static void claim_forgotten_jobs(struct flush *flush)
 					.leader_id = status.raw_id ? status.raw_id : id};
 
 		if (status.phase != JOB_ACTIVE && status.phase != JOB_IN_EPILOG)
-			ended_job_claim(flush->config.spool_dir, &job, NULL);
+			ended_job_mark(flush->config.spool_dir, &job, NULL);
 	}
 }
 
@@ -170,36 +175,37 @@ static void flush_users(struct flush *flush)
 
 static bool flush_all(struct flush *flush, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	g_autoptr(GArray) jobs = NULL;
 	g_autoptr(GArray) uids = NULL;
 
-	claim_forgotten_jobs(flush);
+	mark_forgotten_jobs(flush);
 	jobs = ended_job_list(flush->config.spool_dir, error);
 	if (!jobs || (flush->only_spool && jobs->len == 0))
 		return jobs != NULL;
 	if (!store_scan_check(flush->config.store_dir, error))
 		return false;
-	/* This comes before any delivery: the store may hold a directory that is in the way of one.
-	 */
+	/* This comes before any delivery, since it moves aside the directories that would be in a
+	 * delivery's way. */
 	if (!flush->only_spool)
-		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &trouble);
-	if (trouble)
-		note_failure(flush, trouble);
+		uids = store_scan_users(flush->config.store_dir, flush->cluster, true, &failure);
+	if (failure)
+		note_failure(flush, failure);
 	flush->ended_jobs = jobs;
 	flush->store_users = uids;
 	flush_users(flush);
 	return true;
 }
 
-/* Every node's timer comes here, and nearly always finds nothing. So this must not ask Slurm. */
+/* Every node's systemd timer comes here, and nearly always finds nothing. So this must not ask
+ * Slurm. */
 static bool spool_needs_nothing(void)
 {
 	g_autoptr(GArray) ended = NULL;
 	g_autoptr(GArray) idle = NULL;
 	struct config config;
 
-	if (!setup_local_config(&config, NULL))
+	if (!settings_load_offline(&config, NULL))
 		return false;
 	ended = ended_job_list(config.spool_dir, NULL);
 	idle = ended_job_list_idle(config.spool_dir);
@@ -208,13 +214,12 @@ static bool spool_needs_nothing(void)
 
 int command_flush(char **arguments, GError **error)
 {
-	gboolean only_spool = false;
-	gboolean rewrites = false;
+	struct flush flush = {0};
 	const GOptionEntry options[] = {
-		{"spool", 0, 0, G_OPTION_ARG_NONE, &only_spool,
-		 "See only to the jobs in this node's spool", NULL},
-		{"rewrite", 0, 0, G_OPTION_ARG_NONE, &rewrites,
-		 "Restore the summary of every job in the store", NULL},
+		OPTION_FLAG("spool", 0, &flush.only_spool,
+			    "See only to the jobs in this node's spool"),
+		OPTION_FLAG("rewrite", 0, &flush.rewrites,
+			    "Restore the summary of every job in the store"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -223,17 +228,16 @@ int command_flush(char **arguments, GError **error)
 			"summaries that are missing. Run it as slurmd's user.",
 		.options = options,
 	};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
-	struct flush flush = {.only_spool = only_spool, .rewrites = rewrites};
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 
-	if (!operands || (only_spool && rewrites &&
+	if (!operands || (flush.only_spool && flush.rewrites &&
 			  !fail(error, "--rewrite is for the store, which --spool leaves out")))
 		return STATUS_ERROR;
-	if (only_spool && spool_needs_nothing())
+	if (flush.only_spool && spool_needs_nothing())
 		return STATUS_SUCCESS;
-	if (!setup_site(&flush.config, &flush.cluster, error))
+	if (!settings_load(&flush.config, &flush.cluster, error))
 		return STATUS_ERROR;
 	setlinebuf(stdout);
-	child_yield_time();
+	child_lower_priority();
 	return flush_all(&flush, error) && !flush.has_failed ? STATUS_SUCCESS : STATUS_ERROR;
 }

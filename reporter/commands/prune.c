@@ -1,10 +1,11 @@
+/* `mpi-profile prune`: removes old jobs from the store. */
 #include <pwd.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
-#include "reporter/pipeline/job/expire.h"
+#include "reporter/commands/settings.h"
+#include "reporter/pipeline/job/prune_jobs.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
@@ -13,7 +14,7 @@
 struct pruning {
 	struct config config;
 	const char *cluster;
-	bool is_dry_run;
+	gboolean is_dry_run;
 	uint64_t job_count;
 	uint64_t size_bytes;
 	bool has_failed;
@@ -24,7 +25,7 @@ static void prune_user(struct pruning *pruning, uid_t uid)
 	struct stored_job job = {pruning->config.store_dir, pruning->cluster, uid, 0};
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GArray) jobs =
-		expire_jobs(&job, pruning->config.prune_after_s, !pruning->is_dry_run, &error);
+		prune_jobs(&job, pruning->config.prune_after_s, !pruning->is_dry_run, &error);
 	const struct passwd *entry = getpwuid(uid);
 	g_autofree char *user =
 		entry ? format_printable(entry->pw_name) : g_strdup_printf("%u", uid);
@@ -79,12 +80,12 @@ static bool choose_age(struct config *config, const char *age, GError **error)
 int command_prune(char **arguments, GError **error)
 {
 	g_autofree char *age = NULL;
-	gboolean is_dry_run = false;
+	struct pruning pruning = {0};
 	const GOptionEntry options[] = {
-		{"older-than", 0, 0, G_OPTION_ARG_FILENAME, &age,
-		 "Keep profiles for AGE, such as 90days, and not for PruneAfter", "AGE"},
-		{"dry-run", 'n', 0, G_OPTION_ARG_NONE, &is_dry_run,
-		 "List the jobs, and remove nothing", NULL},
+		OPTION_TEXT("older-than", 0, &age,
+			    "Keep profiles for AGE, such as 90days, and not for PruneAfter", "AGE"),
+		OPTION_FLAG("dry-run", 'n', &pruning.is_dry_run,
+			    "List the jobs, and remove nothing"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -92,10 +93,9 @@ int command_prune(char **arguments, GError **error)
 			"Remove old profiles from the store. Their summaries stay in accounting.",
 		.options = options,
 	};
-	g_auto(GStrv) operands = setup_parse(arguments, &syntax, error);
-	struct pruning pruning = {.is_dry_run = is_dry_run};
+	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 
-	if (!operands || !setup_site(&pruning.config, &pruning.cluster, error) ||
+	if (!operands || !settings_load(&pruning.config, &pruning.cluster, error) ||
 	    !choose_age(&pruning.config, age, error) || !prune_store(&pruning, error))
 		return STATUS_ERROR;
 	return pruning.has_failed ? STATUS_ERROR : STATUS_SUCCESS;

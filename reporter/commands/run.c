@@ -1,17 +1,20 @@
+/* `mpi-profile run`: profiles a command without the plugin. It sets up the environment and the
+ * directory for rank files itself, runs the command, and prints the report. */
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/launch.h"
 #include "common/watcher.h"
+#include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/commands/run_environment.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/commands/supervise.h"
 #include "reporter/pipeline/job/merge_parts.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/render/text/report.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
@@ -25,13 +28,13 @@ struct launch {
 	const char *output;
 	bool everything;
 	struct config config;
-	const char *parent; /* of the directory, if the user has named one */
+	const char *parent; /* where the directory is to be made; NULL unless --dir was given */
 	char *directory;
-	bool is_shared; /* with other hosts */
+	bool is_shared; /* other hosts share the directory */
 	char *reporter;
 };
 
-/* Better to refuse now than to lose the profile of a long run. */
+/* It is better to refuse now than to lose the profile of a long run. */
 static bool check_output(const char *path, GError **error)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
@@ -50,15 +53,15 @@ static bool check_parent(const char *path, GError **error)
 
 static bool make_directory(struct launch *launch, char **command, GError **error)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 
 	if (launch->parent || run_directory_must_be_shared(command))
 		launch->directory =
-			run_directory_make(launch->parent ? launch->parent : ".", &trouble);
+			run_directory_make(launch->parent ? launch->parent : ".", &failure);
 	launch->is_shared = launch->directory != NULL;
-	if (trouble)
+	if (failure)
 		log_note("profiling only the ranks on this host: %s; --dir names another place",
-			 trouble->message);
+			 failure->message);
 	if (!launch->is_shared)
 		launch->directory = run_directory_make(LOCAL_PARENT, error);
 	return launch->directory != NULL;
@@ -66,12 +69,12 @@ static bool make_directory(struct launch *launch, char **command, GError **error
 
 static bool prepare(struct launch *launch, char **command, GError **error)
 {
-	g_autoptr(GError) unread = NULL;
+	g_autoptr(GError) failure = NULL;
 	struct message fault;
 
-	/* All that we need of the config is the library's place, which has a default. */
-	if (!setup_config(&launch->config, &unread))
-		log_note("ignoring a fault in the config: %s", unread->message);
+	/* All that we need of the config is the library's path, which has a default. */
+	if (!settings_load_file(&launch->config, NULL, &failure))
+		log_note("ignoring a fault in the config: %s", failure->message);
 	if (launch_library_check(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);
 	launch->reporter = g_file_read_link("/proc/self/exe", error);
@@ -84,7 +87,7 @@ static void print_report(const struct launch *launch, const struct profile *prof
 	bool lacks_ranks = false;
 
 	if (profile_state(profile) == PROFILE_NO_MPI) {
-		log_note("no profile: the profiler saw no MPI program start%s; " FIND_NO_MPI_HINT,
+		log_note("no profile: the profiler saw no MPI program start%s; " NO_MPI_HINT,
 			 launch->is_shared ? "" : " on this host");
 		return;
 	}
@@ -102,18 +105,20 @@ static void print_report(const struct launch *launch, const struct profile *prof
 
 static bool report(const struct launch *launch, GError **error)
 {
-	g_autoptr(profile_t) profile = reduce_directory(launch->directory, error);
+	g_autoptr(profile_t) profile = collect_directory(launch->directory, error);
 
 	if (profile)
 		profile_stop(profile);
-	/* We may be killed next, and other hosts may not have written all that they have. */
+	/* The rank files are removed before the slow work, since we may be killed next. A shared
+	 * directory stays if the profile is partial, since other hosts may not have written all
+	 * that they have. */
 	if (!launch->is_shared || (profile && profile_state(profile) != PROFILE_PARTIAL)) {
 		files_empty(launch->directory);
 		rmdir(launch->directory);
 	}
 	if (!profile)
 		return false;
-	merge_lines(profile, NULL);
+	merge_complete_alone(profile, NULL);
 	print_report(launch, profile);
 	/* Even an empty profile is written, so that the file of an earlier run cannot pass for it.
 	 */
@@ -145,20 +150,20 @@ static int run_profiled(const struct launch *launch, char **command)
 	return wait_status;
 }
 
-/* From here on, no trouble of ours changes what the command does or how it ends. */
+/* From here on, no failure of ours changes what the command does or how it ends. */
 static int run_command(struct launch *launch, char **command)
 {
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	int wait_status;
 
-	if (!prepare(launch, command, &trouble)) {
-		log_note("not profiling: %s", trouble->message);
-		return supervise_end_alike(supervise(command, environ));
+	if (!prepare(launch, command, &failure)) {
+		log_note("not profiling: %s", failure->message);
+		return supervise_mirror_exit(supervise(command, environ));
 	}
 	wait_status = run_profiled(launch, command);
-	if (!report(launch, &trouble))
-		log_error(trouble);
-	return supervise_end_alike(wait_status);
+	if (!report(launch, &failure))
+		log_error(failure);
+	return supervise_mirror_exit(wait_status);
 }
 
 int command_run(char **arguments, GError **error)
@@ -168,21 +173,19 @@ int command_run(char **arguments, GError **error)
 	g_autofree char *parent = NULL;
 	gboolean everything = false;
 	const GOptionEntry options[] = {
-		{"opts", 0, 0, G_OPTION_ARG_FILENAME, &list, "As --mpi-profile-opts of srun",
-		 "LIST"},
-		{"output", 0, 0, G_OPTION_ARG_FILENAME, &output,
-		 "Save the profile, for `mpi-profile show FILE`", "FILE"},
-		{"dir", 0, 0, G_OPTION_ARG_FILENAME, &parent,
-		 "Collect the ranks of all hosts in DIR, which they share", "DIR"},
-		{"all", 0, 0, G_OPTION_ARG_NONE, &everything,
-		 "List every run, function and call site", NULL},
+		OPTION_TEXT("opts", 0, &list, "As --mpi-profile-opts of srun", "LIST"),
+		OPTION_TEXT("output", 0, &output, "Save the profile, for `mpi-profile show FILE`",
+			    "FILE"),
+		OPTION_TEXT("dir", 0, &parent,
+			    "Collect the ranks of all hosts in DIR, which they share", "DIR"),
+		OPTION_FLAG("all", 0, &everything, "List every run, function and call site"),
 		{0},
 	};
 	const struct command_syntax syntax = {
 		"-- COMMAND...",
 		"Profile the MPI ranks that COMMAND starts, and report on standard error.", options,
 		1, UINT_MAX};
-	g_auto(GStrv) command = setup_parse(arguments, &syntax, error);
+	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct launch launch = {.output = output, .everything = everything, .parent = parent};
 	struct message fault;
 	int status;

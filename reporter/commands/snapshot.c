@@ -1,30 +1,24 @@
 /* mpi-profile snapshot DIRECTORY TASK
  *
- * The task of a live view on one node. */
+ * `top` and `show` run this on each node of a running job, to read its rank files. */
 #include "reporter/pipeline/node/snapshot.h"
 
 #include <signal.h>
 #include <unistd.h>
 
 #include "reporter/commands/commands.h"
-#include "reporter/commands/setup.h"
 #include "reporter/util/child.h"
-#include "reporter/util/error.h"
 
 /* The job is ending, and must not have to wait for us. */
-static void leave(int number)
+static void exit_at_once(int number)
 {
 	_exit(STATUS_SUCCESS);
 }
 
 int command_snapshot(char **arguments, GError **error)
 {
-	if (g_strv_length(arguments) != 3) {
-		fail(error, SETUP_NOT_FOR_PEOPLE);
-		return STATUS_ERROR;
-	}
-	signal(SIGTERM, leave);
-	child_yield_memory(CHILD_MEMORY_BYTES);
+	signal(SIGTERM, exit_at_once);
+	child_limit_memory(CHILD_MEMORY_BYTES);
 	snapshot_serve(arguments[1], arguments[2], stdin, stdout);
 	return STATUS_SUCCESS;
 }

@@ -12,12 +12,13 @@
 #include "reporter/slurm/client.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
+#include "reporter/util/sorting.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 typedef struct xlist list_t;
 #endif
 
-/* What Slurm's commands read times with. libslurm exports it, but no header declares it. */
+/* Slurm's commands parse times with this. libslurm exports it, but no header declares it. */
 extern time_t slurm_parse_time(const char *text, int is_past);
 
 enum {
@@ -25,14 +26,14 @@ enum {
 	RETRY_PAUSE_US = 300000,
 };
 
-struct exchange {
+struct update {
 	const struct stored_job *job;
 	enum config_field field;
 	const struct job_record *record;
 	const char *line;
 };
 
-/* An exchange has several messages. */
+/* An exchange with slurmdbd consists of several messages. */
 static int timeout_s(void)
 {
 	return 2 * client_timeout_s();
@@ -59,7 +60,8 @@ static slurmdb_job_cond_t select_job(const char *cluster, uint32_t job_id, uint3
 		.cluster_list = list_of(cluster),
 		.step_list = list_of(&step),
 		.db_flags = SLURMDB_JOB_FLAG_NOTSET,
-		/* Every attempt, at any time, with its true times, and not a leader's followers. */
+		/* Select every attempt, at any time and with its true times, but neither steps nor
+		 * the other components of a heterogeneous job. */
 		.flags = JOBCOND_FLAG_DUP | JOBCOND_FLAG_NO_DEFAULT_USAGE | JOBCOND_FLAG_NO_TRUNC |
 			 JOBCOND_FLAG_NO_WHOLE_HETJOB | JOBCOND_FLAG_NO_STEP,
 	};
@@ -100,13 +102,11 @@ static struct job_record record_of(const slurmdb_job_rec_t *job)
 
 static int by_submission(void *a, void *b)
 {
-	time_t first = (*(slurmdb_job_rec_t **)a)->submit;
-	time_t second = (*(slurmdb_job_rec_t **)b)->submit;
-
-	return (first > second) - (first < second);
+	return ORDER((*(slurmdb_job_rec_t **)a)->submit, (*(slurmdb_job_rec_t **)b)->submit);
 }
 
-/* The rows of JOB alone, oldest first: an array's own id brings all its tasks. */
+/* Returns the rows of JOB alone, oldest first. They need filtering, since the id of an array
+ * selects all its tasks. */
 static GPtrArray *fetch_rows(void *connection, const struct stored_job *job, GError **error)
 {
 	slurmdb_job_cond_t condition = select_job(job->cluster, job->id, NO_VAL);
@@ -156,51 +156,51 @@ GArray *accounting_read(const struct stored_job *job, GError **error)
 				    sizeof(struct job_record), error);
 }
 
-/* Slurm has no conditional write, so the field is looked at as late as can be. */
-static enum accounting_outcome examine(void *connection, const struct exchange *exchange,
-				       GError **error)
+/* Returns ACCOUNTING_WRITTEN if the field should be written. Slurm has no conditional write, so
+ * this check comes as late as it can. */
+static enum accounting_outcome check_field(void *connection, const struct update *update,
+					   GError **error)
 {
-	g_autoptr(GPtrArray) rows = fetch_rows(connection, exchange->job, error);
+	g_autoptr(GPtrArray) rows = fetch_rows(connection, update->job, error);
 
 	for (unsigned i = 0; rows && i < rows->len; i++) {
 		const slurmdb_job_rec_t *row = rows->pdata[i];
-		const char *comment = exchange->field == CONFIG_FIELD_ADMIN_COMMENT
+		const char *comment = update->field == CONFIG_FIELD_ADMIN_COMMENT
 					      ? row->admin_comment
 					      : row->system_comment;
 
-		if (row->end != exchange->record->end_unix_s ||
-		    row->state != exchange->record->state)
+		if (row->end != update->record->end_unix_s || row->state != update->record->state)
 			continue;
 		if (comment && comment[0] && !summary_is_valid(comment))
 			return ACCOUNTING_IS_FOREIGN;
-		return g_strcmp0(comment, exchange->line) == 0 ? ACCOUNTING_IS_SAME
-							       : ACCOUNTING_WRITTEN;
+		return g_strcmp0(comment, update->line) == 0 ? ACCOUNTING_IS_SAME
+							     : ACCOUNTING_WRITTEN;
 	}
 	if (rows)
 		fail(error, "the job's accounting record has changed");
 	return ACCOUNTING_FAILED;
 }
 
-static bool modify(void *connection, const struct exchange *exchange, GError **error)
+static bool modify(void *connection, const struct update *update, GError **error)
 {
-	const struct job_record *record = exchange->record;
-	const char *cluster = exchange->job->cluster;
+	const struct job_record *record = update->record;
+	const char *cluster = update->job->cluster;
 	g_autofree char *state = g_strdup_printf("%u", record->state);
 	/* By its raw id, the last task of an array would select all the others too. */
 	slurmdb_job_cond_t condition =
 		record->array_job_id && record->array_task_id != NO_VAL
 			? select_job(cluster, record->array_job_id, record->array_task_id)
-			: select_job(cluster, exchange->job->id, NO_VAL);
+			: select_job(cluster, update->job->id, NO_VAL);
 	slurmdb_job_rec_t change = {.derived_ec = NO_VAL};
 	list_t *changed;
 
 	/* Only together with a state do the two times select by the job's end. */
 	condition.state_list = list_of(state);
 	condition.usage_start = condition.usage_end = record->end_unix_s;
-	if (exchange->field == CONFIG_FIELD_ADMIN_COMMENT)
-		change.admin_comment = (char *)exchange->line;
+	if (update->field == CONFIG_FIELD_ADMIN_COMMENT)
+		change.admin_comment = (char *)update->line;
 	else
-		change.system_comment = (char *)exchange->line;
+		change.system_comment = (char *)update->line;
 
 	changed = slurmdb_job_modify(connection, &condition, &change);
 	return (changed && slurm_list_count(changed) > 0 &&
@@ -208,21 +208,21 @@ static bool modify(void *connection, const struct exchange *exchange, GError **e
 	       fail_in_slurm(error, "write to the job's accounting record");
 }
 
-static bool write_in_child(const void *exchange, GString *reply, GError **error)
+static bool write_in_child(const void *update, GString *reply, GError **error)
 {
 	void *connection = connect_to_accounting();
-	enum accounting_outcome outcome = examine(connection, exchange, error);
+	enum accounting_outcome outcome = check_field(connection, update, error);
 
-	/* Of two finishers that write at once, the database may refuse one. */
+	/* If two processes write at once, the database may refuse one. */
 	for (int attempt = 1; outcome == ACCOUNTING_WRITTEN &&
-			      !modify(connection, exchange, attempt < MAX_WRITES ? NULL : error);
+			      !modify(connection, update, attempt < MAX_WRITES ? NULL : error);
 	     attempt++) {
 		if (attempt == MAX_WRITES)
 			return false;
 		slurmdb_connection_close(&connection);
 		g_usleep(RETRY_PAUSE_US);
 		connection = slurmdb_connection_get(NULL);
-		outcome = examine(connection, exchange, error);
+		outcome = check_field(connection, update, error);
 	}
 	if (outcome == ACCOUNTING_FAILED)
 		return false;
@@ -235,8 +235,8 @@ enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const struct job_record *record, enum config_field field,
 					 const char *line, GError **error)
 {
-	struct exchange exchange = {job, field, record, line};
-	g_autoptr(GString) reply = child_call(NULL, timeout_s(), write_in_child, &exchange, error);
+	struct update update = {job, field, record, line};
+	g_autoptr(GString) reply = child_call(NULL, timeout_s(), write_in_child, &update, error);
 
 	return reply ? (enum accounting_outcome)reply->str[0] : ACCOUNTING_FAILED;
 }

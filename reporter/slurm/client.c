@@ -4,15 +4,18 @@
 #include <unistd.h>
 
 #include "reporter/slurm/installation.h"
+#include "reporter/util/subprocess.h"
 
 enum {
-	USUAL_MESSAGE_TIMEOUT_S = 10,
+	DEFAULT_MESSAGE_TIMEOUT_S = 10,
 	MARGIN_S = 5,
-	/* For the question that tells the timeout. Slurm warns of any above 100. */
+	/* This is for `scontrol show config`, which tells us the MessageTimeout. Slurm warns of any
+	 * above 100. */
 	FIRST_TIMEOUT_S = 120,
 };
 
 enum {
+	/* These are the fields that we ask squeue and sacct for. */
 	FIELD_RAW_ID,
 	FIELD_ID,
 	FIELD_UID,
@@ -30,16 +33,8 @@ int client_timeout_s(void)
 
 	if (setting)
 		message_timeout_s = (int)MIN(g_ascii_strtoull(setting, NULL, 10), UINT16_MAX);
-	message_timeout_s = MAX(message_timeout_s, USUAL_MESSAGE_TIMEOUT_S);
+	message_timeout_s = MAX(message_timeout_s, DEFAULT_MESSAGE_TIMEOUT_S);
 	return message_timeout_s + MARGIN_S;
-}
-
-/* Root may have become a job's user, who can then trace the command, and must not find root's
- * terminal there. */
-static void set_up_command(void *timeout_s)
-{
-	setsid();
-	alarm(GPOINTER_TO_UINT(timeout_s));
 }
 
 static char **environment_without(const char *pattern)
@@ -67,13 +62,13 @@ char **client_environment_for_srun(void)
 static char **ask_within(int timeout_s, const char *const command[])
 {
 	g_auto(GStrv) environment = client_environment();
-	g_auto(GStrv) words = g_strdupv((char **)command);
+	/* Root may have become a job's user, who can then trace the command. A session of its own
+	 * keeps root's terminal out of that user's reach. */
+	struct subprocess subprocess = {installation_command(command[0]), command + 1, environment,
+					.timeout_s = (unsigned)timeout_s, .has_own_session = true};
 	g_autofree char *output = NULL;
 
-	g_free(words[0]);
-	words[0] = g_strdup(installation_command(command[0]));
-	g_spawn_sync(NULL, words, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-		     set_up_command, GINT_TO_POINTER(timeout_s), &output, NULL, NULL, NULL);
+	subprocess_run(&subprocess, &output, NULL, NULL, NULL);
 	return g_strsplit(output ? output : "", "\n", -1);
 }
 
@@ -101,7 +96,8 @@ static bool setting_has(char **lines, const char *key, const char *word)
 	return value && strstr(value, word);
 }
 
-/* The first number in a value such as "65534" or "60 sec"; after MARK, as in "root(0)". */
+/* Returns the number that follows MARK in the value of KEY: "" suits "60 sec", and "(" suits
+ * "root(0)". */
 static uint32_t setting_number(char **lines, const char *key, const char *mark)
 {
 	const char *value = setting(lines, key);
@@ -124,7 +120,8 @@ struct cluster client_cluster(void)
 		slurm_conf = g_getenv("SLURM_CONF");
 	else if (access(slurm_conf, F_OK) < 0)
 		slurm_conf = "/run/slurm/conf/slurm.conf";
-	/* The second name of each pair is that of newer versions. */
+	/* Where two settings are read for one member, the second is the name in newer versions of
+	 * Slurm. */
 	return (struct cluster){
 		.name = setting(lines, "ClusterName"),
 		.plugstack_path =

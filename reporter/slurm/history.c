@@ -11,20 +11,20 @@
 /* With these, slurmdbd selects records by their end, and not all that touch the period. */
 #define ENDED_STATES "BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO"
 
-/* An attempt of a heterogeneous job. The summary is with its first component. */
-struct compound {
-	struct past_job leader; /* its id is NULL until that has come */
-	struct past_job others; /* their resources, added up */
+/* Collects one attempt of a heterogeneous job. The summary is in the record of its first component,
+ * the leader. */
+struct het_job {
+	struct past_job leader; /* its id is NULL until its record has come */
+	struct past_job others; /* the resources of the other components, added up */
 };
 
 struct reading {
 	struct history *history;
-	struct sacct_reader sacct;
-	/* These have the cluster and the job's id as their keys. */
-	GHashTable *resized;   /* to a struct past_job: its records so far, added up */
-	GHashTable *attempts;  /* to how many records of a component have come */
-	GHashTable *compounds; /* to a struct compound; the key has the attempt too */
-	GPtrArray *compounds_in_order;
+	/* The keys of these tables are the cluster and the job's id. */
+	GHashTable *resized;  /* to a struct past_job: its records so far, added up */
+	GHashTable *attempts; /* to how many records of a component have come */
+	GHashTable *het_jobs; /* to a struct het_job; the key has the attempt too */
+	GPtrArray *het_jobs_in_order;
 };
 
 /* LIST is as in "billing=8,cpu=8,gres/gpu=2,node=1". */
@@ -45,7 +45,7 @@ static void read_resources(char *list, struct past_job *job)
 	}
 }
 
-/* A site may have changed its mind about the field. */
+/* Both comments are read, since the administrator may have changed the config's Field. */
 static void read_comments(char *fields[], struct past_job *job)
 {
 	job->comment = summary_parse(fields[SACCT_SYSTEM_COMMENT], &job->summary);
@@ -83,9 +83,9 @@ static bool ends_now(const struct history *history)
 	return !history->end || g_ascii_strcasecmp(history->end, "now") == 0;
 }
 
-static void hand_on(const struct reading *reading, struct past_job *job)
+static void emit_job(const struct reading *reading, struct past_job *job)
 {
-	/* sacct would have a job that ends at midnight in both days. */
+	/* sacct would list a job that ends at midnight under both days. */
 	if (!ends_now(reading->history) &&
 	    job->end_unix_s >= (double)reading->history->period.end_unix_s)
 		return;
@@ -98,7 +98,8 @@ static char *key_of(const struct past_job *job)
 	return g_strconcat(job->cluster, " ", job->id, NULL);
 }
 
-/* A job that changes its size goes on in a new record. Returns whether JOB is the last. */
+/* A job that changes its size goes on in a new record. This adds the earlier records to JOB, and
+ * returns whether JOB is the last. */
 static bool join_resized(struct reading *reading, struct past_job *job)
 {
 	bool goes_on = strcmp(job->state, "RESIZING") == 0;
@@ -131,7 +132,7 @@ static void add_resources(struct past_job *sum, const struct past_job *part)
 	sum->has_gpus |= part->has_gpus;
 }
 
-/* Components come in any order, but the attempts of each in theirs. */
+/* Components come in any order, but the attempts of each component come in order of time. */
 static void keep_component(struct reading *reading, const struct past_job *job)
 {
 	int leader_length = (int)strcspn(job->id, "+");
@@ -139,30 +140,30 @@ static void keep_component(struct reading *reading, const struct past_job *job)
 	unsigned attempt = GPOINTER_TO_UINT(g_hash_table_lookup(reading->attempts, component));
 	g_autofree char *key =
 		g_strdup_printf("%s %.*s %u", job->cluster, leader_length, job->id, attempt);
-	struct compound *compound = g_hash_table_lookup(reading->compounds, key);
+	struct het_job *het_job = g_hash_table_lookup(reading->het_jobs, key);
 
 	g_hash_table_insert(reading->attempts, component, GUINT_TO_POINTER(attempt + 1));
-	if (!compound) {
-		compound = g_new0(struct compound, 1);
-		g_hash_table_insert(reading->compounds, g_steal_pointer(&key), compound);
-		g_ptr_array_add(reading->compounds_in_order, compound);
+	if (!het_job) {
+		het_job = g_new0(struct het_job, 1);
+		g_hash_table_insert(reading->het_jobs, g_steal_pointer(&key), het_job);
+		g_ptr_array_add(reading->het_jobs_in_order, het_job);
 	}
 	if (strcmp(job->id + leader_length, "+0") != 0) {
-		add_resources(&compound->others, job);
+		add_resources(&het_job->others, job);
 		return;
 	}
-	compound->leader = *job;
-	compound->leader.id = g_strdup(job->id);
-	compound->leader.name = g_strdup(job->name);
+	het_job->leader = *job;
+	het_job->leader.id = g_strdup(job->id);
+	het_job->leader.name = g_strdup(job->name);
 }
 
-static void compound_free(void *data)
+static void het_job_free(void *data)
 {
-	struct compound *compound = data;
+	struct het_job *het_job = data;
 
-	g_free((char *)compound->leader.id);
-	g_free((char *)compound->leader.name);
-	g_free(compound);
+	g_free((char *)het_job->leader.id);
+	g_free((char *)het_job->leader.name);
+	g_free(het_job);
 }
 
 static void take_row(char *fields[], void *data)
@@ -176,7 +177,7 @@ static void take_row(char *fields[], void *data)
 	if (strchr(job.id, '+'))
 		keep_component(data, &job);
 	else
-		hand_on(data, &job);
+		emit_job(data, &job);
 }
 
 static GPtrArray *sacct_options(const struct history *history)
@@ -214,32 +215,25 @@ bool history_read(struct history *history, GError **error)
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) attempts =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GHashTable) compounds =
+	g_autoptr(GHashTable) het_jobs =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(compound_free);
-	struct reading reading = {
-		.history = history,
-		.sacct = {take_row, history->show_progress, &reading, NULL},
-		.resized = resized,
-		.attempts = attempts,
-		.compounds = compounds,
-		.compounds_in_order = in_order,
-	};
+	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(het_job_free);
+	struct reading reading = {history, resized, attempts, het_jobs, in_order};
+	struct sacct_reader sacct = {take_row, history->show_progress, &reading, NULL};
 
 	if (!find_period(history, error))
 		return false;
 	if ((history->start && !history->period.start_unix_s) || !history->period.end_unix_s)
-		reading.sacct.advice =
-			"; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
-	if (!sacct_read((const char *const *)options->pdata, &reading.sacct, error))
+		sacct.advice = "; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
+	if (!sacct_read((const char *const *)options->pdata, &sacct, error))
 		return false;
 	for (unsigned i = 0; i < in_order->len; i++) {
-		struct compound *compound = in_order->pdata[i];
+		struct het_job *het_job = in_order->pdata[i];
 
-		add_resources(&compound->leader, &compound->others);
-		past_job_fit(&compound->leader);
-		if (compound->leader.id)
-			hand_on(&reading, &compound->leader);
+		add_resources(&het_job->leader, &het_job->others);
+		past_job_fit(&het_job->leader);
+		if (het_job->leader.id)
+			emit_job(&reading, &het_job->leader);
 	}
 	return true;
 }

@@ -4,14 +4,15 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/util/error.h"
+#include "reporter/util/files.h"
 #include "reporter/util/log.h"
+#include "reporter/util/subprocess.h"
 
 #define FORMAT                                                                                     \
 	"--format=JobID,Cluster,User,Account,Partition,JobName,State,Start,End,ElapsedRaw,"        \
@@ -24,7 +25,8 @@ enum {
 
 struct call {
 	struct sacct_reader *reader;
-	/* sacct escapes nothing, so fields end in a mark that no job's name can have foreseen. */
+	/* sacct escapes nothing, so each field ends in a random delimiter, which no job's name can
+	 * have foreseen. */
 	char delimiter[16];
 	int messages_fd;
 	GPid pid;
@@ -32,39 +34,20 @@ struct call {
 	uint64_t row_count;
 };
 
-static void set_up_sacct(void *messages_fd)
-{
-	dup2(*(int *)messages_fd, STDERR_FILENO);
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-}
-
 static bool start(struct call *call, const char *const options[], GError **error)
 {
 	g_autofree char *delimiter = g_strconcat("--delimiter=", call->delimiter, NULL);
-	const char *const fixed[] = {installation_command("sacct"), "-npXD", FORMAT, delimiter};
+	const char *const fixed[] = {"-npXD", FORMAT, delimiter, NULL};
+	g_autofree const char **arguments = subprocess_join(fixed, options);
 	g_auto(GStrv) environment = client_environment();
-	g_autoptr(GPtrArray) command = g_ptr_array_new();
+	struct subprocess sacct = {installation_command("sacct"), arguments, environment,
+				   .ends_with_us = true, .stderr_fd = call->messages_fd};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-		g_ptr_array_add(command, (char *)fixed[i]);
-	do
-		g_ptr_array_add(command, (char *)*options);
-	while (*options++);
-	return g_spawn_async_with_pipes(NULL, (char **)command->pdata, environment,
-					G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-					set_up_sacct, &call->messages_fd, &call->pid, NULL,
-					&call->output_fd, NULL, error);
+	return subprocess_start(&sacct, &call->pid, NULL, &call->output_fd, error);
 }
 
-static char *read_messages(const struct call *call)
-{
-	char text[CHUNK_BYTES];
-	ssize_t length = pread(call->messages_fd, text, sizeof(text), 0);
-
-	return g_strndup(text, (size_t)MAX(length, 0));
-}
-
-/* Returns the end of the row that TEXT starts with, or NULL if that is not all there yet. */
+/* Passes on the row that TEXT starts with, and returns its end. Returns NULL if the row is not all
+ * there yet. */
 static char *take_row(struct call *call, char *text, const char *limit)
 {
 	size_t length = strlen(call->delimiter);
@@ -113,55 +96,56 @@ static bool read_rows(struct call *call)
 	}
 }
 
-/* sacct's errors, on one line. Its other messages that bear its name are mere information. */
-static char *complaints(const struct call *call)
+/* Returns sacct's errors as one line. Its other messages that start with "sacct: " are only
+ * information. */
+static char *sacct_errors(const struct call *call)
 {
-	g_autofree char *messages = read_messages(call);
+	char bytes[CHUNK_BYTES];
+	ssize_t length = pread(call->messages_fd, bytes, sizeof(bytes), 0);
+	g_autofree char *messages = g_strndup(bytes, (size_t)MAX(length, 0));
 	g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
 	GString *text = g_string_new(NULL);
 
 	for (char **line = lines; *line; line++) {
-		const char *said = *line;
+		const char *message = *line;
 
-		if (g_str_has_prefix(said, "sacct: error: ") ||
-		    g_str_has_prefix(said, "sacct: fatal: "))
-			said += strlen("sacct: error: ");
-		else if (!said[0] || g_str_has_prefix(said, "sacct: "))
+		if (g_str_has_prefix(message, "sacct: error: ") ||
+		    g_str_has_prefix(message, "sacct: fatal: "))
+			message += strlen("sacct: error: ");
+		else if (!message[0] || g_str_has_prefix(message, "sacct: "))
 			continue;
-		g_string_append_printf(text, "%s%s", text->len ? "; " : "", said);
+		g_string_append_printf(text, "%s%s", text->len ? "; " : "", message);
 	}
 	return g_string_free(text, false);
 }
 
-static bool finish(struct call *call, bool is_whole, GError **error)
+static bool await_end(struct call *call, bool is_whole, GError **error)
 {
-	g_autofree char *said = NULL;
+	g_autofree char *errors = NULL;
 	int status = -1;
 
 	close(call->output_fd);
 	waitpid(call->pid, &status, 0);
-	said = complaints(call);
+	errors = sacct_errors(call);
 	if (status != 0)
-		return fail(error, "sacct has failed: %s%s", said[0] ? said : "it was killed",
+		return fail(error, "sacct has failed: %s%s", errors[0] ? errors : "it was killed",
 			    call->reader->advice ? call->reader->advice : "");
 	if (!is_whole)
 		return fail(error, "cannot understand what sacct has printed%s%s",
-			    said[0] ? ": " : "", said);
-	if (said[0])
-		log_note("sacct says: %s", said);
+			    errors[0] ? ": " : "", errors);
+	if (errors[0])
+		log_note("sacct says: %s", errors);
 	return true;
 }
 
 bool sacct_read(const char *const options[], struct sacct_reader *reader, GError **error)
 {
-	struct call call = {.reader = reader, .messages_fd = memfd_create("sacct", MFD_CLOEXEC)};
-	bool succeeded;
+	auto_close int messages_fd = memfd_create("sacct", MFD_CLOEXEC);
+	struct call call = {.reader = reader, .messages_fd = messages_fd};
 
 	if (call.messages_fd < 0)
 		return fail(error, "cannot make a file for sacct's messages: %m");
 	g_snprintf(call.delimiter, sizeof(call.delimiter), "\037%08x", g_random_int());
 	signal(SIGCHLD, SIG_DFL);
-	succeeded = start(&call, options, error) && finish(&call, read_rows(&call), error);
-	close(call.messages_fd);
-	return succeeded;
+	return start(&call, options, error) && await_end(&call, read_rows(&call), error);
 }

@@ -45,7 +45,7 @@ bool store_init(const char *store_dir, gid_t group, GError **error)
 	names = files_list(store_dir, "", error);
 	if (!names)
 		return false;
-	/* A slip in StoreDir must not open /home to everyone. */
+	/* A typing mistake in StoreDir must not open /home to everyone. */
 	for (unsigned i = 0; i < names->len && access(marker, F_OK) < 0; i++)
 		if (strcmp(names->pdata[i], "lost+found") != 0 && *(char *)names->pdata[i] != '.')
 			return fail(error,
@@ -83,14 +83,9 @@ bool store_squashes_us(const char *store_dir)
 	return is_squashed;
 }
 
-static char *escaped(const char *name)
-{
-	return g_uri_escape_string(name, NULL, false);
-}
-
 char *store_user_path(const struct stored_job *job)
 {
-	g_autofree char *cluster = escaped(job->cluster);
+	g_autofree char *cluster = g_uri_escape_string(job->cluster, NULL, false);
 
 	return g_strdup_printf("%s/%s.%u", job->store_dir, cluster, job->uid);
 }
@@ -120,14 +115,14 @@ bool store_check_user(const struct stored_job *job, GError **error)
 bool store_parse_id(const char *text, uint32_t *id)
 {
 	guint64 number = 0;
-	/* The largest stands for "no change" in the calls that set a uid. */
+	/* UINT32_MAX stands for "no change" in the calls that set a uid. */
 	bool is_number = g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX - 1, &number, NULL);
 
 	*id = (uint32_t)number;
 	return is_number && (text[0] != '0' || !text[1]);
 }
 
-/* Whether the store's entry NAME holds JOB. If so, completes JOB. */
+/* Returns whether the user's directory NAME holds JOB. If so, fills in JOB's cluster and uid. */
 static bool try_user_dir(struct stored_job *job, const char *name)
 {
 	const char *dot = strrchr(name, '.');
@@ -176,20 +171,33 @@ bool store_make_job(const struct stored_job *job, GError **error)
 	       store_check_user(job, error) && make_directory(job_dir, error);
 }
 
-GArray *store_list_users(const struct stored_job *job, GError **error)
+GArray *store_list_ids(const char *directory, const char *prefix, GError **error)
 {
-	g_autofree char *cluster = escaped(job->cluster);
-	g_autofree char *prefix = g_strconcat(cluster, ".", NULL);
-	g_autoptr(GPtrArray) names = files_list(job->store_dir, prefix, error);
-	GArray *entries = names ? g_array_new(false, false, sizeof(struct user_entry)) : NULL;
+	g_autoptr(GPtrArray) names = files_list(directory, prefix, error);
+	GArray *ids = names ? g_array_new(false, false, sizeof(uint32_t)) : NULL;
 
 	for (unsigned i = 0; names && i < names->len; i++) {
-		g_autofree char *path = g_build_filename(job->store_dir, names->pdata[i], NULL);
-		struct stat found;
-		uint32_t uid;
+		uint32_t id;
 
-		if (store_parse_id((char *)names->pdata[i] + strlen(prefix), &uid) &&
-		    lstat(path, &found) == 0)
+		if (store_parse_id((char *)names->pdata[i] + strlen(prefix), &id))
+			g_array_append_val(ids, id);
+	}
+	return ids;
+}
+
+GArray *store_list_users(const struct stored_job *job, GError **error)
+{
+	g_autofree char *cluster = g_uri_escape_string(job->cluster, NULL, false);
+	g_autofree char *prefix = g_strconcat(cluster, ".", NULL);
+	g_autoptr(GArray) uids = store_list_ids(job->store_dir, prefix, error);
+	GArray *entries = uids ? g_array_new(false, false, sizeof(struct user_entry)) : NULL;
+
+	for (unsigned i = 0; uids && i < uids->len; i++) {
+		uint32_t uid = g_array_index(uids, uint32_t, i);
+		g_autofree char *path = g_strdup_printf("%s/%s%u", job->store_dir, prefix, uid);
+		struct stat found;
+
+		if (lstat(path, &found) == 0)
 			g_array_append_vals(entries, &(struct user_entry){uid, found.st_uid}, 1);
 	}
 	return entries;
@@ -198,15 +206,6 @@ GArray *store_list_users(const struct stored_job *job, GError **error)
 GArray *store_list_jobs(const struct stored_job *job, GError **error)
 {
 	g_autofree char *path = store_user_path(job);
-	g_autoptr(GPtrArray) names =
-		store_check_user(job, error) ? files_list(path, "", error) : NULL;
-	GArray *ids = names ? g_array_new(false, false, sizeof(uint32_t)) : NULL;
 
-	for (unsigned i = 0; names && i < names->len; i++) {
-		uint32_t id;
-
-		if (store_parse_id(names->pdata[i], &id))
-			g_array_append_val(ids, id);
-	}
-	return ids;
+	return store_check_user(job, error) ? store_list_ids(path, "", error) : NULL;
 }

@@ -4,10 +4,9 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "reporter/util/error.h"
+#include "reporter/util/subprocess.h"
 
 int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error)
 {
@@ -22,24 +21,18 @@ int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **
 		damaged(error, "%s is not a plain file of the job's user, or is too large", path);
 	else
 		return fd;
-	if (fd >= 0)
-		close(fd);
+	files_close(&fd);
 	return -1;
 }
 
 /* Opening a directory makes an NFS client ask the server whether it has changed. */
 static void refresh_directories_above(const char *path)
 {
-	g_autofree char *copy = g_strdup(path);
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		g_autofree char *directory = g_strndup(path, (size_t)(slash - path));
+		int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	for (char *slash = copy; (slash = strchr(slash + 1, '/'));) {
-		int fd;
-
-		*slash = '\0';
-		fd = open(copy, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-		*slash = '/';
-		if (fd >= 0)
-			close(fd);
+		files_close(&fd);
 	}
 }
 
@@ -84,9 +77,9 @@ void files_remove(const char *directory, const char *name)
 
 static void run_quietly(const char *const command[])
 {
-	g_spawn_sync(NULL, (char **)command, (char *[]){NULL},
-		     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL,
-		     NULL);
+	struct subprocess tool = {command[0], command + 1, .environment = (char *[]){NULL}};
+
+	subprocess_run(&tool, NULL, NULL, NULL, NULL);
 }
 
 void files_empty(const char *directory)
@@ -99,8 +92,8 @@ void files_empty(const char *directory)
 
 		has_trees |= remove(path) < 0;
 	}
-	/* A job may have left trees that are closed to their owner, or deeper than a path can be.
-	 */
+	/* A job may have left trees whose owner lacks permission to enter them, or that are deeper
+	 * than PATH_MAX allows. chmod and find cope with both. */
 	if (!has_trees)
 		return;
 	run_quietly((const char *[]){"chmod", "-R", "u+rwX", directory, NULL});

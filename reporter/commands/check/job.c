@@ -1,4 +1,4 @@
-/* A job, from srun to its summary in accounting. */
+/* `check --job`: follows one job from srun to its summary in accounting. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -6,22 +6,24 @@
 #include "common/launch.h"
 #include "reporter/codec/summary_writer.h"
 #include "reporter/commands/check/checks.h"
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 #include "reporter/pipeline/job/store_scan.h"
+#include "reporter/util/subprocess.h"
 
 #define ACKNOWLEDGEMENT "mpi-profile show "
 
 enum {
 	SUMMARY_TIMEOUT_S = 30,
-	/* From the end of a task to that of srun, by two clocks that may differ by 5 s. */
-	LONGEST_END_S = 20,
-	/* For the job to leave its nodes. Slurm drains them after UnkillableStepTimeout, 60 s by
-	 * default. */
+	/* This is how long srun may take to end after its task, measured by two clocks that may
+	 * differ by 5 s. */
+	MAX_ENDING_S = 20,
+	/* This is how long the job may take to leave its nodes. Slurm drains them after
+	 * UnkillableStepTimeout, 60 s by default. */
 	COMPLETION_TIMEOUT_S = 150,
 };
 
-/* We have no MPI, so by default the job only does what a rank would need. It prints when it ends.
- */
+/* We have no MPI program, so the default job only tests what a rank would need: that the library is
+ * loaded, and that the spool is writable. It prints the time at which it ends. */
 static const char script[] =
 	"grep -q /" LAUNCH_LIBRARY_NAME " /proc/$$/maps || { "
 	"echo the library is not loaded: a TaskProlog may have replaced LD_PRELOAD >&2; exit 1; }; "
@@ -30,17 +32,15 @@ static const char script[] =
 struct test_job {
 	char *id; /* NULL unless it was profiled */
 	bool has_succeeded;
-	char *messages;	  /* srun's */
-	int64_t ending_s; /* 0 if unknown */
+	char *messages;	  /* what srun has printed on standard error */
+	int64_t ending_s; /* from the task's end to srun's; 0 if unknown */
 };
 
 /* Returns srun's option for a free node of LIST, and names its partition unless PLACEMENT has one.
  */
 static char *choose_node(const char *list, struct placement *placement)
 {
-	g_auto(GStrv) lines =
-		client_ask((const char *[]){"sinfo", "--noheader", "--Node", "--all",
-					    "--format=%N %R %t", "--nodes", list, NULL});
+	g_auto(GStrv) lines = check_list_nodes(NULL, list);
 
 	for (char **line = lines; *line; line++) {
 		g_auto(GStrv) fields = g_strsplit(*line, " ", 3);
@@ -57,22 +57,15 @@ static char *choose_node(const char *list, struct placement *placement)
 static struct test_job run_job(struct placement placement, const char *list, char **command)
 {
 	const char *const shell[] = {"--mpi=none", "--chdir=/", "/bin/sh", "-c", script, NULL};
-	const char *const *word = *command ? (const char *const *)command : shell;
 	g_autofree char *node = list && !*command ? choose_node(list, &placement) : NULL;
-	g_autoptr(GPtrArray) words = g_ptr_array_new();
+	const char *const options[] = {"--mpi-profile", "--immediate=60", node, NULL};
+	g_autofree const char **words =
+		subprocess_join(options, *command ? (const char *const *)command : shell);
 	g_autofree char *output = NULL;
 	struct test_job job = {0};
 	const char *found;
 
-	g_ptr_array_add(words, "--mpi-profile");
-	g_ptr_array_add(words, "--immediate=60");
-	if (node)
-		g_ptr_array_add(words, node);
-	do
-		g_ptr_array_add(words, (char *)*word);
-	while (*word++);
-	job.has_succeeded =
-		check_srun(&placement, (const char *const *)words->pdata, &output, &job.messages);
+	job.has_succeeded = check_srun(&placement, words, &output, &job.messages);
 	found = *command ? NULL : strstr(output, "ended:");
 	if (found)
 		job.ending_s = time(NULL) - g_ascii_strtoll(found + strlen("ended:"), NULL, 10);
@@ -84,7 +77,7 @@ static struct test_job run_job(struct placement placement, const char *list, cha
 	return job;
 }
 
-/* Lines of "NODE: REASON" for those of the job's nodes that take no more jobs. */
+/* Returns a line "NODE: REASON" for each of the job's nodes that takes no more jobs. */
 static char **ask_for_drained_nodes(const char *id)
 {
 	g_auto(GStrv) nodes =
@@ -112,7 +105,8 @@ static bool has_left_its_nodes(const char *id)
 
 #define TAKE_PLUGIN_OUT "take the plugin out of plugstack.conf until slurmd's log has told why"
 
-/* Slurm would not have given the job a node that was drained before. */
+/* A drained node is this job's doing, since Slurm would not have given it a node that was drained
+ * before. */
 static bool check_nodes_of(struct checks *checks, const struct test_job *job)
 {
 	bool has_left = has_left_its_nodes(job->id);
@@ -121,7 +115,7 @@ static bool check_nodes_of(struct checks *checks, const struct test_job *job)
 	if (drained[0] && drained[0][0])
 		check_fail(checks, "job", "job %s has drained node %s; " TAKE_PLUGIN_OUT, job->id,
 			   drained[0]);
-	else if (!has_left || job->ending_s > LONGEST_END_S)
+	else if (!has_left || job->ending_s > MAX_ENDING_S)
 		check_fail(checks, "job",
 			   "job %s has held its node up for %s%d s after its task "
 			   "ended; " TAKE_PLUGIN_OUT,
@@ -153,8 +147,7 @@ static char *check_run(struct checks *checks, const struct placement *placement,
 static bool check_profile(struct checks *checks, const char *id, bool has_mpi)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(profile_t) profile = find_job(&(struct job_name){id, NULL}, &error);
-	const char *state = profile ? profile_state_name(profile_state(profile)) : NULL;
+	g_autoptr(profile_t) profile = job_lookup_profile(&(struct job_name){id, NULL}, &error);
 
 	if (!profile)
 		check_fail(
@@ -164,7 +157,7 @@ static bool check_profile(struct checks *checks, const char *id, bool has_mpi)
 			id);
 	else if (profile_state(profile) != (has_mpi ? PROFILE_COMPLETE : PROFILE_NO_MPI))
 		check_fail(checks, "job", "the profile is %s; `mpi-profile show %s` says why",
-			   state, id);
+			   profile_state_name(profile_state(profile)), id);
 	else
 		return true;
 	return false;

@@ -1,18 +1,15 @@
-/* The plugin, the library and the reporter. */
+/* Checks the installed programs: the plugin, the preloaded library and mpi-profile itself. */
 #include <string.h>
 #include <unistd.h>
 
 #include "build-config.h"
 #include "common/launch.h"
 #include "reporter/commands/check/checks.h"
-#include "reporter/slurm/plugstack.h"
+#include "reporter/slurm/installation.h"
 #include "reporter/symbols/elf_file.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
-
-enum {
-	ANSWER_S = 20
-};
+#include "reporter/util/subprocess.h"
 
 /* Slurm looks for a bare name in PluginDir. */
 static char *find_plugin(const char *name, const char *plugin_dirs)
@@ -28,7 +25,7 @@ static char *find_plugin(const char *name, const char *plugin_dirs)
 	return g_strdup(name);
 }
 
-/* The major and minor version of Slurm that the plugin was built for, or NULL. */
+/* Returns the major and minor version of Slurm that the plugin was built for, or NULL. */
 static char *version_of_plugin(const char *path)
 {
 	struct elf_file *file = elf_file_open(path);
@@ -54,7 +51,7 @@ static bool check_plugin_file(struct checks *checks, const char *path)
 			   "%s is built for Slurm %s, and this is %s; rebuild it against this one",
 			   path, version, slurm);
 	else
-		return check_guard(checks, "plugin", path);
+		return check_permissions(checks, "plugin", path);
 	return false;
 }
 
@@ -71,7 +68,7 @@ static bool srun_has_option(void)
 static void check_plugin(struct checks *checks)
 {
 	const char *plugstack = checks->cluster.plugstack_path;
-	g_auto(GStrv) line = plugstack ? plugstack_line(plugstack) : NULL;
+	g_auto(GStrv) line = plugstack ? installation_plugin_line(plugstack) : NULL;
 	g_autofree char *path = find_plugin(line ? line[PLUGSTACK_PATH] : INSTALLED_PLUGIN,
 					    checks->cluster.plugin_dirs);
 
@@ -96,31 +93,31 @@ static void check_plugin(struct checks *checks)
 static bool load_as_user(const void *library, GString *reply, GError **error)
 {
 	g_autofree char *preload = g_strconcat("LD_PRELOAD=", library, NULL);
-	g_autofree char *said = NULL;
+	struct subprocess probe = {"/bin/true", (const char *[]){NULL}, (char *[]){preload, NULL},
+				   .directory = "/"};
+	g_autofree char *messages = NULL;
 	struct message fault;
 	int status;
 
 	if (launch_library_check(library, &fault) < 0)
 		return fail(error, "%s", fault.text);
-	if (!g_spawn_sync("/", (char *[]){"/bin/true", NULL}, (char *[]){preload, NULL}, 0, NULL,
-			  NULL, NULL, &said, &status, error))
+	if (!subprocess_run(&probe, NULL, &messages, &status, error))
 		return false;
-	return (status == 0 && !said[0]) ||
+	return (status == 0 && !messages[0]) ||
 	       fail(error, "%s does not load: %s", (const char *)library,
-		    said[0] ? g_strchomp(said) : "it crashes");
+		    messages[0] ? g_strchomp(messages) : "it crashes");
 }
 
 static void check_library(struct checks *checks)
 {
 	const char *library = checks->config.library;
-	struct user user = user_ordinary();
+	struct user user = user_unprivileged();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, load_as_user, library, &error);
 
-	if (!reply)
+	if (!child_run(&user, CHECK_TIMEOUT_S, load_as_user, library, &error))
 		check_fail(checks, "library", "%s; install it for all to read, or correct Library",
 			   error->message);
-	else if (check_guard(checks, "library", library))
+	else if (check_permissions(checks, "library", library))
 		check_pass(checks, "library", "%s loads", library);
 }
 
@@ -138,7 +135,7 @@ static void check_reporter(struct checks *checks)
 	else if (strcmp(answer[0], PACKAGE_STRING) != 0)
 		check_warn(checks, "reporter", "%s is '%s', not " PACKAGE_STRING "; install that",
 			   reporter, answer[0]);
-	else if (check_guard(checks, "reporter", reporter))
+	else if (check_permissions(checks, "reporter", reporter))
 		check_pass(checks, "reporter", "%s is %s", reporter, answer[0]);
 }
 

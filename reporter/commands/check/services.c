@@ -1,4 +1,4 @@
-/* systemd's units, the clocks, and accounting. */
+/* Checks the services that we rely on: systemd's units, the clocks, and accounting. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,7 +26,7 @@ void check_units(struct checks *checks)
 	}
 }
 
-/* 0 if slurmctld does not tell. */
+/* Returns slurmctld's time, or 0 if it does not tell. */
 static int64_t controller_time_s(void)
 {
 	g_auto(GStrv) lines = client_ask((const char *[]){"sdiag", NULL});
@@ -83,7 +83,7 @@ static void check_comments(struct checks *checks)
 			foreign, config_field_name(checks->config.field));
 }
 
-static bool writes_summaries(void)
+static bool has_flush_timer(void)
 {
 	g_auto(GStrv) lines = client_ask(
 		(const char *[]){"systemctl", "is-enabled", "mpi-profile-flush-store.timer", NULL});
@@ -110,7 +110,7 @@ void check_accounting(struct checks *checks)
 		return;
 	}
 	/* The host on which `check` is run may be a compute node too. */
-	if (!checks->config.nodes_write_summaries && (checks->node || !writes_summaries())) {
+	if (!checks->config.nodes_write_summaries && (checks->node || !has_flush_timer())) {
 		check_pass(checks, "accounting",
 			   "the host with mpi-profile-flush-store.timer writes the summaries; "
 			   "run `check` there too");

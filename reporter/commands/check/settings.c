@@ -1,13 +1,13 @@
-/* Slurm's settings and ours. */
+/* Checks Slurm's settings and ours. */
 #include <pwd.h>
 #include <string.h>
 
 #include "reporter/commands/check/checks.h"
-#include "reporter/commands/setup.h"
+#include "reporter/commands/settings.h"
 #include "reporter/slurm/installation.h"
 
 enum {
-	EPILOG_TIMEOUT_S = 5 /* the plugin's */
+	EPILOG_TIMEOUT_S = 5 /* how long the plugin's epilog waits for the reporter */
 };
 
 static void check_slurm(struct checks *checks)
@@ -34,12 +34,13 @@ static bool matches_any(const char *pattern, char **names)
 	return false;
 }
 
-/* A slip in a name would leave jobs unprofiled in silence. QUESTION lists the names that exist. */
+/* A typing mistake in a name would silently leave jobs unprofiled. COMMAND prints the names that
+ * exist. */
 static void check_names(struct checks *checks, const char *key, const char *list,
-			const char *const question[])
+			const char *const command[])
 {
 	g_auto(GStrv) patterns = g_strsplit(list, ",", -1);
-	g_auto(GStrv) names = list[0] ? client_ask(question) : NULL;
+	g_auto(GStrv) names = list[0] ? client_ask(command) : NULL;
 
 	for (char **pattern = patterns; names && *names && *pattern; pattern++)
 		if (!matches_any(*pattern, names))
@@ -91,9 +92,9 @@ void check_settings(struct checks *checks)
 
 	checks->cluster = client_cluster();
 	check_slurm(checks);
-	if (setup_cluster_config(&checks->config, &checks->cluster, &error))
+	if (settings_load_with_plugstack(&checks->config, checks->cluster.plugstack_path, &error))
 		check_policy(checks);
 	else
 		check_fail(checks, "config", "%s. Until then, jobs run unprofiled", error->message);
-	check_guard(checks, "config", checks->config.path);
+	check_permissions(checks, "config", checks->config.path);
 }

@@ -1,6 +1,5 @@
-/* The spool and the store. */
+/* Checks the two places that hold data: this host's spool, and the shared store. */
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -13,11 +12,11 @@
 #include "reporter/commands/check/checks.h"
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/ended_job.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 
 enum {
-	ANSWER_S = 20,
-	DELIVERY_S = 60,
+	MAX_DELIVERY_S = 60,
 	PROBE_BYTES = 16384,
 };
 
@@ -52,7 +51,7 @@ static void check_backlog(struct checks *checks)
 
 	for (unsigned i = 0; jobs && i < jobs->len; i++) {
 		if (g_array_index(jobs, struct ended_job, i).part.end_unix_s <
-		    time(NULL) - DELIVERY_S) {
+		    time(NULL) - MAX_DELIVERY_S) {
 			check_warn(checks, "spool",
 				   "the data of ended jobs waits there; run `mpi-profile flush "
 				   "--spool`, and enable mpi-profile-flush.timer");
@@ -109,15 +108,13 @@ static bool probe_as_user(const void *store_dir, GString *reply, GError **error)
 void check_store(struct checks *checks)
 {
 	const char *store = checks->config.store_dir;
-	struct user user = user_ordinary();
+	struct user user = user_unprivileged();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GString) reply = NULL;
 
 	if (!store[0])
-		return; /* a fault of the config */
-	if (store_scan_check(store, &error))
-		reply = child_call(&user, ANSWER_S, probe_as_user, store, &error);
-	if (reply)
+		return; /* check_settings() has reported that */
+	if (store_scan_check(store, &error) &&
+	    child_run(&user, CHECK_TIMEOUT_S, probe_as_user, store, &error))
 		check_pass(checks, "store", "users can write to %s", store);
 	else
 		check_fail(checks, "store", "%s", error->message);

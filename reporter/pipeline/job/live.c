@@ -13,7 +13,7 @@
 #include "reporter/util/intern.h"
 
 enum {
-	SILENCE_MS = 20000 /* after which the nodes that have not answered are given up */
+	SILENCE_TIMEOUT_MS = 20000 /* then we give up on the nodes that have not answered */
 };
 
 struct node {
@@ -22,7 +22,7 @@ struct node {
 	bool has_failed;
 };
 
-/* One for each component of a heterogeneous job. */
+/* A channel is one srun and its tasks. A heterogeneous job has one for each component. */
 struct channel {
 	struct overlap step;
 	GString *unread;
@@ -36,9 +36,9 @@ struct live {
 	uint32_t job_id;
 	GPtrArray *channels;
 	struct symbols *symbols;
-	char *complaint; /* srun's first */
+	char *srun_error; /* the first error that srun has printed */
 	unsigned round;
-	/* What this round has brought. */
+	/* The rest holds what the present round of requests has brought. */
 	struct profile *profile;
 	unsigned answer_count;
 	GHashTable *spool_names;
@@ -104,10 +104,11 @@ void live_close(struct live *live)
 	g_ptr_array_unref(live->channels);
 	symbols_free(live->symbols);
 	g_hash_table_unref(live->spool_names);
-	g_free(live->complaint);
+	g_free(live->srun_error);
 	g_free(live);
 }
 
+/* Several slurmd on one host may share a spool, whose ranks must be counted only once. */
 static void take_answer(struct live *live, struct node *node)
 {
 	const char *json = strchr(node->text->str, ' ');
@@ -134,8 +135,8 @@ static void take_line(struct live *live, struct channel *channel, const char *li
 
 	if (g_strv_length(words) < 2 ||
 	    !g_ascii_string_to_unsigned(words[0], 10, 0, channel->node_count - 1, &task, NULL)) {
-		if (!live->complaint && g_str_has_prefix(line, "srun: error: "))
-			live->complaint = g_strdup(line);
+		if (!live->srun_error && g_str_has_prefix(line, "srun: error: "))
+			live->srun_error = g_strdup(line);
 		return;
 	}
 	node = &channel->nodes[task];
@@ -164,7 +165,7 @@ static void read_channel(struct live *live, struct channel *channel)
 	g_string_erase(channel->unread, 0, line - channel->unread->str);
 }
 
-static bool owes_answer(const struct channel *channel)
+static bool awaits_answer(const struct channel *channel)
 {
 	for (uint32_t i = 0; i < channel->node_count && !channel->is_closed; i++)
 		if (!channel->nodes[i].has_answered && !channel->nodes[i].has_failed)
@@ -199,7 +200,7 @@ static unsigned gather(struct live *live, bool wants_all)
 		struct channel *channel = live->channels->pdata[i];
 		GPollFD output = {channel->step.output_fd, G_IO_IN, 0};
 
-		while (owes_answer(channel) && g_poll(&output, 1, SILENCE_MS) != 0)
+		while (awaits_answer(channel) && g_poll(&output, 1, SILENCE_TIMEOUT_MS) != 0)
 			read_channel(live, channel);
 		node_count += channel->node_count;
 	}
@@ -221,8 +222,8 @@ struct profile *live_read(struct live *live, bool wants_all, GError **error)
 				   live->job_id);
 		else
 			fail(error, "cannot look into job %u: %s", live->job_id,
-			     live->complaint
-				     ? live->complaint
+			     live->srun_error
+				     ? live->srun_error
 				     : "its nodes do not answer, or cannot run mpi-profile");
 		return NULL;
 	}

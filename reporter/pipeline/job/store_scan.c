@@ -4,16 +4,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "reporter/pipeline/job/prune.h"
+#include "reporter/pipeline/job/compact.h"
 #include "reporter/slurm/installation.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 #include "reporter/util/log.h"
 
 enum {
-	ANSWER_S = 20,
-	LISTING_S = 120,
-	PRUNING_S = 120, /* what is left waits for the next time */
+	TIMEOUT_S = 20,
+	LISTING_TIMEOUT_S = 120,
+	COMPACTION_TIMEOUT_S = 120, /* what is left waits for the next time */
 	MAX_EVICTIONS = 100,
 };
 
@@ -24,11 +25,10 @@ static bool check_in_child(const void *store_dir, GString *reply, GError **error
 
 bool store_scan_check(const char *store_dir, GError **error)
 {
-	g_autoptr(GString) reply = child_call(NULL, ANSWER_S, check_in_child, store_dir, error);
-
-	if (!reply)
-		g_prefix_error(error, "cannot use %s: ", store_dir);
-	return reply != NULL;
+	if (child_run(NULL, TIMEOUT_S, check_in_child, store_dir, error))
+		return true;
+	g_prefix_error(error, "cannot use %s: ", store_dir);
+	return false;
 }
 
 static bool probe_in_child(const void *store_dir, GString *reply, GError **error)
@@ -39,24 +39,19 @@ static bool probe_in_child(const void *store_dir, GString *reply, GError **error
 
 bool store_scan_is_root_squashed(const char *store_dir)
 {
-	g_autoptr(GString) reply = child_call(NULL, ANSWER_S, probe_in_child, store_dir, NULL);
+	g_autoptr(GString) reply = child_call(NULL, TIMEOUT_S, probe_in_child, store_dir, NULL);
 
 	return reply && reply->len > 0;
 }
 
-static bool reply_with(GArray *items, GString *reply)
-{
-	if (!items)
-		return false;
-	g_string_append_len(reply, items->data,
-			    (gssize)items->len * g_array_get_element_size(items));
-	g_array_unref(items);
-	return true;
-}
-
 static bool list_users_in_child(const void *job, GString *reply, GError **error)
 {
-	return reply_with(store_list_users(job, error), reply);
+	g_autoptr(GArray) users = store_list_users(job, error);
+
+	if (users)
+		g_string_append_len(reply, users->data,
+				    (gssize)(users->len * sizeof(struct user_entry)));
+	return users != NULL;
 }
 
 static bool move_aside_as_owner(const void *job, GString *reply, GError **error)
@@ -72,11 +67,11 @@ static void evict(const struct stored_job *job, uid_t owner)
 {
 	g_autofree char *path = store_user_path(job);
 	struct user user = user_of(owner);
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, move_aside_as_owner, job, &trouble);
+	g_autoptr(GError) failure = NULL;
+	bool is_moved = child_run(&user, TIMEOUT_S, move_aside_as_owner, job, &failure);
 
 	log_note("%s was made by user %u; %s", path, owner,
-		 reply ? "moved it aside" : trouble->message);
+		 is_moved ? "moved it aside" : failure->message);
 }
 
 GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts, GError **error)
@@ -87,7 +82,7 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 	GArray *uids;
 
 	if (cluster)
-		entries = child_call_for_array(NULL, LISTING_S, list_users_in_child, &job,
+		entries = child_call_for_array(NULL, LISTING_TIMEOUT_S, list_users_in_child, &job,
 					       sizeof(struct user_entry), error);
 	else
 		fail(error, "cannot tell which jobs of the store are this cluster's: %s",
@@ -101,36 +96,39 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 		job.uid = entry->uid;
 		if (entry->owner == entry->uid && (geteuid() == 0 || geteuid() == entry->uid))
 			g_array_append_val(uids, entry->uid);
-		/* One of root's may be a restore. */
+		/* An entry that root owns may have been restored from a backup, and is left
+		 * alone. */
 		if (entry->owner != entry->uid && entry->owner != 0 && evictions++ < MAX_EVICTIONS)
 			evict(&job, entry->owner);
 	}
 	return uids;
 }
 
-static bool prune_as_user(const void *job, GString *reply, GError **error)
+static bool compact_as_user(const void *job, GString *reply, GError **error)
 {
-	prune_parts(job);
+	compact_jobs(job);
 	return true;
 }
 
-static bool list_queue_as_user(const void *job, GString *reply, GError **error)
+static bool list_queue_as_user(const void *data, GString *reply, GError **error)
 {
-	GArray *entries = store_check_user(job, error) ? queue_list(job, QUEUE_TODO) : NULL;
-	struct stored_job each = *(const struct stored_job *)job;
+	struct stored_job job = *(const struct stored_job *)data;
+	g_autoptr(GArray) entries =
+		store_check_user(&job, error) ? queue_list(&job, QUEUE_TODO) : NULL;
 
-	/* A job whose directory has been deleted needs nothing more. */
-	for (unsigned i = entries ? entries->len : 0; i-- > 0;) {
+	for (unsigned i = 0; entries && i < entries->len; i++) {
+		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
 		g_autofree char *path = NULL;
 
-		each.id = g_array_index(entries, struct queue_entry, i).job_id;
-		path = store_path(&each, NULL);
-		if (!files_look_up(path, NULL) && errno == ENOENT) {
-			queue_remove(&each, QUEUE_TODO);
-			g_array_remove_index(entries, i);
-		}
+		job.id = entry->job_id;
+		path = store_path(&job, NULL);
+		/* A job whose directory has been deleted needs nothing more. */
+		if (!files_look_up(path, NULL) && errno == ENOENT)
+			queue_remove(&job, QUEUE_TODO);
+		else
+			g_string_append_len(reply, (const char *)entry, sizeof(*entry));
 	}
-	return reply_with(entries, reply);
+	return entries != NULL;
 }
 
 static bool list_all_as_user(const void *job, GString *reply, GError **error)
@@ -148,9 +146,9 @@ static bool list_all_as_user(const void *job, GString *reply, GError **error)
 GArray *store_scan_jobs(const struct stored_job *job, bool wants_all, GError **error)
 {
 	struct user user = user_of(job->uid);
-	g_autoptr(GString) pruned = child_call(&user, PRUNING_S, prune_as_user, job, NULL);
 
-	return child_call_for_array(&user, LISTING_S,
+	child_run(&user, COMPACTION_TIMEOUT_S, compact_as_user, job, NULL);
+	return child_call_for_array(&user, LISTING_TIMEOUT_S,
 				    wants_all ? list_all_as_user : list_queue_as_user, job,
 				    sizeof(struct queue_entry), error);
 }
@@ -164,5 +162,6 @@ static bool abandon_as_user(const void *job, GString *reply, GError **error)
 void store_scan_abandon(const struct stored_job *job)
 {
 	struct user user = user_of(job->uid);
-	g_autoptr(GString) reply = child_call(&user, ANSWER_S, abandon_as_user, job, NULL);
+
+	child_run(&user, TIMEOUT_S, abandon_as_user, job, NULL);
 }

@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include "common/spool.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
 #include "reporter/symbols/symbols.h"
+#include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/files.h"
 #include "reporter/util/intern.h"
@@ -52,23 +53,24 @@ static bool is_delivered(const struct delivery *delivery)
 	return files_look_up(as_lead, NULL) || files_look_up(as_rest, NULL);
 }
 
-/* The node with a rank 0 resolves symbols, while the program is still there. Its sites stay apart
- * by address, so that they can name those of the other parts. */
+/* Returns the part that an earlier attempt to deliver has left at WAITING_PATH, or else makes it.
+ * The node with a rank 0 resolves symbols now, while the program is still there. Its call sites
+ * stay apart by address, so that they can name those of the other parts. */
 static struct profile *part_of(const struct ended_job *job, const char *waiting_path,
 			       GError **error)
 {
 	g_autoptr(symbols_t) symbols = symbols_new(NULL);
-	g_autoptr(GError) trouble = NULL;
+	g_autoptr(GError) failure = NULL;
 	struct profile *part = files_look_up(waiting_path, NULL)
-				       ? profile_file_load(waiting_path, job->user.uid, &trouble)
+				       ? profile_file_load(waiting_path, job->user.uid, &failure)
 				       : NULL;
 
-	if (trouble && !error_is(trouble, REPORTER_ERROR_DAMAGED)) {
-		g_propagate_error(error, g_steal_pointer(&trouble));
+	if (failure && !error_is(failure, REPORTER_ERROR_DAMAGED)) {
+		g_propagate_error(error, g_steal_pointer(&failure));
 		return NULL;
 	}
 	if (!part) {
-		part = reduce_directory(job->ranks_dir, error);
+		part = collect_directory(job->ranks_dir, error);
 		if (!part)
 			return NULL;
 		profile_stop(part);
@@ -80,25 +82,26 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 	return part;
 }
 
-/* The part takes far less of the node's memory than the rank files do. */
-static void leave_waiting(const struct ended_job *job, const struct profile *part, const char *path)
+/* Replaces the rank files by the part, which takes far less of the node's memory. */
+static void save_in_spool(const struct ended_job *job, const struct profile *part, const char *path)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
 
 	if (!names || !profile_file_save(part, PROFILE_AS_PART, path, NULL))
 		return;
 	for (unsigned i = 0; i < names->len; i++)
-		if (reduce_reads(names->pdata[i]))
+		if (collect_reads_file(names->pdata[i]))
 			files_remove(job->ranks_dir, names->pdata[i]);
 }
 
-/* Most jobs on one node that a site profiles by default use no MPI, and are best left alone. */
-static bool has_something_to_tell(const struct ended_job *job)
+/* Where jobs are profiled by default, most one-node jobs use no MPI, and should not touch the
+ * store. */
+static bool has_data(const struct ended_job *job)
 {
 	g_autoptr(GPtrArray) names = files_list(job->ranks_dir, "", NULL);
 
 	for (unsigned i = 0; names && i < names->len; i++)
-		if (reduce_reads(names->pdata[i]) ||
+		if (collect_reads_file(names->pdata[i]) ||
 		    strcmp(names->pdata[i], WAITING_PART_NAME) == 0 ||
 		    strcmp(names->pdata[i], SPOOL_WANTS_SUMMARY_NAME) == 0)
 			return true;
@@ -129,7 +132,7 @@ static bool store_part(const struct delivery *delivery, GError **error)
 	path = stored_part_path(delivery, profile_has_rank_zero(part));
 	if (has_store && profile_file_save(part, PROFILE_AS_PART, path, error))
 		return true;
-	leave_waiting(job, part, waiting_path);
+	save_in_spool(job, part, waiting_path);
 	return false;
 }
 
@@ -138,8 +141,7 @@ static bool deliver_as_user(const void *data, GString *reply, GError **error)
 	const struct delivery *delivery = data;
 
 	chmod(delivery->job->ranks_dir, 0700); /* the job may have locked itself out */
-	if (has_something_to_tell(delivery->job) &&
-	    !store_squashes_us(delivery->destination.store_dir)) {
+	if (has_data(delivery->job) && !store_squashes_us(delivery->destination.store_dir)) {
 		if (!store_part(delivery, error) ||
 		    !queue_add(&delivery->destination, QUEUE_TODO, error))
 			return false;
@@ -166,19 +168,18 @@ static bool deliver_locked(const struct delivery *delivery, bool *has_part, GErr
 bool deliver(const struct ended_job *job, const char *store_dir, bool *has_part, GError **error)
 {
 	struct delivery delivery = {job, deliver_destination(job, store_dir)};
-	/* An epilog and a flush may meet. Users cannot open the directory, so cannot hold this. */
-	int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	bool succeeded;
+	/* An epilog and a flush may run at once. Users cannot open the directory, so they cannot
+	 * hold this lock. */
+	auto_close int lock = open(job->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
 	*has_part = false;
 	if (lock < 0)
 		return errno == ENOENT || fail(error, "cannot open %s: %m", job->directory);
-	succeeded = flock(lock, LOCK_EX) == 0 ? deliver_locked(&delivery, has_part, error)
-					      : fail(error, "cannot lock it: %m");
-	close(lock);
-	if (!succeeded)
-		g_prefix_error(error,
-			       "the data of job %u waits in %s for `mpi-profile flush`: ", job->id,
-			       job->directory);
-	return succeeded;
+	if (flock(lock, LOCK_EX) < 0)
+		fail(error, "cannot lock it: %m");
+	else if (deliver_locked(&delivery, has_part, error))
+		return true;
+	g_prefix_error(error, "the data of job %u waits in %s for `mpi-profile flush`: ", job->id,
+		       job->directory);
+	return false;
 }

@@ -1,19 +1,17 @@
-#include "reporter/commands/query.h"
+#include "reporter/commands/job_query.h"
 
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "reporter/render/text/stats_text.h"
-#include "reporter/slurm/history.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
 #define ERASE_LINE "\r\033[K"
 
-/* The options that need a closer look before they go into struct query. */
+/* Holds the options that must be checked or converted before they go into struct job_query. */
 struct output_options {
-	gboolean no_header, parsable, parsable2, csv, json, html, ignored;
+	gboolean no_header, parsable, parsable2, csv, ignored;
 	char **format, **sort, **kinds;
 };
 
@@ -25,7 +23,7 @@ static const char *const sacct_names[] = {
 	[LIST_STATES] = "state",
 };
 
-void query_clear(struct query *query)
+void job_query_clear(struct job_query *query)
 {
 	for (int i = 0; i < LIST_COUNT; i++)
 		g_strfreev(query->lists[i]);
@@ -36,59 +34,51 @@ void query_clear(struct query *query)
 	g_clear_pointer(&query->sort_fields, g_array_unref);
 }
 
-/* clang-format off */
-#define LIST_OPTION(list, letter, help) \
-	{sacct_names[list], letter, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->lists[list], help, "LIST"}
-#define FLAG(name, letter, location, help) {name, letter, 0, G_OPTION_ARG_NONE, location, help, NULL}
+#define LIST_OPTION(list, letter, help)                                                            \
+	OPTION_TEXTS(sacct_names[list], letter, &query->lists[list], help, "LIST")
 
-static void add_selection_options(GArray *options, struct query *query)
+/* clang-format off */
+static void add_shared_options(GArray *options, struct job_query *query, struct output_options *given)
 {
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
 		LIST_OPTION(LIST_USERS, 'u', "Only the jobs of these users"),
-		FLAG("allusers", 'a', &query->all_users, "The jobs of all users"),
+		OPTION_FLAG("allusers", 'a', &query->all_users, "The jobs of all users"),
 		LIST_OPTION(LIST_ACCOUNTS, 'A', "Only the jobs of these accounts"),
 		LIST_OPTION(LIST_PARTITIONS, 'r', "Only the jobs in these partitions"),
 		LIST_OPTION(LIST_QOS, 'q', "Only the jobs with these QOS"),
 		LIST_OPTION(LIST_STATES, 's', "Only the jobs that ended in these states"),
 		LIST_OPTION(LIST_CLUSTERS, 'M', "The jobs of these clusters"),
-		FLAG("allclusters", 'L', &query->all_clusters, "The jobs of all clusters"),
+		OPTION_FLAG("allclusters", 'L', &query->all_clusters, "The jobs of all clusters"),
 		LIST_OPTION(LIST_NAMES, 0, "Only the jobs with these names"),
 		LIST_OPTION(LIST_NODES, 'N', "Only the jobs that ran on one of these nodes"),
-		{"starttime", 'S', 0, G_OPTION_ARG_FILENAME, &query->start,
-		 "Only the jobs that ended at TIME or later", "TIME"},
-		{"endtime", 'E', 0, G_OPTION_ARG_FILENAME, &query->end,
-		 "Only the jobs that ended before TIME", "TIME"},
+		OPTION_TEXT("starttime", 'S', &query->start,
+			"Only the jobs that ended at TIME or later", "TIME"),
+		OPTION_TEXT("endtime", 'E', &query->end,
+			"Only the jobs that ended before TIME", "TIME"),
 		{"min-nodes", 0, 0, G_OPTION_ARG_INT, &query->min_nodes,
 		 "Only the jobs with at least N nodes", "N"},
 		{"min-cpus", 0, 0, G_OPTION_ARG_INT, &query->min_cpus,
 		 "Only the jobs with at least N CPUs", "N"},
 		{"min-core-hours", 0, 0, G_OPTION_ARG_DOUBLE, &query->min_core_hours,
 		 "Only the jobs that held at least N core-hours", "N"},
-	};
-
-	g_array_append_vals(options, entries, G_N_ELEMENTS(entries));
-}
-
-static void add_output_options(GArray *options, struct query *query, struct output_options *given)
-{
-	const GOptionEntry entries[] = {
-		{"kind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->kinds,
-		 "Only complete, partial, gpu, unrated, nompi or unprofiled jobs, or all", "LIST"},
-		{"format", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &given->format,
-		 "Print these fields, or ALL", "LIST"},
-		{"sort", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->sort,
-		 "Sort by these fields; a - before one reverses it", "LIST"},
+		OPTION_TEXTS("kind", 0, &given->kinds,
+			"Only complete, partial, gpu, unrated, nompi or unprofiled jobs, or all", "LIST"),
+		OPTION_TEXTS("format", 'o', &given->format, "Print these fields, or ALL", "LIST"),
+		OPTION_TEXTS("sort", 0, &given->sort,
+			"Sort by these fields; a - before one reverses it", "LIST"),
 		{"top", 0, 0, G_OPTION_ARG_INT, &query->top, "Print the first N rows; 0 for all", "N"},
-		FLAG("noheader", 'n', &given->no_header, "Print the rows alone"),
-		FLAG("parsable", 'p', &given->parsable, "End each field with a |"),
-		FLAG("parsable2", 'P', &given->parsable2, "Put a | between the fields"),
-		{"delimiter", 0, 0, G_OPTION_ARG_FILENAME, &query->delimiter,
-		 "Use TEXT in the place of that |", "TEXT"},
-		FLAG("csv", 0, &given->csv, "Print CSV that is safe in a spreadsheet"),
-		FLAG("json", 0, &given->json, "Print JSON, with all the fields"),
-		FLAG("html", 0, &given->html, "Print a page that needs no network"),
-		/* Habits from sacct, which change nothing here. */
+		OPTION_FLAG("noheader", 'n', &given->no_header, "Print the rows alone"),
+		OPTION_FLAG("parsable", 'p', &given->parsable, "End each field with a |"),
+		OPTION_FLAG("parsable2", 'P', &given->parsable2, "Put a | between the fields"),
+		OPTION_TEXT("delimiter", 0, &query->delimiter,
+			"Use TEXT in the place of that |", "TEXT"),
+		OPTION_FLAG("csv", 0, &given->csv, "Print CSV that is safe in a spreadsheet"),
+		OPTION_FLAG("json", 0, &query->wants[OUTPUT_JSON],
+			"Print JSON, with all the fields"),
+		OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
+			"Print a page that needs no network"),
+		/* Users type these out of habit from sacct. They change nothing here. */
 		{"allocations", 'X', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 		{"duplicates", 'D', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 	};
@@ -97,7 +87,8 @@ static void add_output_options(GArray *options, struct query *query, struct outp
 }
 /* clang-format on */
 
-static bool parse_fields(const struct query *query, char **lists, GArray **fields, GError **error)
+static bool parse_fields(const struct job_query *query, char **lists, GArray **fields,
+			 GError **error)
 {
 	g_autofree char *list = lists ? g_strjoinv(",", lists) : NULL;
 
@@ -129,20 +120,23 @@ static bool parse_kinds(char **lists, unsigned *kinds, GError **error)
 	return true;
 }
 
-static bool choose_output(struct query *query, const struct output_options *given, GError **error)
+static bool choose_output(struct job_query *query, const struct output_options *given,
+			  GError **error)
 {
 	bool is_parsable = given->parsable || given->parsable2 || query->delimiter;
+	int form_count = is_parsable + given->csv;
 
-	if (is_parsable + given->csv + given->json + given->html + query->as_prometheus > 1)
+	for (int output = 0; output < OUTPUT_COUNT; output++) {
+		form_count += query->wants[output];
+		if (query->wants[output])
+			query->output = output;
+	}
+	if (form_count > 1)
 		return fail(error, "the options ask for more than one form of output");
 	if (query->delimiter && !query->delimiter[0])
 		return fail(error, "the delimiter is empty");
 	if (query->top < -1)
 		return fail(error, "--top cannot be negative");
-	query->output = given->json	       ? OUTPUT_JSON
-			: given->html	       ? OUTPUT_HTML
-			: query->as_prometheus ? OUTPUT_PROMETHEUS
-					       : OUTPUT_COLUMNS;
 	query->style.form = given->csv				   ? COLUMNS_CSV
 			    : given->parsable && !given->parsable2 ? COLUMNS_PARSABLE
 			    : is_parsable			   ? COLUMNS_PARSABLE2
@@ -154,10 +148,11 @@ static bool choose_output(struct query *query, const struct output_options *give
 	       parse_kinds(given->kinds, &query->kinds, error);
 }
 
-bool query_parse(struct query *query, char **arguments, const char *summary,
-		 const GOptionEntry own_options[], GError **error)
+bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
+		     const GOptionEntry own_options[], GError **error)
 {
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(GOptionEntry));
+	struct command_syntax syntax = {.summary = summary};
 	struct output_options given = {0};
 	g_auto(GStrv) operands = NULL;
 	bool is_valid;
@@ -165,12 +160,9 @@ bool query_parse(struct query *query, char **arguments, const char *summary,
 	query->top = -1;
 	for (const GOptionEntry *option = own_options; option->long_name; option++)
 		g_array_append_vals(options, option, 1);
-	add_selection_options(options, query);
-	add_output_options(options, query, &given);
-	operands = setup_parse(
-		arguments,
-		&(struct command_syntax){.summary = summary, .options = (void *)options->data},
-		error);
+	add_shared_options(options, query, &given);
+	syntax.options = (const GOptionEntry *)options->data;
+	operands = command_line_parse(arguments, &syntax, error);
 	is_valid = operands && choose_output(query, &given, error);
 	g_strfreev(given.format);
 	g_strfreev(given.sort);
@@ -196,7 +188,7 @@ static void show_progress(uint64_t record_count)
 
 static void take_if_large_enough(const struct past_job *job, void *data)
 {
-	struct query *query = data;
+	struct job_query *query = data;
 
 	if (job->nodes < query->min_nodes || job->cpus < query->min_cpus ||
 	    job->core_s / 3600 < query->min_core_hours)
@@ -205,7 +197,7 @@ static void take_if_large_enough(const struct past_job *job, void *data)
 	query->take_job(job, query->data);
 }
 
-static GPtrArray *sacct_selection(const struct query *query)
+static GPtrArray *sacct_selection(const struct job_query *query)
 {
 	GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
 
@@ -223,8 +215,7 @@ static GPtrArray *sacct_selection(const struct query *query)
 	return options;
 }
 
-bool query_run(struct query *query, void (*take_job)(const struct past_job *job, void *data),
-	       void *data, GError **error)
+bool job_query_run(struct job_query *query, history_visitor *take_job, void *data, GError **error)
 {
 	g_autoptr(GPtrArray) options = sacct_selection(query);
 	g_autofree char *states =
@@ -250,7 +241,7 @@ bool query_run(struct query *query, void (*take_job)(const struct past_job *job,
 	return succeeded;
 }
 
-unsigned query_arrange(const struct query *query, GArray *rows, int default_top)
+unsigned job_query_arrange(const struct job_query *query, GArray *rows, int default_top)
 {
 	unsigned top = (unsigned)(query->top < 0 ? default_top : query->top);
 	unsigned excess = top && rows->len > top ? rows->len - top : 0;
@@ -261,7 +252,7 @@ unsigned query_arrange(const struct query *query, GArray *rows, int default_top)
 	return excess;
 }
 
-void query_print(const struct query *query, const GArray *rows, const char *default_fields)
+void job_query_print(const struct job_query *query, const GArray *rows, const char *default_fields)
 {
 	g_autoptr(GArray) fields = query->fields
 					   ? g_array_ref(query->fields)
@@ -270,7 +261,7 @@ void query_print(const struct query *query, const GArray *rows, const char *defa
 	columns_print(stdout, rows, fields, &query->style);
 }
 
-void query_note_skipped(const struct query *query)
+void job_query_note_skipped(const struct job_query *query)
 {
 	g_autofree char *skipped = stats_text_skipped(query->comments);
 

@@ -1,4 +1,4 @@
-#include "reporter/commands/find.h"
+#include "reporter/commands/profile_lookup.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,14 +9,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "reporter/commands/find_job.h"
+#include "reporter/commands/job_lookup.h"
 #include "reporter/commands/run_directory.h"
 #include "reporter/pipeline/job/merge_parts.h"
-#include "reporter/pipeline/node/reduce.h"
+#include "reporter/pipeline/node/collect.h"
 #include "reporter/slurm/client.h"
 #include "reporter/store/profile_file.h"
-#include "reporter/util/child.h"
 #include "reporter/util/error.h"
+#include "reporter/util/files.h"
+#include "reporter/util/user.h"
+
+/* The exit statuses of a child that loads a profile for root. */
+enum {
+	CHILD_HAS_PROFILE,
+	CHILD_HAS_FAILED,
+	CHILD_HAS_NO_PROFILE,
+};
 
 static struct profile *load_directory(const char *path, GError **error)
 {
@@ -31,11 +39,11 @@ static struct profile *load_directory(const char *path, GError **error)
 			   path);
 		return NULL;
 	}
-	if (!user_act_as(found.st_uid, error))
+	if (!user_drop_root(found.st_uid, error))
 		return NULL;
-	profile = reduce_directory(directory, error);
+	profile = collect_directory(directory, error);
 	if (profile)
-		merge_lines(profile, NULL);
+		merge_complete_alone(profile, NULL);
 	return profile;
 }
 
@@ -51,7 +59,7 @@ static struct profile *load_file(const char *path, GError **error)
 			fail(error, "cannot read %s: %m", path);
 		return NULL;
 	}
-	if (!S_ISDIR(file.st_mode) && user_act_as(file.st_uid, error))
+	if (!S_ISDIR(file.st_mode) && user_drop_root(file.st_uid, error))
 		return profile_file_read(fd, path, error);
 	close(fd);
 	return S_ISDIR(file.st_mode) ? load_directory(path, error) : NULL;
@@ -59,7 +67,7 @@ static struct profile *load_file(const char *path, GError **error)
 
 static struct profile *load_step(const struct job_name *name, GError **error)
 {
-	g_autoptr(profile_t) profile = find_job(name, error);
+	g_autoptr(profile_t) profile = job_lookup_profile(name, error);
 
 	if (!profile)
 		return NULL;
@@ -74,55 +82,55 @@ static struct profile *load_step(const struct job_name *name, GError **error)
 	return g_steal_pointer(&profile);
 }
 
-struct profile *find_profile(const char *text, GError **error)
+/* Returns why PROFILE has nothing to show, or NULL if it has something. */
+static const char *reason_for_emptiness(const struct profile *profile)
+{
+	if (profile_state(profile) == PROFILE_EXCLUDED)
+		return "the site has its program in ExcludePrograms";
+	if (profile_state(profile) == PROFILE_UNSEEN)
+		return PROFILE_LOST_PRELOAD_CAUSE;
+	if (profile_state(profile) == PROFILE_NO_MPI)
+		return "the profiler saw no MPI program start; " NO_MPI_HINT;
+	return NULL;
+}
+
+struct profile *profile_lookup(const char *text, GError **error)
 {
 	struct job_name name;
 	/* A file may well be called 2.1, or look like a SLUID. */
-	bool is_job = find_job_parse(text, &name) &&
+	bool is_job = job_name_parse(text, &name) &&
 		      ((!name.step && !client_is_sluid(name.job)) || access(text, F_OK) < 0);
 	g_autoptr(profile_t) profile = !is_job	   ? load_file(text, error)
 				       : name.step ? load_step(&name, error)
-						   : find_job(&name, error);
+						   : job_lookup_profile(&name, error);
+	const char *reason = profile ? reason_for_emptiness(profile) : NULL;
 
-	if (profile && profile_state(profile) == PROFILE_EXCLUDED) {
-		no_profile(error, "no profile of %s%s: the site has its program in ExcludePrograms",
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	if (profile && profile_state(profile) == PROFILE_UNSEEN) {
-		no_profile(error, "no profile of %s%s: " PROFILE_LOST_PRELOAD_CAUSE,
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	if (profile && profile_state(profile) == PROFILE_NO_MPI) {
-		no_profile(error,
-			   "no profile of %s%s: the profiler saw no MPI program "
-			   "start; " FIND_NO_MPI_HINT,
-			   is_job ? "job " : "", text);
-		return NULL;
-	}
-	return g_steal_pointer(&profile);
+	if (!reason)
+		return g_steal_pointer(&profile);
+	no_profile(error, "no profile of %s%s: %s", is_job ? "job " : "", text, reason);
+	return NULL;
 }
 
-/* In a child: writes the profile to FD, or else the message of the error, and exits with 0 or with
- * 1 more than the error's code. */
-_Noreturn static void hand_over(const char *text, int fd)
+/* Runs in a child of root's. It writes the profile to FD, or else the message of the error. */
+_Noreturn static void load_in_child(const char *text, int fd)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(profile_t) profile = find_profile(text, &error);
+	g_autoptr(profile_t) profile = profile_lookup(text, &error);
 	g_autoptr(GBytes) bytes =
 		profile ? profile_file_compress(profile, PROFILE_AS_PART, &error) : NULL;
 	size_t size = bytes ? g_bytes_get_size(bytes) : strlen(error->message);
 
 	if (write(fd, bytes ? g_bytes_get_data(bytes, NULL) : error->message, size) !=
 	    (ssize_t)size)
-		_exit(1 + REPORTER_ERROR_FAILED);
-	_exit(bytes ? 0
-		    : 1 + (error_is(error, REPORTER_ERROR_NO_PROFILE) ? REPORTER_ERROR_NO_PROFILE
-								      : REPORTER_ERROR_FAILED));
+		_exit(CHILD_HAS_FAILED);
+	if (bytes)
+		_exit(CHILD_HAS_PROFILE);
+	_exit(error_is(error, REPORTER_ERROR_NO_PROFILE) ? CHILD_HAS_NO_PROFILE : CHILD_HAS_FAILED);
 }
 
-/* Returns a descriptor of the profile of TEXT, which root must not parse, or -1. */
+/* Returns a descriptor of the profile that TEXT names, which root must not parse, or -1. This does
+ * not use child_call(): only the child finds out which user it must become, and the kernel tells us
+ * that OWNER when the child ends. */
 static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 {
 	int fd = memfd_create("profile", MFD_CLOEXEC);
@@ -131,36 +139,35 @@ static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 	siginfo_t end = {0};
 
 	if (child == 0)
-		hand_over(text, fd);
+		load_in_child(text, fd);
 	if (child < 0 || waitid(P_PID, (id_t)child, &end, WEXITED) < 0 ||
 	    lseek(fd, 0, SEEK_SET) < 0) {
 		fail(error, "cannot run a helper process: %m");
-	} else if (end.si_code == CLD_EXITED && end.si_status == 0) {
+	} else if (end.si_code == CLD_EXITED && end.si_status == CHILD_HAS_PROFILE) {
 		*owner = end.si_uid;
 		return fd;
 	} else if (end.si_code == CLD_EXITED && read(fd, message, sizeof(message) - 1) > 0) {
-		(end.si_status == 1 + REPORTER_ERROR_NO_PROFILE ? no_profile : fail)(error, "%s",
-										     message);
+		(end.si_status == CHILD_HAS_NO_PROFILE ? no_profile : fail)(error, "%s", message);
 	} else {
 		fail(error, "a helper process died while it read %s", text);
 	}
-	if (fd >= 0)
-		close(fd);
+	files_close(&fd);
 	return -1;
 }
 
-bool find_two_profiles(char *const texts[2], struct profile *profiles[2], GError **error)
+bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error)
 {
 	uid_t owners[2] = {0};
 	int fds[2];
 
 	if (geteuid() != 0)
-		return (profiles[0] = find_profile(texts[0], error)) &&
-		       (profiles[1] = find_profile(texts[1], error));
-	signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status */
+		return (profiles[0] = profile_lookup(texts[0], error)) &&
+		       (profiles[1] = profile_lookup(texts[1], error));
+	signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, there would be no status */
 	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
 	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&
-	       user_act_as(owners[0] == owners[1] ? owners[0] : user_ordinary().uid, error) &&
+	       user_drop_root(owners[0] == owners[1] ? owners[0] : user_unprivileged().uid,
+			      error) &&
 	       (profiles[0] = profile_file_read(fds[0], texts[0], error)) &&
 	       (profiles[1] = profile_file_read(fds[1], texts[1], error));
 }
