@@ -14,7 +14,17 @@ from typing import List
 # The folders of one string are side by side: neither may include the other.
 PROGRAMS = [
     ["spank-plugin", "common"],
-    ["interposer interposer/sampler interposer/trace", "common"],
+    [
+        "interposer/wrappers",
+        "interposer/lifecycle",
+        "interposer/sampler interposer/trace",
+        "interposer/recording",
+        "interposer/messages",
+        "interposer/rank_file",
+        "interposer/loading",
+        "interposer/util interposer",  # the top folder has the generated files
+        "common",
+    ],
     [
         "reporter/commands/check",
         "reporter/commands",

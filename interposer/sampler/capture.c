@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <ucontext.h>
 
-#include "interposer/call.h"
-#include "interposer/system.h"
+#include "interposer/recording/call.h"
+#include "interposer/util/system.h"
 
 enum {
 	FREE,

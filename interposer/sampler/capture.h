@@ -1,7 +1,7 @@
 /* The signal handler, and the samples that it leaves for the sampler's thread. */
 #pragma once
 
-#include "interposer/base.h"
+#include "interposer/util/base.h"
 
 enum {
 	/* glibc keeps this one to itself, for setuid(). A program can neither catch, block nor wait

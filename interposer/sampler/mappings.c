@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "interposer/system.h"
+#include "interposer/util/system.h"
 
 struct mapping {
 	word start, end, offset;

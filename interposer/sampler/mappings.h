@@ -1,7 +1,7 @@
 /* The kernel's list of our mappings, read without stdio or malloc. */
 #pragma once
 
-#include "interposer/base.h"
+#include "interposer/util/base.h"
 
 /* Where the start of the file is mapped whose code holds ADDRESS, or 0. As much of its name as fits
  * goes to PATH, which is all zeros. */

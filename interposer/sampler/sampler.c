@@ -6,14 +6,14 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "interposer/call.h"
-#include "interposer/complain.h"
-#include "interposer/loader.h"
-#include "interposer/sampler/code.h"
+#include "interposer/loading/loader.h"
+#include "interposer/recording/call.h"
+#include "interposer/sampler/mapped_modules.h"
 #include "interposer/sampler/timers.h"
 #include "interposer/sampler/tree.h"
 #include "interposer/sampler/unwinder.h"
-#include "interposer/system.h"
+#include "interposer/util/complain.h"
+#include "interposer/util/system.h"
 
 /* Earlier kernels raise the signal of a CPU timer in the middle of a system call, which may then
  * fail with EINTR. These wait for the return to the program. */

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "common/rank_sections.h"
-#include "interposer/base.h"
+#include "interposer/util/base.h"
 
 /* Returns why there will be no samples, or NULL. LIBRARY is the MPI. */
 const char *sampler_prepare(struct rank_stacks *stacks, const void *library);

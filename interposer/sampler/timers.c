@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "interposer/sampler/capture.h"
-#include "interposer/system.h"
+#include "interposer/util/system.h"
 
 enum {
 	MAX_TIMERS = 1024,

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "interposer/base.h"
+#include "interposer/util/base.h"
 
 #define TIMERS_THREADS_PATH "/proc/self/task"
 

@@ -1,8 +1,8 @@
 #include "interposer/sampler/tree.h"
 
-#include "interposer/loader.h"
-#include "interposer/sampler/code.h"
-#include "interposer/system.h"
+#include "interposer/loading/loader.h"
+#include "interposer/sampler/mapped_modules.h"
+#include "interposer/util/system.h"
 
 enum {
 	INDEX_BITS = 16,

@@ -12,9 +12,9 @@ static void begin(const struct capture *capture, struct trail *trail)
 #include <string.h>
 #include UNWINDER_HEADER
 
-#include "interposer/entry.h"
-#include "interposer/libdl.h"
-#include "interposer/sampler/code.h"
+#include "interposer/loading/entry.h"
+#include "interposer/loading/libdl.h"
+#include "interposer/sampler/mapped_modules.h"
 
 /* libunwind exports it for callers like us, but does not declare it. */
 #define unw_search_table UNW_OBJ(dwarf_search_unwind_table)

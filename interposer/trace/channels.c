@@ -1,6 +1,6 @@
 #include "interposer/trace/channels.h"
 
-#include "interposer/system.h"
+#include "interposer/util/system.h"
 
 uint64_t *channel_slots;
 bool channels_have_lost_count;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/rank_sections.h"
-#include "interposer/abi.h"
+#include "interposer/loading/abi.h"
 
 enum {
 	CHANNEL_SLOT_BITS = 18,

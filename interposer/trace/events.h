@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/rank_sections.h"
-#include "interposer/abi.h"
-#include "interposer/call.h"
+#include "interposer/loading/abi.h"
+#include "interposer/recording/call.h"
 
 extern INTERNAL bool is_tracing;
 

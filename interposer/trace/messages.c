@@ -1,7 +1,7 @@
 #include "interposer/trace/messages.h"
 
-#include "interposer/requests.h"
-#include "interposer/series.h"
+#include "interposer/messages/requests.h"
+#include "interposer/messages/sequence.h"
 #include "interposer/trace/pending.h"
 
 static bool has_cancelled;

@@ -4,7 +4,7 @@
  * succeeded, recorded or not. */
 #pragma once
 
-#include "interposer/abi.h"
+#include "interposer/loading/abi.h"
 #include "interposer/trace/channels.h"
 #include "interposer/trace/events.h"
 

@@ -1,8 +1,8 @@
 /* What a trace must remember of a request, or of a message that a probe has matched. */
 #pragma once
 
-#include "interposer/handles.h"
-#include "interposer/threads.h"
+#include "interposer/messages/handles.h"
+#include "interposer/rank_file/threads.h"
 #include "interposer/trace/channels.h"
 
 struct pending {

@@ -2,7 +2,7 @@
 #include <mpi.h>
 #include <string.h>
 
-#include "interposer/abi.h"
+#include "interposer/loading/abi.h"
 
 int main(void)
 {

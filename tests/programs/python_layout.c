@@ -9,7 +9,7 @@
 #include <internal/pycore_frame.h>
 #endif
 
-#include "interposer/python_layout.h"
+#include "interposer/recording/python_layout.h"
 
 static const struct python_layout theirs = {
 	.minor = PY_MINOR_VERSION,

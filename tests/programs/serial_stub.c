@@ -58,7 +58,7 @@ int MPI_Finalize(void)
 #endif
 
 #ifdef UNKNOWN
-#include "interposer/abi.h"
+#include "interposer/loading/abi.h"
 
 #define FATAL(name, ...)                                                                           \
 	int PMPI_##name(__VA_ARGS__)                                                               \

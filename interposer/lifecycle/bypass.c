@@ -1,0 +1,93 @@
+#include "interposer/lifecycle/bypass.h"
+
+#include "interposer/loading/dynamic.h"
+#include "interposer/rank_file/arena.h"
+
+struct search {
+	struct loaded mpi;
+	struct dynamic own; /* our tables, which list the functions that we wrap */
+	unsigned position;
+	unsigned long long unload_count;
+};
+
+static unsigned long long unloads_at_start;
+
+static bool any_leads_to_mpi(const struct search *search, const struct dl_phdr_info *module,
+			     const struct dynamic *tables, const ElfW(Rela) * relocations,
+			     size_t count)
+{
+	for (size_t i = 0; relocations && i < count; i++) {
+		const ElfW(Sym) *symbol = &tables->symbols[ELF64_R_SYM(relocations[i].r_info)];
+		const char *name = tables->names + symbol->st_name;
+		uintptr_t target;
+
+		if (symbol->st_shndx != SHN_UNDEF || !dynamic_find(&search->own, name))
+			continue;
+		target = *(const uintptr_t *)(module->dlpi_addr + relocations[i].r_offset);
+		if (loader_segment_at(&search->mpi.info, target))
+			return true;
+	}
+	return false;
+}
+
+static int search_module(struct dl_phdr_info *module, size_t size, void *data)
+{
+	struct search *search = data;
+	struct dynamic tables;
+
+	search->unload_count = module->dlpi_subs;
+	if (search->position++ < loader_permanent_count())
+		return 0;
+	tables = dynamic_of(module);
+	if (!tables.symbols || !tables.names)
+		return 0;
+	return any_leads_to_mpi(search, module, &tables, tables.call_relocations,
+				tables.call_relocation_count) ||
+	       (tables.relocations &&
+		any_leads_to_mpi(search, module, &tables,
+				 tables.relocations + tables.relative_count,
+				 tables.relocation_count - tables.relative_count));
+}
+
+static void note_unseen_calls(void)
+{
+	__atomic_fetch_or(&arena->flags, RANK_HAS_UNSEEN_CALLS, __ATOMIC_RELAXED);
+}
+
+/* Returns how many modules the process has unloaded so far. */
+static unsigned long long look(const void *library)
+{
+	struct search search = {0};
+	struct loaded self;
+
+	if (!loader_module_at(library, &search.mpi) || !loader_module_at((const void *)look, &self))
+		return 0;
+	search.own = dynamic_of(&self.info);
+	if (dl_iterate_phdr(search_module, &search))
+		note_unseen_calls();
+	return search.unload_count;
+}
+
+static bool has_seen_a_call(void)
+{
+	unsigned site_count = 0;
+
+	for (const struct rank_record *record = arena_next(NULL); record;
+	     record = arena_next(record))
+		site_count += record->kind == RANK_RECORD_SITE;
+	return site_count > 1; /* one is that of MPI_Init */
+}
+
+void bypass_look_at_start(const void *library)
+{
+	unloads_at_start = look(library);
+}
+
+void bypass_look_at_end(const void *library)
+{
+	/* A library that has been unloaded can no longer be asked. If we have seen no call at all
+	 * where one came and went, the calls may well have been that library's. */
+	if (look(library) > unloads_at_start && arena->size > 1 && !arena->interval &&
+	    !has_seen_a_call())
+		note_unseen_calls();
+}

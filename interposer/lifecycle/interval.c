@@ -1,0 +1,95 @@
+#include "interposer/lifecycle/interval.h"
+
+#include "interposer/recording/call.h"
+#include "interposer/sampler/sampler.h"
+#include "interposer/trace/events.h"
+#include "interposer/util/options.h"
+#include "interposer/util/system.h"
+
+enum level {
+	LEVEL_STOP,
+	LEVEL_START,
+	LEVEL_RESET
+};
+
+static struct lock lock;
+static bool is_open;
+
+static bool is_paused(void)
+{
+	return arena->interval & RANK_INTERVAL_PAUSED;
+}
+
+static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
+{
+	uint64_t all_ticks = rank_ticks_between(arena, arena->start.ticks, now_ticks);
+
+	if (measured_ticks > all_ticks)
+		measured_ticks = all_ticks;
+	store_shared(arena->interval,
+		     pauses ? measured_ticks | RANK_INTERVAL_PAUSED : all_ticks - measured_ticks);
+	store_shared(recording, !pauses);
+}
+
+void window_open(void)
+{
+	sampler_start();
+	lock_take(&lock);
+	if (arena->end.ticks) {
+		uint64_t measured_ticks = rank_measured_ticks(arena, arena->end.ticks);
+
+		store_shared(arena->end.ticks, 0);
+		set_window(is_paused(), measured_ticks, clock_ticks());
+	} else {
+		arena->start = clock_read_pair();
+		set_window(options.starts_paused, 0, arena->start.ticks);
+	}
+	store_shared(is_open, true);
+	lock_release(&lock);
+}
+
+void window_close(void)
+{
+	struct clock_pair end;
+
+	lock_take(&lock);
+	window_abandon();
+	end = clock_read_pair();
+	arena->end.monotonic_ns = end.monotonic_ns;
+	store_shared(arena->end.ticks, end.ticks);
+	lock_release(&lock);
+	sampler_stop();
+}
+
+void window_abandon(void)
+{
+	store_shared(is_open, false);
+	store_shared(recording, false);
+}
+
+static void obey(int level)
+{
+	uint64_t now_ticks = clock_ticks();
+
+	if (level == LEVEL_RESET) {
+		sites_reset();
+		sampler_reset();
+		events_reset();
+		set_window(is_paused(), 0, now_ticks);
+	} else if (level == (is_paused() ? LEVEL_START : LEVEL_STOP)) {
+		set_window(level == LEVEL_STOP, rank_measured_ticks(arena, now_ticks), now_ticks);
+	}
+}
+
+void window_control(int level)
+{
+	if (!load_shared(is_open) || options.ignores_pcontrol || this_thread.is_busy)
+		return;
+	/* A program may well switch the profile on from a signal handler. */
+	this_thread.is_busy = true;
+	lock_take(&lock);
+	if (is_open)
+		obey(level);
+	lock_release(&lock);
+	this_thread.is_busy = false;
+}

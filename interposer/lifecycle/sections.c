@@ -1,0 +1,63 @@
+#include "interposer/lifecycle/sections.h"
+
+#include "common/rank_sections.h"
+#include "interposer/rank_file/arena.h"
+#include "interposer/sampler/sampler.h"
+#include "interposer/trace/channels.h"
+#include "interposer/trace/events.h"
+#include "interposer/util/complain.h"
+#include "interposer/util/options.h"
+
+static struct rank_sections plan;
+static uint32_t trace_slot_count;
+
+static uint32_t share_of_events(struct membership world)
+{
+	uint32_t count = RANK_MOST_EVENTS;
+
+	while (count > RANK_LEAST_EVENTS && (uint64_t)count * world.size > RANK_EVENTS_OF_RUN)
+		count /= 2;
+	return (uint32_t)world.rank < RANK_EVENTS_OF_RUN / count ? count : 0;
+}
+
+int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
+			struct message *error)
+{
+	size_t all_bytes = size_bytes;
+
+	if (options.samples) {
+		plan.stacks = (uint32_t)all_bytes;
+		all_bytes += sizeof(struct rank_stacks);
+	}
+	trace_slot_count = options.traces ? share_of_events(world) : 0;
+	if (trace_slot_count) {
+		plan.trace = (uint32_t)all_bytes;
+		all_bytes +=
+			sizeof(struct rank_trace) + trace_slot_count * sizeof(struct rank_event);
+	}
+	if (arena_open(directory, size_bytes, all_bytes - size_bytes, error) < 0)
+		return -1;
+	if (all_bytes > size_bytes && !(arena->flags & RANK_HAS_SECTIONS) && world.rank == 0)
+		complain("neither sampling nor tracing", "there is no room for their data");
+	return 0;
+}
+
+void sections_start(const void *library)
+{
+	struct rank_sections *record;
+	const char *trouble;
+
+	if (!(arena->flags & RANK_HAS_SECTIONS))
+		return;
+	trouble = plan.stacks ? sampler_prepare(arena_at(plan.stacks), library) : NULL;
+	if (trouble && arena->rank == 0)
+		complain("not sampling", trouble);
+	if (plan.trace && channels_start())
+		events_start(arena_at(plan.trace), trace_slot_count);
+	arena_lock();
+	record = arena_prepare(RANK_RECORD_SECTIONS, sizeof(*record), ARENA_SHARED);
+	record->stacks = plan.stacks;
+	record->trace = plan.trace;
+	arena_publish(&record->record);
+	arena_unlock();
+}

@@ -1,0 +1,68 @@
+/* The little that the library does in every process. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/preload.h"
+#include "interposer/lifecycle/task_prolog.h"
+#include "interposer/loading/libc.h"
+#include "interposer/loading/loader.h"
+#include "interposer/loading/weak.h"
+#include "interposer/util/system.h"
+
+enum {
+	WIPED_WORDS = 512
+};
+
+/* These hand their environment to a container, in which the loader would complain at every exec
+ * that it cannot find us. A site that has bound us in sets the container's preload by other means.
+ */
+static bool starts_containers(const char *program)
+{
+	static const char runtimes[][12] = {"apptainer", "singularity", "ch-run", "podman"};
+
+	for (size_t i = 0; i < sizeof(runtimes) / sizeof(*runtimes); i++)
+		if (strcmp(program, runtimes[i]) == 0)
+			return true;
+	return false;
+}
+
+static void current_call_out_of_container(void)
+{
+	char *preload;
+
+	if (!starts_containers(__progname))
+		return;
+	/* In place: Go's runtime reads the strings that the kernel gave it, not `environ`. */
+	preload = getenv("LD_PRELOAD");
+	if (preload)
+		preload_strip(preload);
+}
+
+__attribute__((noinline)) static void prepare(void)
+{
+	KEEP_STATE;
+
+	if (!libc_is_found())
+		return;
+	loader_note_start();
+	weak_clear_references();
+	current_call_out_of_container();
+	task_prolog_note_start();
+}
+
+/* main() is about to take over this part of the stack. A program that forgets to set a variable
+ * there works wherever it happens to find 0, so it must not find what we have left. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+	volatile word below[WIPED_WORDS];
+
+	for (size_t i = 0; i < WIPED_WORDS; i++)
+		below[i] = 0;
+	(void)below[0];
+}
+
+__attribute__((constructor)) static void start_library(void)
+{
+	prepare();
+	wipe_stack();
+}

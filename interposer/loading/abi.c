@@ -1,0 +1,133 @@
+#include "interposer/loading/abi.h"
+
+#include <stdio.h>
+
+#include "interposer/loading/loader.h"
+
+enum family {
+	FAMILY_UNKNOWN,
+	FAMILY_OPEN_MPI,
+	FAMILY_MPICH,
+	FAMILY_STANDARD
+};
+
+struct abi abi;
+
+static enum family family_of(const void *library)
+{
+	bool is_open_mpi = loader_find_below("ompi_mpi_comm_world", library) != NULL;
+	bool is_mpich = loader_find_below("MPIR_Dup_fn", library) != NULL;
+
+	/* A library that is built for the standard ABI may keep its maker's marks, but has no
+	 * conversions to Fortran. */
+	if (loader_find_below("MPI_Abi_get_version", library) &&
+	    !loader_find_below("PMPI_Status_c2f", library))
+		return FAMILY_STANDARD;
+	if (is_open_mpi == is_mpich)
+		return FAMILY_UNKNOWN;
+	return is_mpich ? FAMILY_MPICH : FAMILY_OPEN_MPI;
+}
+
+static bool find_queries(const void *library)
+{
+	bool has_all = true;
+
+#define FIND(name, ...) has_all &= (abi.name = loader_find_below("PMPI_" #name, library)) != NULL;
+	ABI_QUERIES(FIND)
+	return has_all;
+}
+
+static word handle_in(enum family family, const void *library, const char *symbol, word of_mpich,
+		      word of_standard)
+{
+	if (family == FAMILY_OPEN_MPI)
+		return (word)loader_find(symbol, library);
+	return family == FAMILY_MPICH ? of_mpich : of_standard;
+}
+
+#define HANDLE(name, symbol, mpich, standard) handle_in(family, library, #symbol, mpich, standard)
+
+static void note_type(word handle)
+{
+	struct abi_type *slot = abi_type_slot(handle);
+
+	if (handle && !slot->handle && abi.Type_size_x(handle, &slot->size_bytes) == 0)
+		slot->handle = handle;
+}
+
+static bool ask_world(word comm, struct membership *world)
+{
+	int has_started = 0;
+	int level = ABI_LEAST_THREAD_MULTIPLE;
+
+	/* A stub may stand in front of a real MPI that nobody started. */
+	if (abi.Initialized(&has_started) != 0 || !has_started)
+		return false;
+	abi.has_one_caller = abi.Query_thread(&level) == 0 && level < ABI_LEAST_THREAD_MULTIPLE;
+	return abi.Comm_rank(comm, &world->rank) == 0 && abi.Comm_size(comm, &world->size) == 0;
+}
+
+/* Where only sessions are used, touching MPI_COMM_WORLD would abort the job. */
+bool abi_world_group(word *group)
+{
+	if (load_shared(abi.has_lost_world))
+		return false;
+	if (!abi.session)
+		return abi.Comm_group(abi.comm_world, group) == 0;
+	return abi.Group_from_session_pset &&
+	       abi.Group_from_session_pset(abi.session, "mpi://WORLD", group) == 0;
+}
+
+static bool ask_session(const void *library, word session, struct membership *world)
+{
+	word group = 0;
+	bool knows;
+
+	abi.session = abi_handle_at(session, 0);
+	abi.Group_from_session_pset = loader_find_below("PMPI_Group_from_session_pset", library);
+	if (!abi.session || !abi_world_group(&group))
+		return false;
+	knows = abi.Group_rank(group, &world->rank) == 0 &&
+		abi.Group_size(group, &world->size) == 0;
+	abi.Group_free(&group);
+	return knows && world->rank >= 0;
+}
+
+static void note_handles(enum family family, const void *library)
+{
+	abi.comm_world = ABI_COMM_WORLD(HANDLE);
+	abi.comm_self = ABI_COMM_SELF(HANDLE);
+	abi.comm_null = ABI_COMM_NULL(HANDLE);
+	abi.request_null = ABI_REQUEST_NULL(HANDLE);
+	/* In MPICH, the top two bits tell a built-in object. The standard has no such handle. */
+	abi.over_request = HANDLE(, ompi_request_empty, 0x40000000, 0);
+	abi.over_request_mask = family == FAMILY_MPICH ? 0xc0000000 : UINTPTR_MAX;
+}
+
+bool abi_detect(const void *library, word session, struct membership *world)
+{
+	enum family family = family_of(library);
+
+	abi = (struct abi){0};
+	if (family == FAMILY_UNKNOWN || !find_queries(library))
+		return false;
+	abi.constants = family == FAMILY_OPEN_MPI ? ABI_OPEN_MPI
+			: family == FAMILY_MPICH  ? ABI_MPICH
+						  : ABI_STANDARD;
+	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
+	note_handles(family, library);
+	if (session ? !ask_session(library, session, world) : !ask_world(abi.comm_world, world))
+		return false;
+#define NOTE(...) note_type(HANDLE(__VA_ARGS__));
+	ABI_COMMON_TYPES(NOTE)
+	return true;
+}
+
+void abi_describe(char *text, size_t size)
+{
+	char version[ABI_MAX_VERSION_BYTES] = "";
+	int length;
+
+	abi.Get_library_version(version, &length);
+	snprintf(text, size, "%.*s", (int)size - 1, version);
+}

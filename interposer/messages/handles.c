@@ -1,0 +1,50 @@
+#include "interposer/messages/handles.h"
+
+enum {
+	FIRST_TABLE_BITS = 7
+};
+
+static void put(struct handle_table *table, word handle, struct handle_facts facts)
+{
+	struct handle_slot *slot = handles_slot(table, handle);
+
+	table->used += !slot->handle;
+	store_shared(slot->facts.first, facts.first);
+	store_shared(slot->facts.second, facts.second);
+	store_shared(slot->handle, handle);
+}
+
+static bool make_room(struct handles *handles)
+{
+	const struct handle_table *old = handles->table;
+	size_t slot_count = old ? (size_t)1 << old->bits : 0;
+	unsigned bits = old ? old->bits + 1 : FIRST_TABLE_BITS;
+	struct handle_table *larger;
+
+	if (old && old->used < slot_count / 2)
+		return true;
+	larger = pages_take(sizeof(*larger) + (sizeof(struct handle_slot) << bits));
+	if (!larger)
+		return old && old->used < slot_count - 1;
+	larger->bits = bits;
+	for (size_t i = 0; i < slot_count; i++)
+		if (old->slots[i].facts.first || old->slots[i].facts.second)
+			put(larger, old->slots[i].handle, old->slots[i].facts);
+	store_shared(handles->table, larger);
+	return true;
+}
+
+void handles_put(struct handles *handles, word handle, struct handle_facts facts)
+{
+	struct handle_facts known = handles_get(handles, handle);
+
+	if (!handle || (known.first == facts.first && known.second == facts.second))
+		return;
+
+	KEEP_STATE;
+
+	lock_take(&handles->lock);
+	if (known.first || known.second || make_room(handles))
+		put(handles->table, handle, facts);
+	lock_release(&handles->lock);
+}

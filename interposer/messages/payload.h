@@ -1,0 +1,75 @@
+/* The bytes that a rank hands to a call: docs/user/report.md has the rules.
+ *
+ * MPI lets an argument that it ignores hold anything, and asking for the size of a junk type aborts
+ * the job. So each function here reads only the arguments that are significant on this rank, and
+ * may be called only after the call has succeeded. */
+#pragma once
+
+#include "interposer/loading/abi.h"
+
+/* An array of int or, in a large-count call, of MPI_Count. */
+struct counts {
+	word address;
+	bool is_large;
+};
+
+HOT int64_t count_at(struct counts counts, int index)
+{
+	return counts.is_large ? ((const int64_t *)counts.address)[index]
+			       : ((const int *)counts.address)[index];
+}
+
+HOT uint64_t payload_type_bytes(word type)
+{
+	const struct abi_type *common = abi_type_slot(type);
+	int64_t size_bytes = 0;
+
+	if (likely(common->handle == (type & abi.handle_mask)))
+		return (uint64_t)common->size_bytes;
+	abi.Type_size_x(type, &size_bytes);
+	return size_bytes > 0 ? (uint64_t)size_bytes : 0;
+}
+
+HOT uint64_t payload_items(int64_t count, word type)
+{
+	return count > 0 ? (uint64_t)count * payload_type_bytes(type) : 0;
+}
+
+HOT uint64_t payload_send(int64_t count, word type, int dest)
+{
+	return dest == abi.constants.proc_null ? 0 : payload_items(count, type);
+}
+
+/* On an intercommunicator, the root's idle neighbours pass MPI_PROC_NULL as the root. */
+HOT uint64_t payload_rooted(int64_t count, word type, int root)
+{
+	return payload_send(count, type, root);
+}
+
+HOT uint64_t payload_partitioned(int partitions, int64_t items, word type, int dest)
+{
+	return payload_send(partitions * items, type, dest);
+}
+
+uint64_t payload_gather(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype,
+			int root);
+uint64_t payload_gatherv(word sbuf, int64_t scount, word stype, struct counts rcounts, word rtype,
+			 int root, word comm);
+uint64_t payload_allgather(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype);
+uint64_t payload_allgatherv(word sbuf, int64_t scount, word stype, struct counts rcounts,
+			    word rtype, word comm);
+uint64_t payload_scatter(int64_t count, word type, int root, word comm);
+uint64_t payload_scatterv(struct counts counts, word type, int root, word comm);
+uint64_t payload_alltoall(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype,
+			  word comm);
+uint64_t payload_alltoallv(word sbuf, struct counts scounts, word stype, struct counts rcounts,
+			   word rtype, word comm);
+uint64_t payload_alltoallw(word sbuf, struct counts scounts, word stypes, struct counts rcounts,
+			   word rtypes, word comm);
+uint64_t payload_reduce_scatter(struct counts counts, word type, word comm);
+uint64_t payload_reduce_scatter_block(int64_t count, word type, word comm);
+
+/* In neighbours.c. */
+uint64_t payload_neighbours(int64_t count, word type, word comm);
+uint64_t payload_neighboursv(struct counts counts, word type, word comm);
+uint64_t payload_neighboursw(struct counts counts, word types, word comm);

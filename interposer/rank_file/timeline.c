@@ -1,0 +1,71 @@
+#include "interposer/rank_file/timeline.h"
+
+#include "interposer/rank_file/arena.h"
+#include "interposer/rank_file/clock.h"
+
+static const struct rank_timeline_state first_state = {.shift = 10};
+
+/* A call that ends this long after its thread's last mark leaves the hot path. So does any call
+ * that has spanned a suspension, and call_end() then takes that out of its time. */
+enum {
+	LONGEST_UNMARKED_NS = 100000000
+};
+
+static uint64_t longest_unmarked_ticks;
+static struct rank_timeline *timeline;
+static const struct rank_thread *first_thread;
+
+static void publish(struct rank_timeline_state state)
+{
+	__atomic_store(&timeline->state, &state, __ATOMIC_RELEASE);
+}
+
+void timeline_start(const struct rank_thread *thread)
+{
+	timeline = arena_prepare(RANK_RECORD_TIMELINE, sizeof(*timeline), ARENA_SHARED);
+	first_thread = thread;
+	longest_unmarked_ticks = clock_ticks_of(LONGEST_UNMARKED_NS, arena->before_init);
+	publish(first_state);
+	arena_publish(&timeline->record);
+}
+
+/* Into the other side, so that a kill cannot leave a mixture of two steps. */
+static struct rank_timeline_state double_step(struct rank_timeline_state state)
+{
+	for (unsigned i = 0; i < state.count / 2U; i++)
+		timeline->marks[!state.side][i] = timeline->marks[state.side][2 * i + 1];
+	state = (struct rank_timeline_state){state.count / 2, state.shift + 1, !state.side};
+	publish(state);
+	return state;
+}
+
+void timeline_mark(struct rank_thread *thread, uint64_t ticks)
+{
+	uint64_t end_ticks = rank_measured_ticks(arena, thread->last_ticks);
+	struct rank_timeline_state state;
+	uint64_t left_ticks;
+
+	thread->next_mark_ticks = thread->last_ticks + longest_unmarked_ticks;
+	if (thread != first_thread)
+		return;
+	state = timeline->state;
+	while (end_ticks >> state.shift > RANK_TIMELINE_MARKS)
+		state = double_step(state);
+	for (; state.count < end_ticks >> state.shift; state.count++) {
+		uint64_t later_ticks = end_ticks - ((state.count + UINT64_C(1)) << state.shift);
+
+		timeline->marks[state.side][state.count] =
+			thread->mpi_ticks - (later_ticks < ticks ? later_ticks : ticks);
+	}
+	publish(state);
+	left_ticks = ((state.count + UINT64_C(1)) << state.shift) - end_ticks;
+	if (left_ticks < longest_unmarked_ticks)
+		thread->next_mark_ticks = thread->last_ticks + left_ticks;
+}
+
+void timeline_clear(struct rank_thread *thread)
+{
+	if (thread == first_thread)
+		publish(first_state);
+	thread->next_mark_ticks = 0;
+}

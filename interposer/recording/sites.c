@@ -1,0 +1,171 @@
+#include "interposer/recording/sites.h"
+
+#include <string.h>
+
+#include "interposer/messages/instances.h"
+#include "interposer/messages/peers.h"
+#include "interposer/rank_file/modules.h"
+#include "interposer/rank_file/sizes.h"
+#include "interposer/rank_file/threads.h"
+#include "interposer/rank_file/timeline.h"
+#include "interposer/recording/sampled_timing.h"
+#include "interposer/util/system.h"
+
+enum {
+	MAX_SITES_OF_SEAT = SITE_INDEX_SLOTS / 4 * 3
+};
+
+_Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX, "a slot can name every line");
+_Static_assert(FUNCTION_NAME_BYTES + 2 <= sizeof(((struct rank_site *)0)->name), "names fit");
+
+static struct rank_call_stats *other_tallies[C_ENTRY_COUNT];
+static bool file_is_full;
+
+static struct rank_call_stats empty_stats(uint64_t key)
+{
+	return (struct rank_call_stats){
+		.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
+}
+
+/* Call with the arena's lock. The first of the frames is the site's own. */
+static struct rank_call_stats *add_site(unsigned entry, uint64_t key,
+					const struct rank_frame *frames, unsigned frame_count)
+{
+	size_t outer_bytes = (frame_count - 1) * sizeof(*frames);
+	struct rank_site *site = arena_prepare(RANK_RECORD_SITE, sizeof(*site) + outer_bytes,
+					       key ? ARENA_SHARED : ARENA_RESERVED);
+	char name[ENTRY_SYMBOL_BYTES];
+
+	if (!site)
+		return NULL;
+	entry_symbol(entry_reported(entry), name);
+	memcpy(site->name, name, strlen(name));
+	site->module = frames[0].module;
+	site->offset = frames[0].offset;
+	site->depth = key && options.depth > 1 ? (uint8_t)frame_count : 0;
+	site->is_of_other_thread = key && !threads_is_first();
+	memcpy(site->outer_frames, frames + 1, outer_bytes);
+	site->stats = empty_stats(key);
+	arena_publish(&site->record);
+	return &site->stats;
+}
+
+static struct rank_call_stats *other_stats(unsigned entry)
+{
+	struct rank_call_stats **other = &other_tallies[entry_reported(entry)];
+
+	if (!load_shared(*other)) {
+		arena_lock();
+		if (!*other)
+			store_shared(*other, add_site(entry, 0, &(struct rank_frame){0}, 1));
+		arena_unlock();
+	}
+	return *other;
+}
+
+/* The slot that holds KEY, or else the empty one where it belongs. */
+HOT uint16_t *slot_for(uint64_t key)
+{
+	uint16_t *index = this_thread.seat->index;
+	size_t slot = hash_slot_of_half(key, SITE_INDEX_BITS);
+
+	while (index[slot] && (stats_at(index[slot])->key & ~RANK_STATS_STALE) != key)
+		slot = (slot + 1) % SITE_INDEX_SLOTS;
+	return &index[slot];
+}
+
+COLD static struct rank_call_stats *add_own_site(uint64_t origin, uint64_t flags,
+						 struct stack *stack)
+{
+	struct rank_frame frames[RANK_MAX_DEPTH] = {0};
+	struct rank_call_stats *stats;
+	uint64_t key;
+	KEEP_STATE;
+
+	if (python_notice(origin_caller(origin)))
+		sites_take_stack(stack, origin_caller(origin));
+	key = sites_key(origin, stack) | flags;
+	for (unsigned i = 0; i < stack->depth; i++)
+		frames[i] = stack->is_python ? python_locate(stack->frames[i])
+					     : modules_locate(stack->frames[i].code);
+	arena_lock();
+	stats = add_site(origin_entry(origin), key, frames, stack->depth);
+	arena_unlock();
+	if (!stats) {
+		store_shared(file_is_full, true);
+		return NULL;
+	}
+	*slot_for(key) = (uint16_t)(arena_offset(stats) / RANK_LINE_BYTES);
+	this_thread.seat->site_count++;
+	return stats;
+}
+
+HOT struct rank_call_stats *own_stats(uint64_t origin, uint64_t flags)
+{
+	struct stack stack;
+	const uint16_t *slot;
+
+	sites_take_stack(&stack, origin_caller(origin));
+	slot = slot_for(sites_key(origin, &stack) | flags);
+	if (*slot)
+		return stats_at(*slot);
+	if (load_shared(file_is_full) || this_thread.seat->site_count == MAX_SITES_OF_SEAT)
+		return NULL;
+	return add_own_site(origin, flags, &stack);
+}
+
+COLD static void clear_stale(struct rank_call_stats *stats)
+{
+	struct rank_thread *thread = this_thread.record;
+
+	arena_lock();
+	if (stats->key & RANK_STATS_STALE) {
+		*stats = empty_stats(stats->key);
+		sizes_clear(stats_site(stats));
+		samples_clear(stats_site(stats));
+		quick_clear(stats_site(stats));
+		store_shared(stats->key, stats->key & ~RANK_STATS_STALE);
+	}
+	if (thread->is_stale) {
+		thread->mpi_ticks = 0;
+		timeline_clear(thread);
+		peers_clear();
+		store_shared(thread->is_stale, false);
+	}
+	arena_unlock();
+}
+
+struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags)
+{
+	struct rank_call_stats *stats;
+
+	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
+	this_thread.is_busy = true;
+	if (!this_thread.record)
+		threads_join();
+	stats = this_thread.seat ? own_stats(origin, flags) : NULL;
+	if (!stats)
+		stats = other_stats(origin_entry(origin));
+	if ((stats->key & RANK_STATS_STALE) || this_thread.record->is_stale)
+		clear_stale(stats);
+	this_thread.is_busy = false;
+	return stats;
+}
+
+/* Other threads may be writing to their figures. A stale key sends each to the slow path, where it
+ * clears its own. */
+void sites_reset(void)
+{
+	bool is_first_site = true;
+
+	arena_lock();
+	for (struct rank_record *record = arena_next(NULL); record; record = arena_next(record)) {
+		if (record->kind == RANK_RECORD_THREAD)
+			store_shared(((struct rank_thread *)record)->is_stale, true);
+		if (record->kind == RANK_RECORD_SITE && !is_first_site)
+			__atomic_fetch_or(&((struct rank_site *)record)->stats.key,
+					  RANK_STATS_STALE, __ATOMIC_RELEASE);
+		is_first_site &= record->kind != RANK_RECORD_SITE;
+	}
+	arena_unlock();
+}

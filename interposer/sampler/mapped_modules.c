@@ -1,0 +1,168 @@
+#include "interposer/sampler/mapped_modules.h"
+
+#include <link.h>
+#include <string.h>
+
+#include "interposer/rank_file/modules.h"
+#include "interposer/sampler/mappings.h"
+#include "interposer/util/system.h"
+
+enum {
+	MAX_LOADED = 256,
+	HEAD_BYTES = 2048, /* holds the program headers, and usually the build id */
+	CHUNK_BYTES = 1024,
+	CHUNK_BITS = 8,
+	/* Generated code is in no module, and looking for one takes long. */
+	BATCHES_PER_VAIN_SEARCH = 10,
+};
+
+struct chunk {
+	word address;
+	unsigned generation;
+	char bytes[CHUNK_BYTES + sizeof(word)];
+};
+
+union head {
+	ElfW(Ehdr) elf;
+	uint64_t words[HEAD_BYTES / sizeof(uint64_t)];
+};
+
+unsigned code_generation = 1;
+
+static struct rank_stacks *section;
+static struct code loaded[MAX_LOADED];
+static unsigned loaded_count;
+static struct chunk *chunks;
+static unsigned batch;
+static unsigned next_search_batch;
+
+bool code_start(struct rank_stacks *stacks)
+{
+	section = stacks;
+	chunks = pages_take(sizeof(*chunks) << CHUNK_BITS);
+	return chunks != NULL;
+}
+
+void code_begin_batch(void)
+{
+	batch++;
+}
+
+/* Returns a fingerprint of it, or 0 if there is no ELF file at START. */
+static uint64_t read_head(word start, union head *head)
+{
+	uint64_t sum = 0;
+
+	if (memory_copy(head, start, sizeof(*head)) < sizeof(*head) ||
+	    memcmp(head->elf.e_ident, ELFMAG, SELFMAG) != 0 || head->elf.e_phoff > sizeof(*head) ||
+	    head->elf.e_phoff + head->elf.e_phnum * sizeof(ElfW(Phdr)) > sizeof(*head))
+		return 0;
+	for (size_t i = 0; i < sizeof(*head) / sizeof(*head->words); i++)
+		sum = (sum ^ head->words[i]) * UINT64_C(0x100000001b3);
+	return sum | 1;
+}
+
+static uint32_t index_of(const struct rank_code *wanted)
+{
+	uint32_t index = 0;
+
+	while (index < section->code_count &&
+	       memcmp(&section->codes[index], wanted, sizeof(*wanted)) != 0)
+		index++;
+	if (index == section->code_count && index < RANK_MAX_CODES) {
+		section->codes[index] = *wanted;
+		store_shared(section->code_count, index + 1);
+	}
+	return index;
+}
+
+static void read_segments(struct code *code, const union head *head, char *id)
+{
+	const ElfW(Phdr) *segments = (const void *)((const char *)head + head->elf.e_phoff);
+	unsigned char notes[512] __attribute__((aligned(8)));
+
+	for (unsigned i = head->elf.e_phnum; i-- > 0;)
+		if (segments[i].p_type == PT_LOAD)
+			code->bias = code->start - (segments[i].p_vaddr - segments[i].p_offset);
+	for (unsigned i = 0; i < head->elf.e_phnum; i++) {
+		word address = code->bias + segments[i].p_vaddr;
+		size_t size = segments[i].p_memsz;
+
+		if (segments[i].p_type == PT_LOAD)
+			code->end = address + size;
+		else if (segments[i].p_type == PT_GNU_EH_FRAME)
+			code->unwind_header = address;
+		else if (segments[i].p_type == PT_NOTE)
+			modules_read_build_id(
+				id, notes,
+				memory_copy(notes, address,
+					    size < sizeof(notes) ? size : sizeof(notes)),
+				segments[i].p_align);
+	}
+}
+
+static const struct code *discover(word address)
+{
+	struct code code = {.checked_in_batch = batch};
+	struct rank_code name = {0};
+	union head head;
+	struct stat file;
+
+	if (loaded_count == MAX_LOADED || batch < next_search_batch)
+		return NULL;
+	code.start = mappings_find_file(address, name.path, sizeof(name.path));
+	code.fingerprint = read_head(code.start, &head);
+	if (code.fingerprint)
+		read_segments(&code, &head, name.id);
+	if (address >= code.end) {
+		next_search_batch = batch + BATCHES_PER_VAIN_SEARCH;
+		return NULL;
+	}
+	if (!name.id[0] && name.path[0] == '/' && file_status(AT_FDCWD, name.path, &file))
+		rank_module_id_of_file(name.id, &file);
+	code.index = index_of(&name);
+	loaded[loaded_count] = code;
+	return &loaded[loaded_count++];
+}
+
+static struct code *known_at(word address)
+{
+	for (unsigned i = 0; i < loaded_count; i++)
+		if (address >= loaded[i].start && address < loaded[i].end)
+			return &loaded[i];
+	return NULL;
+}
+
+const struct code *code_at(word address)
+{
+	struct code *code = known_at(address);
+	union head head;
+
+	if (!code)
+		return discover(address);
+	if (code->checked_in_batch == batch || read_head(code->start, &head) == code->fingerprint) {
+		code->checked_in_batch = batch;
+		return code;
+	}
+	*code = loaded[--loaded_count];
+	code_generation++;
+	return discover(address);
+}
+
+bool code_read(word address, word *value)
+{
+	word start = address - address % CHUNK_BYTES;
+	struct chunk *chunk = &chunks[hash_slot(start, CHUNK_BITS)];
+
+	if (chunk->address != start || chunk->generation != code_generation) {
+		chunk->address = 0;
+		chunk->generation = 0;
+		if (!known_at(address) ||
+		    memory_copy(chunk->bytes, start, sizeof(chunk->bytes)) < CHUNK_BYTES)
+			return false;
+		chunk->address = start;
+		chunk->generation = code_generation;
+	}
+	memcpy(value, chunk->bytes + (address - start), sizeof(*value));
+	return true;
+}

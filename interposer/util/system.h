@@ -1,0 +1,122 @@
+/* What the interposer asks of the system in its own way. It may be loaded into a container with
+ * glibc 2.17, and into a program that has replaced malloc with something that calls MPI. */
+#pragma once
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "interposer/util/base.h"
+
+/* The program's short name, under a name that no program may use for something else. */
+extern char *__progname; /* NOLINT(bugprone-reserved-identifier) */
+
+/* Reads as much of PATH as fits TEXT with a NUL after it. Returns the length, 0 on any failure. */
+static inline size_t small_file_read(const char *path, char *text, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+
+	if (fd >= 0)
+		close(fd);
+	if (length < 0)
+		length = 0;
+	text[length] = '\0';
+	return (size_t)length;
+}
+
+/* As fstatat(), which is a symbol only from glibc 2.33 on. An empty PATH means FD itself. */
+static inline bool file_status(int fd, const char *path, struct stat *status)
+{
+	return syscall(SYS_newfstatat, fd, path, status, AT_EMPTY_PATH) == 0;
+}
+
+/* The number that TEXT starts with. Since glibc 2.38, strtol() is a new symbol. */
+static inline int decimal_at(const char *text)
+{
+	int number = 0;
+
+	for (; *text >= '0' && *text <= '9' && number < 100000000; text++)
+		number = number * 10 + (*text - '0');
+	return number;
+}
+
+/* Zeroed memory, or NULL. */
+static inline void *pages_take(size_t size_bytes)
+{
+	void *pages =
+		mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return pages == MAP_FAILED ? NULL : pages;
+}
+
+/* Copies from our own memory up to the first page that cannot be read, and returns how much. */
+static inline size_t memory_copy(void *to, word from, size_t size_bytes)
+{
+	long length =
+		syscall(SYS_process_vm_readv, syscall(SYS_gettid), &(struct iovec){to, size_bytes},
+			1, &(struct iovec){(void *)from, size_bytes}, 1, 0);
+
+	return length < 0 ? 0 : (size_t)length;
+}
+
+struct lock {
+	bool is_held;
+};
+
+static inline void lock_take(struct lock *lock)
+{
+	while (__atomic_exchange_n(&lock->is_held, true, __ATOMIC_ACQUIRE))
+		sched_yield();
+}
+
+static inline void lock_release(struct lock *lock)
+{
+	store_shared(lock->is_held, false);
+}
+
+#define EVERY_MASK 0x1f80U /* of x86-64's floating-point traps */
+
+struct kept_state {
+	int error;
+	uint64_t arithmetic_control;
+	uint64_t arithmetic_flags; /* on x86-64, they are in the control word */
+};
+
+/* From here to the end of the block, nothing that we do changes the program's errno or
+ * floating-point flags, or springs its traps. We do no such arithmetic, but UCX does, in its hooks
+ * on dlopen() and mmap(). <fenv.h> would need libm. */
+#define KEEP_STATE                                                                                 \
+	struct kept_state kept __attribute__((cleanup(state_restore), unused)) = state_keep()
+
+static inline struct kept_state state_keep(void)
+{
+	struct kept_state kept = {.error = errno};
+
+#ifdef __x86_64__
+	kept.arithmetic_control = __builtin_ia32_stmxcsr();
+	if ((kept.arithmetic_control & EVERY_MASK) != EVERY_MASK)
+		__builtin_ia32_ldmxcsr((unsigned)kept.arithmetic_control | EVERY_MASK);
+#else
+	__asm__ volatile("mrs %0, fpcr; mrs %1, fpsr; msr fpcr, xzr"
+			 : "=r"(kept.arithmetic_control), "=r"(kept.arithmetic_flags));
+#endif
+	return kept;
+}
+
+static inline void state_restore(const struct kept_state *kept)
+{
+#ifdef __x86_64__
+	__builtin_ia32_ldmxcsr((unsigned)kept->arithmetic_control);
+#else
+	__asm__ volatile("msr fpcr, %0; msr fpsr, %1"
+			 :
+			 : "r"(kept->arithmetic_control), "r"(kept->arithmetic_flags));
+#endif
+	errno = kept->error;
+}
