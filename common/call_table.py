@@ -1,18 +1,34 @@
-"""Reads calls.tbl, and lists the symbols under which each of its functions is exported."""
+"""Parses calls.tbl, and lists the symbols under which the interposer exports each function.
+
+Run as a program, it prints the rows of the table in reporter/model/calls.c.
+"""
 
 import sys
 from pathlib import Path
-from typing import Iterator, List, NamedTuple
+from typing import Dict, FrozenSet, Iterator, List, NamedTuple
 
-HERE = Path(__file__).resolve().parent
+BANNER = "/* Generated from calls.tbl. */\n"
+FORMS = {"I", "R", "_init", "_c", "_cptr"}
+REPORTER_TRAITS = {"nonblocking", "starts", "synchronizes", "even_bytes"}
+TRAITS = {"sampled_timing", "probes", "completes", "members_only", "untraced", *REPORTER_TRAITS}
+FUNCTION_BITS = 9  # the low bits of an entry's number, which hold its function's index
 
 
 class Function(NamedTuple):
+    """A line of calls.tbl, or its I, R or _init form. The head of the table explains the fields."""
+
     name: str
+    call_class: str
     template: str
+    traits: FrozenSet[str]
+    forms: FrozenSet[str]
     arguments: List[str]
     payload: str
-    has_large_form: bool
+
+    @property
+    def c_names(self) -> Dict[str, str]:
+        """Maps each argument's name in the table to its name in a wrapper: a0, a1 and so on."""
+        return {name: f"a{position}" for position, name in enumerate(self.arguments)}
 
 
 class Spelling(NamedTuple):
@@ -21,81 +37,87 @@ class Spelling(NamedTuple):
     prefix: str
     case: str
     suffix: str
-    is_large: bool = False
-    only_for: str = ""
+    form: str = ""  # if set, only the functions that have this form are spelled so
+
+    @property
+    def is_large(self) -> bool:
+        return self.form == "_c"
 
     def of(self, function: Function) -> str:
         name = function.name
         cased = {"MIXED": name, "LOWER": name.lower(), "UPPER": name.upper()}[self.case]
         return self.prefix + cased + self.suffix
 
-    def applies_to(self, function: Function) -> bool:
-        return function.name.startswith(self.only_for) and (
-            function.has_large_form or not self.is_large
-        )
-
 
 C_SPELLINGS = [
     Spelling("", "MIXED", ""),
     Spelling("P", "MIXED", ""),
-    Spelling("", "MIXED", "_c", is_large=True),
-    Spelling("P", "MIXED", "_c", is_large=True),
+    Spelling("", "MIXED", "_c", form="_c"),
+    Spelling("P", "MIXED", "_c", form="_c"),
 ]
 
-# Not plain "mpi_wait": C libraries have variables of such names, and ours would replace them.
+# Plain "mpi_wait" is left out: C libraries have variables of such names, which ours would replace.
 FORTRAN_SPELLINGS = [
     Spelling("", "LOWER", "_"),
     Spelling("", "LOWER", "__"),
     Spelling("", "UPPER", ""),
-    Spelling("", "LOWER", "_cptr_", only_for="MPI_Win_allocate"),
+    Spelling("", "LOWER", "_cptr_", form="_cptr"),
     Spelling("", "LOWER", "_f08_"),
     Spelling("", "LOWER", "_f08ts_"),
-    Spelling("", "LOWER", "_f08_large_", is_large=True),
-    Spelling("", "LOWER", "_f08ts_large_", is_large=True),
-    Spelling("", "LOWER", "_c_f08_", is_large=True),
-    Spelling("", "LOWER", "_c_f08ts_", is_large=True),
+    Spelling("", "LOWER", "_f08_large_", form="_c"),
+    Spelling("", "LOWER", "_f08ts_large_", form="_c"),
+    Spelling("", "LOWER", "_c_f08_", form="_c"),
+    Spelling("", "LOWER", "_c_f08ts_", form="_c"),
 ]
 
 SPELLINGS = C_SPELLINGS + FORTRAN_SPELLINGS
 
 
 def other_form(function: Function, form: str) -> Function:
+    """Derives the I, R or _init form of a function."""
     arguments = [name for name in function.arguments if name != "status"]
     if form == "_init":
-        info = [] if "tag" in arguments else ["info"]
-        return function._replace(
-            name=function.name + form,
-            template="persistent",
-            arguments=arguments + info + ["request"],
-        )
-    if function.name.startswith("MPI_File_"):
+        # Persistent collectives take an info argument, and persistent sends and receives do not.
+        arguments += ["request"] if "tag" in arguments else ["info", "request"]
+        return function._replace(name=function.name + form, call_class="other",
+                                 template="persistent", traits=frozenset(), arguments=arguments)
+    if function.call_class == "file":
         name = function.name.replace("File_", "File_" + form.lower())
     else:
         name = "MPI_" + form + function.name[len("MPI_"):].lower()
-    return function._replace(name=name, arguments=arguments + ["request"])
+    traits = function.traits & {"sampled_timing"} | {"nonblocking"}
+    return function._replace(name=name, traits=traits, arguments=arguments + ["request"])
 
 
-def functions_of_row(columns: List[str]) -> Iterator[Function]:
-    name, template, forms, arguments, payload = (columns + [""])[:5]
-    function = Function(name, template, arguments.split(), payload, "_c" in forms.split())
-    yield function
-    yield from (other_form(function, form) for form in forms.split() if form != "_c")
+def parse_line(line: str) -> Function:
+    """Raises ValueError if the line is malformed."""
+    name, call_class, words, forms, arguments, *payload = map(str.strip, line.split("|"))
+    templates = [word for word in words.split() if word.startswith("template=")]
+    traits = frozenset(words.split()) - set(templates)
+    if len(payload) > 1 or traits - TRAITS or set(forms.split()) - FORMS:
+        raise ValueError
+    template = templates[0][len("template="):] if templates else "call"
+    return Function(name, call_class, template, traits, frozenset(forms.split()),
+                    arguments.split(), "".join(payload))
 
 
 def read_table() -> List[Function]:
-    functions: List[Function] = []
-    for number, line in enumerate((HERE / "calls.tbl").read_text().splitlines(), 1):
+    """Returns all functions, each followed by its other forms. Exits at a malformed line."""
+    functions = []
+    for number, line in enumerate(Path(__file__).with_name("calls.tbl").read_text().split("\n"), 1):
         if not line.strip() or line.startswith("#"):
             continue
-        columns = [column.strip() for column in line.split("|")]
-        if len(columns) not in (4, 5) or set(columns[2].split()) - {"I", "R", "_init", "_c"}:
-            sys.exit(f"calls.tbl, line {number}: expected 4 or 5 columns, and known forms")
-        functions.extend(functions_of_row(columns))
+        try:
+            function = parse_line(line)
+        except ValueError:
+            sys.exit(f"calls.tbl, line {number}: expected 5 or 6 columns, known traits and forms")
+        forms = [form for form in ("I", "R", "_init") if form in function.forms]
+        functions += [function] + [other_form(function, form) for form in forms]
     return functions
 
 
 class Entry(NamedTuple):
-    """An exported symbol."""
+    """An exported symbol: a function in one spelling. See interposer/loading/entry.h."""
 
     function: Function
     spelling: Spelling
@@ -107,15 +129,25 @@ class Entry(NamedTuple):
 
     @property
     def is_relay(self) -> bool:
+        """Whether the symbol is a trampoline of relays.S, and not a wrapper in C."""
         return self.function.template == "relay" or self.spelling in FORTRAN_SPELLINGS
-
-
-FUNCTION_BITS = 9
 
 
 def entries(functions: List[Function]) -> Iterator[Entry]:
     for index, function in enumerate(functions):
-        # Fortran's MPI_Pcontrol has no site to note, and reaches C's by itself.
+        # Fortran's MPI_Pcontrol has no call site to note, and reaches C's by itself.
         for row, spelling in enumerate(C_SPELLINGS if function.template == "relay" else SPELLINGS):
-            if spelling.applies_to(function):
+            if not spelling.form or spelling.form in function.forms:
                 yield Entry(function, spelling, row << FUNCTION_BITS | index)
+
+
+def reporter_rows(function: Function) -> Iterator[str]:
+    """Yields C initialisers for the function's name in lower case, without and with "_c"."""
+    flags = "".join(f", .{trait} = true" for trait in sorted(function.traits & REPORTER_TRAITS))
+    for name in (function.name.lower(), function.name.lower() + "_c"):
+        yield f'{{.name = "{name}", .class = CALL_{function.call_class.upper()}{flags}}},\n'
+
+
+if __name__ == "__main__":
+    # This sorts the rows by name, since the closing quote sorts before any character of a name.
+    print(BANNER, *sorted(row for each in read_table() for row in reporter_rows(each)), sep="")

@@ -1,115 +1,133 @@
-"""What a wrapper does about peers, requests and communicators, by the names of its arguments."""
+"""Chooses the pieces of C by which a wrapper follows peers, requests and communicators.
 
-import re
-from typing import Dict, NamedTuple
+The choice depends on a function's traits and the names of its arguments in calls.tbl. The pieces
+fill the placeholders of the same names in templates/, and call the code of interposer/messages/.
+"""
+
+from typing import NamedTuple
 
 from call_table import Function
 
 NOTHING = "(void)0"
-# No rank can leave these before the last has come. Those ending in v or w have uneven sizes.
-SYNCHRONIZING = re.compile("MPI_(Barrier|Allreduce|Allgatherv?|Alltoall[vw]?)")
-# Only the members of the new communicator call these.
-FOUNDING = ("MPI_Comm_create_group", "MPI_Comm_create_from_group", "MPI_Intercomm_merge")
-POLLING = re.compile("MPI_(Test.*|Im?probe|Request_get_status.*|Win_test|Parrived)")
-# These return at once too, and a program may make millions. See quick.h.
-POSTING = re.compile("MPI_(I[brs]?send|Irecv|Start)")
 
 
 class Hooks(NamedTuple):
-    """Pieces of C for the templates. The arguments are a0, a1 and so on."""
+    """Statements and expressions of C, in which the call's arguments are a0, a1 and so on."""
 
-    locals: str = NOTHING
-    ahead: str = NOTHING  # before any call to the live MPI
-    recall: str = "true"  # whether the hot path knows the call's ends
-    find: str = NOTHING  # how the slow path learns them
-    before: str = NOTHING  # before a recorded call
-    after: str = NOTHING  # after one that succeeded
-    unrecorded: str = ""  # all of a call that is not recorded
-    request_peer: str = "RANK_PEER_UNKNOWN"
-    own_bytes: str = ""  # in the place of the table's payload
-    has_found: str = ""  # for a call that need not be timed: whether it has got what it polls for
+    locals: str = NOTHING  # declares the variables that the other pieces share
+    before_any: str = NOTHING  # runs before each call to the active MPI, recorded or not
+    find_cached: str = "true"  # finds the peers on the hot path, and is false if it cannot
+    find: str = NOTHING  # finds the peers on the slow path
+    before: str = NOTHING  # runs before a recorded call
+    after: str = NOTHING  # runs after a recorded call that has succeeded
+    unrecorded: str = ""  # makes a call that is not recorded, and returns its result
+    request_peer: str = "RANK_PEER_UNKNOWN"  # the peer of the persistent request that it makes
+    own_bytes: str = ""  # if set, gives the call's bytes in the place of the table's payload
+    new_session: str = "0"  # the address of the session handle that the call fills in
+    has_found: str = ""  # is set only for sampled timing: whether a poll has found something
 
 
 def hooks_of(function: Function) -> Hooks:
-    named = {name: f"a{position}" for position, name in enumerate(function.arguments)}
-    hooks = start_hooks() if function.name == "MPI_Start" else usual_hooks(function, named)
-    if POLLING.fullmatch(function.name):
+    named = function.c_names
+    starts_one = "starts" in function.traits and "request" in named
+    hooks = start_hooks(function) if starts_one else usual_hooks(function)
+    if function.call_class == "poll":
         return hooks._replace(has_found=f"*(int *){named.get('flag', named.get('done'))} > 0")
-    return hooks._replace(has_found="false" if POSTING.fullmatch(function.name) else "")
+    is_sampled = {"sampled_timing", "nonblocking"} <= function.traits
+    return hooks._replace(has_found="false" if is_sampled else "")
 
 
-def start_hooks() -> Hooks:
+def request_count(function: Function) -> str:
+    """Returns an expression for how many requests the function is given."""
+    return f"(int){function.c_names['count']}" if "count" in function.arguments else "1"
+
+
+def synchronizes_evenly(function: Function) -> bool:
+    """Whether it is a synchronizing collective in which all ranks move the same bytes, or none."""
+    traits = function.traits
+    return "synchronizes" in traits and ("even_bytes" in traits or not function.payload)
+
+
+def unrecorded_call(function: Function, on_success: str) -> str:
+    call = f"next({', '.join(function.c_names.values())})"
+    if not on_success:
+        return f"return {call}"
+    return f"int status = {call}; if (call.is_live && status == 0) {on_success}; return status"
+
+
+def start_hooks(function: Function) -> Hooks:
+    """MPI_Start counts the payload that was noted when its request was made."""
     started = "request_started(old_handle, abi_handle_at(a0, 0), {})"
     return Hooks(
         locals="word old_handle = 0",
-        ahead="old_handle = a0 ? abi_handle_at(a0, 0) : 0",
+        before_any="old_handle = a0 ? abi_handle_at(a0, 0) : 0",
         own_bytes=started.format("call.stats"),
-        unrecorded="int status = next(a0); "
-        f"if (call.is_live && status == 0) {started.format('NULL')}; return status",
+        unrecorded=unrecorded_call(function, started.format("NULL")),
     )
 
 
-def usual_hooks(function: Function, named: Dict[str, str]) -> Hooks:
-    hooks = message_hooks(function, named) if is_message(function) else other_hooks(named)
-    # A handle is used again, so what we knew of it must go even if the call is not recorded.
-    made = []
+def usual_hooks(function: Function) -> Hooks:
+    named = function.c_names
+    hooks = message_hooks(function) if is_message(function) else other_hooks(function)
+    # MPI reuses handles, so what we knew of one must be replaced even if the call is not recorded.
+    after = []
     if "newcomm" in named:
-        made.append(f"comms_made({named['newcomm']})")
-        if function.name in FOUNDING:
-            made.append(f"series_found({named['newcomm']})")
+        after.append(f"comms_made({named['newcomm']})")
+        if "members_only" in function.traits:
+            after.append(f"series_found({named['newcomm']})")
         elif "comm" in named:
-            made.append(f"series_derive({named['newcomm']}, {named['comm']})")
-    request = named["request"] if function.arguments[-1:] == ["request"] else None
-    unrecorded = made + [f"requests_made({request}, RANK_PEER_UNKNOWN)"] * bool(request)
-    if request:
+            after.append(f"series_derive({named['newcomm']}, {named['comm']})")
+    unrecorded = list(after)
+    if function.arguments[-1:] == ["request"]:
         peer = "ends_request_peer(&ends)" if is_message(function) else "RANK_PEER_UNKNOWN"
-        made.append(f"requests_made({request}, {peer})")
-    if SYNCHRONIZING.fullmatch(function.name):
-        even_bytes = "0" if function.name.endswith(("v", "w")) else "bytes"
-        made.append(f"samples_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
+        after.append(f"requests_made({named['request']}, {peer})")
+        unrecorded.append(f"requests_made({named['request']}, RANK_PEER_UNKNOWN)")
+    if "synchronizes" in function.traits:
+        even_bytes = "bytes" if synchronizes_evenly(function) else "0"
+        after.append(f"samples_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
         unrecorded.append(f"series_advance({named['comm']})")
     if is_message(function) and "dest" in named:
-        made.append("peers_add_message(ends.to_traffic, bytes)")
-    call = f"next({', '.join(named.values())})"
-    return hooks._replace(
-        after=", ".join(made) or NOTHING,
-        unrecorded=(
-            f"int status = {call}; if (call.is_live && status == 0) {', '.join(unrecorded)}; "
-            "return status" if unrecorded else f"return {call}"
-        ),
-    )
+        after.append("peers_add_message(ends.to_traffic, bytes)")
+    return hooks._replace(after=", ".join(after) or NOTHING,
+                          unrecorded=unrecorded_call(function, ", ".join(unrecorded)))
+
+
+def has_peer(function: Function) -> bool:
+    return "comm" in function.arguments and bool({"dest", "source"} & set(function.arguments))
 
 
 def is_message(function: Function) -> bool:
-    """A probe that returns at once neither waits nor posts anything."""
-    names = set(function.arguments)
-    return "comm" in names and bool({"dest", "source"} & names) and "flag" not in names
+    """Whether the call posts or waits for a message. A probe that returns at once does neither."""
+    return has_peer(function) and function.call_class != "poll"
 
 
-def message_hooks(function: Function, named: Dict[str, str]) -> Hooks:
+def message_hooks(function: Function) -> Hooks:
+    named = function.c_names
     ranks = [f"RANK({named[end]})" if end in named else "NO_RANK" for end in ("dest", "source")]
-    ends = ", ".join([named["comm"]] + ranks)
-    before = [] if function.name.lower().endswith("probe") else ["peers_post(&ends)"]
+    address = ", ".join([named["comm"]] + ranks)
+    before = [] if "probes" in function.traits else ["peers_post(&ends)"]
     if "request" not in named:
         before.append("peers_await(call.thread, &ends)")
     return Hooks(
         locals="struct ends ends",
-        recall=f"peers_recall(&ends, {ends})",
-        find=f"peers_find(&ends, {ends})",
+        find_cached=f"peers_recall(&ends, {address})",
+        find=f"peers_find(&ends, {address})",
         before=", ".join(before),
-        request_peer=f"peers_of_request({ends})",
+        request_peer=f"peers_of_request({address})",
     )
 
 
-def other_hooks(named: Dict[str, str]) -> Hooks:
+def other_hooks(function: Function) -> Hooks:
+    named = function.c_names
     if "awaited" in named:
-        count = f"(int){named['count']}" if "count" in named else "1"
+        count = request_count(function)
         return Hooks(before=f"requests_await(call.thread, {count}, {named['awaited']})")
-    if "victim" in named:
-        return Hooks(ahead=f"comms_forget({named['victim']})")
-    # Both spoil the counts of receives, which is what these two peers tell the reporter.
+    if "freed" in named:
+        return Hooks(before_any=f"comms_forget({named['freed']})")
+    # A cancelled request and a matched receive both make the counts of receives unreliable. A
+    # receive that is counted for one of these two special peers tells the reporter so.
     if "cancelled" in named:
         return Hooks(before="peers_count(RANK_PEER_UNKNOWN | RANK_PEER_RECEIVE, 0)")
     if "message" in named and "buf" in named:
         return Hooks(before="peers_count(RANK_PEER_ANY | RANK_PEER_RECEIVE, 0)")
-    return Hooks()
+    return Hooks(new_session=named.get("session", "0") if function.template == "init" else "0")

@@ -1,38 +1,36 @@
-"""What a traced call does about messages, by the names of its arguments. See trace/messages.h."""
+"""Chooses the pieces of C by which a traced call records its messages.
 
-import re
-from typing import Dict, List, NamedTuple
+The choice depends on a function's traits and the names of its arguments in calls.tbl. The pieces
+fill the placeholders in templates/traced.in, and call the functions of interposer/trace/messages.h.
+"""
+
+from typing import NamedTuple
 
 from call_table import Function
-from hooks import NOTHING, POLLING
-
-# These are outside the time that is measured, or do not return.
-UNTRACED = ("init", "session", "finalize", "abort")
-# With any bytes, no rank can leave these before the last has come.
-MEETING = re.compile("MPI_(Allreduce|Allgather|Alltoall)")
+from hooks import NOTHING, has_peer, request_count, synchronizes_evenly
 
 
 class TraceHooks(NamedTuple):
-    """Pieces of C for templates/traced.in. The arguments are a0, a1 and so on."""
+    """Statements and expressions of C, in which the call's arguments are a0, a1 and so on."""
 
-    trace_before: str = NOTHING
-    trace_after: str = NOTHING  # a call that has succeeded
-    trace_failed: str = NOTHING
+    trace_before: str = NOTHING  # runs before the call
+    trace_after: str = NOTHING  # runs after a call that has succeeded
+    trace_failed: str = NOTHING  # runs after a call that has failed
     is_poll: str = "false"
 
 
 def trace_hooks_of(function: Function) -> TraceHooks:
-    named = {name: f"a{position}" for position, name in enumerate(function.arguments)}
-    if "comm" in named and {"dest", "source"} & set(named):
-        hooks = TraceHooks() if "partitions" in named else envelope_hooks(function, named)
-    elif re.fullmatch("MPI_(Wait|Test)(all|any|some)?", function.name):
-        hooks = completion_hooks(named)
+    if has_peer(function):
+        hooks = TraceHooks() if "partitions" in function.arguments else envelope_hooks(function)
     else:
-        hooks = other_hooks(function, named)
-    return hooks._replace(is_poll="true" if POLLING.fullmatch(function.name) else "false")
+        hooks = (completion_hooks if "completes" in function.traits else other_hooks)(function)
+    return hooks._replace(is_poll="true" if function.call_class == "poll" else "false")
 
 
-def envelope_hooks(function: Function, named: Dict[str, str]) -> TraceHooks:
+def envelope_hooks(function: Function) -> TraceHooks:
+    """Returns the hooks of a call that names a communicator, a peer and a tag."""
+    named = function.c_names
+
     def envelope(rank: str, tag: str) -> str:
         return f"ENVELOPE({named['comm']}, {named[rank]}, {named.get(tag, named.get('tag'))})"
 
@@ -40,9 +38,7 @@ def envelope_hooks(function: Function, named: Dict[str, str]) -> TraceHooks:
         rank, is_send = ("dest", "true") if "dest" in named else ("source", "false")
         return TraceHooks(
             trace_after=f"messages_prepare({envelope(rank, 'tag')}, {is_send}, {named['request']})")
-    after: List[str] = []
-    if "dest" in named:
-        after.append(f"messages_send(&traced, {envelope('dest', 'stag')})")
+    after = [f"messages_send(&traced, {envelope('dest', 'stag')})"] if "dest" in named else []
     if "source" not in named:
         return TraceHooks(trace_after=after[0])
     source = envelope("source", "rtag")
@@ -51,26 +47,25 @@ def envelope_hooks(function: Function, named: Dict[str, str]) -> TraceHooks:
         return TraceHooks(trace_after="; ".join(after))
     status = named["status"]
     before = f"any_status spare; {status} = messages_status({status}, spare)"
-    if function.name.lower().endswith("probe"):
+    if "probes" in function.traits:
         found = f"messages_find(&traced, {source}, {status}, {named.get('message', '0')})"
         flag = f"if (*(int *){named['flag']}) " if "flag" in named else ""
         return TraceHooks(before, flag + found)
     after.append(f"messages_receive(&traced, {source}, {status})")
-    # A message that was too long has been received all the same.
+    # A receive that fails because its message is too long has consumed that message all the same.
     return TraceHooks(before, "; ".join(after), "channels_lose_count()")
 
 
 def watching(count: str, handles: str, after: str, statuses: str = "") -> TraceHooks:
+    """Returns the hooks of a call that may end or replace COUNT handles: see messages_watch()."""
     watch = f"messages_watch(&traced, {count}, {handles}, "
-    return TraceHooks(
-        f"{statuses} = {watch}true, {statuses})" if statuses else f"{watch}false, 0)",
-        after,
-        "messages_fail(&traced)",
-    )
+    before = f"{statuses} = {watch}true, {statuses})" if statuses else f"{watch}false, 0)"
+    return TraceHooks(before, after, "messages_fail(&traced)")
 
 
-def completion_hooks(named: Dict[str, str]) -> TraceHooks:
-    count = f"(int){named['count']}" if "count" in named else "1"
+def completion_hooks(function: Function) -> TraceHooks:
+    named = function.c_names
+    count = request_count(function)
     handles = next(named[name] for name in ("awaited", "requests", "request") if name in named)
     statuses = named["statuses" if "statuses" in named else "status"]
     done = f"*(int *){named['done']}" if "done" in named else "1" if "index" in named else count
@@ -81,11 +76,11 @@ def completion_hooks(named: Dict[str, str]) -> TraceHooks:
         count, handles, f"messages_complete(&traced, {done}, {indices}, {statuses})", statuses)
 
 
-def other_hooks(function: Function, named: Dict[str, str]) -> TraceHooks:
+def other_hooks(function: Function) -> TraceHooks:
+    named = function.c_names
     last = f"a{len(function.arguments) - 1}"
-    if function.name in ("MPI_Start", "MPI_Startall"):
-        count = f"(int){named['count']}" if "count" in named else "1"
-        return watching(count, last, f"messages_start(&traced, {last})")
+    if "starts" in function.traits:
+        return watching(request_count(function), last, f"messages_start(&traced, {last})")
     if function.template == "release":
         return watching("1", last, "messages_free(&traced)")
     if "message" in named and "request" in named:
@@ -94,7 +89,9 @@ def other_hooks(function: Function, named: Dict[str, str]) -> TraceHooks:
         return watching("1", named["message"], f"messages_complete(&traced, 1, 0, {last})", last)
     if "cancelled" in named:
         return TraceHooks(trace_before=f"if ({last}) messages_cancel({last})")
-    if function.name == "MPI_Barrier" or MEETING.fullmatch(function.name):
-        has_bytes = "" if function.name == "MPI_Barrier" else "if (this_thread.bytes) "
+    # The reporter aligns clocks by these events, so every rank must really have waited for the
+    # last. That is certain of a barrier, and of the others only if all ranks move some bytes.
+    if synchronizes_evenly(function):
+        has_bytes = "if (this_thread.bytes) " if function.payload else ""
         return TraceHooks(trace_after=f"{has_bytes}messages_meet(&traced, {named['comm']})")
     return TraceHooks()
