@@ -197,13 +197,13 @@ enum {
  * threads, one after another. */
 struct rank_thread {
 	struct rank_record record;
-	uint32_t in_call;	  /* the site of the call in progress */
-	uint64_t last_ticks;	  /* when that call began, or else when the last one ended */
-	uint64_t mpi_ticks;	  /* in all finished calls between MPI_Init and MPI_Finalize */
-	uint64_t next_mark_ticks; /* the interposer's own */
-	uint32_t last_call;	  /* the site of the latest call, finished or not */
+	uint32_t in_call;	    /* the site of the call in progress */
+	uint64_t last_ticks;	    /* when that call began, or else when the last one ended */
+	uint64_t mpi_ticks;	    /* in all finished calls between MPI_Init and MPI_Finalize */
+	uint64_t next_update_ticks; /* the interposer's own */
+	uint32_t last_call;	    /* the site of the latest call, finished or not */
 	uint16_t peer_count;
-	uint8_t peer_room;
+	uint8_t peer_capacity;
 	uint8_t is_stale; /* its time, traffic and timeline are from before a reset, and stand for 0
 			   */
 	uint32_t peers[0]; /* those that the latest call waits for */
@@ -288,8 +288,8 @@ struct rank_sampled_timing {
 	uint64_t due_ticks;  /* by when they should be over */
 	uint64_t last_count, last_ticks;
 	uint64_t long_ticks;
-	uint64_t owed_ticks;
-	uint64_t trusted_ticks; /* until then, every call is timed */
+	uint64_t carried_ticks;
+	uint64_t resume_ticks; /* until then, every call is timed */
 };
 
 /* An executable or a shared library. As a script record, it is one function of a Python file: the
@@ -336,7 +336,7 @@ struct rank_site {
 
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
 
-static inline bool rank_byte_is_watchers(const struct rank_header *header, size_t offset)
+static inline bool rank_is_written_by_watcher(const struct rank_header *header, size_t offset)
 {
 	size_t suspensions = sizeof(*header) + offsetof(struct rank_process, suspension_count);
 
@@ -354,7 +354,8 @@ static inline uint64_t rank_file_checksum(const struct rank_header *header)
 	uint64_t sum = UINT64_C(0xcbf29ce484222325);
 
 	for (size_t i = first; i < header->used_bytes / sizeof(*words); i++)
-		sum = (sum ^ (rank_byte_is_watchers(header, i * sizeof(*words)) ? 0 : words[i])) *
+		sum = (sum ^
+		       (rank_is_written_by_watcher(header, i * sizeof(*words)) ? 0 : words[i])) *
 		      UINT64_C(0x100000001b3);
 	return sum ? sum : 1;
 }

@@ -15,9 +15,9 @@ enum {
 	RANK_MAX_CODES = 128,
 	RANK_MAX_NODES = 40000,
 	/* The ranks of a run share these, in powers of two. Ranks beyond them keep no trace. */
-	RANK_EVENTS_OF_RUN = 1 << 21,
-	RANK_LEAST_EVENTS = 1 << 8,
-	RANK_MOST_EVENTS = 1 << 16,
+	RANK_MAX_EVENTS_OF_RUN = 1 << 21,
+	RANK_MIN_EVENTS = 1 << 8,
+	RANK_MAX_EVENTS = 1 << 16,
 };
 
 /* An executable or a library in which a sample had a frame. */
@@ -110,4 +110,4 @@ static inline size_t rank_trace_slot(uint32_t slot_count, uint64_t position)
 
 #define RANK_FILE_WITH_SECTIONS_MAX_BYTES                                                          \
 	(RANK_FILE_MAX_BYTES + sizeof(struct rank_stacks) + sizeof(struct rank_trace) +            \
-	 RANK_MOST_EVENTS * sizeof(struct rank_event))
+	 RANK_MAX_EVENTS * sizeof(struct rank_event))

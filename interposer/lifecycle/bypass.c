@@ -4,7 +4,7 @@
 #include "interposer/rank_file/arena.h"
 
 struct search {
-	struct loaded mpi;
+	struct loaded_module mpi;
 	struct dynamic own; /* our tables, which list the functions that we wrap */
 	unsigned position;
 	unsigned long long unload_count;
@@ -55,12 +55,13 @@ static void note_unseen_calls(void)
 }
 
 /* Returns how many modules the process has unloaded so far. */
-static unsigned long long look(const void *library)
+static unsigned long long check_bindings(const void *library)
 {
 	struct search search = {0};
-	struct loaded self;
+	struct loaded_module self;
 
-	if (!loader_module_at(library, &search.mpi) || !loader_module_at((const void *)look, &self))
+	if (!loader_module_at(library, &search.mpi) ||
+	    !loader_module_at((const void *)check_bindings, &self))
 		return 0;
 	search.own = dynamic_of(&self.info);
 	if (dl_iterate_phdr(search_module, &search))
@@ -78,16 +79,16 @@ static bool has_seen_a_call(void)
 	return site_count > 1; /* one is that of MPI_Init */
 }
 
-void bypass_look_at_start(const void *library)
+void bypass_check_at_start(const void *library)
 {
-	unloads_at_start = look(library);
+	unloads_at_start = check_bindings(library);
 }
 
-void bypass_look_at_end(const void *library)
+void bypass_check_at_end(const void *library)
 {
 	/* A library that has been unloaded can no longer be asked. If we have seen no call at all
 	 * where one came and went, the calls may well have been that library's. */
-	if (look(library) > unloads_at_start && arena->size > 1 && !arena->interval &&
+	if (check_bindings(library) > unloads_at_start && arena->size > 1 && !arena->interval &&
 	    !has_seen_a_call())
 		note_unseen_calls();
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 /* When MPI has started, for the sake of a rank that will be killed. */
-void bypass_look_at_start(const void *library);
+void bypass_check_at_start(const void *library);
 
 /* When MPI is about to end. */
-void bypass_look_at_end(const void *library);
+void bypass_check_at_end(const void *library);

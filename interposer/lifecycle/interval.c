@@ -20,7 +20,7 @@ static bool is_paused(void)
 	return arena->interval & RANK_INTERVAL_PAUSED;
 }
 
-static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
+static void set_interval(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
 {
 	uint64_t all_ticks = rank_ticks_between(arena, arena->start.ticks, now_ticks);
 
@@ -31,7 +31,7 @@ static void set_window(bool pauses, uint64_t measured_ticks, uint64_t now_ticks)
 	store_shared(recording, !pauses);
 }
 
-void window_open(void)
+void interval_open(void)
 {
 	sampler_start();
 	lock_take(&lock);
@@ -39,21 +39,21 @@ void window_open(void)
 		uint64_t measured_ticks = rank_measured_ticks(arena, arena->end.ticks);
 
 		store_shared(arena->end.ticks, 0);
-		set_window(is_paused(), measured_ticks, clock_ticks());
+		set_interval(is_paused(), measured_ticks, clock_ticks());
 	} else {
 		arena->start = clock_read_pair();
-		set_window(options.starts_paused, 0, arena->start.ticks);
+		set_interval(options.starts_paused, 0, arena->start.ticks);
 	}
 	store_shared(is_open, true);
 	lock_release(&lock);
 }
 
-void window_close(void)
+void interval_close(void)
 {
 	struct clock_pair end;
 
 	lock_take(&lock);
-	window_abandon();
+	interval_abandon();
 	end = clock_read_pair();
 	arena->end.monotonic_ns = end.monotonic_ns;
 	store_shared(arena->end.ticks, end.ticks);
@@ -61,13 +61,13 @@ void window_close(void)
 	sampler_stop();
 }
 
-void window_abandon(void)
+void interval_abandon(void)
 {
 	store_shared(is_open, false);
 	store_shared(recording, false);
 }
 
-static void obey(int level)
+static void apply_level(int level)
 {
 	uint64_t now_ticks = clock_ticks();
 
@@ -75,13 +75,13 @@ static void obey(int level)
 		sites_reset();
 		sampler_reset();
 		events_reset();
-		set_window(is_paused(), 0, now_ticks);
+		set_interval(is_paused(), 0, now_ticks);
 	} else if (level == (is_paused() ? LEVEL_START : LEVEL_STOP)) {
-		set_window(level == LEVEL_STOP, rank_measured_ticks(arena, now_ticks), now_ticks);
+		set_interval(level == LEVEL_STOP, rank_measured_ticks(arena, now_ticks), now_ticks);
 	}
 }
 
-void window_control(int level)
+void interval_control(int level)
 {
 	if (!load_shared(is_open) || options.ignores_pcontrol || this_thread.is_busy)
 		return;
@@ -89,7 +89,7 @@ void window_control(int level)
 	this_thread.is_busy = true;
 	lock_take(&lock);
 	if (is_open)
-		obey(level);
+		apply_level(level);
 	lock_release(&lock);
 	this_thread.is_busy = false;
 }

@@ -27,15 +27,15 @@ extern int __register_atfork(void (*)(void), void (*)(void), void (*)(void), voi
 	__attribute__((weak));
 
 static struct lock lock;
-static unsigned holder_count; /* the world model, and each open session */
+static unsigned open_count; /* the world model, and each open session */
 static bool has_given_up;
 
 static void give_up(void)
 {
 	has_given_up = true;
-	holder_count = 0;
-	window_abandon();
-	lookup_set_live(NULL);
+	open_count = 0;
+	interval_abandon();
+	lookup_set_active(NULL);
 }
 
 static void stop_in_child(void)
@@ -45,7 +45,7 @@ static void stop_in_child(void)
 	arena_detach();
 }
 
-static bool create_rank_file(const struct turn *turn, struct membership world)
+static bool create_rank_file(const struct transition *transition, struct membership world)
 {
 	const char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
 	struct message error;
@@ -56,10 +56,10 @@ static bool create_rank_file(const struct turn *turn, struct membership world)
 		return false;
 	options_read();
 	if (options.is_excluded) {
-		arena_mark_excluded(spool);
+		arena_add_excluded_marker(spool);
 		return false;
 	}
-	has_stacks = stack_start(turn->library);
+	has_stacks = stack_start(transition->library);
 	size_bytes = options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES;
 	/* One line for the run, not one a rank; the report tells of the others. */
 	if (sections_open_arena(spool, size_bytes, world, &error) < 0) {
@@ -72,14 +72,14 @@ static bool create_rank_file(const struct turn *turn, struct membership world)
 	arena->rank = (uint32_t)world.rank;
 	arena->size = (uint32_t)world.size;
 	arena->start_unix_s = (uint64_t)time(NULL);
-	arena->before_init = turn->before;
+	arena->before_init = transition->before;
 	arena->flags |= clock_uses_counter ? RANK_USES_COUNTER : 0;
 	arena->flags |= getenv(LAUNCH_WATCHER_VARIABLE) ? RANK_IS_IN_SHARED_DIRECTORY : 0;
 	abi_describe(arena->mpi, sizeof(arena->mpi));
-	identity_describe(arena, turn->library);
-	threads_start(turn->library);
-	quick_start();
-	sections_start(turn->library);
+	identity_describe(arena, transition->library);
+	threads_start(transition->library);
+	sampled_timing_start();
+	sections_start(transition->library);
 	return __register_atfork(NULL, NULL, stop_in_child, NULL) == 0;
 }
 
@@ -94,153 +94,158 @@ static bool reopen_rank_file(struct membership world)
 	return true;
 }
 
-static bool prepare_recording(const struct turn *turn, word session)
+static bool prepare_recording(const struct transition *transition, word session)
 {
 	struct membership world;
 
-	if (has_given_up || !abi_detect(turn->library, session, &world))
+	if (has_given_up || !abi_detect(transition->library, session, &world))
 		return false;
-	has_given_up = !(arena ? reopen_rank_file(world) : create_rank_file(turn, world));
+	has_given_up = !(arena ? reopen_rank_file(world) : create_rank_file(transition, world));
 	comms_start(world.size);
-	series_start(world.size);
+	sequence_start_world(world.size);
 	return !has_given_up;
 }
 
 /* The program has unloaded its MPI without ending it, so the functions that we know are gone. */
 static void forget_lost_library(void)
 {
-	if (live_library && loader_find_below(LOOKUP_LIBRARY_MARK, live_library) != live_library)
+	if (active_library &&
+	    loader_find_local(LOOKUP_LIBRARY_SYMBOL, active_library) != active_library)
 		give_up();
 }
 
 /* A signal handler that ends MPI may have interrupted us while we held a lock. */
-static bool may_turn(void)
+static bool may_make_transition(void)
 {
-	return !this_thread.is_turning && !this_thread.is_busy;
+	return !this_thread.is_in_transition && !this_thread.is_busy;
 }
 
-static struct turn inner_turn(uint64_t origin)
+static struct transition no_transition(uint64_t origin)
 {
 	struct target target = lookup_target(origin);
 
-	return (struct turn){.call.next = target.function, .library = target.library};
+	return (struct transition){.call.next = target.function, .library = target.library};
 }
 
-struct turn lifecycle_before_init(uint64_t origin, const word *frame)
+struct transition lifecycle_before_init(uint64_t origin, const word *frame)
 {
 	static bool has_clock;
-	struct turn turn = inner_turn(origin);
-	KEEP_STATE;
+	struct transition transition = no_transition(origin);
+	PRESERVE_STATE;
 
-	if (may_turn() && turn.library) {
-		this_thread.is_turning = true;
+	if (may_make_transition() && transition.library) {
+		this_thread.is_in_transition = true;
 		lock_take(&lock);
 		forget_lost_library();
 		if (!has_clock)
 			clock_choose();
 		has_clock = true;
-		turn.kind = turn.library == live_library ? TURN_ORDINARY : TURN_OUTER;
+		transition.kind = transition.library == active_library ? TRANSITION_INNER
+								       : TRANSITION_OUTERMOST;
 		lock_release(&lock);
 	}
-	if (turn.kind == TURN_ORDINARY) {
-		turn.call = call_begin(origin, frame);
-		return turn;
+	if (transition.kind == TRANSITION_INNER) {
+		transition.call = call_begin(origin, frame);
+		return transition;
 	}
-	turn.origin = call_claim_origin(origin);
-	if (!turn.origin)
-		turn.origin = origin;
-	if (turn.kind == TURN_OUTER) {
-		arena_mark_starting(getenv(LAUNCH_SPOOL_VARIABLE));
-		watcher_summon();
-		turn.before = clock_read_pair();
+	transition.origin = call_claim_origin(origin);
+	if (!transition.origin)
+		transition.origin = origin;
+	if (transition.kind == TRANSITION_OUTERMOST) {
+		arena_add_starting_marker(getenv(LAUNCH_SPOOL_VARIABLE));
+		watcher_ensure_running();
+		transition.before = clock_read_pair();
 	}
-	return turn;
+	return transition;
 }
 
 /* Call with the lock. */
-static void start_library(const struct turn *turn, uint64_t init_ticks, word session)
+static void start_library(const struct transition *transition, uint64_t init_ticks, word session)
 {
 	struct rank_call_stats *stats;
 
 	weak_clear_references();
-	if (!live_library) {
-		hiding_match(turn->library);
-		if (!prepare_recording(turn, session))
+	if (!active_library) {
+		hiding_hide_missing(transition->library);
+		if (!prepare_recording(transition, session))
 			return;
-	} else if (live_library != turn->library) {
+	} else if (active_library != transition->library) {
 		return; /* a second MPI in one process */
 	}
-	stats = sites_find(turn->origin, 0);
+	stats = sites_find(transition->origin, 0);
 	call_add(stats, init_ticks, 0);
-	call_announce(this_thread.record, stats);
-	if (holder_count++ > 0)
+	call_set_current(this_thread.record, stats);
+	if (open_count++ > 0)
 		return; /* another thread was quicker */
-	bypass_look_at_start(turn->library);
-	lookup_set_live(turn->library);
-	window_open();
+	bypass_check_at_start(transition->library);
+	lookup_set_active(transition->library);
+	interval_open();
 	store_shared(arena->magic, RANK_FILE_MAGIC);
-	watcher_summon();
+	watcher_ensure_running();
 }
 
-void lifecycle_after_init(const struct turn *turn, bool succeeded, word session)
+void lifecycle_after_init(const struct transition *transition, bool succeeded, word session)
 {
-	uint64_t init_ticks = turn->kind == TURN_OUTER ? clock_ticks() - turn->before.ticks : 0;
-	KEEP_STATE;
+	uint64_t init_ticks = transition->kind == TRANSITION_OUTERMOST
+				      ? clock_ticks() - transition->before.ticks
+				      : 0;
+	PRESERVE_STATE;
 
-	if (turn->kind == TURN_INNER)
+	if (transition->kind == TRANSITION_NONE)
 		return;
-	call_end_without_bytes(&turn->call);
+	call_end_without_bytes(&transition->call);
 	lock_take(&lock);
-	if (succeeded && turn->kind == TURN_ORDINARY && holder_count > 0) {
-		holder_count++;
-		abi.has_one_caller = false; /* each session has its own level */
-	} else if (succeeded && turn->kind == TURN_OUTER) {
-		start_library(turn, init_ticks, session);
+	if (succeeded && transition->kind == TRANSITION_INNER && open_count > 0) {
+		open_count++;
+		abi.is_serialized = false; /* each session has its own level */
+	} else if (succeeded && transition->kind == TRANSITION_OUTERMOST) {
+		start_library(transition, init_ticks, session);
 	}
-	if (turn->kind == TURN_OUTER)
-		arena_unmark_starting();
+	if (transition->kind == TRANSITION_OUTERMOST)
+		arena_remove_starting_marker();
 	lock_release(&lock);
-	this_thread.is_turning = false;
+	this_thread.is_in_transition = false;
 }
 
-struct turn lifecycle_before_finalize(uint64_t origin, const word *frame)
+struct transition lifecycle_before_finalize(uint64_t origin, const word *frame)
 {
-	struct turn turn = inner_turn(origin);
-	KEEP_STATE;
+	struct transition transition = no_transition(origin);
+	PRESERVE_STATE;
 
-	if (may_turn() && lookup_is_live(turn.library)) {
-		this_thread.is_turning = true;
+	if (may_make_transition() && lookup_is_active(transition.library)) {
+		this_thread.is_in_transition = true;
 		lock_take(&lock);
-		turn.kind = --holder_count > 0 ? TURN_ORDINARY : TURN_OUTER;
-		store_shared(abi.has_lost_world, true);
-		if (turn.kind == TURN_OUTER) {
-			window_close();
-			bypass_look_at_end(turn.library);
-			lookup_set_live(NULL);
+		transition.kind = --open_count > 0 ? TRANSITION_INNER : TRANSITION_OUTERMOST;
+		store_shared(abi.has_finalized, true);
+		if (transition.kind == TRANSITION_OUTERMOST) {
+			interval_close();
+			bypass_check_at_end(transition.library);
+			lookup_set_active(NULL);
 		}
 		lock_release(&lock);
 	}
-	if (turn.kind == TURN_ORDINARY) {
-		turn.call = call_begin(origin, frame);
-		return turn;
+	if (transition.kind == TRANSITION_INNER) {
+		transition.call = call_begin(origin, frame);
+		return transition;
 	}
-	turn.origin = call_claim_origin(origin);
-	if (turn.kind == TURN_OUTER) {
-		turn.call.stats = sites_find(turn.origin ? turn.origin : origin, 0);
-		turn.before.ticks = clock_ticks();
+	transition.origin = call_claim_origin(origin);
+	if (transition.kind == TRANSITION_OUTERMOST) {
+		transition.call.stats =
+			sites_find(transition.origin ? transition.origin : origin, 0);
+		transition.before.ticks = clock_ticks();
 		/* An error handler may end MPI from within another call. */
-		turn.call.thread = this_thread.record->in_call ? NULL : this_thread.record;
-		if (turn.call.thread) {
-			call_announce(turn.call.thread, turn.call.stats);
+		transition.call.thread = this_thread.record->in_call ? NULL : this_thread.record;
+		if (transition.call.thread) {
+			call_set_current(transition.call.thread, transition.call.stats);
 			call_note_frame(frame);
-			call_start(turn.call.thread, turn.before.ticks);
+			call_start_at(transition.call.thread, transition.before.ticks);
 		}
 	}
-	return turn;
+	return transition;
 }
 
 /* A call that is still in progress, on this thread or another, will yet write to the file. */
-static bool is_at_rest(void)
+static bool has_no_call_in_progress(void)
 {
 	for (const struct rank_record *record = arena_next(NULL); record;
 	     record = arena_next(record))
@@ -251,33 +256,34 @@ static bool is_at_rest(void)
 }
 
 /* Call with the lock. */
-static void end_library(const struct turn *turn, bool succeeded)
+static void end_library(const struct transition *transition, bool succeeded)
 {
-	if (turn->call.thread)
-		turn->call.thread->in_call = 0;
-	call_add(turn->call.stats, rank_ticks_between(arena, turn->before.ticks, clock_ticks()), 0);
-	if (holder_count > 0 || has_given_up)
+	if (transition->call.thread)
+		transition->call.thread->in_call = 0;
+	call_add(transition->call.stats,
+		 rank_ticks_between(arena, transition->before.ticks, clock_ticks()), 0);
+	if (open_count > 0 || has_given_up)
 		return;
 	if (!succeeded) {
-		lookup_set_live(turn->library);
-		window_open();
-	} else if (is_at_rest()) {
+		lookup_set_active(transition->library);
+		interval_open();
+	} else if (has_no_call_in_progress()) {
 		arena->checksum = rank_file_checksum(arena);
 	}
 }
 
-void lifecycle_after_finalize(const struct turn *turn, bool succeeded)
+void lifecycle_after_finalize(const struct transition *transition, bool succeeded)
 {
-	KEEP_STATE;
+	PRESERVE_STATE;
 
-	if (turn->kind == TURN_INNER)
+	if (transition->kind == TRANSITION_NONE)
 		return;
-	if (turn->kind == TURN_ORDINARY)
-		call_end_without_bytes(&turn->call);
+	if (transition->kind == TRANSITION_INNER)
+		call_end_without_bytes(&transition->call);
 	lock_take(&lock);
-	if (turn->kind == TURN_OUTER)
-		end_library(turn, succeeded);
-	holder_count += !succeeded;
+	if (transition->kind == TRANSITION_OUTERMOST)
+		end_library(transition, succeeded);
+	open_count += !succeeded;
 	lock_release(&lock);
-	this_thread.is_turning = false;
+	this_thread.is_in_transition = false;
 }

@@ -5,21 +5,21 @@
 #include "interposer/recording/call.h"
 
 /* A call that starts or ends the world model or a session. */
-struct turn {
+struct transition {
 	struct call call;
 	enum {
-		TURN_INNER,    /* part of another turn, or to a library that is not recorded */
-		TURN_ORDINARY, /* while something else holds MPI open */
-		TURN_OUTER,    /* the first or the last */
+		TRANSITION_NONE,  /* part of another turn, or to a library that is not recorded */
+		TRANSITION_INNER, /* while something else holds MPI open */
+		TRANSITION_OUTERMOST, /* the first or the last */
 	} kind;
 	uint64_t origin;
 	const void *library;
 	struct clock_pair before;
 };
 
-struct turn lifecycle_before_init(uint64_t origin, const word *frame);
+struct transition lifecycle_before_init(uint64_t origin, const word *frame);
 /* SESSION is the address of the new session's handle, or 0 for the world model. */
-void lifecycle_after_init(const struct turn *turn, bool succeeded, word session);
+void lifecycle_after_init(const struct transition *transition, bool succeeded, word session);
 
-struct turn lifecycle_before_finalize(uint64_t origin, const word *frame);
-void lifecycle_after_finalize(const struct turn *turn, bool succeeded);
+struct transition lifecycle_before_finalize(uint64_t origin, const word *frame);
+void lifecycle_after_finalize(const struct transition *transition, bool succeeded);

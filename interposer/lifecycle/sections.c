@@ -11,13 +11,13 @@
 static struct rank_sections plan;
 static uint32_t trace_slot_count;
 
-static uint32_t share_of_events(struct membership world)
+static uint32_t event_slots_of_rank(struct membership world)
 {
-	uint32_t count = RANK_MOST_EVENTS;
+	uint32_t count = RANK_MAX_EVENTS;
 
-	while (count > RANK_LEAST_EVENTS && (uint64_t)count * world.size > RANK_EVENTS_OF_RUN)
+	while (count > RANK_MIN_EVENTS && (uint64_t)count * world.size > RANK_MAX_EVENTS_OF_RUN)
 		count /= 2;
-	return (uint32_t)world.rank < RANK_EVENTS_OF_RUN / count ? count : 0;
+	return (uint32_t)world.rank < RANK_MAX_EVENTS_OF_RUN / count ? count : 0;
 }
 
 int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
@@ -25,11 +25,11 @@ int sections_open_arena(const char *directory, size_t size_bytes, struct members
 {
 	size_t all_bytes = size_bytes;
 
-	if (options.samples) {
+	if (options.takes_samples) {
 		plan.stacks = (uint32_t)all_bytes;
 		all_bytes += sizeof(struct rank_stacks);
 	}
-	trace_slot_count = options.traces ? share_of_events(world) : 0;
+	trace_slot_count = options.keeps_trace ? event_slots_of_rank(world) : 0;
 	if (trace_slot_count) {
 		plan.trace = (uint32_t)all_bytes;
 		all_bytes +=
@@ -45,17 +45,17 @@ int sections_open_arena(const char *directory, size_t size_bytes, struct members
 void sections_start(const void *library)
 {
 	struct rank_sections *record;
-	const char *trouble;
+	const char *failure;
 
 	if (!(arena->flags & RANK_HAS_SECTIONS))
 		return;
-	trouble = plan.stacks ? sampler_prepare(arena_at(plan.stacks), library) : NULL;
-	if (trouble && arena->rank == 0)
-		complain("not sampling", trouble);
+	failure = plan.stacks ? sampler_prepare(arena_at(plan.stacks), library) : NULL;
+	if (failure && arena->rank == 0)
+		complain("not sampling", failure);
 	if (plan.trace && channels_start())
 		events_start(arena_at(plan.trace), trace_slot_count);
 	arena_lock();
-	record = arena_prepare(RANK_RECORD_SECTIONS, sizeof(*record), ARENA_SHARED);
+	record = arena_prepare(RANK_RECORD_SECTIONS, sizeof(*record), ARENA_GENERAL);
 	record->stacks = plan.stacks;
 	record->trace = plan.trace;
 	arena_publish(&record->record);

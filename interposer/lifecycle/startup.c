@@ -26,7 +26,7 @@ static bool starts_containers(const char *program)
 	return false;
 }
 
-static void current_call_out_of_container(void)
+static void remove_preload_for_container(void)
 {
 	char *preload;
 
@@ -40,13 +40,13 @@ static void current_call_out_of_container(void)
 
 __attribute__((noinline)) static void prepare(void)
 {
-	KEEP_STATE;
+	PRESERVE_STATE;
 
 	if (!libc_is_found())
 		return;
 	loader_note_start();
 	weak_clear_references();
-	current_call_out_of_container();
+	remove_preload_for_container();
 	task_prolog_note_start();
 }
 

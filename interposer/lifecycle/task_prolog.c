@@ -42,7 +42,7 @@ void task_prolog_note_start(void)
 		return;
 	spool = getenv(LAUNCH_SPOOL_VARIABLE);
 	task_id = getenv("SLURM_TASK_PID");
-	task = task_id ? decimal_at(task_id) : 0;
+	task = task_id ? parse_decimal(task_id) : 0;
 	if (spool && getpid() == task)
 		set_marker(spool, task, false);
 	else if (spool && getppid() == task && is_still_slurmstepd(task))

@@ -15,7 +15,7 @@ enum {
 	STACK_BYTES = 64 * 1024
 };
 
-struct summons {
+struct launch {
 	char *arguments[4];
 	char *environment[2];
 	int lock_fd;
@@ -26,63 +26,63 @@ struct summons {
  * copied and no fork handler runs. The watcher closes the descriptors that it inherits. */
 static int become_watcher(void *data)
 {
-	const struct summons *summons = data;
+	const struct launch *launch = data;
 
 	/* If it cannot be loaded, the complaint must not end up in the job's output. */
 	close(STDERR_FILENO);
-	if (setsid() >= 0 && dup2(summons->lock_fd, STDIN_FILENO) >= 0 &&
+	if (setsid() >= 0 && dup2(launch->lock_fd, STDIN_FILENO) >= 0 &&
 	    fcntl(STDIN_FILENO, F_SETFD, 0) == 0)
-		execve(summons->arguments[0], summons->arguments, summons->environment);
+		execve(launch->arguments[0], launch->arguments, launch->environment);
 	return 0;
 }
 
 static int orphan_watcher(void *data)
 {
-	const struct summons *summons = data;
+	const struct launch *launch = data;
 
-	clone(become_watcher, summons->second_stack, CLONE_VM | CLONE_VFORK | SIGCHLD, data);
+	clone(become_watcher, launch->second_stack, CLONE_VM | CLONE_VFORK | SIGCHLD, data);
 	return 0;
 }
 
-static void start(struct summons *summons)
+static void start(struct launch *launch)
 {
-	char *stacks = pages_take(2 * (size_t)STACK_BYTES);
+	char *stacks = pages_allocate(2 * (size_t)STACK_BYTES);
 	sigset_t all;
 	sigset_t before;
 	pid_t child;
 
 	if (!stacks)
 		return;
-	summons->second_stack = stacks + 2 * (size_t)STACK_BYTES;
+	launch->second_stack = stacks + 2 * (size_t)STACK_BYTES;
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, &before);
 	/* With no signal named, this child's end is hidden from the program's wait(). */
-	child = clone(orphan_watcher, stacks + STACK_BYTES, CLONE_VM | CLONE_VFORK, summons);
+	child = clone(orphan_watcher, stacks + STACK_BYTES, CLONE_VM | CLONE_VFORK, launch);
 	if (child > 0)
 		waitpid(child, NULL, __WCLONE);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	munmap(stacks, 2 * (size_t)STACK_BYTES);
 }
 
-void watcher_summon(void)
+void watcher_ensure_running(void)
 {
 	char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
-	struct summons summons = {
+	struct launch launch = {
 		.arguments = {getenv(LAUNCH_WATCHER_VARIABLE), "watch-host", spool}};
 	char host[HOST_NAME_MAX + 1] = "";
 	char *libraries = getenv("LD_LIBRARY_PATH");
 	char path[PATH_MAX];
 
-	if (!spool || !summons.arguments[0])
+	if (!spool || !launch.arguments[0])
 		return;
 	if (libraries)
-		summons.environment[0] = libraries - strlen("LD_LIBRARY_PATH=");
+		launch.environment[0] = libraries - strlen("LD_LIBRARY_PATH=");
 	gethostname(host, sizeof(host) - 1);
 	snprintf(path, sizeof(path), "%s/" SPOOL_WATCHER_NAME ".%s", spool, host);
-	summons.lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-	if (summons.lock_fd < 0)
+	launch.lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (launch.lock_fd < 0)
 		return;
-	if (flock(summons.lock_fd, LOCK_EX | LOCK_NB) == 0)
-		start(&summons);
-	close(summons.lock_fd);
+	if (flock(launch.lock_fd, LOCK_EX | LOCK_NB) == 0)
+		start(&launch);
+	close(launch.lock_fd);
 }

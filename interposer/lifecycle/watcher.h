@@ -4,4 +4,4 @@
 /* Starts this host's watcher, if `run` wants one and none is running. It stays only while it finds
  * a file of a living rank, so that must be there. The program gets no child, signal or descriptor
  * from it. */
-void watcher_summon(void);
+void watcher_ensure_running(void);

@@ -15,13 +15,13 @@ struct abi abi;
 
 static enum family family_of(const void *library)
 {
-	bool is_open_mpi = loader_find_below("ompi_mpi_comm_world", library) != NULL;
-	bool is_mpich = loader_find_below("MPIR_Dup_fn", library) != NULL;
+	bool is_open_mpi = loader_find_local("ompi_mpi_comm_world", library) != NULL;
+	bool is_mpich = loader_find_local("MPIR_Dup_fn", library) != NULL;
 
 	/* A library that is built for the standard ABI may keep its maker's marks, but has no
 	 * conversions to Fortran. */
-	if (loader_find_below("MPI_Abi_get_version", library) &&
-	    !loader_find_below("PMPI_Status_c2f", library))
+	if (loader_find_local("MPI_Abi_get_version", library) &&
+	    !loader_find_local("PMPI_Status_c2f", library))
 		return FAMILY_STANDARD;
 	if (is_open_mpi == is_mpich)
 		return FAMILY_UNKNOWN;
@@ -32,7 +32,7 @@ static bool find_queries(const void *library)
 {
 	bool has_all = true;
 
-#define FIND(name, ...) has_all &= (abi.name = loader_find_below("PMPI_" #name, library)) != NULL;
+#define FIND(name, ...) has_all &= (abi.name = loader_find_local("PMPI_" #name, library)) != NULL;
 	ABI_QUERIES(FIND)
 	return has_all;
 }
@@ -47,7 +47,7 @@ static word handle_in(enum family family, const void *library, const char *symbo
 
 #define HANDLE(name, symbol, mpich, standard) handle_in(family, library, #symbol, mpich, standard)
 
-static void note_type(word handle)
+static void cache_type_size(word handle)
 {
 	struct abi_type *slot = abi_type_slot(handle);
 
@@ -55,22 +55,22 @@ static void note_type(word handle)
 		slot->handle = handle;
 }
 
-static bool ask_world(word comm, struct membership *world)
+static bool query_world(word comm, struct membership *world)
 {
 	int has_started = 0;
-	int level = ABI_LEAST_THREAD_MULTIPLE;
+	int level = ABI_MIN_THREAD_MULTIPLE;
 
 	/* A stub may stand in front of a real MPI that nobody started. */
 	if (abi.Initialized(&has_started) != 0 || !has_started)
 		return false;
-	abi.has_one_caller = abi.Query_thread(&level) == 0 && level < ABI_LEAST_THREAD_MULTIPLE;
+	abi.is_serialized = abi.Query_thread(&level) == 0 && level < ABI_MIN_THREAD_MULTIPLE;
 	return abi.Comm_rank(comm, &world->rank) == 0 && abi.Comm_size(comm, &world->size) == 0;
 }
 
 /* Where only sessions are used, touching MPI_COMM_WORLD would abort the job. */
 bool abi_world_group(word *group)
 {
-	if (load_shared(abi.has_lost_world))
+	if (load_shared(abi.has_finalized))
 		return false;
 	if (!abi.session)
 		return abi.Comm_group(abi.comm_world, group) == 0;
@@ -78,13 +78,13 @@ bool abi_world_group(word *group)
 	       abi.Group_from_session_pset(abi.session, "mpi://WORLD", group) == 0;
 }
 
-static bool ask_session(const void *library, word session, struct membership *world)
+static bool query_session(const void *library, word session, struct membership *world)
 {
 	word group = 0;
 	bool knows;
 
 	abi.session = abi_handle_at(session, 0);
-	abi.Group_from_session_pset = loader_find_below("PMPI_Group_from_session_pset", library);
+	abi.Group_from_session_pset = loader_find_local("PMPI_Group_from_session_pset", library);
 	if (!abi.session || !abi_world_group(&group))
 		return false;
 	knows = abi.Group_rank(group, &world->rank) == 0 &&
@@ -93,15 +93,15 @@ static bool ask_session(const void *library, word session, struct membership *wo
 	return knows && world->rank >= 0;
 }
 
-static void note_handles(enum family family, const void *library)
+static void find_handles(enum family family, const void *library)
 {
 	abi.comm_world = ABI_COMM_WORLD(HANDLE);
 	abi.comm_self = ABI_COMM_SELF(HANDLE);
 	abi.comm_null = ABI_COMM_NULL(HANDLE);
 	abi.request_null = ABI_REQUEST_NULL(HANDLE);
 	/* In MPICH, the top two bits tell a built-in object. The standard has no such handle. */
-	abi.over_request = HANDLE(, ompi_request_empty, 0x40000000, 0);
-	abi.over_request_mask = family == FAMILY_MPICH ? 0xc0000000 : UINTPTR_MAX;
+	abi.completed_request = HANDLE(, ompi_request_empty, 0x40000000, 0);
+	abi.completed_request_mask = family == FAMILY_MPICH ? 0xc0000000 : UINTPTR_MAX;
 }
 
 bool abi_detect(const void *library, word session, struct membership *world)
@@ -115,10 +115,10 @@ bool abi_detect(const void *library, word session, struct membership *world)
 			: family == FAMILY_MPICH  ? ABI_MPICH
 						  : ABI_STANDARD;
 	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
-	note_handles(family, library);
-	if (session ? !ask_session(library, session, world) : !ask_world(abi.comm_world, world))
+	find_handles(family, library);
+	if (session ? !query_session(library, session, world) : !query_world(abi.comm_world, world))
 		return false;
-#define NOTE(...) note_type(HANDLE(__VA_ARGS__));
+#define NOTE(...) cache_type_size(HANDLE(__VA_ARGS__));
 	ABI_COMMON_TYPES(NOTE)
 	return true;
 }

@@ -68,7 +68,7 @@ struct abi_constants {
 
 enum {
 	ABI_TYPE_SLOT_BITS = 6,
-	ABI_LEAST_THREAD_MULTIPLE = 3,
+	ABI_MIN_THREAD_MULTIPLE = 3,
 	ABI_MAX_VERSION_BYTES = 8192, /* the largest MPI_MAX_LIBRARY_VERSION_STRING */
 };
 
@@ -77,12 +77,12 @@ struct abi {
 	word handle_mask;
 	word comm_world, comm_self, comm_null, request_null;
 	/* The handles that stand for every request that was over at once. */
-	word over_request, over_request_mask;
+	word completed_request, completed_request_mask;
 	/* What MPI was started with: the handle of a session, or 0 for the world model. */
 	word session;
 	int (*Group_from_session_pset)(word session, const char *name, word *group);
-	bool has_one_caller; /* at a time */
-	bool has_lost_world; /* that has been ended, while something else holds MPI open */
+	bool is_serialized; /* at a time */
+	bool has_finalized; /* that has been ended, while something else holds MPI open */
 #define ABI_MEMBER(name, ...) int (*name)(__VA_ARGS__);
 	ABI_QUERIES(ABI_MEMBER)
 	/* The sizes of the common types, unless two fell on one slot. No other size may be kept:
@@ -97,7 +97,7 @@ extern INTERNAL struct abi abi;
 
 HOT struct abi_type *abi_type_slot(word handle)
 {
-	return &abi.types[hash_slot_of_half(handle, ABI_TYPE_SLOT_BITS)];
+	return &abi.types[hash_slot_32(handle, ABI_TYPE_SLOT_BITS)];
 }
 
 /* An element of the array of handles at the address HANDLES. */
@@ -108,24 +108,25 @@ HOT word abi_handle_at(word handles, int index)
 	return ((const word *)handles)[index];
 }
 
-HOT bool abi_request_is_over(word request)
+HOT bool abi_request_is_complete(word request)
 {
-	return request == abi.request_null || (request & abi.over_request_mask) == abi.over_request;
+	return request == abi.request_null ||
+	       (request & abi.completed_request_mask) == abi.completed_request;
 }
 
-HOT int abi_ask(int (*question)(word handle, int *answer), word handle)
+HOT int abi_query(int (*query)(word handle, int *answer), word handle)
 {
 	int answer = 0;
 
-	question(handle, &answer);
+	query(handle, &answer);
 	return answer;
 }
 
 /* Adds 1 to a COUNTER that calls to MPI share, and returns what it was. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the addition writes to it */
-HOT uint64_t abi_count(uint64_t *counter)
+HOT uint64_t abi_increment(uint64_t *counter)
 {
-	return abi.has_one_caller ? (*counter)++ : __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+	return abi.is_serialized ? (*counter)++ : __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
 struct membership {

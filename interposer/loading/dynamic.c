@@ -113,7 +113,7 @@ uint32_t dynamic_find(const struct dynamic *tables, const char *name)
 	for (uint32_t i = table.buckets[gnu_hash(name) % table.bucket_count]; i; i++) {
 		if (is_named(tables, i, name))
 			return i;
-		if (table.words[i] & GNU_TABLE_ENDS_BUCKET)
+		if (table.hashes[i] & GNU_TABLE_ENDS_BUCKET)
 			break;
 	}
 	return 0;

@@ -34,7 +34,7 @@ enum {
 struct gnu_table {
 	uint32_t bucket_count;
 	const uint32_t *buckets;
-	uint32_t *words; /* by the symbol's number */
+	uint32_t *hashes; /* by the symbol's number */
 };
 
 uint32_t gnu_hash(const char *name);

@@ -3,4 +3,4 @@
 #pragma once
 
 /* Hides our C symbols from the loader where LIBRARY has none of the name. */
-void hiding_match(const void *library);
+void hiding_hide_missing(const void *library);

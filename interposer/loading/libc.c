@@ -4,7 +4,7 @@
 #include "interposer/loading/dynamic.h"
 
 /* glibc and musl both define it, and no other library does. */
-#define MARK_OF_LIBC "__ctype_get_mb_cur_max"
+#define SYMBOL_OF_LIBC "__ctype_get_mb_cur_max"
 
 /* The loader's list of modules, as glibc and musl show it to debuggers. */
 /* NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration) */
@@ -27,7 +27,7 @@ bool libc_is_found(void)
 		tables.hash = NULL;
 		tables.versions = NULL;
 		dynamic_read(&tables, module->l_ld, module->l_addr);
-		index = dynamic_find(&tables, MARK_OF_LIBC);
+		index = dynamic_find(&tables, SYMBOL_OF_LIBC);
 		if (index && tables.symbols[index].st_shndx != SHN_UNDEF)
 			libc = module;
 	}

@@ -25,7 +25,7 @@ const ElfW(Phdr) * loader_segment_at(const struct dl_phdr_info *module, uintptr_
 
 struct search {
 	uintptr_t address;
-	struct loaded *found;
+	struct loaded_module *found;
 };
 
 static int examine_module(struct dl_phdr_info *module, size_t size, void *data)
@@ -40,7 +40,7 @@ static int examine_module(struct dl_phdr_info *module, size_t size, void *data)
 	return 1;
 }
 
-bool loader_module_at(const void *address, struct loaded *module)
+bool loader_module_at(const void *address, struct loaded_module *module)
 {
 	struct search search = {(uintptr_t)address, module};
 
@@ -56,7 +56,7 @@ bool loader_is_ours(const void *address)
 
 void loader_note_start(void)
 {
-	struct loaded none;
+	struct loaded_module none;
 
 	if (!load_shared(permanent_count) && !loader_module_at(NULL, &none))
 		store_shared(permanent_count, none.position);
@@ -69,12 +69,12 @@ unsigned loader_permanent_count(void)
 
 bool loader_is_permanent(const void *address)
 {
-	struct loaded module;
+	struct loaded_module module;
 
 	return loader_module_at(address, &module) && module.position < load_shared(permanent_count);
 }
 
-static void *theirs(void *symbol)
+static void *unless_ours(void *symbol)
 {
 	libdl()->error(); /* the program must not find our failed look-up there */
 	return loader_is_ours(symbol) ? NULL : symbol;
@@ -87,7 +87,7 @@ static void *open_loaded(const char *path)
 
 void *loader_open_at(const void *address)
 {
-	struct loaded module;
+	struct loaded_module module;
 
 	return loader_module_at(address, &module) ? open_loaded(module.info.dlpi_name) : NULL;
 }
@@ -99,15 +99,15 @@ static void *find_and_close(const char *name, void *module)
 
 	if (module)
 		libdl()->close(module);
-	return theirs(symbol);
+	return unless_ours(symbol);
 }
 
 void *loader_find_global(const char *name)
 {
-	return theirs(libdl()->symbol(RTLD_NEXT, name));
+	return unless_ours(libdl()->symbol(RTLD_NEXT, name));
 }
 
-void *loader_find_below(const char *name, const void *address)
+void *loader_find_local(const char *name, const void *address)
 {
 	return find_and_close(name, loader_open_at(address));
 }
@@ -147,5 +147,5 @@ void *loader_find(const char *name, const void *address)
 	/* The global scope comes first: a program holds its own copies of Open MPI's objects. */
 	void *symbol = find_and_close(name, open_loaded(NULL));
 
-	return symbol ? symbol : loader_find_below(name, address);
+	return symbol ? symbol : loader_find_local(name, address);
 }

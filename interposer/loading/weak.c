@@ -73,10 +73,10 @@ static int walk_module(struct dl_phdr_info *module, size_t size, void *data)
 
 static bool is_missing(const char *symbol, const void *reference)
 {
-	if (loader_find_below(symbol, reference) || loader_find_global(symbol))
+	if (loader_find_local(symbol, reference) || loader_find_global(symbol))
 		return false;
 	/* A module without an MPI of its own may have been loaded by one that has. */
-	return loader_find_below(LOOKUP_LIBRARY_MARK, reference) || !loader_find_anywhere(symbol);
+	return loader_find_local(LOOKUP_LIBRARY_SYMBOL, reference) || !loader_find_anywhere(symbol);
 }
 
 void weak_clear_references(void)

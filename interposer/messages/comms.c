@@ -4,14 +4,14 @@ enum {
 	COMMS_AT_A_TIME = 64
 };
 
-struct handles comms;
+struct handle_map comms;
 uint32_t comms_world_size;
 
 static struct lock lock;
 
-static size_t members_bytes(uint32_t count)
+static size_t peer_cache_bytes(uint32_t count)
 {
-	return sizeof(struct members) + count * sizeof(uint32_t);
+	return sizeof(struct peer_cache) + count * sizeof(uint32_t);
 }
 
 static struct comm *add_comm(word comm)
@@ -19,34 +19,34 @@ static struct comm *add_comm(word comm)
 	static struct comm *spare;
 	static size_t spare_count;
 	struct comm *added = NULL;
-	KEEP_STATE;
+	PRESERVE_STATE;
 
 	lock_take(&lock);
-	if (spare_count == 0 && (spare = pages_take(COMMS_AT_A_TIME * sizeof(*spare))))
+	if (spare_count == 0 && (spare = pages_allocate(COMMS_AT_A_TIME * sizeof(*spare))))
 		spare_count = COMMS_AT_A_TIME;
 	if (spare_count) {
 		added = &spare[--spare_count];
 		added->handle = comm;
-		handles_put(&comms, comm, (struct handle_facts){(uint64_t)added, 0});
+		handles_put(&comms, comm, (struct handle_value){(uint64_t)added, 0});
 	}
 	lock_release(&lock);
 	return added;
 }
 
-static void replace(word comm, bool is_known)
+static void reset_comm(word comm, bool is_known)
 {
 	struct comm *found = comms_find(comm);
-	struct members *members = found ? found->members : NULL;
+	struct peer_cache *peer_cache = found ? found->peer_cache : NULL;
 
 	if (!found && !(is_known && (found = add_comm(comm))))
 		return;
-	store_shared(found->members, NULL);
+	store_shared(found->peer_cache, NULL);
 	found->is_known = is_known;
-	found->series = (struct series){0};
-	if (members) {
-		KEEP_STATE;
+	found->sequence = (struct sequence){0};
+	if (peer_cache) {
+		PRESERVE_STATE;
 
-		munmap(members, members_bytes(members->count));
+		munmap(peer_cache, peer_cache_bytes(peer_cache->count));
 	}
 }
 
@@ -54,37 +54,37 @@ void comms_start(int world_size)
 {
 	comms_world_size = (uint32_t)world_size;
 	if (!abi.session)
-		replace(abi.comm_self, true);
+		reset_comm(abi.comm_self, true);
 }
 
-void comms_made(word comm_address)
+void comms_add(word comm_address)
 {
 	word comm = abi_handle_at(comm_address, 0);
 
 	if (comm != abi.comm_null)
-		replace(comm, true);
+		reset_comm(comm, true);
 }
 
 void comms_forget(word comm_address)
 {
 	if (comm_address)
-		replace(abi_handle_at(comm_address, 0), false);
+		reset_comm(abi_handle_at(comm_address, 0), false);
 }
 
-static struct members *members_of(word comm, bool is_inter)
+static struct peer_cache *peer_cache_of(word comm, bool is_inter)
 {
 	struct comm *found = comms_find(comm);
-	int count = abi_ask(is_inter ? abi.Comm_remote_size : abi.Comm_size, comm);
-	struct members *members;
+	int count = abi_query(is_inter ? abi.Comm_remote_size : abi.Comm_size, comm);
+	struct peer_cache *peer_cache;
 
 	lock_take(&lock);
-	members = found->members;
-	if (!members && (members = pages_take(members_bytes((uint32_t)count)))) {
-		members->count = (uint32_t)count;
-		store_shared(found->members, members);
+	peer_cache = found->peer_cache;
+	if (!peer_cache && (peer_cache = pages_allocate(peer_cache_bytes((uint32_t)count)))) {
+		peer_cache->count = (uint32_t)count;
+		store_shared(found->peer_cache, peer_cache);
 	}
 	lock_release(&lock);
-	return members;
+	return peer_cache;
 }
 
 /* A process that was spawned or connected to is of another world, and has no rank in ours. */
@@ -104,21 +104,21 @@ static uint32_t translate(word comm, bool is_inter, int rank)
 	return world_rank < 0 ? RANK_PEER_UNKNOWN : RANK_PEER_FIRST + (uint32_t)world_rank;
 }
 
-COLD static uint32_t learn(word comm, int rank)
+COLD static uint32_t cache_peer(word comm, int rank)
 {
-	KEEP_STATE;
-	bool is_inter = abi_ask(abi.Comm_test_inter, comm);
-	struct members *members = members_of(comm, is_inter);
+	PRESERVE_STATE;
+	bool is_inter = abi_query(abi.Comm_test_inter, comm);
+	struct peer_cache *peer_cache = peer_cache_of(comm, is_inter);
 
-	if (!members || (uint32_t)rank >= members->count)
+	if (!peer_cache || (uint32_t)rank >= peer_cache->count)
 		return RANK_PEER_UNKNOWN;
-	store_shared(members->peers[rank], translate(comm, is_inter, rank));
-	return members->peers[rank];
+	store_shared(peer_cache->peers[rank], translate(comm, is_inter, rank));
+	return peer_cache->peers[rank];
 }
 
-uint32_t comms_ask(word comm, int rank)
+uint32_t comms_peer(word comm, int rank)
 {
-	uint32_t peer = comms_recall(comm, rank);
+	uint32_t peer = comms_cached_peer(comm, rank);
 
-	return peer == COMMS_NOT_ASKED ? learn(comm & abi.handle_mask, rank) : peer;
+	return peer == COMMS_NOT_CACHED ? cache_peer(comm & abi.handle_mask, rank) : peer;
 }

@@ -4,17 +4,17 @@ enum {
 	FIRST_TABLE_BITS = 7
 };
 
-static void put(struct handle_table *table, word handle, struct handle_facts facts)
+static void put(struct handle_table *table, word handle, struct handle_value value)
 {
 	struct handle_slot *slot = handles_slot(table, handle);
 
 	table->used += !slot->handle;
-	store_shared(slot->facts.first, facts.first);
-	store_shared(slot->facts.second, facts.second);
+	store_shared(slot->value.first, value.first);
+	store_shared(slot->value.second, value.second);
 	store_shared(slot->handle, handle);
 }
 
-static bool make_room(struct handles *handles)
+static bool make_room(struct handle_map *handles)
 {
 	const struct handle_table *old = handles->table;
 	size_t slot_count = old ? (size_t)1 << old->bits : 0;
@@ -23,28 +23,28 @@ static bool make_room(struct handles *handles)
 
 	if (old && old->used < slot_count / 2)
 		return true;
-	larger = pages_take(sizeof(*larger) + (sizeof(struct handle_slot) << bits));
+	larger = pages_allocate(sizeof(*larger) + (sizeof(struct handle_slot) << bits));
 	if (!larger)
 		return old && old->used < slot_count - 1;
 	larger->bits = bits;
 	for (size_t i = 0; i < slot_count; i++)
-		if (old->slots[i].facts.first || old->slots[i].facts.second)
-			put(larger, old->slots[i].handle, old->slots[i].facts);
+		if (old->slots[i].value.first || old->slots[i].value.second)
+			put(larger, old->slots[i].handle, old->slots[i].value);
 	store_shared(handles->table, larger);
 	return true;
 }
 
-void handles_put(struct handles *handles, word handle, struct handle_facts facts)
+void handles_put(struct handle_map *handles, word handle, struct handle_value value)
 {
-	struct handle_facts known = handles_get(handles, handle);
+	struct handle_value known = handles_get(handles, handle);
 
-	if (!handle || (known.first == facts.first && known.second == facts.second))
+	if (!handle || (known.first == value.first && known.second == value.second))
 		return;
 
-	KEEP_STATE;
+	PRESERVE_STATE;
 
 	lock_take(&handles->lock);
 	if (known.first || known.second || make_room(handles))
-		put(handles->table, handle, facts);
+		put(handles->table, handle, value);
 	lock_release(&handles->lock);
 }

@@ -5,13 +5,13 @@
 #include "interposer/util/system.h"
 
 /* All 0 for a handle that is not known. */
-struct handle_facts {
+struct handle_value {
 	uint64_t first, second;
 };
 
 struct handle_slot {
 	word handle;
-	struct handle_facts facts;
+	struct handle_value value;
 };
 
 /* A hash table with linear probing. MPI uses its handles again, so a forgotten one keeps its slot.
@@ -22,12 +22,12 @@ struct handle_table {
 	struct handle_slot slots[];
 };
 
-struct handles {
+struct handle_map {
 	struct handle_table *table;
 	struct lock lock;
 };
 
-void handles_put(struct handles *handles, word handle, struct handle_facts facts);
+void handles_put(struct handle_map *handles, word handle, struct handle_value value);
 
 HOT struct handle_slot *handles_slot(struct handle_table *table, word handle)
 {
@@ -38,13 +38,13 @@ HOT struct handle_slot *handles_slot(struct handle_table *table, word handle)
 	return &table->slots[at];
 }
 
-HOT struct handle_facts handles_get(const struct handles *handles, word handle)
+HOT struct handle_value handles_get(const struct handle_map *handles, word handle)
 {
 	struct handle_table *table = load_shared(handles->table);
 	const struct handle_slot *slot = table ? handles_slot(table, handle) : NULL;
 
 	if (!slot || load_shared(slot->handle) != handle)
-		return (struct handle_facts){0};
-	return (struct handle_facts){load_shared(slot->facts.first),
-				     load_shared(slot->facts.second)};
+		return (struct handle_value){0};
+	return (struct handle_value){load_shared(slot->value.first),
+				     load_shared(slot->value.second)};
 }

@@ -5,9 +5,9 @@
 /* A site starts small, because many are called only while a program sets itself up. */
 static const size_t record_lines[] = {1, 4, 24};
 
-static uint64_t priority_of(const struct rank_instance *sample)
+static uint64_t priority_of(const struct rank_instance *instance)
 {
-	return sample->name / sample->weight;
+	return instance->name / instance->weight;
 }
 
 /* Returns OLD, which may be NULL, if there is no larger record to be had. */
@@ -17,8 +17,8 @@ static struct rank_instances *grow(struct rank_site *site, struct rank_instances
 
 	for (size_t i = 0; i < sizeof(record_lines) / sizeof(*record_lines); i++) {
 		if (!old || old->record.size_bytes < record_lines[i] * RANK_LINE_BYTES) {
-			larger = arena_take_detail(RANK_RECORD_INSTANCES,
-						   record_lines[i] * RANK_LINE_BYTES);
+			larger = arena_add_optional(RANK_RECORD_INSTANCES,
+						    record_lines[i] * RANK_LINE_BYTES);
 			break;
 		}
 	}
@@ -34,51 +34,52 @@ static struct rank_instances *grow(struct rank_site *site, struct rank_instances
 }
 
 /* The threshold falls first, which makes a reader skip the row that is being replaced. */
-static void replace_last(struct rank_instances *samples, struct rank_instance sample)
+static void replace_highest(struct rank_instances *instances, struct rank_instance instance)
 {
-	struct rank_instance *last = &sample;
+	struct rank_instance *highest = &instance;
 
-	for (uint32_t i = 0; i < samples->count; i++)
-		if (priority_of(&samples->rows[i]) > priority_of(last))
-			last = &samples->rows[i];
-	if (priority_of(last) < samples->threshold)
-		store_shared(samples->threshold, priority_of(last));
-	if (last == &sample)
+	for (uint32_t i = 0; i < instances->count; i++)
+		if (priority_of(&instances->rows[i]) > priority_of(highest))
+			highest = &instances->rows[i];
+	if (priority_of(highest) < instances->threshold)
+		store_shared(instances->threshold, priority_of(highest));
+	if (highest == &instance)
 		return;
-	store_shared(last->name, UINT64_MAX);
-	last->ticks = sample.ticks;
-	last->weight = sample.weight;
-	last->members = sample.members;
-	store_shared(last->name, sample.name);
+	store_shared(highest->name, UINT64_MAX);
+	highest->ticks = instance.ticks;
+	highest->weight = instance.weight;
+	highest->members = instance.members;
+	store_shared(highest->name, instance.name);
 }
 
-void samples_keep(struct rank_call_stats *stats, const struct series *series, uint64_t ticks,
-		  uint64_t weight)
+void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence, uint64_t ticks,
+		    uint64_t weight)
 {
 	struct rank_site *site = stats_site(stats);
-	struct rank_instances *samples = site->instances ? arena_at(site->instances) : NULL;
-	struct rank_instance sample = {series->last_name >> 1, ticks, weight, series->members};
+	struct rank_instances *instances = site->instances ? arena_at(site->instances) : NULL;
+	struct rank_instance instance = {sequence->last_id >> 1, ticks, weight, sequence->members};
 
-	if (!stats_is_own(stats) || sample.weight != weight || sample.members != series->members)
+	if (!stats_is_own(stats) || instance.weight != weight ||
+	    instance.members != sequence->members)
 		return;
-	if (!samples || samples->count == rank_instances_room(samples))
-		samples = grow(site, samples);
-	if (!samples)
+	if (!instances || instances->count == rank_instances_room(instances))
+		instances = grow(site, instances);
+	if (!instances)
 		return;
-	if (samples->count == rank_instances_room(samples)) {
-		replace_last(samples, sample);
+	if (instances->count == rank_instances_room(instances)) {
+		replace_highest(instances, instance);
 		return;
 	}
-	samples->rows[samples->count] = sample;
-	store_shared(samples->count, samples->count + 1);
+	instances->rows[instances->count] = instance;
+	store_shared(instances->count, instances->count + 1);
 }
 
-void samples_clear(const struct rank_site *site)
+void instances_clear(const struct rank_site *site)
 {
-	struct rank_instances *samples = arena_at(site->instances);
+	struct rank_instances *instances = arena_at(site->instances);
 
-	if (site->instances && samples->record.kind == RANK_RECORD_INSTANCES) {
-		store_shared(samples->count, 0);
-		samples->threshold = RANK_INSTANCES_ALL;
+	if (site->instances && instances->record.kind == RANK_RECORD_INSTANCES) {
+		store_shared(instances->count, 0);
+		instances->threshold = RANK_INSTANCES_ALL;
 	}
 }

@@ -4,25 +4,25 @@
 #include "interposer/messages/sequence.h"
 #include "interposer/rank_file/arena.h"
 
-COLD void samples_keep(struct rank_call_stats *stats, const struct series *series, uint64_t ticks,
-		       uint64_t weight);
+COLD void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence,
+			 uint64_t ticks, uint64_t weight);
 
 /* For a recorded call that has succeeded. EVEN_BYTES is 0 unless all ranks have the same. */
-HOT void samples_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
-		       uint64_t even_bytes)
+HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
+			 uint64_t even_bytes)
 {
-	const struct series *series = series_advance(comm);
+	const struct sequence *sequence = sequence_advance(comm);
 	uint32_t offset = stats_site(stats)->instances;
-	const struct rank_instances *samples = arena_at(offset);
+	const struct rank_instances *instances = arena_at(offset);
 	uint64_t weight = RANK_INSTANCE_LEAST_WEIGHT + even_bytes;
 	uint64_t bound;
 
-	if (unlikely(!series))
+	if (unlikely(!sequence))
 		return;
 	if (unlikely(!offset) ||
-	    unlikely(__builtin_mul_overflow(samples->threshold, weight, &bound)) ||
-	    unlikely(series->last_name >> 1 < bound))
-		samples_keep(stats, series, ticks, weight);
+	    unlikely(__builtin_mul_overflow(instances->threshold, weight, &bound)) ||
+	    unlikely(sequence->last_id >> 1 < bound))
+		instances_keep(stats, sequence, ticks, weight);
 }
 
-void samples_clear(const struct rank_site *site);
+void instances_clear(const struct rank_site *site);

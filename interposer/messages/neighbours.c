@@ -24,7 +24,7 @@ static uint64_t block_bytes(const struct blocks *blocks, int index, int destinat
 
 static uint64_t over_cart(const struct blocks *blocks, word comm)
 {
-	int dimensions = abi_ask(abi.Cartdim_get, comm);
+	int dimensions = abi_query(abi.Cartdim_get, comm);
 	uint64_t bytes = 0;
 
 	for (int i = 0; i < dimensions; i++) {
@@ -51,7 +51,7 @@ static uint64_t over_graph(const struct blocks *blocks, word comm)
 {
 	int count = 0;
 
-	abi.Graph_neighbors_count(comm, abi_ask(abi.Comm_rank, comm), &count);
+	abi.Graph_neighbors_count(comm, abi_query(abi.Comm_rank, comm), &count);
 	return over_list(blocks, count, NULL);
 }
 
@@ -73,7 +73,7 @@ static uint64_t over_dist_graph(const struct blocks *blocks, word comm)
 
 static uint64_t over_topology(const struct blocks *blocks, word comm)
 {
-	int kind = abi_ask(abi.Topo_test, comm);
+	int kind = abi_query(abi.Topo_test, comm);
 
 	if (kind == abi.constants.cart)
 		return over_cart(blocks, comm);

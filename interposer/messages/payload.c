@@ -3,15 +3,15 @@
 /* How many ranks a collective on COMM sends to. */
 static int destinations(word comm)
 {
-	return abi_ask(abi_ask(abi.Comm_test_inter, comm) ? abi.Comm_remote_size : abi.Comm_size,
-		       comm);
+	return abi_query(
+		abi_query(abi.Comm_test_inter, comm) ? abi.Comm_remote_size : abi.Comm_size, comm);
 }
 
 static bool is_root(int root, word comm)
 {
 	if (root == abi.constants.root)
 		return true;
-	return root == abi_ask(abi.Comm_rank, comm) && !abi_ask(abi.Comm_test_inter, comm);
+	return root == abi_query(abi.Comm_rank, comm) && !abi_query(abi.Comm_test_inter, comm);
 }
 
 /* On an intercommunicator, the group that holds the root contributes nothing. */
@@ -43,7 +43,7 @@ uint64_t payload_allgatherv(word sbuf, int64_t scount, word stype, struct counts
 			    word rtype, word comm)
 {
 	if (in_place(sbuf))
-		return payload_items(count_at(rcounts, abi_ask(abi.Comm_rank, comm)), rtype);
+		return payload_items(count_at(rcounts, abi_query(abi.Comm_rank, comm)), rtype);
 	return payload_items(scount, stype);
 }
 
@@ -100,10 +100,10 @@ uint64_t payload_alltoallw(word sbuf, struct counts scounts, word stypes, struct
 /* The counts of these two are for the rank's own group, on an intercommunicator too. */
 uint64_t payload_reduce_scatter(struct counts counts, word type, word comm)
 {
-	return total(counts, abi_ask(abi.Comm_size, comm), type);
+	return total(counts, abi_query(abi.Comm_size, comm), type);
 }
 
 uint64_t payload_reduce_scatter_block(int64_t count, word type, word comm)
 {
-	return payload_items(count, type) * abi_ask(abi.Comm_size, comm);
+	return payload_items(count, type) * abi_query(abi.Comm_size, comm);
 }

@@ -13,7 +13,7 @@ static void give_up_counts(void)
 	__atomic_fetch_or(&arena->flags, RANK_HAS_UNCOUNTED_MESSAGES, __ATOMIC_RELAXED);
 }
 
-static struct rank_traffic_table *new_table(const struct seat *seat)
+static struct rank_traffic_table *new_table(const struct thread_slot *slot)
 {
 	static unsigned count_in_file;
 	struct rank_traffic_table *table = NULL;
@@ -21,9 +21,9 @@ static struct rank_traffic_table *new_table(const struct seat *seat)
 	this_thread.is_busy = true;
 	arena_lock();
 	if (count_in_file++ < MAX_TABLES_IN_FILE)
-		table = arena_prepare(RANK_RECORD_TRAFFIC, sizeof(*table), ARENA_SHARED);
+		table = arena_prepare(RANK_RECORD_TRAFFIC, sizeof(*table), ARENA_GENERAL);
 	if (table) {
-		table->thread = arena_offset(seat->record);
+		table->thread = arena_offset(slot->record);
 		arena_publish(&table->record);
 	}
 	arena_unlock();
@@ -31,73 +31,76 @@ static struct rank_traffic_table *new_table(const struct seat *seat)
 	return table;
 }
 
-static struct rank_traffic *add_row(struct seat *seat, uint32_t peer)
+static struct rank_traffic *add_row(struct thread_slot *slot, uint32_t peer)
 {
 	struct rank_traffic *row;
 
-	if (seat->peer_count % RANK_TRAFFIC_ROWS == 0)
-		seat->last_table = seat->peer_count < MAX_PEERS ? new_table(seat) : NULL;
-	if (!seat->last_table)
+	if (slot->peer_count % RANK_TRAFFIC_ROWS == 0)
+		slot->last_table = slot->peer_count < MAX_PEERS ? new_table(slot) : NULL;
+	if (!slot->last_table)
 		return NULL;
-	row = &seat->last_table->rows[seat->peer_count++ % RANK_TRAFFIC_ROWS];
+	row = &slot->last_table->rows[slot->peer_count++ % RANK_TRAFFIC_ROWS];
 	row->peer = peer;
-	seat->peer_index[peers_slot(seat->peer_index, peer)] =
+	slot->peer_index[peers_slot(slot->peer_index, peer)] =
 		(uint16_t)(arena_offset(row) / sizeof(*row));
 	return row;
 }
 
 /* The first row is for the peers that will get none. */
-static void open_index(struct seat *seat)
+static void open_index(struct thread_slot *slot)
 {
 	/* Nobody will read this one, but it opens the hot path. */
 	static struct rank_traffic lost;
-	KEEP_STATE;
+	PRESERVE_STATE;
 
-	seat->peer_index = pages_take(PEER_INDEX_SLOTS * sizeof(*seat->peer_index));
-	if (seat->peer_index && !add_row(seat, RANK_PEER_UNKNOWN)) {
+	slot->peer_index = pages_allocate(PEER_INDEX_SLOTS * sizeof(*slot->peer_index));
+	if (slot->peer_index && !add_row(slot, RANK_PEER_UNKNOWN)) {
 		give_up_counts();
-		seat->overflow_traffic = &lost;
+		slot->overflow_traffic = &lost;
 	}
 }
 
 static struct rank_traffic *traffic_of(uint32_t peer)
 {
-	struct seat *seat = this_thread.seat;
+	struct thread_slot *slot = this_thread.slot;
 	const uint16_t *index;
 	struct rank_traffic *row;
 
-	if (unlikely(seat && !seat->peer_index))
-		open_index(seat);
-	index = this_thread.peer_index = seat ? seat->peer_index : NULL;
+	if (unlikely(slot && !slot->peer_index))
+		open_index(slot);
+	index = this_thread.peer_index = slot ? slot->peer_index : NULL;
 	if (unlikely(!index)) {
 		give_up_counts();
 		return NULL;
 	}
 	row = peers_row_at(index[peers_slot(index, peer)]);
-	if (likely(row->peer == peer) || (!seat->overflow_traffic && (row = add_row(seat, peer))))
+	if (likely(row->peer == peer) || (!slot->overflow_traffic && (row = add_row(slot, peer))))
 		return row;
-	if (!seat->overflow_traffic)
-		seat->overflow_traffic = peers_row_at(index[peers_slot(index, RANK_PEER_UNKNOWN)]);
-	return seat->overflow_traffic;
+	if (!slot->overflow_traffic)
+		slot->overflow_traffic = peers_row_at(index[peers_slot(index, RANK_PEER_UNKNOWN)]);
+	return slot->overflow_traffic;
 }
 
-static uint32_t peer_of(word comm, struct end end)
+static uint32_t peer_of(word comm, struct rank_argument argument)
 {
-	return end.exists && end.rank != abi.constants.proc_null ? comms_ask(comm, end.rank) : 0;
+	return argument.exists && argument.rank != abi.constants.proc_null
+		       ? comms_peer(comm, argument.rank)
+		       : 0;
 }
 
-void peers_find(struct ends *ends, word comm, struct end dest, struct end source)
+void peers_find(struct call_peers *peers, word comm, struct rank_argument dest,
+		struct rank_argument source)
 {
-	ends->to = peer_of(comm, dest);
-	ends->from = peer_of(comm, source);
-	ends->to_traffic = ends->to ? traffic_of(ends->to) : NULL;
-	ends->from_traffic = ends->from ? traffic_of(ends->from) : NULL;
+	peers->to = peer_of(comm, dest);
+	peers->from = peer_of(comm, source);
+	peers->to_traffic = peers->to ? traffic_of(peers->to) : NULL;
+	peers->from_traffic = peers->from ? traffic_of(peers->from) : NULL;
 }
 
-uint32_t peers_of_request(word comm, struct end dest, struct end source)
+uint32_t peers_find_of_request(word comm, struct rank_argument dest, struct rank_argument source)
 {
-	return ends_request_peer(
-		&(struct ends){.to = peer_of(comm, dest), .from = peer_of(comm, source)});
+	return peers_of_request(
+		&(struct call_peers){.to = peer_of(comm, dest), .from = peer_of(comm, source)});
 }
 
 void peers_count(uint32_t peer, uint64_t bytes)
@@ -115,7 +118,7 @@ void peers_count(uint32_t peer, uint64_t bytes)
 
 void peers_clear(void)
 {
-	const uint16_t *index = this_thread.seat ? this_thread.seat->peer_index : NULL;
+	const uint16_t *index = this_thread.slot ? this_thread.slot->peer_index : NULL;
 
 	for (size_t at = 0; index && at < PEER_INDEX_SLOTS; at++)
 		if (index[at])

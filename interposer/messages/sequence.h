@@ -9,57 +9,57 @@
 #include "interposer/messages/comms.h"
 
 /* 2^64 over the golden ratio. Any range of names is then spread evenly over the calls. */
-#define SERIES_STEP UINT64_C(0x9e3779b97f4a7c15)
+#define SEQUENCE_STEP UINT64_C(0x9e3779b97f4a7c15)
 
-extern INTERNAL struct series series_of_world;
+extern INTERNAL struct sequence sequence_of_world;
 
-void series_start(int world_size);
+void sequence_start_world(int world_size);
 
-/* Both follow comms_made(). The first is for a call that all ranks of PARENT make,
+/* Both follow comms_add(). The first is for a call that all ranks of PARENT make,
  * and the second for one that only the new members make. */
-void series_derive(word comm_address, word parent);
-void series_found(word comm_address);
+void sequence_start_child(word comm_address, word parent);
+void sequence_start_alone(word comm_address);
 
-COLD bool series_ask(struct series *series, word comm);
+COLD bool sequence_query_members(struct sequence *sequence, word comm);
 
-COLD void series_check_id(struct series *series, word comm);
+COLD void sequence_check_comm_id(struct sequence *sequence, word comm);
 
 /* COMM has been masked. NULL unless we have seen it made. */
-HOT struct series *series_of(word comm)
+HOT struct sequence *sequence_of(word comm)
 {
 	struct comm *found;
 
 	if (comm == abi.comm_world)
-		return &series_of_world;
+		return &sequence_of_world;
 	found = comms_find(comm);
-	return found && found->is_known ? &found->series : NULL;
+	return found && found->is_known ? &found->sequence : NULL;
 }
 
 /* What two members of a valid COMM both call it, and no other that they share. The two sides of an
  * intercommunicator have no parent in common, so all of those are 0. */
-HOT uint32_t series_comm_id(word comm)
+HOT uint32_t sequence_comm_id(word comm)
 {
-	struct series *series = series_of(comm & abi.handle_mask);
+	struct sequence *sequence = sequence_of(comm & abi.handle_mask);
 
-	if (series && unlikely(!load_shared(series->has_checked_id)))
-		series_check_id(series, comm);
-	return series ? series->id : 0;
+	if (sequence && unlikely(!load_shared(sequence->has_checked_comm_id)))
+		sequence_check_comm_id(sequence, comm);
+	return sequence ? sequence->comm_id : 0;
 }
 
 /* After a collective has succeeded. NULL if its instance has no name. */
-HOT const struct series *series_advance(word comm)
+HOT const struct sequence *sequence_advance(word comm)
 {
-	struct series *series = &series_of_world;
+	struct sequence *sequence = &sequence_of_world;
 
 	comm &= abi.handle_mask;
 	if (comm != abi.comm_world) {
 		struct comm *found = comms_find(comm);
 
-		if (unlikely(!found ||
-			     (!found->series.members && !series_ask(&found->series, comm))))
+		if (unlikely(!found || (!found->sequence.members &&
+					!sequence_query_members(&found->sequence, comm))))
 			return NULL;
-		series = &found->series;
+		sequence = &found->sequence;
 	}
-	series->last_name += SERIES_STEP;
-	return series;
+	sequence->last_id += SEQUENCE_STEP;
+	return sequence;
 }

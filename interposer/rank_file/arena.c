@@ -11,7 +11,7 @@
 #include "interposer/util/system.h"
 
 #define RESERVED_BYTES ((FUNCTION_COUNT + LARGE_FORM_COUNT) * sizeof(struct rank_site))
-#define SMALL_DETAIL_BYTES 512
+#define SMALL_OPTIONAL_BYTES 512
 
 struct rank_header *arena;
 
@@ -66,7 +66,7 @@ static bool is_locked(const char *path)
 	return is_held;
 }
 
-void arena_mark_starting(const char *directory)
+void arena_add_starting_marker(const char *directory)
 {
 	int fd = -1;
 
@@ -82,7 +82,7 @@ void arena_mark_starting(const char *directory)
 	arena_unlock();
 }
 
-void arena_unmark_starting(void)
+void arena_remove_starting_marker(void)
 {
 	arena_lock();
 	/* First, or NFS would keep the file under another name. */
@@ -95,7 +95,7 @@ void arena_unmark_starting(void)
 	arena_unlock();
 }
 
-void arena_mark_excluded(const char *directory)
+void arena_add_excluded_marker(const char *directory)
 {
 	char path[PATH_MAX];
 
@@ -134,7 +134,7 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 	arena->flags = is_locked(path) ? RANK_HOLDS_LOCK : 0;
 	arena->flags |= file_bytes > arena_bytes ? RANK_HAS_SECTIONS : 0;
 	arena_publish(
-		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_SHARED));
+		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_GENERAL));
 	arena->flags |= RANK_HAS_PROCESS;
 	return 0;
 }
@@ -156,9 +156,9 @@ void arena_unlock(void)
 	lock_release(&lock);
 }
 
-void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_room room)
+void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_pool pool)
 {
-	size_t spare_bytes = room == ARENA_SHARED ? RESERVED_BYTES : 0;
+	size_t spare_bytes = pool == ARENA_GENERAL ? RESERVED_BYTES : 0;
 	struct rank_record *record = arena_at(arena->used_bytes);
 
 	size_bytes = (size_bytes + RANK_LINE_BYTES - 1) / RANK_LINE_BYTES * RANK_LINE_BYTES;
@@ -173,13 +173,13 @@ void arena_publish(const struct rank_record *record)
 	store_shared(arena->used_bytes, arena_offset(record) + record->size_bytes);
 }
 
-void *arena_take_detail(enum rank_record_kind kind, size_t size_bytes)
+void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes)
 {
 	static size_t taken_bytes;
 	struct rank_record *record = NULL;
 	/* The large records stop first, so that a late site still gets a small one. */
 	size_t limit_bytes =
-		size_bytes > SMALL_DETAIL_BYTES ? arena_bytes / 4 : arena_bytes / 8 * 3;
+		size_bytes > SMALL_OPTIONAL_BYTES ? arena_bytes / 4 : arena_bytes / 8 * 3;
 	bool was_busy = this_thread.is_busy;
 
 	if (was_busy || load_shared(taken_bytes) + size_bytes > limit_bytes)
@@ -187,7 +187,7 @@ void *arena_take_detail(enum rank_record_kind kind, size_t size_bytes)
 	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
 	this_thread.is_busy = true;
 	arena_lock();
-	record = arena_prepare(kind, size_bytes, ARENA_SHARED);
+	record = arena_prepare(kind, size_bytes, ARENA_GENERAL);
 	if (record)
 		arena_publish(record);
 	store_shared(taken_bytes, taken_bytes + size_bytes);

@@ -10,11 +10,11 @@ extern INTERNAL struct rank_header *arena;
 
 /* A rank that hangs or dies while MPI starts has no file yet. These leave a trace of it in
  * DIRECTORY, which may be NULL, and take that away. */
-void arena_mark_starting(const char *directory);
-void arena_unmark_starting(void);
+void arena_add_starting_marker(const char *directory);
+void arena_remove_starting_marker(void);
 
 /* Keeps the job from being taken for one without MPI. */
-void arena_mark_excluded(const char *directory);
+void arena_add_excluded_marker(const char *directory);
 
 /* Creates and maps the file in DIRECTORY, and keeps no descriptor. If the file could be created
  * but not filled, it stays, so that the report knows of the rank that it lacks. If there is
@@ -30,18 +30,18 @@ void arena_lock(void);
 void arena_unlock(void);
 
 /* Room for each function's "other" site is held back, so that totals stay exact in a full file. */
-enum arena_room {
-	ARENA_SHARED,
+enum arena_pool {
+	ARENA_GENERAL,
 	ARENA_RESERVED
 };
 
 /* Returns a zeroed record, or NULL if there is no room. Readers see it after arena_publish(). */
-void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_room room);
+void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_pool pool);
 void arena_publish(const struct rank_record *record);
 
 /* Takes the lock, and returns a zeroed, published record for detail that a report can do without.
  * NULL once detail has had its share of the file. */
-void *arena_take_detail(enum rank_record_kind kind, size_t size_bytes);
+void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes);
 
 /* The record after RECORD, or the first if that is NULL. NULL after the last. */
 struct rank_record *arena_next(const struct rank_record *record);

@@ -10,11 +10,11 @@ enum {
 };
 
 bool clock_uses_counter;
-uint64_t clock_read_ticks, clock_own_ticks;
+uint64_t clock_read_ticks, clock_overhead_ticks;
 
 static uint64_t time_a_read(void)
 {
-	uint64_t least_ticks = UINT64_MAX;
+	uint64_t min_ticks = UINT64_MAX;
 
 	for (int try = 0; try < TRIES; try++) {
 		uint64_t start_ticks = counter_ticks();
@@ -22,9 +22,9 @@ static uint64_t time_a_read(void)
 
 		for (int i = 0; i < READS_IN_A_TRY; i++)
 			ticks = (counter_ticks() - start_ticks) / READS_IN_A_TRY;
-		least_ticks = ticks < least_ticks ? ticks : least_ticks;
+		min_ticks = ticks < min_ticks ? ticks : min_ticks;
 	}
-	return least_ticks;
+	return min_ticks;
 }
 
 void clock_choose(void)
@@ -34,7 +34,7 @@ void clock_choose(void)
 	small_file_read(COUNTER_SOURCES_PATH, sources + 1, sizeof(sources) - 1);
 	clock_uses_counter = strstr(sources, " " COUNTER_NAME " ") != NULL;
 	clock_read_ticks = clock_uses_counter ? time_a_read() : 0;
-	clock_own_ticks = clock_read_ticks / 4;
+	clock_overhead_ticks = clock_read_ticks / 4;
 }
 
 struct clock_pair clock_read_pair(void)

@@ -11,7 +11,7 @@ extern INTERNAL uint64_t clock_read_ticks;
 
 /* Taken off each call's time. Between its two reads lies from 0.3 of a read to a whole one, as the
  * processor overlaps them with the call. More than the least would make short calls vanish. */
-extern INTERNAL uint64_t clock_own_ticks;
+extern INTERNAL uint64_t clock_overhead_ticks;
 
 /* Chooses the clock. Call it once, before any reading. */
 void clock_choose(void);

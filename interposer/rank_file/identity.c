@@ -11,9 +11,9 @@
 #include "interposer/util/system.h"
 
 /* WORDS are those of a command line, each with its NUL. */
-static const char *value_of(const char *option, const char *words, size_t length)
+static const char *value_of(const char *option, const char *arguments, size_t length)
 {
-	const char *found = memmem(words, length, option, strlen(option) + 1);
+	const char *found = memmem(arguments, length, option, strlen(option) + 1);
 
 	return found ? found + strlen(option) + 1 : NULL;
 }
@@ -27,19 +27,19 @@ static bool name_run_by_hydra(char *id, size_t size)
 	struct ucred proxy;
 	socklen_t proxy_size = sizeof(proxy);
 	char path[64];
-	char words[4096];
+	char arguments[4096];
 	size_t length;
 	const char *port;
 	const char *group;
 
-	if (!fd || getsockopt(decimal_at(fd), SOL_SOCKET, SO_PEERCRED, &proxy, &proxy_size) < 0)
+	if (!fd || getsockopt(parse_decimal(fd), SOL_SOCKET, SO_PEERCRED, &proxy, &proxy_size) < 0)
 		return false;
 	snprintf(path, sizeof(path), "/proc/%d/cmdline", (int)proxy.pid);
-	length = small_file_read(path, words, sizeof(words));
-	port = value_of("--control-port", words, length);
-	group = value_of("--pgid", words, length);
-	if (port && group && decimal_at(group) > 0)
-		snprintf(id, size, "hydra:%.256s/%d", port, decimal_at(group));
+	length = small_file_read(path, arguments, sizeof(arguments));
+	port = value_of("--control-port", arguments, length);
+	group = value_of("--pgid", arguments, length);
+	if (port && group && parse_decimal(group) > 0)
+		snprintf(id, size, "hydra:%.256s/%d", port, parse_decimal(group));
 	else if (port)
 		snprintf(id, size, "hydra:%.256s", port);
 	return port != NULL;
@@ -89,7 +89,7 @@ static uint32_t find_step(void)
 	if (id[0] == '-' || strlen(id) >= 10)
 		return RANK_STEP_NONE;
 	if (id[0])
-		return (uint32_t)decimal_at(id) + 1;
+		return (uint32_t)parse_decimal(id) + 1;
 	return strcmp(variable("ENVIRONMENT"), "BATCH") == 0 && *variable("SLURM_JOB_ID")
 		       ? RANK_STEP_BATCH
 		       : RANK_STEP_NONE;
@@ -114,7 +114,7 @@ static uint32_t count_launched(void)
 
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
 		if (*variable(names[i]))
-			return (uint32_t)decimal_at(variable(names[i]));
+			return (uint32_t)parse_decimal(variable(names[i]));
 	return 0;
 }
 
@@ -124,7 +124,7 @@ static uint32_t count_threads(const void *library)
 {
 	static const char *const placers[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY",
 					      "KMP_AFFINITY"};
-	int count = decimal_at(variable("OMP_NUM_THREADS"));
+	int count = parse_decimal(variable("OMP_NUM_THREADS"));
 
 	for (size_t i = 0; i < sizeof(placers) / sizeof(*placers); i++)
 		if (*variable(placers[i]))

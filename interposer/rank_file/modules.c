@@ -85,7 +85,7 @@ static uint32_t add_record(enum rank_record_kind kind, const char *path, const c
 
 	if (strlen(path) >= PATH_MAX)
 		return 0;
-	record = arena_prepare(kind, sizeof(*record) + strlen(path) + 1, ARENA_SHARED);
+	record = arena_prepare(kind, sizeof(*record) + strlen(path) + 1, ARENA_GENERAL);
 	if (!record)
 		return 0;
 	memcpy(record->path, path, strlen(path));
@@ -113,7 +113,7 @@ static uint32_t add_module(struct search *search)
 
 struct rank_frame modules_locate(const void *address)
 {
-	struct loaded module;
+	struct loaded_module module;
 	struct search search;
 	uint32_t record;
 

@@ -4,7 +4,7 @@
 
 static COLD void add_histogram(struct rank_site *site, bool is_of_requests)
 {
-	struct rank_sizes *sizes = arena_take_detail(RANK_RECORD_SIZES, sizeof(*sizes));
+	struct rank_sizes *sizes = arena_add_optional(RANK_RECORD_SIZES, sizeof(*sizes));
 
 	if (sizes) {
 		sizes->is_of_requests = is_of_requests;
@@ -18,7 +18,7 @@ void sizes_add_for_requests(struct rank_call_stats *stats)
 		add_histogram(stats_site(stats), true);
 }
 
-void sizes_vary(struct rank_call_stats *stats, uint64_t bytes)
+void sizes_count_varying(struct rank_call_stats *stats, uint64_t bytes)
 {
 	struct rank_site *site = stats_site(stats);
 	unsigned class = rank_size_class(bytes);

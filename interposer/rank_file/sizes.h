@@ -5,7 +5,7 @@
 #include "interposer/rank_file/arena.h"
 
 /* For a thread's own TALLY, ahead of a call whose BYTES are not those of all the earlier ones. */
-void sizes_vary(struct rank_call_stats *stats, uint64_t bytes);
+void sizes_count_varying(struct rank_call_stats *stats, uint64_t bytes);
 
 COLD void sizes_add_for_requests(struct rank_call_stats *stats);
 

@@ -9,7 +9,7 @@
 #include "interposer/util/system.h"
 
 enum {
-	MAX_SEATS = 512,
+	MAX_SLOTS = 512,
 	FIRST_RECORD_BYTES = 8 * RANK_LINE_BYTES /* room to wait for more peers */
 };
 
@@ -18,64 +18,64 @@ THREAD_LOCAL struct thread_state this_thread;
 /* For a thread without a seat. */
 static THREAD_LOCAL struct rank_thread unlisted_record;
 
-static struct seat seats[MAX_SEATS];
-static unsigned seat_count;
+static struct thread_slot slots[MAX_SLOTS];
+static unsigned slot_count;
 
 /* Looked up, so that no process has to load libpthread for our sake where glibc still has one. */
 static __typeof__(pthread_setspecific) *set_exit_value;
 static pthread_key_t exit_key;
 
-static void leave_seat(void *seat)
+static void release_slot(void *slot)
 {
 	this_thread = (struct thread_state){0};
-	store_shared(((struct seat *)seat)->is_taken, false);
+	store_shared(((struct thread_slot *)slot)->is_taken, false);
 }
 
 /* Call with the arena's lock. */
-static struct seat *add_seat(void)
+static struct thread_slot *add_slot(void)
 {
-	size_t size_bytes = seat_count ? sizeof(struct rank_thread) : FIRST_RECORD_BYTES;
-	struct seat seat = {0};
+	size_t size_bytes = slot_count ? sizeof(struct rank_thread) : FIRST_RECORD_BYTES;
+	struct thread_slot slot = {0};
 
-	if (seat_count < MAX_SEATS)
-		seat.record = arena_prepare(RANK_RECORD_THREAD, size_bytes, ARENA_SHARED);
-	if (seat.record)
-		seat.index = pages_take(SITE_INDEX_SLOTS * sizeof(*seat.index));
-	if (!seat.index)
+	if (slot_count < MAX_SLOTS)
+		slot.record = arena_prepare(RANK_RECORD_THREAD, size_bytes, ARENA_GENERAL);
+	if (slot.record)
+		slot.index = pages_allocate(SITE_INDEX_SLOTS * sizeof(*slot.index));
+	if (!slot.index)
 		return NULL;
-	seat.record->peer_room =
+	slot.record->peer_capacity =
 		(uint8_t)((size_bytes - offsetof(struct rank_thread, peers)) / sizeof(uint32_t));
-	arena_publish(&seat.record->record);
-	seats[seat_count] = seat;
-	return &seats[seat_count++];
+	arena_publish(&slot.record->record);
+	slots[slot_count] = slot;
+	return &slots[slot_count++];
 }
 
-static void take_seat(void)
+static void take_slot(void)
 {
-	struct seat *seat = NULL;
+	struct thread_slot *slot = NULL;
 
 	arena_lock();
-	for (unsigned i = 0; i < seat_count && !seat; i++)
-		if (!load_shared(seats[i].is_taken))
-			seat = &seats[i];
-	if (!seat)
-		seat = add_seat();
-	if (seat)
-		seat->is_taken = true;
+	for (unsigned i = 0; i < slot_count && !slot; i++)
+		if (!load_shared(slots[i].is_taken))
+			slot = &slots[i];
+	if (!slot)
+		slot = add_slot();
+	if (slot)
+		slot->is_taken = true;
 	arena_unlock();
-	this_thread.seat = seat;
-	this_thread.record = seat ? seat->record : &unlisted_record;
-	if (seat && clock_uses_counter)
-		this_thread.hot_index = seat->index;
+	this_thread.slot = slot;
+	this_thread.record = slot ? slot->record : &unlisted_record;
+	if (slot && clock_uses_counter)
+		this_thread.hot_index = slot->index;
 }
 
 void threads_start(const void *library)
 {
 	__typeof__(pthread_key_create) *create_key = loader_find("pthread_key_create", library);
 
-	if (create_key && create_key(&exit_key, leave_seat) == 0)
+	if (create_key && create_key(&exit_key, release_slot) == 0)
 		set_exit_value = loader_find("pthread_setspecific", library);
-	take_seat();
+	take_slot();
 	arena_lock();
 	timeline_start(this_thread.record);
 	arena_unlock();
@@ -83,14 +83,14 @@ void threads_start(const void *library)
 
 bool threads_is_first(void)
 {
-	return this_thread.seat == &seats[0];
+	return this_thread.slot == &slots[0];
 }
 
 void threads_join(void)
 {
-	KEEP_STATE;
+	PRESERVE_STATE;
 
-	take_seat();
-	if (this_thread.seat && set_exit_value)
-		set_exit_value(exit_key, this_thread.seat);
+	take_slot();
+	if (this_thread.slot && set_exit_value)
+		set_exit_value(exit_key, this_thread.slot);
 }

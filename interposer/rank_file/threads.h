@@ -11,7 +11,7 @@ enum {
 
 /* A record in the file, and the sites that go with it. One thread holds it at a time, and the next
  * thread carries on with its figures, so memory depends only on how many run at once. */
-struct seat {
+struct thread_slot {
 	struct rank_thread *record;
 	/* A hash table of the sites, with linear probing. A slot holds the line of the arena at
 	 * which the tally lies. An empty slot thus points at the file's magic number, which is no
@@ -41,20 +41,20 @@ struct thread_state {
 	/* The site of its last poll that was not timed: see quick.h. */
 	uint64_t polled_origin;
 	struct rank_call_stats *polled_stats;
-	struct rank_sampled_timing *polled_quick;
+	struct rank_sampled_timing *polled_timing;
 	/* The wrapper's frame for the call in progress, and the return address that it holds. */
 	const word *frame;
-	word frame_mark;
+	word return_address;
 	/* For a trace: the start and the payload of the latest recorded call, and the frame of the
 	 * traced call in progress, as above. */
 	uint64_t start_ticks, bytes;
 	const word *traced_frame;
-	word traced_frame_mark;
+	word traced_return_address;
 	/* The last key of call_key_by_stack(), and what that call had come with. */
 	uint64_t stack_key, true_origin, true_fortran_origin;
-	struct seat *seat; /* NULL also if there was none to be had */
-	bool is_busy;	   /* with our own work, during which nothing is recorded */
-	bool is_turning;   /* in a call that starts or ends MPI */
+	struct thread_slot *slot; /* NULL also if there was none to be had */
+	bool is_busy;		  /* with our own work, during which nothing is recorded */
+	bool is_in_transition;	  /* in a call that starts or ends MPI */
 };
 
 extern INTERNAL THREAD_LOCAL struct thread_state this_thread;

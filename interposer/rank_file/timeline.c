@@ -8,10 +8,10 @@ static const struct rank_timeline_state first_state = {.shift = 10};
 /* A call that ends this long after its thread's last mark leaves the hot path. So does any call
  * that has spanned a suspension, and call_end() then takes that out of its time. */
 enum {
-	LONGEST_UNMARKED_NS = 100000000
+	MAX_UPDATE_GAP_NS = 100000000
 };
 
-static uint64_t longest_unmarked_ticks;
+static uint64_t max_update_gap_ticks;
 static struct rank_timeline *timeline;
 static const struct rank_thread *first_thread;
 
@@ -22,9 +22,9 @@ static void publish(struct rank_timeline_state state)
 
 void timeline_start(const struct rank_thread *thread)
 {
-	timeline = arena_prepare(RANK_RECORD_TIMELINE, sizeof(*timeline), ARENA_SHARED);
+	timeline = arena_prepare(RANK_RECORD_TIMELINE, sizeof(*timeline), ARENA_GENERAL);
 	first_thread = thread;
-	longest_unmarked_ticks = clock_ticks_of(LONGEST_UNMARKED_NS, arena->before_init);
+	max_update_gap_ticks = clock_ticks_of(MAX_UPDATE_GAP_NS, arena->before_init);
 	publish(first_state);
 	arena_publish(&timeline->record);
 }
@@ -39,13 +39,13 @@ static struct rank_timeline_state double_step(struct rank_timeline_state state)
 	return state;
 }
 
-void timeline_mark(struct rank_thread *thread, uint64_t ticks)
+void timeline_update(struct rank_thread *thread, uint64_t ticks)
 {
 	uint64_t end_ticks = rank_measured_ticks(arena, thread->last_ticks);
 	struct rank_timeline_state state;
 	uint64_t left_ticks;
 
-	thread->next_mark_ticks = thread->last_ticks + longest_unmarked_ticks;
+	thread->next_update_ticks = thread->last_ticks + max_update_gap_ticks;
 	if (thread != first_thread)
 		return;
 	state = timeline->state;
@@ -59,13 +59,13 @@ void timeline_mark(struct rank_thread *thread, uint64_t ticks)
 	}
 	publish(state);
 	left_ticks = ((state.count + UINT64_C(1)) << state.shift) - end_ticks;
-	if (left_ticks < longest_unmarked_ticks)
-		thread->next_mark_ticks = thread->last_ticks + left_ticks;
+	if (left_ticks < max_update_gap_ticks)
+		thread->next_update_ticks = thread->last_ticks + left_ticks;
 }
 
 void timeline_clear(struct rank_thread *thread)
 {
 	if (thread == first_thread)
 		publish(first_state);
-	thread->next_mark_ticks = 0;
+	thread->next_update_ticks = 0;
 }

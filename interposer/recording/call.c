@@ -5,7 +5,7 @@
 bool recording;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes to it */
-static void widen(uint64_t *bound, uint64_t value, bool upwards)
+static void extend_bound(uint64_t *bound, uint64_t value, bool upwards)
 {
 	uint64_t seen = __atomic_load_n(bound, __ATOMIC_RELAXED);
 
@@ -17,10 +17,10 @@ static void widen(uint64_t *bound, uint64_t value, bool upwards)
 
 static void add_to_shared(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	widen(&stats->min_ticks, ticks, false);
-	widen(&stats->max_ticks, ticks, true);
-	widen(&stats->min_bytes, bytes, false);
-	widen(&stats->max_bytes, bytes, true);
+	extend_bound(&stats->min_ticks, ticks, false);
+	extend_bound(&stats->max_ticks, ticks, true);
+	extend_bound(&stats->min_bytes, bytes, false);
+	extend_bound(&stats->max_bytes, bytes, true);
 	__atomic_fetch_add(&stats->ticks, ticks, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&stats->bytes, bytes, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&stats->count, 1, __ATOMIC_RELEASE);
@@ -33,7 +33,7 @@ static void add_to_own(struct rank_call_stats *stats, uint64_t ticks, uint64_t b
 	if (ticks > stats->max_ticks)
 		stats->max_ticks = ticks;
 	if (bytes != stats->min_bytes || bytes != stats->max_bytes)
-		sizes_vary(stats, bytes);
+		sizes_count_varying(stats, bytes);
 	call_count(stats, ticks, bytes);
 }
 
@@ -48,11 +48,12 @@ void call_add(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes)
 {
-	uint64_t ticks = rank_ticks_between(arena, thread->last_ticks + clock_own_ticks, end_ticks);
+	uint64_t ticks =
+		rank_ticks_between(arena, thread->last_ticks + clock_overhead_ticks, end_ticks);
 
-	call_stop(thread, end_ticks, ticks);
-	if (end_ticks >= thread->next_mark_ticks)
-		timeline_mark(thread, ticks);
+	call_leave_mpi(thread, end_ticks, ticks);
+	if (end_ticks >= thread->next_update_ticks)
+		timeline_update(thread, ticks);
 	call_add(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;
@@ -84,9 +85,9 @@ __attribute__((used)) _Unwind_Reason_Code call_personality(int version, _Unwind_
 							   struct _Unwind_Context *context)
 {
 	if (actions & _UA_CLEANUP_PHASE) {
-		if (live_library && this_thread.record && this_thread.record->in_call)
+		if (active_library && this_thread.record && this_thread.record->in_call)
 			end_call_in_progress(clock_ticks());
-		this_thread.is_turning = false;
+		this_thread.is_in_transition = false;
 		this_thread.traced_frame = NULL;
 	}
 	return _URC_CONTINUE_UNWIND;
@@ -98,7 +99,7 @@ static bool is_nested(const word *frame)
 {
 	if (!this_thread.record || !this_thread.record->in_call)
 		return false;
-	if (this_thread.frame > frame && this_thread.frame[1] == this_thread.frame_mark)
+	if (this_thread.frame > frame && this_thread.frame[1] == this_thread.return_address)
 		return true;
 	end_call_in_progress(this_thread.record->last_ticks);
 	return false;
@@ -113,9 +114,9 @@ uint64_t call_claim_origin(uint64_t origin)
 {
 	if (!this_thread.fortran_origin)
 		return origin;
-	if (!is_fortran_twin(origin))
+	if (!is_fortran_counterpart(origin))
 		return 0;
-	origin = origin_of_twin(origin);
+	origin = origin_at_fortran_caller(origin);
 	this_thread.fortran_origin = 0;
 	return origin;
 }
@@ -155,15 +156,15 @@ struct call call_prepare(uint64_t origin_or_key, const word *frame)
 	struct target target = lookup_target(origin);
 	struct call call = {
 		.next = target.function,
-		.is_live = lookup_is_live(target.library),
+		.to_active_mpi = lookup_is_active(target.library),
 	};
-	bool is_detour = call.next != load_shared(live_functions[origin_entry(origin)]);
+	bool has_other_target = call.next != load_shared(active_functions[origin_entry(origin)]);
 
-	if (!call.is_live || !users_origin || !may_record(frame))
+	if (!call.to_active_mpi || !users_origin || !may_record(frame))
 		return call;
-	call.stats = sites_find(users_origin, is_detour ? SITE_KEY_DETOUR : 0);
+	call.stats = sites_find(users_origin, has_other_target ? SITE_KEY_OTHER_TARGET : 0);
 	call.thread = this_thread.record;
-	call_announce(call.thread, call.stats);
+	call_set_current(call.thread, call.stats);
 	return call;
 }
 
@@ -171,7 +172,7 @@ struct call call_begin(uint64_t origin, const word *frame)
 {
 	struct call call = call_prepare(origin, frame);
 
-	call_start_any_clock(&call, frame);
+	call_start(&call, frame);
 	return call;
 }
 

@@ -19,7 +19,8 @@ struct call {
 	struct rank_call_stats *stats; /* NULL if the call is not recorded */
 	/* Not taken from this_thread afterwards: a user-level thread may return on another one. */
 	struct rank_thread *thread;
-	bool is_live; /* it goes to the MPI that is being recorded, whether or not it is itself */
+	bool to_active_mpi; /* it goes to the MPI that is being recorded, whether or not it is
+			       itself */
 };
 
 /* Whether calls to the live MPI are counted now. */
@@ -34,7 +35,7 @@ carried_origin call_key_by_stack(carried_origin from);
 
 /* The slow path. Finds the function, and the tally if the call is to be recorded. */
 struct call call_prepare(uint64_t origin_or_key, const word *frame);
-/* The same, and then call_start_any_clock(). */
+/* The same, and then call_start(). */
 struct call call_begin(uint64_t origin, const word *frame);
 /* Returns how long the call took. */
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
@@ -64,18 +65,18 @@ INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action action
 					      struct _Unwind_Exception *exception,
 					      struct _Unwind_Context *context);
 
-HOT bool is_fortran_twin(uint64_t origin)
+HOT bool is_fortran_counterpart(uint64_t origin)
 {
 	return entry_function(origin_entry(origin ^ this_thread.fortran_origin)) == 0;
 }
 
 /* The C entry, which tells a large count from a small one, at Fortran's address. */
-HOT uint64_t origin_of_twin(uint64_t origin)
+HOT uint64_t origin_at_fortran_caller(uint64_t origin)
 {
 	return origin_make(origin_entry(origin), origin_caller(this_thread.fortran_origin));
 }
 
-HOT void call_announce(struct rank_thread *thread, const struct rank_call_stats *stats)
+HOT void call_set_current(struct rank_thread *thread, const struct rank_call_stats *stats)
 {
 	thread->last_call = arena_offset(stats_site(stats));
 	thread->peer_count = 0;
@@ -84,19 +85,19 @@ HOT void call_announce(struct rank_thread *thread, const struct rank_call_stats 
 HOT void call_note_frame(const word *frame)
 {
 	this_thread.frame = frame;
-	this_thread.frame_mark = frame[1];
+	this_thread.return_address = frame[1];
 }
 
-/* Follows call_announce() and call_note_frame(). All else comes before the clock is read, or it
+/* Follows call_set_current() and call_note_frame(). All else comes before the clock is read, or it
  * would count as MPI's time. */
-HOT void call_start(struct rank_thread *thread, uint64_t now_ticks)
+HOT void call_start_at(struct rank_thread *thread, uint64_t now_ticks)
 {
 	thread->last_ticks = this_thread.start_ticks = now_ticks;
 	store_shared(thread->in_call, thread->last_call);
 }
 
 /* In this order, a kill at any point can lose this call but never count it twice. */
-HOT void call_stop(struct rank_thread *thread, uint64_t end_ticks, uint64_t ticks)
+HOT void call_leave_mpi(struct rank_thread *thread, uint64_t end_ticks, uint64_t ticks)
 {
 	thread->in_call = 0;
 	thread->last_ticks = end_ticks;
@@ -116,13 +117,13 @@ HOT void call_count(struct rank_call_stats *stats, uint64_t ticks, uint64_t byte
 HOT bool call_may_be_hot(uint64_t origin, struct call *call)
 {
 	call->thread = this_thread.record;
-	call->next = __atomic_load_n(&live_functions[origin_entry(origin)], __ATOMIC_RELAXED);
+	call->next = __atomic_load_n(&active_functions[origin_entry(origin)], __ATOMIC_RELAXED);
 	return __atomic_load_n(&recording, __ATOMIC_RELAXED) && !call->thread->in_call &&
 	       call->next;
 }
 
 /* Whether the hot path takes the call. If so, it must be started. */
-HOT bool call_admit(uint64_t origin, struct call *call)
+HOT bool call_prepare_hot(uint64_t origin, struct call *call)
 {
 	const uint16_t *index = this_thread.hot_index;
 	size_t slot;
@@ -130,11 +131,11 @@ HOT bool call_admit(uint64_t origin, struct call *call)
 	if (unlikely(!index || !call_may_be_hot(origin, call)))
 		return false;
 	if (unlikely(this_thread.fortran_origin)) {
-		if (unlikely(!is_fortran_twin(origin)))
+		if (unlikely(!is_fortran_counterpart(origin)))
 			return false;
-		origin = origin_of_twin(origin);
+		origin = origin_at_fortran_caller(origin);
 	}
-	slot = hash_slot_of_half(origin, SITE_INDEX_BITS);
+	slot = hash_slot_32(origin, SITE_INDEX_BITS);
 	while (unlikely(stats_at(index[slot])->key != origin)) {
 		if (!index[slot])
 			return false;
@@ -142,22 +143,22 @@ HOT bool call_admit(uint64_t origin, struct call *call)
 	}
 	call->stats = stats_at(index[slot]);
 	this_thread.fortran_origin = 0;
-	call_announce(call->thread, call->stats);
+	call_set_current(call->thread, call->stats);
 	return true;
 }
 
-HOT void call_start_clock(const struct call *call, const word *frame)
+HOT void call_start_hot(const struct call *call, const word *frame)
 {
 	call_note_frame(frame);
-	call_start(call->thread, counter_ticks());
+	call_start_at(call->thread, counter_ticks());
 }
 
 /* For any call that has been admitted or prepared, recorded or not. */
-HOT void call_start_any_clock(const struct call *call, const word *frame)
+HOT void call_start(const struct call *call, const word *frame)
 {
 	if (call->stats) {
 		call_note_frame(frame);
-		call_start(call->thread, clock_ticks());
+		call_start_at(call->thread, clock_ticks());
 	}
 }
 
@@ -174,26 +175,26 @@ HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uin
 	bool has_bytes = !__builtin_constant_p(bytes) || bytes != 0;
 
 	if (has_bytes && unlikely(bytes != stats->min_bytes || bytes != stats->max_bytes))
-		sizes_vary(stats, bytes);
+		sizes_count_varying(stats, bytes);
 	call_count(stats, ticks, bytes);
 }
 
 /* As call_end(), which it leaves a call to that is unlike the site's earlier ones. */
-HOT uint64_t call_leave(const struct call *call, uint64_t end_ticks, uint64_t bytes)
+HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t bytes)
 {
 	struct rank_call_stats *stats = call->stats;
-	uint64_t ticks = end_ticks - call->thread->last_ticks - clock_own_ticks;
+	uint64_t ticks = end_ticks - call->thread->last_ticks - clock_overhead_ticks;
 
 	if (unlikely(ticks < stats->min_ticks || ticks > stats->max_ticks ||
-		     end_ticks >= call->thread->next_mark_ticks))
+		     end_ticks >= call->thread->next_update_ticks))
 		return call_end(call->thread, stats, end_ticks, bytes);
-	call_stop(call->thread, end_ticks, ticks);
+	call_leave_mpi(call->thread, end_ticks, ticks);
 	call_count_with_size(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;
 }
 
-HOT void call_leave_untimed(const struct call *call, uint64_t ticks, uint64_t bytes)
+HOT void call_end_untimed(const struct call *call, uint64_t ticks, uint64_t bytes)
 {
 	call->thread->in_call = 0;
 	call->thread->mpi_ticks += ticks;

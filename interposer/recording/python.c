@@ -35,7 +35,7 @@ static size_t mpi4py_bytes;
 static const struct python_layout *find_layout(const void *mpi4py)
 {
 	const char *(*version)(void) = loader_find("Py_GetVersion", mpi4py);
-	int minor = version && strncmp(version(), "3.", 2) == 0 ? decimal_at(version() + 2) : 0;
+	int minor = version && strncmp(version(), "3.", 2) == 0 ? parse_decimal(version() + 2) : 0;
 
 	/* Builds without the lock have larger objects. So, before 3.13, have those that trace
 	 * references. */
@@ -75,7 +75,7 @@ bool python_notice(const void *caller)
 	static struct lock lock;
 	static bool has_looked;
 	const ElfW(Phdr) * code;
-	struct loaded module;
+	struct loaded_module module;
 
 	if (!loader_module_at(caller, &module) || !strstr(module.info.dlpi_name, "/mpi4py/MPI."))
 		return false;

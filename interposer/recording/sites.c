@@ -12,13 +12,13 @@
 #include "interposer/util/system.h"
 
 enum {
-	MAX_SITES_OF_SEAT = SITE_INDEX_SLOTS / 4 * 3
+	MAX_SITES_OF_THREAD = SITE_INDEX_SLOTS / 4 * 3
 };
 
 _Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX, "a slot can name every line");
 _Static_assert(FUNCTION_NAME_BYTES + 2 <= sizeof(((struct rank_site *)0)->name), "names fit");
 
-static struct rank_call_stats *other_tallies[C_ENTRY_COUNT];
+static struct rank_call_stats *other_site_stats[C_ENTRY_COUNT];
 static bool file_is_full;
 
 static struct rank_call_stats empty_stats(uint64_t key)
@@ -33,7 +33,7 @@ static struct rank_call_stats *add_site(unsigned entry, uint64_t key,
 {
 	size_t outer_bytes = (frame_count - 1) * sizeof(*frames);
 	struct rank_site *site = arena_prepare(RANK_RECORD_SITE, sizeof(*site) + outer_bytes,
-					       key ? ARENA_SHARED : ARENA_RESERVED);
+					       key ? ARENA_GENERAL : ARENA_RESERVED);
 	char name[ENTRY_SYMBOL_BYTES];
 
 	if (!site)
@@ -52,7 +52,7 @@ static struct rank_call_stats *add_site(unsigned entry, uint64_t key,
 
 static struct rank_call_stats *other_stats(unsigned entry)
 {
-	struct rank_call_stats **other = &other_tallies[entry_reported(entry)];
+	struct rank_call_stats **other = &other_site_stats[entry_reported(entry)];
 
 	if (!load_shared(*other)) {
 		arena_lock();
@@ -66,8 +66,8 @@ static struct rank_call_stats *other_stats(unsigned entry)
 /* The slot that holds KEY, or else the empty one where it belongs. */
 HOT uint16_t *slot_for(uint64_t key)
 {
-	uint16_t *index = this_thread.seat->index;
-	size_t slot = hash_slot_of_half(key, SITE_INDEX_BITS);
+	uint16_t *index = this_thread.slot->index;
+	size_t slot = hash_slot_32(key, SITE_INDEX_BITS);
 
 	while (index[slot] && (stats_at(index[slot])->key & ~RANK_STATS_STALE) != key)
 		slot = (slot + 1) % SITE_INDEX_SLOTS;
@@ -80,7 +80,7 @@ COLD static struct rank_call_stats *add_own_site(uint64_t origin, uint64_t flags
 	struct rank_frame frames[RANK_MAX_DEPTH] = {0};
 	struct rank_call_stats *stats;
 	uint64_t key;
-	KEEP_STATE;
+	PRESERVE_STATE;
 
 	if (python_notice(origin_caller(origin)))
 		sites_take_stack(stack, origin_caller(origin));
@@ -96,7 +96,7 @@ COLD static struct rank_call_stats *add_own_site(uint64_t origin, uint64_t flags
 		return NULL;
 	}
 	*slot_for(key) = (uint16_t)(arena_offset(stats) / RANK_LINE_BYTES);
-	this_thread.seat->site_count++;
+	this_thread.slot->site_count++;
 	return stats;
 }
 
@@ -109,7 +109,7 @@ HOT struct rank_call_stats *own_stats(uint64_t origin, uint64_t flags)
 	slot = slot_for(sites_key(origin, &stack) | flags);
 	if (*slot)
 		return stats_at(*slot);
-	if (load_shared(file_is_full) || this_thread.seat->site_count == MAX_SITES_OF_SEAT)
+	if (load_shared(file_is_full) || this_thread.slot->site_count == MAX_SITES_OF_THREAD)
 		return NULL;
 	return add_own_site(origin, flags, &stack);
 }
@@ -122,8 +122,8 @@ COLD static void clear_stale(struct rank_call_stats *stats)
 	if (stats->key & RANK_STATS_STALE) {
 		*stats = empty_stats(stats->key);
 		sizes_clear(stats_site(stats));
-		samples_clear(stats_site(stats));
-		quick_clear(stats_site(stats));
+		instances_clear(stats_site(stats));
+		sampled_timing_clear(stats_site(stats));
 		store_shared(stats->key, stats->key & ~RANK_STATS_STALE);
 	}
 	if (thread->is_stale) {
@@ -143,7 +143,7 @@ struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags)
 	this_thread.is_busy = true;
 	if (!this_thread.record)
 		threads_join();
-	stats = this_thread.seat ? own_stats(origin, flags) : NULL;
+	stats = this_thread.slot ? own_stats(origin, flags) : NULL;
 	if (!stats)
 		stats = other_stats(origin_entry(origin));
 	if ((stats->key & RANK_STATS_STALE) || this_thread.record->is_stale)

@@ -9,7 +9,7 @@
 
 /* A site's key is its origin or, if it has a stack or a Python line, its entry and a hash of that.
  * This bit keeps the hot path from a site whose target is not the usual one. */
-#define SITE_KEY_DETOUR (UINT64_C(1) << ORIGIN_BITS)
+#define SITE_KEY_OTHER_TARGET (UINT64_C(1) << ORIGIN_BITS)
 
 HOT uint64_t sites_key(uint64_t origin, const struct stack *stack)
 {

@@ -67,7 +67,7 @@ HOT bool unwind(struct stack *stack, int inner_frames)
 static void add_outer_frames(struct stack *stack)
 {
 	int cancel_state;
-	KEEP_STATE;
+	PRESERVE_STATE;
 
 	/* libunwind tries addresses by writing them to a pipe, which is a cancellation point. */
 	set_cancel_state(PTHREAD_CANCEL_DISABLE, &cancel_state);

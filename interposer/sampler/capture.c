@@ -57,7 +57,7 @@ static void fill(struct capture *capture, const siginfo_t *info, const ucontext_
 	capture->cpu_ns = load_shared(capture_period_ns) * (1 + (uint64_t)info->si_overrun);
 	capture->stack_address = capture->registers[CAPTURE_SP] - RED_ZONE_BYTES;
 	capture->stack_bytes =
-		memory_copy(capture->stack, capture->stack_address, sizeof(capture->stack));
+		memory_try_copy(capture->stack, capture->stack_address, sizeof(capture->stack));
 	errno = error;
 }
 
@@ -80,7 +80,7 @@ bool capture_start(void)
 {
 	struct kernel_action ours;
 
-	captures = pages_take(CAPTURE_SLOTS * sizeof(*captures));
+	captures = pages_allocate(CAPTURE_SLOTS * sizeof(*captures));
 	if (!captures ||
 	    syscall(SYS_rt_sigaction, CAPTURE_SIGNAL, NULL, &of_glibc, sizeof(ours.mask)) < 0 ||
 	    !(of_glibc.flags & SA_SIGINFO))

@@ -13,7 +13,7 @@ enum {
 	CHUNK_BYTES = 1024,
 	CHUNK_BITS = 8,
 	/* Generated code is in no module, and looking for one takes long. */
-	BATCHES_PER_VAIN_SEARCH = 10,
+	BATCHES_AFTER_FAILED_SEARCH = 10,
 };
 
 struct chunk {
@@ -27,23 +27,23 @@ union head {
 	uint64_t words[HEAD_BYTES / sizeof(uint64_t)];
 };
 
-unsigned code_generation = 1;
+unsigned mapped_modules_generation = 1;
 
 static struct rank_stacks *section;
-static struct code loaded[MAX_LOADED];
+static struct mapped_module loaded[MAX_LOADED];
 static unsigned loaded_count;
 static struct chunk *chunks;
 static unsigned batch;
 static unsigned next_search_batch;
 
-bool code_start(struct rank_stacks *stacks)
+bool mapped_modules_start(struct rank_stacks *stacks)
 {
 	section = stacks;
-	chunks = pages_take(sizeof(*chunks) << CHUNK_BITS);
+	chunks = pages_allocate(sizeof(*chunks) << CHUNK_BITS);
 	return chunks != NULL;
 }
 
-void code_begin_batch(void)
+void mapped_modules_begin_batch(void)
 {
 	batch++;
 }
@@ -53,7 +53,7 @@ static uint64_t read_head(word start, union head *head)
 {
 	uint64_t sum = 0;
 
-	if (memory_copy(head, start, sizeof(*head)) < sizeof(*head) ||
+	if (memory_try_copy(head, start, sizeof(*head)) < sizeof(*head) ||
 	    memcmp(head->elf.e_ident, ELFMAG, SELFMAG) != 0 || head->elf.e_phoff > sizeof(*head) ||
 	    head->elf.e_phoff + head->elf.e_phnum * sizeof(ElfW(Phdr)) > sizeof(*head))
 		return 0;
@@ -76,56 +76,56 @@ static uint32_t index_of(const struct rank_code *wanted)
 	return index;
 }
 
-static void read_segments(struct code *code, const union head *head, char *id)
+static void read_segments(struct mapped_module *module, const union head *head, char *id)
 {
 	const ElfW(Phdr) *segments = (const void *)((const char *)head + head->elf.e_phoff);
 	unsigned char notes[512] __attribute__((aligned(8)));
 
 	for (unsigned i = head->elf.e_phnum; i-- > 0;)
 		if (segments[i].p_type == PT_LOAD)
-			code->bias = code->start - (segments[i].p_vaddr - segments[i].p_offset);
+			module->bias = module->start - (segments[i].p_vaddr - segments[i].p_offset);
 	for (unsigned i = 0; i < head->elf.e_phnum; i++) {
-		word address = code->bias + segments[i].p_vaddr;
+		word address = module->bias + segments[i].p_vaddr;
 		size_t size = segments[i].p_memsz;
 
 		if (segments[i].p_type == PT_LOAD)
-			code->end = address + size;
+			module->end = address + size;
 		else if (segments[i].p_type == PT_GNU_EH_FRAME)
-			code->unwind_header = address;
+			module->unwind_header = address;
 		else if (segments[i].p_type == PT_NOTE)
 			modules_read_build_id(
 				id, notes,
-				memory_copy(notes, address,
-					    size < sizeof(notes) ? size : sizeof(notes)),
+				memory_try_copy(notes, address,
+						size < sizeof(notes) ? size : sizeof(notes)),
 				segments[i].p_align);
 	}
 }
 
-static const struct code *discover(word address)
+static const struct mapped_module *discover(word address)
 {
-	struct code code = {.checked_in_batch = batch};
+	struct mapped_module module = {.checked_in_batch = batch};
 	struct rank_code name = {0};
 	union head head;
 	struct stat file;
 
 	if (loaded_count == MAX_LOADED || batch < next_search_batch)
 		return NULL;
-	code.start = mappings_find_file(address, name.path, sizeof(name.path));
-	code.fingerprint = read_head(code.start, &head);
-	if (code.fingerprint)
-		read_segments(&code, &head, name.id);
-	if (address >= code.end) {
-		next_search_batch = batch + BATCHES_PER_VAIN_SEARCH;
+	module.start = mappings_find_file(address, name.path, sizeof(name.path));
+	module.fingerprint = read_head(module.start, &head);
+	if (module.fingerprint)
+		read_segments(&module, &head, name.id);
+	if (address >= module.end) {
+		next_search_batch = batch + BATCHES_AFTER_FAILED_SEARCH;
 		return NULL;
 	}
 	if (!name.id[0] && name.path[0] == '/' && file_status(AT_FDCWD, name.path, &file))
 		rank_module_id_of_file(name.id, &file);
-	code.index = index_of(&name);
-	loaded[loaded_count] = code;
+	module.index = index_of(&name);
+	loaded[loaded_count] = module;
 	return &loaded[loaded_count++];
 }
 
-static struct code *known_at(word address)
+static struct mapped_module *known_at(word address)
 {
 	for (unsigned i = 0; i < loaded_count; i++)
 		if (address >= loaded[i].start && address < loaded[i].end)
@@ -133,35 +133,36 @@ static struct code *known_at(word address)
 	return NULL;
 }
 
-const struct code *code_at(word address)
+const struct mapped_module *mapped_modules_find(word address)
 {
-	struct code *code = known_at(address);
+	struct mapped_module *module = known_at(address);
 	union head head;
 
-	if (!code)
+	if (!module)
 		return discover(address);
-	if (code->checked_in_batch == batch || read_head(code->start, &head) == code->fingerprint) {
-		code->checked_in_batch = batch;
-		return code;
+	if (module->checked_in_batch == batch ||
+	    read_head(module->start, &head) == module->fingerprint) {
+		module->checked_in_batch = batch;
+		return module;
 	}
-	*code = loaded[--loaded_count];
-	code_generation++;
+	*module = loaded[--loaded_count];
+	mapped_modules_generation++;
 	return discover(address);
 }
 
-bool code_read(word address, word *value)
+bool mapped_modules_read(word address, word *value)
 {
 	word start = address - address % CHUNK_BYTES;
 	struct chunk *chunk = &chunks[hash_slot(start, CHUNK_BITS)];
 
-	if (chunk->address != start || chunk->generation != code_generation) {
+	if (chunk->address != start || chunk->generation != mapped_modules_generation) {
 		chunk->address = 0;
 		chunk->generation = 0;
 		if (!known_at(address) ||
-		    memory_copy(chunk->bytes, start, sizeof(chunk->bytes)) < CHUNK_BYTES)
+		    memory_try_copy(chunk->bytes, start, sizeof(chunk->bytes)) < CHUNK_BYTES)
 			return false;
 		chunk->address = start;
-		chunk->generation = code_generation;
+		chunk->generation = mapped_modules_generation;
 	}
 	memcpy(value, chunk->bytes + (address - start), sizeof(*value));
 	return true;

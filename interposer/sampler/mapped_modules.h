@@ -7,7 +7,7 @@
 #include "common/rank_sections.h"
 #include "interposer/util/base.h"
 
-struct code {
+struct mapped_module {
 	word start, end; /* of all its segments */
 	word bias;
 	word unwind_header; /* .eh_frame_hdr, or 0 */
@@ -18,15 +18,15 @@ struct code {
 };
 
 /* Grows whenever some code is found to have gone. */
-extern INTERNAL unsigned code_generation;
+extern INTERNAL unsigned mapped_modules_generation;
 
-bool code_start(struct rank_stacks *stacks);
+bool mapped_modules_start(struct rank_stacks *stacks);
 
 /* From here on, what is known of a module is checked again before its first use. */
-void code_begin_batch(void);
+void mapped_modules_begin_batch(void);
 
 /* The executable or library that holds ADDRESS, or NULL. It is valid until the next call. */
-const struct code *code_at(word address);
+const struct mapped_module *mapped_modules_find(word address);
 
 /* Fails unless ADDRESS lies in code that has been found already. */
-bool code_read(word address, word *value);
+bool mapped_modules_read(word address, word *value);

@@ -11,7 +11,7 @@ struct mapping {
 	const char *name;
 };
 
-static word hexadecimal_at(const char *text)
+static word parse_hexadecimal(const char *text)
 {
 	word number = 0;
 
@@ -32,8 +32,9 @@ static struct mapping parse(const char *line)
 	const char *permissions = next_field(line);
 	const char *offset = next_field(permissions);
 
-	return (struct mapping){hexadecimal_at(line), hexadecimal_at(line + strcspn(line, "-") + 1),
-				hexadecimal_at(offset), permissions[2] == 'x',
+	return (struct mapping){parse_hexadecimal(line),
+				parse_hexadecimal(line + strcspn(line, "-") + 1),
+				parse_hexadecimal(offset), permissions[2] == 'x',
 				next_field(next_field(next_field(offset)))};
 }
 

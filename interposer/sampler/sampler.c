@@ -24,7 +24,7 @@
 #endif
 
 enum {
-	NAP_NS = 50 * 1000 * 1000,
+	WAKE_PERIOD_NS = 50 * 1000 * 1000,
 	/* Linux 5.9 has them, but the headers that we are built with may be older. */
 	SYSTEM_CALL_CLOSE_RANGE = 436,
 	CLOSE_IN_NEW_TABLE = 2,
@@ -33,14 +33,14 @@ enum {
 static struct rank_stacks *stacks; /* NULL unless we may sample */
 static __typeof__(pthread_create) *create_thread;
 static __typeof__(pthread_join) *join_thread;
-static pthread_t helper;
+static pthread_t sampler_thread;
 static uint32_t is_running;
 
 static int version_of(const char *release)
 {
 	const char *dot = strchr(release, '.');
 
-	return 1000 * decimal_at(release) + (dot ? decimal_at(dot + 1) : 0);
+	return 1000 * parse_decimal(release) + (dot ? parse_decimal(dot + 1) : 0);
 }
 
 static uint64_t cpu_ns_of(clockid_t clock)
@@ -58,7 +58,7 @@ static uint64_t cpu_ns_of_program(void)
 	return cpu_ns_of(CLOCK_PROCESS_CPUTIME_ID) - own_ns;
 }
 
-static void take_in_samples(uint64_t cpu_ns)
+static void process_captures(uint64_t cpu_ns)
 {
 	static unsigned known_resets;
 	unsigned resets = load_shared(capture_resets);
@@ -68,22 +68,22 @@ static void take_in_samples(uint64_t cpu_ns)
 	else
 		stacks->cpu_ns += cpu_ns;
 	known_resets = resets;
-	code_begin_batch();
+	mapped_modules_begin_batch();
 	for (unsigned i = 0; i < CAPTURE_SLOTS; i++) {
 		struct capture *capture = capture_at(i);
-		struct trail trail;
+		struct backtrace backtrace;
 
 		if (!capture)
 			continue;
 		if (capture->resets == resets) {
-			unwinder_follow(capture, &trail);
-			tree_add(stacks, capture, &trail);
+			unwinder_follow(capture, &backtrace);
+			tree_add(stacks, capture, &backtrace);
 		}
 		capture_release(capture);
 	}
 }
 
-static void *help(void *unused)
+static void *run_sampler(void *unused)
 {
 	uint64_t then_ns = counter_monotonic_ns();
 	uint64_t then_cpu_ns = cpu_ns_of_program();
@@ -97,17 +97,17 @@ static void *help(void *unused)
 		uint64_t now_ns;
 
 		syscall(SYS_futex, &is_running, FUTEX_WAIT_PRIVATE, true,
-			&(struct timespec){.tv_nsec = NAP_NS});
+			&(struct timespec){.tv_nsec = WAKE_PERIOD_NS});
 		now_ns = counter_monotonic_ns();
 		cpu_ns = cpu_ns_of_program();
 		cpu_ns = cpu_ns > then_cpu_ns ? cpu_ns - then_cpu_ns : 0;
 		busy_threads = (unsigned)(cpu_ns / (now_ns - then_ns + 1));
-		take_in_samples(cpu_ns);
+		process_captures(cpu_ns);
 		then_ns = now_ns;
 		then_cpu_ns += cpu_ns;
 	}
 	timers_remove();
-	take_in_samples(0);
+	process_captures(0);
 	return NULL;
 }
 
@@ -120,7 +120,7 @@ static bool start_thread(void *(*work)(void *))
 
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, &usual);
-	code = create_thread(&helper, NULL, work, NULL);
+	code = create_thread(&sampler_thread, NULL, work, NULL);
 	sigprocmask(SIG_SETMASK, &usual, NULL);
 	return code == 0;
 }
@@ -130,7 +130,7 @@ static void *try_system_calls(void *unused)
 	char byte = 0;
 
 	if (syscall(SYSTEM_CALL_CLOSE_RANGE, 0, ~0U, CLOSE_IN_NEW_TABLE) < 0 ||
-	    !memory_copy(&byte, (word)&is_running, 1) || access(TIMERS_THREADS_PATH, R_OK) < 0)
+	    !memory_try_copy(&byte, (word)&is_running, 1) || access(TIMERS_THREADS_PATH, R_OK) < 0)
 		return "this system forbids close_range, process_vm_readv or " TIMERS_THREADS_PATH;
 	return NULL;
 }
@@ -138,7 +138,7 @@ static void *try_system_calls(void *unused)
 const char *sampler_prepare(struct rank_stacks *section, const void *library)
 {
 	struct utsname system;
-	void *trouble = NULL;
+	void *failure = NULL;
 
 	if (uname(&system) < 0 || version_of(system.release) < version_of(OLDEST_LINUX))
 		return "before Linux " OLDEST_LINUX ", it would interrupt system calls";
@@ -147,13 +147,13 @@ const char *sampler_prepare(struct rank_stacks *section, const void *library)
 	/* This also makes glibc install the handler that ours goes in front of. */
 	if (!create_thread || !join_thread || !start_thread(try_system_calls))
 		return "cannot start a thread";
-	join_thread(helper, &trouble);
-	if (trouble)
-		return trouble;
-	if (!code_start(section) || !tree_start(section) || !capture_start())
+	join_thread(sampler_thread, &failure);
+	if (failure)
+		return failure;
+	if (!mapped_modules_start(section) || !tree_start(section) || !capture_start())
 		return "cannot get the memory or the signal that it needs";
 	if (!unwinder_start() && arena->rank == 0)
-		complain("sampling without call stacks", UNWINDER_TROUBLE);
+		complain("sampling without call stacks", UNWINDER_FAILURE);
 	stacks = section;
 	return NULL;
 }
@@ -163,7 +163,7 @@ void sampler_start(void)
 	if (!stacks)
 		return;
 	store_shared(is_running, true);
-	if (!start_thread(help))
+	if (!start_thread(run_sampler))
 		store_shared(is_running, false);
 }
 
@@ -172,7 +172,7 @@ void sampler_stop(void)
 	if (!__atomic_exchange_n(&is_running, false, __ATOMIC_ACQ_REL))
 		return;
 	syscall(SYS_futex, &is_running, FUTEX_WAKE_PRIVATE, 1);
-	join_thread(helper, NULL);
+	join_thread(sampler_thread, NULL);
 }
 
 void sampler_reset(void)

@@ -11,7 +11,7 @@
 enum {
 	MAX_TIMERS = 1024,
 	/* A little off, so as not to keep step with a program that works by the clock. */
-	SHORTEST_PERIOD_NS = 10300 * 1000,
+	MIN_PERIOD_NS = 10300 * 1000,
 	/* One thread unwinds for all, on a CPU that some thread of the program wants too. */
 	BUSY_THREADS_AT_FULL_RATE = 4,
 };
@@ -39,7 +39,7 @@ static void arm(const struct timer *timer)
 
 static void set_period(unsigned busy_threads)
 {
-	uint64_t period_ns = SHORTEST_PERIOD_NS;
+	uint64_t period_ns = MIN_PERIOD_NS;
 
 	for (; busy_threads > BUSY_THREADS_AT_FULL_RATE; busy_threads /= 2)
 		period_ns *= 2;
@@ -86,7 +86,8 @@ static unsigned note_threads(void)
 	for (long length; (length = syscall(SYS_getdents64, fd, entries, sizeof(entries))) > 0;) {
 		for (long at = 0; at < length;
 		     at += ((struct dirent64 *)(entries + at))->d_reclen) {
-			pid_t thread = decimal_at(entries + at + offsetof(struct dirent64, d_name));
+			pid_t thread =
+				parse_decimal(entries + at + offsetof(struct dirent64, d_name));
 
 			if (thread && thread != own) {
 				note_thread(thread);

@@ -15,79 +15,82 @@ _Static_assert(RANK_MAX_NODES < (1 << INDEX_BITS) / 3 * 2, "the index stays spar
 
 static uint16_t *node_index;
 
-struct descent {
+struct cursor {
 	struct rank_stacks *stacks;
-	uint32_t room;
+	uint32_t node_limit;
 	uint32_t node; /* NO_NODE once there was no room */
 };
 
 bool tree_start(struct rank_stacks *stacks)
 {
-	node_index = pages_take(sizeof(*node_index) << INDEX_BITS);
+	node_index = pages_allocate(sizeof(*node_index) << INDEX_BITS);
 	stacks->node_count = node_index != NULL;
 	return node_index != NULL;
 }
 
-static void descend(struct descent *descent, uint32_t code, uint64_t offset)
+static void descend(struct cursor *cursor, uint32_t code, uint64_t offset)
 {
-	struct rank_stacks *stacks = descent->stacks;
-	uint32_t parent = descent->node;
+	struct rank_stacks *stacks = cursor->stacks;
+	uint32_t parent = cursor->node;
 	size_t slot = hash_slot(offset ^ (uint64_t)parent << 40 ^ (uint64_t)code << 32, INDEX_BITS);
 
 	for (; node_index[slot]; slot = (slot + 1) % (1 << INDEX_BITS)) {
 		const struct rank_node *node = &stacks->nodes[node_index[slot]];
 
-		descent->node = node_index[slot];
+		cursor->node = node_index[slot];
 		if (node->parent == parent && node->code == code && node->offset == offset)
 			return;
 	}
-	descent->node = parent != NO_NODE && stacks->node_count < descent->room ? stacks->node_count
-										: NO_NODE;
-	if (descent->node == NO_NODE)
+	cursor->node = parent != NO_NODE && stacks->node_count < cursor->node_limit
+			       ? stacks->node_count
+			       : NO_NODE;
+	if (cursor->node == NO_NODE)
 		return;
-	stacks->nodes[descent->node] = (struct rank_node){parent, code, offset, 0};
-	node_index[slot] = (uint16_t)descent->node;
-	store_shared(stacks->node_count, descent->node + 1);
+	stacks->nodes[cursor->node] = (struct rank_node){parent, code, offset, 0};
+	node_index[slot] = (uint16_t)cursor->node;
+	store_shared(stacks->node_count, cursor->node + 1);
 }
 
-static void descend_to_address(struct descent *descent, word address)
+static void descend_to_address(struct cursor *cursor, word address)
 {
-	const struct code *code = code_at(address - 1);
+	const struct mapped_module *module = mapped_modules_find(address - 1);
 
-	if (code && code->index != RANK_CODE_UNKNOWN)
-		descend(descent, code->index, address - code->bias);
+	if (module && module->index != RANK_CODE_UNKNOWN)
+		descend(cursor, module->index, address - module->bias);
 	else
-		descend(descent, RANK_CODE_UNKNOWN, 0);
+		descend(cursor, RANK_CODE_UNKNOWN, 0);
 }
 
 /* Of the innermost LENGTH frames. In a call, the MPI function takes the place of our own. */
-static uint32_t node_of(struct descent descent, const struct trail *trail, unsigned length,
+static uint32_t node_of(struct cursor cursor, const struct backtrace *backtrace, unsigned length,
 			uint32_t in_call)
 {
 	unsigned inner = length;
 
-	while (in_call && inner > 0 && !loader_is_ours((const void *)trail->addresses[inner - 1]))
+	while (in_call && inner > 0 &&
+	       !loader_is_ours((const void *)backtrace->addresses[inner - 1]))
 		inner--;
 	if (in_call && inner == 0)
 		inner = length;
-	if (!trail->is_whole || length < trail->length)
-		descend(&descent, RANK_CODE_CUT, 0);
+	if (!backtrace->is_whole || length < backtrace->length)
+		descend(&cursor, RANK_CODE_CUT, 0);
 	for (unsigned i = length; i-- > 0;) {
 		if (in_call && i + 1 == inner)
-			descend(&descent, RANK_CODE_CALL, in_call);
-		if (!in_call || i == 0 || !loader_is_ours((const void *)trail->addresses[i]))
-			descend_to_address(&descent, trail->addresses[i]);
+			descend(&cursor, RANK_CODE_CALL, in_call);
+		if (!in_call || i == 0 || !loader_is_ours((const void *)backtrace->addresses[i]))
+			descend_to_address(&cursor, backtrace->addresses[i]);
 	}
-	return descent.node;
+	return cursor.node;
 }
 
-void tree_add(struct rank_stacks *stacks, const struct capture *capture, const struct trail *trail)
+void tree_add(struct rank_stacks *stacks, const struct capture *capture,
+	      const struct backtrace *backtrace)
 {
-	uint32_t node = node_of((struct descent){stacks, NODES_FOR_STACKS, 0}, trail, trail->length,
-				capture->in_call);
+	uint32_t node = node_of((struct cursor){stacks, NODES_FOR_STACKS, 0}, backtrace,
+				backtrace->length, capture->in_call);
 
 	if (node == NO_NODE)
-		node = node_of((struct descent){stacks, RANK_MAX_NODES, 0}, trail, 1,
+		node = node_of((struct cursor){stacks, RANK_MAX_NODES, 0}, backtrace, 1,
 			       capture->in_call);
 	if (node != NO_NODE)
 		stacks->nodes[node].cpu_ns += capture->cpu_ns;

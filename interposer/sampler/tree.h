@@ -5,5 +5,6 @@
 #include "interposer/sampler/unwinder.h"
 
 bool tree_start(struct rank_stacks *stacks);
-void tree_add(struct rank_stacks *stacks, const struct capture *capture, const struct trail *trail);
+void tree_add(struct rank_stacks *stacks, const struct capture *capture,
+	      const struct backtrace *backtrace);
 void tree_clear(struct rank_stacks *stacks);

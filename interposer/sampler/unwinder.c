@@ -1,10 +1,10 @@
 #include "interposer/sampler/unwinder.h"
 
-static void begin(const struct capture *capture, struct trail *trail)
+static void begin(const struct capture *capture, struct backtrace *backtrace)
 {
-	trail->length = 1;
-	trail->is_whole = false;
-	trail->addresses[0] = capture->registers[CAPTURE_IP] + 1;
+	backtrace->length = 1;
+	backtrace->is_whole = false;
+	backtrace->addresses[0] = capture->registers[CAPTURE_IP] + 1;
 }
 
 #if __has_include(UNWINDER_HEADER)
@@ -41,19 +41,19 @@ static unw_addr_space_t space;
 static int find_function(unw_addr_space_t unused, unw_word_t address, unw_proc_info_t *found,
 			 int needs_details, void *capture)
 {
-	const struct code *code = code_at(address);
+	const struct mapped_module *module = mapped_modules_find(address);
 	unw_dyn_info_t table = {.format = UNW_INFO_FORMAT_REMOTE_TABLE};
 	word encodings;
 	word count;
 
-	if (!code || !code_read(code->unwind_header, &encodings) ||
+	if (!module || !mapped_modules_read(module->unwind_header, &encodings) ||
 	    (uint32_t)encodings != USUAL_UNWIND_HEADER ||
-	    !code_read(code->unwind_header + 8, &count))
+	    !mapped_modules_read(module->unwind_header + 8, &count))
 		return -UNW_EINVAL;
-	table.start_ip = code->start;
-	table.end_ip = code->end;
-	table.u.rti.segbase = code->unwind_header;
-	table.u.rti.table_data = code->unwind_header + 12;
+	table.start_ip = module->start;
+	table.end_ip = module->end;
+	table.u.rti.segbase = module->unwind_header;
+	table.u.rti.table_data = module->unwind_header + 12;
 	table.u.rti.table_len = (uint32_t)count; /* in words, and an entry is one */
 	return libunwind.search_table(space, address, &table, found, needs_details, capture) < 0
 		       ? -UNW_EINVAL
@@ -80,7 +80,7 @@ static int read_memory(unw_addr_space_t unused, unw_word_t address, unw_word_t *
 		memcpy(value, capture->stack + at, sizeof(*value));
 		return 0;
 	}
-	return code_read(address, value) ? 0 : -UNW_EINVAL;
+	return mapped_modules_read(address, value) ? 0 : -UNW_EINVAL;
 }
 
 static int read_register(unw_addr_space_t unused, unw_regnum_t number, unw_word_t *value,
@@ -124,30 +124,30 @@ bool unwinder_start(void)
 static bool may_step_from(word address)
 {
 	static unsigned known_generation;
-	bool is_known = code_at(address - 1) != NULL;
+	bool is_known = mapped_modules_find(address - 1) != NULL;
 
-	if (known_generation != code_generation)
+	if (known_generation != mapped_modules_generation)
 		libunwind.flush_cache(space, 0, 0);
-	known_generation = code_generation;
+	known_generation = mapped_modules_generation;
 	return is_known;
 }
 
-void unwinder_follow(const struct capture *capture, struct trail *trail)
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace)
 {
 	unw_cursor_t cursor;
 
-	begin(capture, trail);
+	begin(capture, backtrace);
 	if (!space || libunwind.init_remote(&cursor, space, (void *)capture) < 0)
 		return;
-	while (trail->length < TRAIL_MAX_FRAMES &&
-	       may_step_from(trail->addresses[trail->length - 1])) {
+	while (backtrace->length < BACKTRACE_MAX_FRAMES &&
+	       may_step_from(backtrace->addresses[backtrace->length - 1])) {
 		int outcome = libunwind.step(&cursor);
 		unw_word_t address = 0;
 
-		trail->is_whole = outcome == 0;
+		backtrace->is_whole = outcome == 0;
 		if (outcome <= 0 || libunwind.get_reg(&cursor, UNW_REG_IP, &address) < 0)
 			return;
-		trail->addresses[trail->length++] = address & ORIGIN_ADDRESS_MASK;
+		backtrace->addresses[backtrace->length++] = address & ORIGIN_ADDRESS_MASK;
 	}
 }
 
@@ -158,9 +158,9 @@ bool unwinder_start(void)
 	return false;
 }
 
-void unwinder_follow(const struct capture *capture, struct trail *trail)
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace)
 {
-	begin(capture, trail);
+	begin(capture, backtrace);
 }
 
 #endif

@@ -12,23 +12,23 @@
 #endif
 
 #if __has_include(UNWINDER_HEADER)
-#define UNWINDER_TROUBLE UNWINDER_LIBRARY " cannot be loaded"
+#define UNWINDER_FAILURE UNWINDER_LIBRARY " cannot be loaded"
 #else
-#define UNWINDER_TROUBLE "mpi-profile was built without libunwind"
+#define UNWINDER_FAILURE "mpi-profile was built without libunwind"
 #endif
 
 enum {
-	TRAIL_MAX_FRAMES = 128
+	BACKTRACE_MAX_FRAMES = 128
 };
 
-struct trail {
+struct backtrace {
 	unsigned length; /* at least 1 */
 	bool is_whole;	 /* it reaches the start of its thread */
 	/* From the innermost outwards, each 1 past a byte of the instruction that was running. */
-	word addresses[TRAIL_MAX_FRAMES];
+	word addresses[BACKTRACE_MAX_FRAMES];
 };
 
 /* If this fails, every trail has one frame. */
 bool unwinder_start(void);
 
-void unwinder_follow(const struct capture *capture, struct trail *trail);
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace);

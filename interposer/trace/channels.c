@@ -7,7 +7,7 @@ bool channels_have_lost_count;
 
 bool channels_start(void)
 {
-	channel_slots = pages_take(sizeof(*channel_slots) << CHANNEL_SLOT_BITS);
+	channel_slots = pages_allocate(sizeof(*channel_slots) << CHANNEL_SLOT_BITS);
 	return channel_slots != NULL;
 }
 
@@ -17,8 +17,9 @@ uint64_t *channels_search(uint64_t hash)
 		uint64_t *slot = channels_slot(hash, i);
 
 		if (!load_shared(*slot))
-			__sync_bool_compare_and_swap(slot, 0, (uint64_t)channels_name(hash) << 32);
-		if (load_shared(*slot) >> 32 == channels_name(hash))
+			__sync_bool_compare_and_swap(slot, 0,
+						     (uint64_t)channels_fingerprint(hash) << 32);
+		if (load_shared(*slot) >> 32 == channels_fingerprint(hash))
 			return slot;
 	}
 	return NULL;

@@ -22,7 +22,7 @@ HOT uint64_t *channels_slot(uint64_t hash, size_t probes)
 			      (1 << CHANNEL_SLOT_BITS)];
 }
 
-HOT uint32_t channels_name(uint64_t hash)
+HOT uint32_t channels_fingerprint(uint64_t hash)
 {
 	return (uint32_t)(hash >> (32 - CHANNEL_SLOT_BITS)) | 1;
 }
@@ -42,12 +42,12 @@ HOT uint32_t channels_ordinal(const struct rank_event *message)
 
 	if (unlikely(!is_send && load_shared(channels_have_lost_count)))
 		return 0;
-	if (unlikely(load_shared(*slot) >> 32 != channels_name(hash)))
+	if (unlikely(load_shared(*slot) >> 32 != channels_fingerprint(hash)))
 		slot = channels_search(hash);
 	if (unlikely(!slot))
 		return 0;
-	return 1 +
-	       (uint32_t)(message->kind == RANK_EVENT_FOUND ? load_shared(*slot) : abi_count(slot));
+	return 1 + (uint32_t)(message->kind == RANK_EVENT_FOUND ? load_shared(*slot)
+								: abi_increment(slot));
 }
 
 /* A message may have been received without our knowing its channel. */

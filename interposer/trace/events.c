@@ -1,7 +1,7 @@
 #include "interposer/trace/events.h"
 
 enum {
-	LONGEST_GAP_BETWEEN_POLLS_NS = 10000
+	MAX_GAP_BETWEEN_POLLS_NS = 10000
 };
 
 bool is_tracing;
@@ -9,7 +9,7 @@ const void *events_libraries[C_ENTRY_COUNT];
 
 struct events events;
 
-static uint64_t longest_gap_ticks;
+static uint64_t max_gap_ticks;
 
 void events_start(struct rank_trace *section, uint32_t slot_count)
 {
@@ -20,7 +20,7 @@ void events_start(struct rank_trace *section, uint32_t slot_count)
 	section->origin_ticks = now.ticks;
 	section->origin_unix_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec;
 	section->slot_count = slot_count;
-	longest_gap_ticks = clock_ticks_of(LONGEST_GAP_BETWEEN_POLLS_NS, arena->before_init);
+	max_gap_ticks = clock_ticks_of(MAX_GAP_BETWEEN_POLLS_NS, arena->before_init);
 	/* Now, and not as a page fault in every 64th call. */
 	for (uint32_t i = 0; i < slot_count; i++)
 		store_shared(section->slots[i].stamp, 0);
@@ -36,13 +36,13 @@ void events_reset(void)
 	store_shared(events.has_gap, true);
 }
 
-bool events_goes_to_live_mpi(uint64_t origin)
+bool events_goes_to_active_mpi(uint64_t origin)
 {
 	const void *library = lookup_target(origin).library;
 
 	if (lookup_is_permanent(origin_entry(origin)))
 		store_shared(events_libraries[origin_entry(origin)], library);
-	return lookup_is_live(library);
+	return lookup_is_active(library);
 }
 
 /* A loop that polls would otherwise fill the buffer within milliseconds. */
@@ -55,7 +55,7 @@ static bool extends_polls(void)
 	if (load_shared(last->stamp) != next || last->kind != RANK_EVENT_POLLS ||
 	    last->site != thread->last_call ||
 	    last->thread != arena_offset(thread) / RANK_LINE_BYTES ||
-	    this_thread.start_ticks - last->end_ticks > longest_gap_ticks ||
+	    this_thread.start_ticks - last->end_ticks > max_gap_ticks ||
 	    load_shared(events.has_gap))
 		return false;
 	last->end_ticks = thread->last_ticks;
@@ -63,7 +63,7 @@ static bool extends_polls(void)
 	return true;
 }
 
-void events_add_call(struct traced *traced, bool is_poll)
+void events_add_call(struct traced_call *traced, bool is_poll)
 {
 	if (events_was_recorded() && !(is_poll && extends_polls()))
 		events_add(traced, &(struct rank_event){.kind = is_poll ? RANK_EVENT_POLLS

@@ -11,7 +11,7 @@
 extern INTERNAL bool is_tracing;
 
 /* A call, from events_enter() to events_leave(). */
-struct traced {
+struct traced_call {
 	uint8_t flags; /* for its next event */
 	/* For messages.c: the requests that it may complete or start. */
 	struct watched *watched;
@@ -31,22 +31,22 @@ extern INTERNAL struct events {
 /* The MPI behind each entry, where that is the same for every caller. */
 extern INTERNAL const void *events_libraries[C_ENTRY_COUNT];
 
-bool events_goes_to_live_mpi(uint64_t origin);
-void events_add_call(struct traced *traced, bool is_poll);
+bool events_goes_to_active_mpi(uint64_t origin);
+void events_add_call(struct traced_call *traced, bool is_poll);
 
 /* Returns false for a call that is part of another, or is not to the MPI that is being recorded. As
  * for a recorded call, the frame tells whether a longjmp() has left the outer one. */
-HOT bool events_enter(struct traced *traced, uint64_t origin, const word *frame)
+HOT bool events_enter(struct traced_call *traced, uint64_t origin, const word *frame)
 {
 	if (unlikely(this_thread.traced_frame > frame) &&
-	    this_thread.traced_frame[1] == this_thread.traced_frame_mark)
+	    this_thread.traced_frame[1] == this_thread.traced_return_address)
 		return false;
 	if (unlikely(this_thread.is_busy) ||
-	    (unlikely(!lookup_is_live(load_shared(events_libraries[origin_entry(origin)]))) &&
-	     !events_goes_to_live_mpi(origin)))
+	    (unlikely(!lookup_is_active(load_shared(events_libraries[origin_entry(origin)]))) &&
+	     !events_goes_to_active_mpi(origin)))
 		return false;
 	this_thread.traced_frame = frame;
-	this_thread.traced_frame_mark = frame[1];
+	this_thread.traced_return_address = frame[1];
 	this_thread.start_ticks = 0;
 	traced->flags = 0;
 	traced->watched_count = 0;
@@ -54,7 +54,7 @@ HOT bool events_enter(struct traced *traced, uint64_t origin, const word *frame)
 }
 
 /* Unless it has an event already, the call gets a plain one. */
-HOT void events_leave(struct traced *traced, bool is_poll)
+HOT void events_leave(struct traced_call *traced, bool is_poll)
 {
 	if (!traced->flags)
 		events_add_call(traced, is_poll);
@@ -70,7 +70,7 @@ HOT uint64_t events_call_ticks(void)
 /* A thread without a seat has no record to name. */
 HOT bool events_was_recorded(void)
 {
-	return this_thread.start_ticks && this_thread.seat;
+	return this_thread.start_ticks && this_thread.slot;
 }
 
 HOT struct rank_event *events_slot(uint64_t number)
@@ -82,7 +82,7 @@ HOT struct rank_event *events_slot(uint64_t number)
 }
 
 /* MESSAGE has the kind and the fields that do not describe the call. */
-HOT void events_add(struct traced *traced, const struct rank_event *message)
+HOT void events_add(struct traced_call *traced, const struct rank_event *message)
 {
 	const struct rank_thread *thread = this_thread.record;
 	struct rank_event *event;
@@ -93,7 +93,7 @@ HOT void events_add(struct traced *traced, const struct rank_event *message)
 			store_shared(events.has_gap, true);
 		return;
 	}
-	number = abi_count(&events.trace->next);
+	number = abi_increment(&events.trace->next);
 	event = events_slot(number);
 	__builtin_prefetch(event + 4, 1);
 	event->stamp = 0;

@@ -8,9 +8,9 @@ static bool has_cancelled;
 
 HOT uint32_t peer_of(word comm, int rank)
 {
-	uint32_t peer = comms_recall(comm, rank);
+	uint32_t peer = comms_cached_peer(comm, rank);
 
-	return likely(peer != COMMS_NOT_ASKED) ? peer : comms_ask(comm, rank);
+	return likely(peer != COMMS_NOT_CACHED) ? peer : comms_peer(comm, rank);
 }
 
 HOT struct pending pending_of(struct envelope envelope)
@@ -19,121 +19,123 @@ HOT struct pending pending_of(struct envelope envelope)
 		return (struct pending){0};
 	return (struct pending){
 		.comm = envelope.comm,
-		.comm_id = series_comm_id(envelope.comm),
+		.comm_id = sequence_comm_id(envelope.comm),
 		.peer = peer_of(envelope.comm, envelope.rank),
 		.tag = envelope.tag < 0 ? RANK_TAG_ANY : envelope.tag,
 	};
 }
 
-HOT void add(struct traced *traced, enum rank_event_kind kind, const struct pending *facts,
+HOT void add(struct traced_call *traced, enum rank_event_kind kind, const struct pending *pending,
 	     uint64_t bytes)
 {
 	struct rank_event event;
 
 	event.kind = kind;
-	event.mark = facts->posted_ticks;
+	event.mark = pending->posted_ticks;
 	event.bytes = bytes;
-	event.comm = facts->comm_id;
-	event.peer = facts->peer;
-	event.tag = facts->tag;
+	event.comm = pending->comm_id;
+	event.peer = pending->peer;
+	event.tag = pending->tag;
 	event.ordinal = kind == RANK_EVENT_POST || kind == RANK_EVENT_WITHDRAWN
 				? 0
 				: channels_ordinal(&event);
 	events_add(traced, &event);
 }
 
-void messages_send(struct traced *traced, struct envelope to)
+void messages_send(struct traced_call *traced, struct envelope to)
 {
-	struct pending facts = pending_of(to);
+	struct pending pending = pending_of(to);
 
-	if (facts.peer)
-		add(traced, RANK_EVENT_SEND, &facts, this_thread.bytes);
+	if (pending.peer)
+		add(traced, RANK_EVENT_SEND, &pending, this_thread.bytes);
 }
 
 /* Puts what STATUS tells in the place of wildcards. */
-HOT void resolve(struct pending *facts, word status)
+HOT void resolve(struct pending *pending, word status)
 {
 	const int *fields = (const int *)(status + abi.constants.status_source_offset);
 
-	if (facts->peer == RANK_PEER_ANY)
-		facts->peer = fields[0] < 0 ? RANK_PEER_UNKNOWN : peer_of(facts->comm, fields[0]);
-	if (facts->tag == RANK_TAG_ANY)
-		facts->tag = fields[1];
+	if (pending->peer == RANK_PEER_ANY)
+		pending->peer =
+			fields[0] < 0 ? RANK_PEER_UNKNOWN : peer_of(pending->comm, fields[0]);
+	if (pending->tag == RANK_TAG_ANY)
+		pending->tag = fields[1];
 }
 
 HOT struct pending posted_now(struct envelope from)
 {
-	struct pending facts = pending_of(from);
+	struct pending pending = pending_of(from);
 
-	facts.posted_ticks = events_call_ticks();
-	return facts;
+	pending.posted_ticks = events_call_ticks();
+	return pending;
 }
 
-void messages_receive(struct traced *traced, struct envelope from, word status)
+void messages_receive(struct traced_call *traced, struct envelope from, word status)
 {
-	struct pending facts = posted_now(from);
+	struct pending pending = posted_now(from);
 
-	if (!facts.peer)
+	if (!pending.peer)
 		return;
-	resolve(&facts, status);
-	add(traced, RANK_EVENT_RECEIVE, &facts, 0);
+	resolve(&pending, status);
+	add(traced, RANK_EVENT_RECEIVE, &pending, 0);
 }
 
-HOT void post(struct traced *traced, const struct pending *facts, word handle)
+HOT void post(struct traced_call *traced, const struct pending *pending, word handle)
 {
-	pending_put(handle, facts);
-	add(traced, RANK_EVENT_POST, facts, 0);
+	pending_put(handle, pending);
+	add(traced, RANK_EVENT_POST, pending, 0);
 }
 
-void messages_post(struct traced *traced, struct envelope from, word request)
+void messages_post(struct traced_call *traced, struct envelope from, word request)
 {
-	struct pending facts = posted_now(from);
+	struct pending pending = posted_now(from);
 
-	if (facts.peer)
-		post(traced, &facts, abi_handle_at(request, 0));
+	if (pending.peer)
+		post(traced, &pending, abi_handle_at(request, 0));
 }
 
-void messages_find(struct traced *traced, struct envelope from, word status, word message)
+void messages_probe(struct traced_call *traced, struct envelope from, word status, word message)
 {
-	struct pending facts = posted_now(from);
+	struct pending pending = posted_now(from);
 
-	if (!facts.peer)
+	if (!pending.peer)
 		return;
-	resolve(&facts, status);
-	add(traced, RANK_EVENT_FOUND, &facts, 0);
+	resolve(&pending, status);
+	add(traced, RANK_EVENT_FOUND, &pending, 0);
 	if (message)
-		post(traced, &facts, abi_handle_at(message, 0));
+		post(traced, &pending, abi_handle_at(message, 0));
 }
 
-void messages_prepare(struct envelope envelope, bool is_send, word request)
+void messages_init_persistent(struct envelope envelope, bool is_send, word request)
 {
-	struct pending facts = pending_of(envelope);
+	struct pending pending = pending_of(envelope);
 
-	facts.is_persistent = true;
-	facts.is_send = is_send;
-	pending_put(abi_handle_at(request, 0), &facts);
+	pending.is_persistent = true;
+	pending.is_send = is_send;
+	pending_put(abi_handle_at(request, 0), &pending);
 }
 
-void messages_meet(struct traced *traced, word comm)
+void messages_collective(struct traced_call *traced, word comm)
 {
-	const struct series *series = series_of(comm & abi.handle_mask);
+	const struct sequence *sequence = sequence_of(comm & abi.handle_mask);
 
-	if (series && series->members > 1)
+	if (sequence && sequence->members > 1)
 		events_add(traced, &(struct rank_event){.kind = RANK_EVENT_MEETING,
-							.mark = series->last_name >> 1,
+							.mark = sequence->last_id >> 1,
 							.bytes = this_thread.bytes});
 }
 
 void messages_cancel(word request)
 {
-	struct pending *home = pending_find(abi_handle_at(request, 0));
+	struct pending *stored = pending_find(abi_handle_at(request, 0));
 
 	store_shared(has_cancelled, true);
-	if (home)
-		home->is_cancelled = true;
+	if (stored)
+		stored->is_cancelled = true;
 }
 
-HOT word watch(struct traced *traced, int count, word handles, bool has_statuses, word statuses)
+HOT word watch(struct traced_call *traced, int count, word handles, bool has_statuses,
+	       word statuses)
 {
 	struct watched *watched;
 	bool has_any = false;
@@ -146,12 +148,12 @@ HOT word watch(struct traced *traced, int count, word handles, bool has_statuses
 		return statuses;
 	}
 	for (int i = 0; i < count; i++) {
-		struct pending *home = pending_find(abi_handle_at(handles, i));
+		struct pending *stored = pending_find(abi_handle_at(handles, i));
 
-		watched[i].home = home && home->peer ? home : NULL;
-		if (watched[i].home) {
-			watched[i].facts = *home;
-			home->peer = 0;
+		watched[i].stored = stored && stored->peer ? stored : NULL;
+		if (watched[i].stored) {
+			watched[i].pending = *stored;
+			stored->peer = 0;
 			has_any = true;
 		}
 	}
@@ -162,31 +164,31 @@ HOT word watch(struct traced *traced, int count, word handles, bool has_statuses
 }
 
 /* Here and below, the most usual count gets code of its own. */
-word messages_watch(struct traced *traced, int count, word handles, bool has_statuses,
+word messages_watch(struct traced_call *traced, int count, word handles, bool has_statuses,
 		    word statuses)
 {
 	return count == 1 ? watch(traced, 1, handles, has_statuses, statuses)
 			  : watch(traced, count, handles, has_statuses, statuses);
 }
 
-HOT void complete(struct traced *traced, struct watched *watched, word status)
+HOT void complete(struct traced_call *traced, struct watched *watched, word status)
 {
-	struct pending facts = watched->facts;
+	struct pending pending = watched->pending;
 
-	if (!watched->home || !facts.posted_ticks)
+	if (!watched->stored || !pending.posted_ticks)
 		return;
-	if (unlikely(load_shared(has_cancelled)) && abi_ask(abi.Test_cancelled, status)) {
-		add(traced, RANK_EVENT_WITHDRAWN, &facts, 0);
+	if (unlikely(load_shared(has_cancelled)) && abi_query(abi.Test_cancelled, status)) {
+		add(traced, RANK_EVENT_WITHDRAWN, &pending, 0);
 	} else {
-		resolve(&facts, status);
-		add(traced, RANK_EVENT_RECEIVE, &facts, 0);
+		resolve(&pending, status);
+		add(traced, RANK_EVENT_RECEIVE, &pending, 0);
 	}
-	watched->facts.posted_ticks = 0;
-	if (!facts.is_persistent)
-		watched->home = NULL;
+	watched->pending.posted_ticks = 0;
+	if (!pending.is_persistent)
+		watched->stored = NULL;
 }
 
-HOT void complete_of(struct traced *traced, int watched_count, int count, word indices,
+HOT void complete_of(struct traced_call *traced, int watched_count, int count, word indices,
 		     word statuses)
 {
 	for (int i = 0; i < count; i++) {
@@ -197,11 +199,11 @@ HOT void complete_of(struct traced *traced, int watched_count, int count, word i
 				 statuses + (word)i * abi.constants.status_bytes);
 	}
 	for (int i = 0; i < watched_count; i++)
-		if (traced->watched[i].home)
-			*traced->watched[i].home = traced->watched[i].facts;
+		if (traced->watched[i].stored)
+			*traced->watched[i].stored = traced->watched[i].pending;
 }
 
-void messages_complete(struct traced *traced, int count, word indices, word statuses)
+void messages_complete(struct traced_call *traced, int count, word indices, word statuses)
 {
 	if (traced->watched_count == 1 && !indices)
 		complete_of(traced, 1, count > 0, 0, statuses);
@@ -209,45 +211,45 @@ void messages_complete(struct traced *traced, int count, word indices, word stat
 		complete_of(traced, traced->watched_count, count, indices, statuses);
 }
 
-void messages_start(struct traced *traced, word requests)
+void messages_start(struct traced_call *traced, word requests)
 {
 	uint64_t ticks = events_call_ticks();
 
 	for (int i = 0; i < traced->watched_count; i++) {
-		struct pending *facts = &traced->watched[i].facts;
+		struct pending *pending = &traced->watched[i].pending;
 		word handle = abi_handle_at(requests, i);
 
-		if (!traced->watched[i].home)
+		if (!traced->watched[i].stored)
 			continue;
-		facts->is_cancelled = false;
-		if (facts->is_send) {
-			pending_put(handle, facts);
-			add(traced, RANK_EVENT_SEND, facts,
+		pending->is_cancelled = false;
+		if (pending->is_send) {
+			pending_put(handle, pending);
+			add(traced, RANK_EVENT_SEND, pending,
 			    handles_get(&persistent_requests, handle).first);
 		} else {
-			facts->posted_ticks = ticks++; /* they match in this order */
-			post(traced, facts, handle);
+			pending->posted_ticks = ticks++; /* they match in this order */
+			post(traced, pending, handle);
 		}
 	}
 }
 
-void messages_hand_over(struct traced *traced, word request)
+void messages_move_to_request(struct traced_call *traced, word request)
 {
 	if (traced->watched_count)
-		pending_put(abi_handle_at(request, 0), &traced->watched->facts);
+		pending_put(abi_handle_at(request, 0), &traced->watched->pending);
 }
 
-void messages_free(struct traced *traced)
+void messages_free(struct traced_call *traced)
 {
-	const struct pending *facts = traced->watched_count ? &traced->watched->facts : NULL;
+	const struct pending *pending = traced->watched_count ? &traced->watched->pending : NULL;
 
-	if (facts && facts->posted_ticks && facts->is_cancelled)
-		add(traced, RANK_EVENT_WITHDRAWN, facts, 0);
-	else if (facts && facts->posted_ticks)
+	if (pending && pending->posted_ticks && pending->is_cancelled)
+		add(traced, RANK_EVENT_WITHDRAWN, pending, 0);
+	else if (pending && pending->posted_ticks)
 		channels_lose_count();
 }
 
-void messages_fail(struct traced *traced)
+void messages_fail(struct traced_call *traced)
 {
 	if (traced->watched_count)
 		channels_lose_count();

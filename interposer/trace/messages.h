@@ -26,25 +26,25 @@ HOT word messages_status(word status, any_status spare)
 	return status == abi.constants.status_ignore ? (word)spare : status;
 }
 
-void messages_send(struct traced *traced, struct envelope to);
-void messages_receive(struct traced *traced, struct envelope from, word status);
-void messages_post(struct traced *traced, struct envelope from, word request);
+void messages_send(struct traced_call *traced, struct envelope to);
+void messages_receive(struct traced_call *traced, struct envelope from, word status);
+void messages_post(struct traced_call *traced, struct envelope from, word request);
 /* MESSAGE is the address of the handle that a matched probe has made, or 0. */
-void messages_find(struct traced *traced, struct envelope from, word status, word message);
-void messages_prepare(struct envelope envelope, bool is_send, word request);
-void messages_meet(struct traced *traced, word comm);
+void messages_probe(struct traced_call *traced, struct envelope from, word status, word message);
+void messages_init_persistent(struct envelope envelope, bool is_send, word request);
+void messages_collective(struct traced_call *traced, word comm);
 void messages_cancel(word request);
 
 /* Ahead of a call that may end or replace COUNT handles. Returns what to pass as its STATUSES, if
  * it HAS_STATUSES. */
-word messages_watch(struct traced *traced, int count, word handles, bool has_statuses,
+word messages_watch(struct traced_call *traced, int count, word handles, bool has_statuses,
 		    word statuses);
 
 /* What has become of those. STATUSES holds COUNT, which are of the handles at INDICES, or of the
  * first ones if that is 0. */
-void messages_complete(struct traced *traced, int count, word indices, word statuses);
-void messages_start(struct traced *traced, word requests);
-void messages_hand_over(struct traced *traced, word request);
-void messages_free(struct traced *traced);
+void messages_complete(struct traced_call *traced, int count, word indices, word statuses);
+void messages_start(struct traced_call *traced, word requests);
+void messages_move_to_request(struct traced_call *traced, word request);
+void messages_free(struct traced_call *traced);
 /* The call has failed, and may have completed any of them. */
-void messages_fail(struct traced *traced);
+void messages_fail(struct traced_call *traced);

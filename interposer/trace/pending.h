@@ -15,7 +15,7 @@ struct pending {
 };
 
 /* A handle keeps its memory for good, since MPI will use the handle again. */
-extern INTERNAL struct handles pending_handles;
+extern INTERNAL struct handle_map pending_handles;
 
 HOT struct pending *pending_find(word handle)
 {
@@ -24,12 +24,12 @@ HOT struct pending *pending_find(word handle)
 
 COLD struct pending *pending_add(word handle);
 
-HOT void pending_put(word handle, const struct pending *facts)
+HOT void pending_put(word handle, const struct pending *pending)
 {
-	struct pending *home = pending_find(handle);
+	struct pending *stored = pending_find(handle);
 
-	if (likely(home) || (home = pending_add(handle)))
-		*home = *facts;
+	if (likely(stored) || (stored = pending_add(handle)))
+		*stored = *pending;
 	else
 		channels_lose_count();
 }
@@ -37,8 +37,8 @@ HOT void pending_put(word handle, const struct pending *facts)
 /* A handle that a call may end. Once it has, another thread may be given the same one at once, so
  * its facts are taken away before the call, and put back if it has not. */
 struct watched {
-	struct pending *home; /* NULL if there is nothing to watch */
-	struct pending facts;
+	struct pending *stored; /* NULL if there is nothing to watch */
+	struct pending pending;
 };
 
 COLD void *pending_grow_scratch(size_t size_bytes);
@@ -46,8 +46,8 @@ COLD void *pending_grow_scratch(size_t size_bytes);
 /* The calling thread's memory for one call, or NULL. */
 HOT void *pending_scratch(size_t size_bytes)
 {
-	const struct seat *seat = this_thread.seat;
+	const struct thread_slot *slot = this_thread.slot;
 
-	return likely(seat && seat->scratch_bytes >= size_bytes) ? seat->scratch
+	return likely(slot && slot->scratch_bytes >= size_bytes) ? slot->scratch
 								 : pending_grow_scratch(size_bytes);
 }

@@ -29,7 +29,7 @@ typedef uintptr_t word;
 
 /* The slot for KEY in a hash table of 1 << BITS slots. The first is for keys that differ in their
  * lower half. */
-HOT size_t hash_slot_of_half(uint64_t key, unsigned bits)
+HOT size_t hash_slot_32(uint64_t key, unsigned bits)
 {
 	return ((uint32_t)key * UINT32_C(0x9e3779b1)) >> (32 - bits);
 }

@@ -12,13 +12,13 @@
 struct options options;
 
 /* The job's own depth goes first. In a job that has not asked, MPIP is meant for a real mpiP. */
-static void obey_mpip(bool has_depth)
+static void read_mpip_options(bool has_depth)
 {
 	struct mpip_option option = {.rest = getenv(MPIP_VARIABLE)};
 	bool may_deepen = !has_depth && !names_match(getenv(LAUNCH_DENIED_VARIABLE), "depth");
 
 	while (option.rest && !options.is_silent && mpip_next(&option)) {
-		unsigned depth = (unsigned)decimal_at(option.value);
+		unsigned depth = (unsigned)parse_decimal(option.value);
 
 		options.starts_paused |= option.letter == 'o';
 		if (option.letter == 'k' && may_deepen)
@@ -32,7 +32,7 @@ void options_read(void)
 {
 	const char *list = getenv(LAUNCH_OPTIONS_VARIABLE);
 	const char *depth = list ? strstr(list, LAUNCH_OPTION_DEPTH) : NULL;
-	unsigned number = depth ? (unsigned)decimal_at(depth + strlen(LAUNCH_OPTION_DEPTH)) : 1;
+	unsigned number = depth ? (unsigned)parse_decimal(depth + strlen(LAUNCH_OPTION_DEPTH)) : 1;
 
 	options.depth = number >= 1 && number <= RANK_MAX_DEPTH ? number : 1;
 	options.ignores_pcontrol = options.is_silent = getenv(LAUNCH_DEFAULT_VARIABLE) != NULL;
@@ -40,8 +40,8 @@ void options_read(void)
 	options.records_command = !getenv(LAUNCH_NO_COMMANDS_VARIABLE);
 	options.starts_paused =
 		!options.ignores_pcontrol && list && strstr(list, LAUNCH_OPTION_PAUSED);
-	options.samples = list && strstr(list, LAUNCH_OPTION_SAMPLE);
-	options.traces = list && strstr(list, LAUNCH_OPTION_TRACE);
-	obey_mpip(depth != NULL);
-	options.is_thorough = options.traces || options.depth > 1;
+	options.takes_samples = list && strstr(list, LAUNCH_OPTION_SAMPLE);
+	options.keeps_trace = list && strstr(list, LAUNCH_OPTION_TRACE);
+	read_mpip_options(depth != NULL);
+	options.uses_outer_body = options.keeps_trace || options.depth > 1;
 }

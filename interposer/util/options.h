@@ -5,9 +5,10 @@
 
 struct options {
 	unsigned depth; /* 1 to RANK_MAX_DEPTH */
-	bool samples, traces;
-	bool is_thorough; /* calls go through templates/traced.in, for a trace or for their stacks
-			   */
+	bool takes_samples, keeps_trace;
+	bool uses_outer_body; /* calls go through templates/traced.in, for a trace or for their
+			       * stacks
+			       */
 	bool starts_paused;
 	bool ignores_pcontrol;
 	bool is_silent; /* the job has not asked to be profiled */

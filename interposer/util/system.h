@@ -37,7 +37,7 @@ static inline bool file_status(int fd, const char *path, struct stat *status)
 }
 
 /* The number that TEXT starts with. Since glibc 2.38, strtol() is a new symbol. */
-static inline int decimal_at(const char *text)
+static inline int parse_decimal(const char *text)
 {
 	int number = 0;
 
@@ -47,7 +47,7 @@ static inline int decimal_at(const char *text)
 }
 
 /* Zeroed memory, or NULL. */
-static inline void *pages_take(size_t size_bytes)
+static inline void *pages_allocate(size_t size_bytes)
 {
 	void *pages =
 		mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -56,7 +56,7 @@ static inline void *pages_take(size_t size_bytes)
 }
 
 /* Copies from our own memory up to the first page that cannot be read, and returns how much. */
-static inline size_t memory_copy(void *to, word from, size_t size_bytes)
+static inline size_t memory_try_copy(void *to, word from, size_t size_bytes)
 {
 	long length =
 		syscall(SYS_process_vm_readv, syscall(SYS_gettid), &(struct iovec){to, size_bytes},
@@ -80,43 +80,43 @@ static inline void lock_release(struct lock *lock)
 	store_shared(lock->is_held, false);
 }
 
-#define EVERY_MASK 0x1f80U /* of x86-64's floating-point traps */
+#define ALL_TRAPS_MASKED 0x1f80U /* of x86-64's floating-point traps */
 
-struct kept_state {
+struct saved_state {
 	int error;
-	uint64_t arithmetic_control;
-	uint64_t arithmetic_flags; /* on x86-64, they are in the control word */
+	uint64_t fp_control;
+	uint64_t fp_flags; /* on x86-64, they are in the control word */
 };
 
 /* From here to the end of the block, nothing that we do changes the program's errno or
  * floating-point flags, or springs its traps. We do no such arithmetic, but UCX does, in its hooks
  * on dlopen() and mmap(). <fenv.h> would need libm. */
-#define KEEP_STATE                                                                                 \
-	struct kept_state kept __attribute__((cleanup(state_restore), unused)) = state_keep()
+#define PRESERVE_STATE                                                                             \
+	struct saved_state saved __attribute__((cleanup(state_restore), unused)) = state_save()
 
-static inline struct kept_state state_keep(void)
+static inline struct saved_state state_save(void)
 {
-	struct kept_state kept = {.error = errno};
+	struct saved_state saved = {.error = errno};
 
 #ifdef __x86_64__
-	kept.arithmetic_control = __builtin_ia32_stmxcsr();
-	if ((kept.arithmetic_control & EVERY_MASK) != EVERY_MASK)
-		__builtin_ia32_ldmxcsr((unsigned)kept.arithmetic_control | EVERY_MASK);
+	saved.fp_control = __builtin_ia32_stmxcsr();
+	if ((saved.fp_control & ALL_TRAPS_MASKED) != ALL_TRAPS_MASKED)
+		__builtin_ia32_ldmxcsr((unsigned)saved.fp_control | ALL_TRAPS_MASKED);
 #else
 	__asm__ volatile("mrs %0, fpcr; mrs %1, fpsr; msr fpcr, xzr"
-			 : "=r"(kept.arithmetic_control), "=r"(kept.arithmetic_flags));
+			 : "=r"(saved.fp_control), "=r"(saved.fp_flags));
 #endif
-	return kept;
+	return saved;
 }
 
-static inline void state_restore(const struct kept_state *kept)
+static inline void state_restore(const struct saved_state *saved)
 {
 #ifdef __x86_64__
-	__builtin_ia32_ldmxcsr((unsigned)kept->arithmetic_control);
+	__builtin_ia32_ldmxcsr((unsigned)saved->fp_control);
 #else
 	__asm__ volatile("msr fpcr, %0; msr fpsr, %1"
 			 :
-			 : "r"(kept->arithmetic_control), "r"(kept->arithmetic_flags));
+			 : "r"(saved->fp_control), "r"(saved->fp_flags));
 #endif
-	errno = kept->error;
+	errno = saved->error;
 }

@@ -68,11 +68,11 @@ def sampled_timing_fields(fields: Dict[str, str], is_poll: bool) -> Dict[str, st
     """Returns the pieces of C for sampled timing, which are empty unless the function has it."""
     if not fields["has_found"]:
         return dict(skip="", untimed="", update_sampling=NOTHING, shortcut="")
-    shortcut = "if (quick_is_again(from)) return repeated_{body}({leading_arguments}from);"
+    shortcut = "if (sampled_timing_is_repeat(from)) return repeated_{body}({leading_arguments}from);"
     return dict(
-        skip=f"struct rank_sampled_timing *quick = quick_take{'_poll' * is_poll}(call.stats);",
+        skip=f"struct rank_sampled_timing *timing = sampled_timing_skip{'_poll' * is_poll}(call.stats);",
         untimed=fill("untimed", fields),
-        update_sampling="quick_review(call.stats, ticks, end_ticks)",
+        update_sampling="sampled_timing_update(call.stats, ticks, end_ticks)",
         shortcut=shortcut.format(**fields) * is_poll,
     )
 

@@ -52,12 +52,12 @@ def unrecorded_call(function: Function, on_success: str) -> str:
     call = f"next({', '.join(function.c_names.values())})"
     if not on_success:
         return f"return {call}"
-    return f"int status = {call}; if (call.is_live && status == 0) {on_success}; return status"
+    return f"int status = {call}; if (call.to_active_mpi && status == 0) {on_success}; return status"
 
 
 def start_hooks(function: Function) -> Hooks:
     """MPI_Start counts the payload that was noted when its request was made."""
-    started = "request_started(old_handle, abi_handle_at(a0, 0), {})"
+    started = "requests_count_start(old_handle, abi_handle_at(a0, 0), {})"
     return Hooks(
         locals="word old_handle = 0",
         before_any="old_handle = a0 ? abi_handle_at(a0, 0) : 0",
@@ -72,22 +72,22 @@ def usual_hooks(function: Function) -> Hooks:
     # MPI reuses handles, so what we knew of one must be replaced even if the call is not recorded.
     after = []
     if "newcomm" in named:
-        after.append(f"comms_made({named['newcomm']})")
+        after.append(f"comms_add({named['newcomm']})")
         if "members_only" in function.traits:
-            after.append(f"series_found({named['newcomm']})")
+            after.append(f"sequence_start_alone({named['newcomm']})")
         elif "comm" in named:
-            after.append(f"series_derive({named['newcomm']}, {named['comm']})")
+            after.append(f"sequence_start_child({named['newcomm']}, {named['comm']})")
     unrecorded = list(after)
     if function.arguments[-1:] == ["request"]:
-        peer = "ends_request_peer(&ends)" if is_message(function) else "RANK_PEER_UNKNOWN"
-        after.append(f"requests_made({named['request']}, {peer})")
-        unrecorded.append(f"requests_made({named['request']}, RANK_PEER_UNKNOWN)")
+        peer = "peers_of_request(&peers)" if is_message(function) else "RANK_PEER_UNKNOWN"
+        after.append(f"requests_add({named['request']}, {peer})")
+        unrecorded.append(f"requests_add({named['request']}, RANK_PEER_UNKNOWN)")
     if "synchronizes" in function.traits:
         even_bytes = "bytes" if synchronizes_evenly(function) else "0"
-        after.append(f"samples_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
-        unrecorded.append(f"series_advance({named['comm']})")
+        after.append(f"instances_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
+        unrecorded.append(f"sequence_advance({named['comm']})")
     if is_message(function) and "dest" in named:
-        after.append("peers_add_message(ends.to_traffic, bytes)")
+        after.append("peers_add_message(peers.to_traffic, bytes)")
     return hooks._replace(after=", ".join(after) or NOTHING,
                           unrecorded=unrecorded_call(function, ", ".join(unrecorded)))
 
@@ -105,15 +105,15 @@ def message_hooks(function: Function) -> Hooks:
     named = function.c_names
     ranks = [f"RANK({named[end]})" if end in named else "NO_RANK" for end in ("dest", "source")]
     address = ", ".join([named["comm"]] + ranks)
-    before = [] if "probes" in function.traits else ["peers_post(&ends)"]
+    before = [] if "probes" in function.traits else ["peers_count_posted(&peers)"]
     if "request" not in named:
-        before.append("peers_await(call.thread, &ends)")
+        before.append("peers_set_awaited(call.thread, &peers)")
     return Hooks(
-        locals="struct ends ends",
-        find_cached=f"peers_recall(&ends, {address})",
-        find=f"peers_find(&ends, {address})",
+        locals="struct call_peers peers",
+        find_cached=f"peers_find_cached(&peers, {address})",
+        find=f"peers_find(&peers, {address})",
         before=", ".join(before),
-        request_peer=f"peers_of_request({address})",
+        request_peer=f"peers_find_of_request({address})",
     )
 
 
@@ -121,7 +121,7 @@ def other_hooks(function: Function) -> Hooks:
     named = function.c_names
     if "awaited" in named:
         count = request_count(function)
-        return Hooks(before=f"requests_await(call.thread, {count}, {named['awaited']})")
+        return Hooks(before=f"requests_set_awaited(call.thread, {count}, {named['awaited']})")
     if "freed" in named:
         return Hooks(before_any=f"comms_forget({named['freed']})")
     # A cancelled request and a matched receive both make the counts of receives unreliable. A

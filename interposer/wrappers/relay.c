@@ -13,8 +13,8 @@ struct route relay_route(unsigned entry, const void *caller, word first_argument
 	struct target target = lookup_target(origin_make(entry, caller));
 
 	if (entry_function(entry) == FUNCTION_PCONTROL) {
-		if (lookup_is_live(target.library))
-			window_control((int)first_argument);
+		if (lookup_is_active(target.library))
+			interval_control((int)first_argument);
 		return (struct route){target.function, false};
 	}
 	if (target.library && lookup_is_permanent(entry))

@@ -37,7 +37,7 @@ def envelope_hooks(function: Function) -> TraceHooks:
     if function.template == "persistent":
         rank, is_send = ("dest", "true") if "dest" in named else ("source", "false")
         return TraceHooks(
-            trace_after=f"messages_prepare({envelope(rank, 'tag')}, {is_send}, {named['request']})")
+            trace_after=f"messages_init_persistent({envelope(rank, 'tag')}, {is_send}, {named['request']})")
     after = [f"messages_send(&traced, {envelope('dest', 'stag')})"] if "dest" in named else []
     if "source" not in named:
         return TraceHooks(trace_after=after[0])
@@ -48,7 +48,7 @@ def envelope_hooks(function: Function) -> TraceHooks:
     status = named["status"]
     before = f"any_status spare; {status} = messages_status({status}, spare)"
     if "probes" in function.traits:
-        found = f"messages_find(&traced, {source}, {status}, {named.get('message', '0')})"
+        found = f"messages_probe(&traced, {source}, {status}, {named.get('message', '0')})"
         flag = f"if (*(int *){named['flag']}) " if "flag" in named else ""
         return TraceHooks(before, flag + found)
     after.append(f"messages_receive(&traced, {source}, {status})")
@@ -84,7 +84,7 @@ def other_hooks(function: Function) -> TraceHooks:
     if function.template == "release":
         return watching("1", last, "messages_free(&traced)")
     if "message" in named and "request" in named:
-        return watching("1", named["message"], f"messages_hand_over(&traced, {last})")
+        return watching("1", named["message"], f"messages_move_to_request(&traced, {last})")
     if "message" in named:
         return watching("1", named["message"], f"messages_complete(&traced, 1, 0, {last})", last)
     if "cancelled" in named:
@@ -93,5 +93,5 @@ def other_hooks(function: Function) -> TraceHooks:
     # last. That is certain of a barrier, and of the others only if all ranks move some bytes.
     if synchronizes_evenly(function):
         has_bytes = "if (this_thread.bytes) " if function.payload else ""
-        return TraceHooks(trace_after=f"{has_bytes}messages_meet(&traced, {named['comm']})")
+        return TraceHooks(trace_after=f"{has_bytes}messages_collective(&traced, {named['comm']})")
     return TraceHooks()

@@ -31,7 +31,7 @@ int main(void)
 		 ours.status_bytes == sizeof(MPI_Status) &&
 		 ours.status_source_offset == offsetof(MPI_Status, MPI_SOURCE) &&
 		 ours.status_source_offset + sizeof(int) == offsetof(MPI_Status, MPI_TAG) &&
-		 MPI_THREAD_MULTIPLE >= (int)ABI_LEAST_THREAD_MULTIPLE && MPI_UNDEFINED < 0 &&
+		 MPI_THREAD_MULTIPLE >= (int)ABI_MIN_THREAD_MULTIPLE && MPI_UNDEFINED < 0 &&
 		 sizeof(MPI_Count) == sizeof(int64_t) &&
 		 MPI_MAX_LIBRARY_VERSION_STRING <= ABI_MAX_VERSION_BYTES);
 }
