@@ -43,11 +43,6 @@ class Spelling(NamedTuple):
     def is_large(self) -> bool:
         return self.form == "_c"
 
-    def of(self, function: Function) -> str:
-        name = function.name
-        cased = {"MIXED": name, "LOWER": name.lower(), "UPPER": name.upper()}[self.case]
-        return self.prefix + cased + self.suffix
-
 
 C_SPELLINGS = [
     Spelling("", "MIXED", ""),
@@ -125,7 +120,9 @@ class Entry(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        return self.spelling.of(self.function)
+        name = self.function.name
+        cased = {"MIXED": name, "LOWER": name.lower(), "UPPER": name.upper()}[self.spelling.case]
+        return self.spelling.prefix + cased + self.spelling.suffix
 
     @property
     def is_relay(self) -> bool:

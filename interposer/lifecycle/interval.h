@@ -1,8 +1,6 @@
 /* The part of a run that is measured: from Init to Finalize, less what MPI_Pcontrol leaves out. */
 #pragma once
 
-#include "interposer/util/base.h"
-
 /* Starts recording. After interval_close(), it goes on with the same figures. */
 void interval_open(void);
 void interval_close(void);

@@ -11,7 +11,6 @@
 #include "interposer/loading/abi.h"
 #include "interposer/loading/hiding.h"
 #include "interposer/loading/loader.h"
-#include "interposer/loading/weak.h"
 #include "interposer/messages/comms.h"
 #include "interposer/messages/sequence.h"
 #include "interposer/rank_file/identity.h"
@@ -140,8 +139,8 @@ struct transition lifecycle_before_init(uint64_t origin, const word *frame)
 		if (!has_clock)
 			clock_choose();
 		has_clock = true;
-		transition.kind = transition.library == active_library ? TRANSITION_INNER
-								       : TRANSITION_OUTERMOST;
+		transition.kind =
+			transition.library == active_library ? TRANSITION_INNER : TRANSITION_OUTER;
 		lock_release(&lock);
 	}
 	if (transition.kind == TRANSITION_INNER) {
@@ -151,7 +150,7 @@ struct transition lifecycle_before_init(uint64_t origin, const word *frame)
 	transition.origin = call_claim_origin(origin);
 	if (!transition.origin)
 		transition.origin = origin;
-	if (transition.kind == TRANSITION_OUTERMOST) {
+	if (transition.kind == TRANSITION_OUTER) {
 		arena_add_starting_marker(getenv(LAUNCH_SPOOL_VARIABLE));
 		watcher_ensure_running();
 		transition.before = clock_read_pair();
@@ -164,9 +163,9 @@ static void start_library(const struct transition *transition, uint64_t init_tic
 {
 	struct rank_call_stats *stats;
 
-	weak_clear_references();
+	hiding_clear_weak_references();
 	if (!active_library) {
-		hiding_hide_missing(transition->library);
+		hiding_hide_symbols(transition->library);
 		if (!prepare_recording(transition, session))
 			return;
 	} else if (active_library != transition->library) {
@@ -186,9 +185,8 @@ static void start_library(const struct transition *transition, uint64_t init_tic
 
 void lifecycle_after_init(const struct transition *transition, bool succeeded, word session)
 {
-	uint64_t init_ticks = transition->kind == TRANSITION_OUTERMOST
-				      ? clock_ticks() - transition->before.ticks
-				      : 0;
+	uint64_t init_ticks =
+		transition->kind == TRANSITION_OUTER ? clock_ticks() - transition->before.ticks : 0;
 	PRESERVE_STATE;
 
 	if (transition->kind == TRANSITION_NONE)
@@ -198,10 +196,10 @@ void lifecycle_after_init(const struct transition *transition, bool succeeded, w
 	if (succeeded && transition->kind == TRANSITION_INNER && open_count > 0) {
 		open_count++;
 		abi.is_serialized = false; /* each session has its own level */
-	} else if (succeeded && transition->kind == TRANSITION_OUTERMOST) {
+	} else if (succeeded && transition->kind == TRANSITION_OUTER) {
 		start_library(transition, init_ticks, session);
 	}
-	if (transition->kind == TRANSITION_OUTERMOST)
+	if (transition->kind == TRANSITION_OUTER)
 		arena_remove_starting_marker();
 	lock_release(&lock);
 	this_thread.is_in_transition = false;
@@ -215,9 +213,9 @@ struct transition lifecycle_before_finalize(uint64_t origin, const word *frame)
 	if (may_make_transition() && lookup_is_active(transition.library)) {
 		this_thread.is_in_transition = true;
 		lock_take(&lock);
-		transition.kind = --open_count > 0 ? TRANSITION_INNER : TRANSITION_OUTERMOST;
+		transition.kind = --open_count > 0 ? TRANSITION_INNER : TRANSITION_OUTER;
 		store_shared(abi.has_finalized, true);
-		if (transition.kind == TRANSITION_OUTERMOST) {
+		if (transition.kind == TRANSITION_OUTER) {
 			interval_close();
 			bypass_check_at_end(transition.library);
 			lookup_set_active(NULL);
@@ -229,7 +227,7 @@ struct transition lifecycle_before_finalize(uint64_t origin, const word *frame)
 		return transition;
 	}
 	transition.origin = call_claim_origin(origin);
-	if (transition.kind == TRANSITION_OUTERMOST) {
+	if (transition.kind == TRANSITION_OUTER) {
 		transition.call.stats =
 			sites_find(transition.origin ? transition.origin : origin, 0);
 		transition.before.ticks = clock_ticks();
@@ -281,7 +279,7 @@ void lifecycle_after_finalize(const struct transition *transition, bool succeede
 	if (transition->kind == TRANSITION_INNER)
 		call_end_without_bytes(&transition->call);
 	lock_take(&lock);
-	if (transition->kind == TRANSITION_OUTERMOST)
+	if (transition->kind == TRANSITION_OUTER)
 		end_library(transition, succeeded);
 	open_count += !succeeded;
 	lock_release(&lock);

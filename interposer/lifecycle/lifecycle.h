@@ -10,7 +10,7 @@ struct transition {
 	enum {
 		TRANSITION_NONE,  /* part of another turn, or to a library that is not recorded */
 		TRANSITION_INNER, /* while something else holds MPI open */
-		TRANSITION_OUTERMOST, /* the first or the last */
+		TRANSITION_OUTER, /* the first or the last */
 	} kind;
 	uint64_t origin;
 	const void *library;

@@ -4,9 +4,9 @@
 
 #include "common/preload.h"
 #include "interposer/lifecycle/task_prolog.h"
+#include "interposer/loading/hiding.h"
 #include "interposer/loading/libc.h"
 #include "interposer/loading/loader.h"
-#include "interposer/loading/weak.h"
 #include "interposer/util/system.h"
 
 enum {
@@ -45,7 +45,7 @@ __attribute__((noinline)) static void prepare(void)
 	if (!libc_is_found())
 		return;
 	loader_note_start();
-	weak_clear_references();
+	hiding_clear_weak_references();
 	remove_preload_for_container();
 	task_prolog_note_start();
 }
@@ -65,4 +65,12 @@ __attribute__((constructor)) static void start_library(void)
 {
 	prepare();
 	wipe_stack();
+}
+
+/* GCC's AddressSanitizer refuses to start when a library is preloaded ahead of it, for fear that
+ * the library replaces malloc. This one replaces nothing that the sanitizer watches. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer chose the name */
+EXPORT const char *__asan_default_options(void)
+{
+	return "verify_asan_link_order=0";
 }

@@ -37,15 +37,16 @@ static bool find_queries(const void *library)
 	return has_all;
 }
 
-static word handle_in(enum family family, const void *library, const char *symbol, word of_mpich,
-		      word of_standard)
+static word handle_in(enum family family, const void *library, const char *symbol,
+		      struct abi_handle_values values)
 {
 	if (family == FAMILY_OPEN_MPI)
 		return (word)loader_find(symbol, library);
-	return family == FAMILY_MPICH ? of_mpich : of_standard;
+	return family == FAMILY_MPICH ? values.mpich : values.standard;
 }
 
-#define HANDLE(name, symbol, mpich, standard) handle_in(family, library, #symbol, mpich, standard)
+#define HANDLE(name, symbol, ...)                                                                  \
+	handle_in(family, library, #symbol, (struct abi_handle_values){__VA_ARGS__})
 
 static void cache_type_size(word handle)
 {
@@ -100,7 +101,7 @@ static void find_handles(enum family family, const void *library)
 	abi.comm_null = ABI_COMM_NULL(HANDLE);
 	abi.request_null = ABI_REQUEST_NULL(HANDLE);
 	/* In MPICH, the top two bits tell a built-in object. The standard has no such handle. */
-	abi.completed_request = HANDLE(, ompi_request_empty, 0x40000000, 0);
+	abi.completed_request = HANDLE(, ompi_request_empty, .mpich = 0x40000000);
 	abi.completed_request_mask = family == FAMILY_MPICH ? 0xc0000000 : UINTPTR_MAX;
 }
 

@@ -14,31 +14,49 @@ struct abi_constants {
 	size_t status_bytes, status_source_offset; /* the tag follows the source */
 };
 
-#define ABI_OPEN_MPI                                                                               \
-	((struct abi_constants){8, 1, -1, .proc_null = -2, .root = -4, 1, 2, 3,                    \
-				.status_ignore = 0, 24, 0})
-#define ABI_MPICH                                                                                  \
-	((struct abi_constants){4, -1, -2, .proc_null = -1, .root = -3, 2, 1, 3,                   \
-				.status_ignore = 1, 20, 8})
-#define ABI_STANDARD                                                                               \
-	((struct abi_constants){8, 1, -1, .proc_null = -3, .root = -4, 211, 212, 213,              \
-				.status_ignore = 0, 32, 0})
+/* clang-format off */
+#define ABI_OPEN_MPI ((struct abi_constants){ \
+	.handle_bytes = 8, .in_place = 1, \
+	.any_source = -1, .proc_null = -2, .root = -4, \
+	.cart = 1, .graph = 2, .dist_graph = 3, \
+	.status_ignore = 0, .status_bytes = 24, .status_source_offset = 0})
+
+#define ABI_MPICH ((struct abi_constants){ \
+	.handle_bytes = 4, .in_place = -1, \
+	.any_source = -2, .proc_null = -1, .root = -3, \
+	.cart = 2, .graph = 1, .dist_graph = 3, \
+	.status_ignore = 1, .status_bytes = 20, .status_source_offset = 8})
+
+#define ABI_STANDARD ((struct abi_constants){ \
+	.handle_bytes = 8, .in_place = 1, \
+	.any_source = -1, .proc_null = -3, .root = -4, \
+	.cart = 211, .graph = 212, .dist_graph = 213, \
+	.status_ignore = 0, .status_bytes = 32, .status_source_offset = 0})
+/* clang-format on */
+
+struct abi_handle_values {
+	word mpich, standard;
+};
 
 /* Handles: the name, Open MPI's symbol, MPICH's value, and the standard ABI's. */
-#define ABI_COMM_WORLD(X) X(MPI_COMM_WORLD, ompi_mpi_comm_world, 0x44000000, 0x101)
-#define ABI_COMM_SELF(X) X(MPI_COMM_SELF, ompi_mpi_comm_self, 0x44000001, 0x102)
-#define ABI_COMM_NULL(X) X(MPI_COMM_NULL, ompi_mpi_comm_null, 0x04000000, 0x100)
-#define ABI_REQUEST_NULL(X) X(MPI_REQUEST_NULL, ompi_request_null, 0x2c000000, 0x180)
+#define ABI_COMM_WORLD(X)                                                                          \
+	X(MPI_COMM_WORLD, ompi_mpi_comm_world, .mpich = 0x44000000, .standard = 0x101)
+#define ABI_COMM_SELF(X)                                                                           \
+	X(MPI_COMM_SELF, ompi_mpi_comm_self, .mpich = 0x44000001, .standard = 0x102)
+#define ABI_COMM_NULL(X)                                                                           \
+	X(MPI_COMM_NULL, ompi_mpi_comm_null, .mpich = 0x04000000, .standard = 0x100)
+#define ABI_REQUEST_NULL(X)                                                                        \
+	X(MPI_REQUEST_NULL, ompi_request_null, .mpich = 0x2c000000, .standard = 0x180)
 
 /* The predefined types that most calls use. */
 #define ABI_COMMON_TYPES(X)                                                                        \
-	X(MPI_DOUBLE, ompi_mpi_double, 0x4c00080b, 0x214)                                          \
-	X(MPI_INT, ompi_mpi_int, 0x4c000405, 0x209)                                                \
-	X(MPI_BYTE, ompi_mpi_byte, 0x4c00010d, 0x247)                                              \
-	X(MPI_CHAR, ompi_mpi_char, 0x4c000101, 0x243)                                              \
-	X(MPI_FLOAT, ompi_mpi_float, 0x4c00040a, 0x210)                                            \
-	X(MPI_LONG, ompi_mpi_long, 0x4c000807, 0x20a)                                              \
-	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, 0x4c000809, 0x20b)
+	X(MPI_DOUBLE, ompi_mpi_double, .mpich = 0x4c00080b, .standard = 0x214)                     \
+	X(MPI_INT, ompi_mpi_int, .mpich = 0x4c000405, .standard = 0x209)                           \
+	X(MPI_BYTE, ompi_mpi_byte, .mpich = 0x4c00010d, .standard = 0x247)                         \
+	X(MPI_CHAR, ompi_mpi_char, .mpich = 0x4c000101, .standard = 0x243)                         \
+	X(MPI_FLOAT, ompi_mpi_float, .mpich = 0x4c00040a, .standard = 0x210)                       \
+	X(MPI_LONG, ompi_mpi_long, .mpich = 0x4c000807, .standard = 0x20a)                         \
+	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, .mpich = 0x4c000809, .standard = 0x20b)
 
 /* The functions that we call, all of them local and none wrapped: the name after "PMPI_", and the
  * parameters. */

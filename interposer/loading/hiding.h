@@ -2,5 +2,7 @@
  * a weak reference or dlsym. There is no later moment at which weak.h could put that right. */
 #pragma once
 
+void hiding_clear_weak_references(void);
+
 /* Hides our C symbols from the loader where LIBRARY has none of the name. */
-void hiding_hide_missing(const void *library);
+void hiding_hide_symbols(const void *library);

@@ -1,7 +1,6 @@
 /* What we know of MPI's objects, by their handles. Readers take no lock. */
 #pragma once
 
-#include "interposer/util/base.h"
 #include "interposer/util/system.h"
 
 /* All 0 for a handle that is not known. */

@@ -81,15 +81,14 @@ static struct rank_traffic *traffic_of(uint32_t peer)
 	return slot->overflow_traffic;
 }
 
-static uint32_t peer_of(word comm, struct rank_argument argument)
+static uint32_t peer_of(word comm, struct peer_arg argument)
 {
 	return argument.exists && argument.rank != abi.constants.proc_null
 		       ? comms_peer(comm, argument.rank)
 		       : 0;
 }
 
-void peers_find(struct call_peers *peers, word comm, struct rank_argument dest,
-		struct rank_argument source)
+void peers_find(struct call_peers *peers, word comm, struct peer_arg dest, struct peer_arg source)
 {
 	peers->to = peer_of(comm, dest);
 	peers->from = peer_of(comm, source);
@@ -97,7 +96,7 @@ void peers_find(struct call_peers *peers, word comm, struct rank_argument dest,
 	peers->from_traffic = peers->from ? traffic_of(peers->from) : NULL;
 }
 
-uint32_t peers_find_of_request(word comm, struct rank_argument dest, struct rank_argument source)
+uint32_t peers_find_of_request(word comm, struct peer_arg dest, struct peer_arg source)
 {
 	return peers_of_request(
 		&(struct call_peers){.to = peer_of(comm, dest), .from = peer_of(comm, source)});

@@ -16,10 +16,10 @@ struct call_peers {
 };
 
 /* In the place of a rank that the function does not have. */
-#define NO_RANK ((struct rank_argument){false, 0})
-#define RANK(argument) ((struct rank_argument){true, (int)(argument)})
+#define NO_RANK ((struct peer_arg){false, 0})
+#define RANK(argument) ((struct peer_arg){true, (int)(argument)})
 
-struct rank_argument {
+struct peer_arg {
 	bool exists;
 	int rank;
 };
@@ -44,7 +44,7 @@ HOT size_t peers_slot(const uint16_t *index, uint32_t peer)
 	return at;
 }
 
-HOT bool peers_find_one_cached(word comm, struct rank_argument argument, uint32_t *peer,
+HOT bool peers_find_one_cached(word comm, struct peer_arg argument, uint32_t *peer,
 			       struct rank_traffic **traffic)
 {
 	const uint16_t *index = this_thread.peer_index;
@@ -64,19 +64,18 @@ HOT bool peers_find_one_cached(word comm, struct rank_argument argument, uint32_
 }
 
 /* For the hot path: fails unless the thread has met these peers before. */
-HOT bool peers_find_cached(struct call_peers *peers, word comm, struct rank_argument dest,
-			   struct rank_argument source)
+HOT bool peers_find_cached(struct call_peers *peers, word comm, struct peer_arg dest,
+			   struct peer_arg source)
 {
 	return peers_find_one_cached(comm, dest, &peers->to, &peers->to_traffic) &&
 	       peers_find_one_cached(comm, source, &peers->from, &peers->from_traffic);
 }
 
 /* For a recorded call on the slow path. */
-void peers_find(struct call_peers *peers, word comm, struct rank_argument dest,
-		struct rank_argument source);
+void peers_find(struct call_peers *peers, word comm, struct peer_arg dest, struct peer_arg source);
 
 /* The one peer, with its direction, that stands for the request of a call with these ends. */
-uint32_t peers_find_of_request(word comm, struct rank_argument dest, struct rank_argument source);
+uint32_t peers_find_of_request(word comm, struct peer_arg dest, struct peer_arg source);
 
 /* Counts a message of a PEER that has a direction. Does nothing for any other. */
 void peers_count(uint32_t peer, uint64_t bytes);

@@ -4,9 +4,9 @@ struct sequence sequence_of_world;
 
 static uint64_t mix(uint64_t hash, uint64_t more)
 {
-	hash = hash * SEQUENCE_STEP + more;
-	hash = (hash ^ hash >> 33) * UINT64_C(0xff51afd7ed558ccd);
-	hash = (hash ^ hash >> 33) * UINT64_C(0xc4ceb9fe1a85ec53);
+	hash = hash * HASH_GOLDEN_RATIO + more;
+	hash = (hash ^ hash >> 33) * HASH_MURMUR_1;
+	hash = (hash ^ hash >> 33) * HASH_MURMUR_2;
 	return hash ^ hash >> 29;
 }
 

@@ -8,9 +8,6 @@
 
 #include "interposer/messages/comms.h"
 
-/* 2^64 over the golden ratio. Any range of names is then spread evenly over the calls. */
-#define SEQUENCE_STEP UINT64_C(0x9e3779b97f4a7c15)
-
 extern INTERNAL struct sequence sequence_of_world;
 
 void sequence_start_world(int world_size);
@@ -60,6 +57,6 @@ HOT const struct sequence *sequence_advance(word comm)
 			return NULL;
 		sequence = &found->sequence;
 	}
-	sequence->last_id += SEQUENCE_STEP;
+	sequence->last_id += HASH_GOLDEN_RATIO;
 	return sequence;
 }

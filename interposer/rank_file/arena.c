@@ -5,8 +5,8 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 
+#include "common/counter.h"
 #include "interposer/call_ids.h"
-#include "interposer/rank_file/clock.h"
 #include "interposer/rank_file/threads.h"
 #include "interposer/util/system.h"
 

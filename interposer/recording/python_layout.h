@@ -19,11 +19,25 @@ struct python_layout {
 	int code_name;
 };
 
+/* clang-format off */
 static const struct python_layout python_layouts[] = {
-	{9, 24, PYTHON_ABSENT, 24, 32, 104, PYTHON_ABSENT, PYTHON_ABSENT, 104, 112},
-	{10, 24, PYTHON_ABSENT, 24, 32, 96, PYTHON_ABSENT, PYTHON_ABSENT, 104, 112},
-	{11, 56, 8, 48, 32, 56, 69, 184, 112, 120},
-	{12, 56, 0, 8, 0, 56, 70, 192, 112, 120},
-	{13, 72, PYTHON_ABSENT, 8, 0, 56, 70, 200, 112, 120},
-	{14, 72, PYTHON_ABSENT, 8, 0, 56, 74, 208, 112, 120},
+	{.minor = 9, .thread_frame = 24, .holder_frame = PYTHON_ABSENT,
+	 .frame_back = 24, .frame_code = 32, .frame_instruction = 104, .frame_owner = PYTHON_ABSENT,
+	 .code_start = PYTHON_ABSENT, .code_file = 104, .code_name = 112},
+	{.minor = 10, .thread_frame = 24, .holder_frame = PYTHON_ABSENT,
+	 .frame_back = 24, .frame_code = 32, .frame_instruction = 96, .frame_owner = PYTHON_ABSENT,
+	 .code_start = PYTHON_ABSENT, .code_file = 104, .code_name = 112},
+	{.minor = 11, .thread_frame = 56, .holder_frame = 8,
+	 .frame_back = 48, .frame_code = 32, .frame_instruction = 56, .frame_owner = 69,
+	 .code_start = 184, .code_file = 112, .code_name = 120},
+	{.minor = 12, .thread_frame = 56, .holder_frame = 0,
+	 .frame_back = 8, .frame_code = 0, .frame_instruction = 56, .frame_owner = 70,
+	 .code_start = 192, .code_file = 112, .code_name = 120},
+	{.minor = 13, .thread_frame = 72, .holder_frame = PYTHON_ABSENT,
+	 .frame_back = 8, .frame_code = 0, .frame_instruction = 56, .frame_owner = 70,
+	 .code_start = 200, .code_file = 112, .code_name = 120},
+	{.minor = 14, .thread_frame = 72, .holder_frame = PYTHON_ABSENT,
+	 .frame_back = 8, .frame_code = 0, .frame_instruction = 56, .frame_owner = 74,
+	 .code_start = 208, .code_file = 112, .code_name = 120},
 };
+/* clang-format on */

@@ -9,7 +9,8 @@ enum {
 	/* Where calls are further apart, timing them all costs under half a percent. */
 	MAX_PERIOD_NS = 6000,
 	CALLS_TO_JUDGE = 64, /* more than a halo exchange posts in a row */
-	MIN_STRIDE = 16, /* and up to 31 more, so as not to keep step with the library's habits */
+	MIN_STRIDE = 16,
+	STRIDE_JITTER_BITS = 5,
 	/* Calls that follow each other more closely get a longer stride. */
 	SHORT_PERIOD_NS = 200,
 	LONGER_STRIDE_BITS = 2,
@@ -38,8 +39,8 @@ static void start_stride(struct rank_sampled_timing *timing, struct rank_call_st
 	/* A timed call includes up to one read of the counter, which the others are spared. */
 	uint64_t read_ticks = clock_read_ticks - clock_overhead_ticks;
 	unsigned more_bits = period_ticks < short_period_ticks ? LONGER_STRIDE_BITS : 0;
-	uint32_t stride =
-		(MIN_STRIDE << more_bits) + (uint32_t)hash_slot(timing->last_ticks, 5 + more_bits);
+	uint32_t stride = (MIN_STRIDE << more_bits) +
+			  (uint32_t)hash_slot(timing->last_ticks, STRIDE_JITTER_BITS + more_bits);
 
 	/* No call counts for more than the time from one to the next. The rest is carried over. */
 	timing->carried_ticks += (ticks > read_ticks ? ticks - read_ticks : 0) * stride;

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "interposer/recording/call.h"
-#include "interposer/recording/sites.h"
 
 /* That a site must have made. Beyond reach where every call is to be timed. */
 extern INTERNAL uint64_t sampled_timing_min_calls;

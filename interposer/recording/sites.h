@@ -19,8 +19,8 @@ HOT uint64_t sites_key(uint64_t origin, const struct stack *stack)
 		return origin;
 	for (unsigned i = 0; i < stack->depth; i++) {
 		hash = (hash ^ (uintptr_t)stack->frames[i].code ^
-			stack->frames[i].position * UINT64_C(0xc4ceb9fe1a85ec53)) *
-		       UINT64_C(0xff51afd7ed558ccd);
+			stack->frames[i].position * HASH_MURMUR_2) *
+		       HASH_MURMUR_1;
 		hash ^= hash >> 32;
 	}
 	return (origin & ~ORIGIN_ADDRESS_MASK) | (hash & ORIGIN_ADDRESS_MASK);

@@ -30,8 +30,8 @@ static void arm(const struct timer *timer)
 	uint64_t period_ns = capture_period_ns;
 	uint64_t first_ns = 1 + (hash_slot(++arm_count, 16) * period_ns >> 16);
 	struct itimerspec times = {
-		{(time_t)(period_ns / 1000000000), (long)(period_ns % 1000000000)},
-		{(time_t)(first_ns / 1000000000), (long)(first_ns % 1000000000)},
+		.it_interval = {(time_t)(period_ns / 1000000000), (long)(period_ns % 1000000000)},
+		.it_value = {(time_t)(first_ns / 1000000000), (long)(first_ns % 1000000000)},
 	};
 
 	syscall(SYS_timer_settime, timer->id, 0, &times, NULL);

@@ -35,9 +35,8 @@ COLD uint64_t *channels_search(uint64_t hash);
 HOT uint32_t channels_ordinal(const struct rank_event *message)
 {
 	bool is_send = message->kind == RANK_EVENT_SEND;
-	uint64_t hash = message->comm * UINT64_C(0xff51afd7ed558ccd) +
-			(uint32_t)message->tag * UINT64_C(0x9e3779b97f4a7c15) +
-			(2 * message->peer + is_send) * UINT64_C(0xc4ceb9fe1a85ec53);
+	uint64_t hash = message->comm * HASH_MURMUR_1 + (uint32_t)message->tag * HASH_GOLDEN_RATIO +
+			(2 * message->peer + is_send) * HASH_MURMUR_2;
 	uint64_t *slot = channels_slot(hash, 0);
 
 	if (unlikely(!is_send && load_shared(channels_have_lost_count)))

@@ -27,6 +27,10 @@ typedef uintptr_t word;
 #define load_shared(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define store_shared(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
+#define HASH_GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#define HASH_MURMUR_1 UINT64_C(0xff51afd7ed558ccd)
+#define HASH_MURMUR_2 UINT64_C(0xc4ceb9fe1a85ec53)
+
 /* The slot for KEY in a hash table of 1 << BITS slots. The first is for keys that differ in their
  * lower half. */
 HOT size_t hash_slot_32(uint64_t key, unsigned bits)
@@ -36,5 +40,5 @@ HOT size_t hash_slot_32(uint64_t key, unsigned bits)
 
 HOT size_t hash_slot(uint64_t key, unsigned bits)
 {
-	return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - bits);
+	return (key * HASH_GOLDEN_RATIO) >> (64 - bits);
 }

@@ -1,10 +1,13 @@
-#include "interposer/wrappers/relay.h"
-
 #include "interposer/lifecycle/interval.h"
 #include "interposer/recording/call.h"
 
 _Static_assert(offsetof(struct thread_state, fortran_origin) == 0 && ORIGIN_ADDRESS_BITS == 48,
 	       "as relays.S has them");
+
+struct route {
+	void *function;
+	word is_binding;
+};
 
 void *relay_bindings[ENTRY_COUNT];
 

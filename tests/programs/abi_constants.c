@@ -4,17 +4,19 @@
 
 #include "interposer/loading/abi.h"
 
+#define VALUES(...) ((struct abi_handle_values){__VA_ARGS__})
+
 int main(void)
 {
 #if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
 	struct abi_constants ours = ABI_STANDARD;
-#define IS_RIGHT(name, symbol, mpich, standard) ((word)(name) == (standard)),
+#define IS_RIGHT(name, symbol, ...) ((word)(name) == VALUES(__VA_ARGS__).standard),
 #elif defined(OPEN_MPI)
 	struct abi_constants ours = ABI_OPEN_MPI;
-#define IS_RIGHT(name, symbol, mpich, standard) ((void *)(name) == (void *)&(symbol)),
+#define IS_RIGHT(name, symbol, ...) ((void *)(name) == (void *)&(symbol)),
 #else
 	struct abi_constants ours = ABI_MPICH;
-#define IS_RIGHT(name, symbol, mpich, standard) ((name) == (mpich)),
+#define IS_RIGHT(name, symbol, ...) ((word)(name) == VALUES(__VA_ARGS__).mpich),
 #endif
 	bool handles_are_right[] = {ABI_COMM_WORLD(IS_RIGHT) ABI_COMM_SELF(IS_RIGHT) ABI_COMM_NULL(
 		IS_RIGHT) ABI_REQUEST_NULL(IS_RIGHT) ABI_COMMON_TYPES(IS_RIGHT)};
