@@ -1,4 +1,7 @@
-/* The two clocks of a rank file. Whoever stamps a file must read the same ones as its rank. */
+/* Reads the two clocks of a rank file: the processor's cycle counter, which is cheap but whose
+ * ticks have no known length, and CLOCK_MONOTONIC. The interposer times calls with them. The
+ * watcher, which notes in a rank's file when the rank has ended or was suspended, must read the
+ * same ones. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,9 +16,10 @@
 #define COUNTER_NAME "arch_sys_counter"
 #endif
 
-/* The kernel withdraws the counter from this list when it finds it unsteady. */
+/* The kernel's list of usable clocks. It drops COUNTER_NAME if it finds the counter unsteady. */
 #define COUNTER_SOURCES_PATH "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
+/* Reads the processor's counter, without a system call or a barrier. */
 static inline __attribute__((always_inline)) uint64_t counter_ticks(void)
 {
 #if defined(__x86_64__)
@@ -30,6 +34,7 @@ static inline __attribute__((always_inline)) uint64_t counter_ticks(void)
 #endif
 }
 
+/* Reads CLOCK_MONOTONIC, in nanoseconds. */
 static inline uint64_t counter_monotonic_ns(void)
 {
 	struct timespec now;
@@ -38,13 +43,14 @@ static inline uint64_t counter_monotonic_ns(void)
 	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-/* Unless USES_COUNTER, a tick is a nanosecond of the monotonic clock. */
+/* Reads both clocks at as nearly one instant as it can. If USES_COUNTER is false, the ticks are
+ * nanoseconds of the monotonic clock too. */
 static inline struct clock_pair counter_read_pair(bool uses_counter)
 {
 	struct clock_pair best = {0};
 	uint64_t best_gap = UINT64_MAX;
 
-	/* The thread may lose its CPU between the two clocks, so the tightest of a few counts. */
+	/* The thread may lose its CPU between the two reads, so keep the closest of a few pairs. */
 	for (int attempt = 0; attempt < 4; attempt++) {
 		uint64_t before = uses_counter ? counter_ticks() : counter_monotonic_ns();
 		uint64_t now_ns = counter_monotonic_ns();

@@ -1,4 +1,5 @@
-/* Taking our library out of an LD_PRELOAD value. */
+/* Finds the interposer in a value of LD_PRELOAD, and removes it from there, for programs that must
+ * not inherit it. Nothing here allocates memory, so the interposer itself can use it. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,8 +7,10 @@
 
 #include "common/launch.h"
 
+/* The characters that the dynamic loader accepts between two entries. */
 #define PRELOAD_SEPARATORS ": "
 
+/* Returns whether the LENGTH bytes at ENTRY are a path whose file name is the interposer's. */
 static inline bool preload_is_ours(const char *entry, size_t length)
 {
 	const char *slash = memrchr(entry, '/', length);
@@ -18,7 +21,8 @@ static inline bool preload_is_ours(const char *entry, size_t length)
 	       memcmp(name, LAUNCH_LIBRARY_NAME, name_length) == 0;
 }
 
-/* Works in place, and keeps the rest to the letter. */
+/* Removes each entry that names the interposer from PRELOAD, in place. The other entries keep their
+ * order and the separators between them. */
 static inline void preload_strip(char *preload)
 {
 	const char *entry = preload;

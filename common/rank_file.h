@@ -1,10 +1,13 @@
-/* The rank file: what the interposer writes and the reporter reads.
+/* The format of the rank file: the memory-mapped file in which one rank keeps its statistics. The
+ * interposer writes it while the program runs, and the reporter reads it. It lies in the spool, a
+ * directory on the rank's node. The watcher, a process outside the ranks, adds when the rank ended
+ * and when it was suspended. A run is one MPI_COMM_WORLD of a job.
  *
- * A header is followed by records, each a whole number of cache lines. Records are only ever
- * appended, and a record is complete before used_bytes covers it, so the file can be read at any
- * instant, also after SIGKILL. Records refer to others by their offset in the file; 0 is
- * "none". Readers skip kinds that they do not know. The file never leaves its node, so numbers
- * are in the node's byte order. */
+ * A struct rank_header is followed by records, each a whole number of cache lines. Records are only
+ * ever appended, and a record is complete before used_bytes covers it, so the file can be read at
+ * any instant, also after SIGKILL. Records refer to others by their offset in the file; 0 is
+ * "none". Readers skip kinds that they do not know. The file never leaves its node, so numbers are
+ * in the node's byte order. Times are in ticks of the rank's clock: see struct clock_pair. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,25 +16,32 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* Names sort by the time at which the rank started. */
+/* The start of a rank file's name in the spool. The names sort by the time when the ranks
+ * started. */
 #define RANK_FILE_PREFIX "rank."
-/* An empty file, there while a process is inside the call that starts MPI, and locked as a rank
- * file is. If the process ends there, the watcher writes in how many microseconds it had been. */
+
+/* The start of the name of a marker file that exists while a process is inside the call that starts
+ * MPI. It is empty, and locked as a rank file is. If the process ends inside that call, the watcher
+ * writes into the file how many microseconds the call had lasted. */
 #define RANK_STARTING_PREFIX "init."
-/* An empty file, there from a task's TaskProlog until its program has loaded the library. */
+
+/* The start of the name of an empty marker file that exists from a task's TaskProlog until the
+ * task's program has loaded the interposer. */
 #define RANK_PROLOG_PREFIX "prolog."
-/* A directory: a program that the site excludes has run. */
+
+/* A directory of this name in the spool shows that a program has run which the administrator has
+ * excluded from profiling. */
 #define RANK_EXCLUDED_NAME "excluded"
 
 #define RANK_FILE_MAGIC UINT64_C(0x4b4e41522d49504d) /* "MPI-RANK" */
 
 enum {
 	RANK_FILE_VERSION = 2,
-	RANK_FILE_BYTES = 256 * 1024,
-	RANK_FILE_MAX_BYTES = 1024 * 1024, /* for a rank that keeps call stacks */
-	RANK_MAX_DEPTH = 16,
-	RANK_LINE_BYTES = 64,
-	RANK_CPU_WORDS = 64,
+	RANK_FILE_BYTES = 256 * 1024,	   /* the usual room for the header and the records */
+	RANK_FILE_MAX_BYTES = 1024 * 1024, /* the room for a rank that keeps call stacks */
+	RANK_MAX_DEPTH = 16,		   /* frames in the stack of a call site */
+	RANK_LINE_BYTES = 64,		   /* a cache line */
+	RANK_CPU_WORDS = 64,		   /* words in the mask of a rank's CPUs */
 	RANK_MODULE_ID_BYTES = 68,
 	RANK_TRAFFIC_ROWS = 15,
 	RANK_TIMELINE_MARKS = 128,
@@ -41,61 +51,75 @@ enum {
 
 #define RANK_LINE_ALIGNED __attribute__((aligned(RANK_LINE_BYTES)))
 
-/* One moment on both clocks. Two of them give the length of a tick. */
+/* One instant on both clocks of counter.h. Two pairs give the length of a tick in seconds. */
 struct clock_pair {
 	uint64_t ticks;
 	uint64_t monotonic_ns;
 };
 
-/* Above any real one, and so short that no sum of ticks overflows a profile. */
+/* The longest tick that a reader accepts. It is longer than any real one, and short enough that no
+ * sum of ticks overflows a profile. */
 #define RANK_LONGEST_TICK_S 2e-6
 
+/* The bits of a header's flags. */
 enum rank_flag {
-	RANK_USES_COUNTER = 1 << 0, /* see counter_read_pair() */
-	/* The mapping holds flock(LOCK_EX) on the file, which thus lapses when the rank ends. */
+	/* A tick is a step of the processor's counter. Without this flag, it is a nanosecond. */
+	RANK_USES_COUNTER = 1 << 0,
+	/* The mapping holds flock(LOCK_EX) on the file, so the lock lapses when the rank ends. */
 	RANK_HOLDS_LOCK = 1 << 1,
-	RANK_IS_IN_SHARED_DIRECTORY = 1 << 2, /* so a reader may be on another host */
-	RANK_HAS_UNCOUNTED_MESSAGES = 1 << 3, /* the traffic tables lack some */
-	RANK_HAS_ENDED = 1 << 4,	      /* from the watcher: "seen" is when */
-	RANK_HAS_SECTIONS = 1 << 5,	      /* see rank_section.h */
-	RANK_HAS_ESTIMATES = 1 << 6,	      /* so its time in MPI may exceed all its time */
-	RANK_HAS_PROCESS = 1 << 7,	      /* its first record is a struct rank_process */
-	RANK_HAS_UNSEEN_CALLS = 1 << 8,	      /* a library reaches MPI without passing through us */
+	/* The file is in a directory that several hosts share, so a reader may be on another. */
+	RANK_IS_IN_SHARED_DIRECTORY = 1 << 2,
+	/* The traffic tables lack some of the rank's messages. */
+	RANK_HAS_UNCOUNTED_MESSAGES = 1 << 3,
+	/* The watcher has seen the rank end, at the time in the header's `seen`. */
+	RANK_HAS_ENDED = 1 << 4,
+	/* The file has room for stack samples or a trace: see rank_sections.h. */
+	RANK_HAS_SECTIONS = 1 << 5,
+	/* Some call site has used sampled timing, so the time in MPI may exceed the elapsed
+	 * time. */
+	RANK_HAS_ESTIMATES = 1 << 6,
+	/* The first record is a struct rank_process. */
+	RANK_HAS_PROCESS = 1 << 7,
+	/* Some library reaches MPI without passing through the interposer. */
+	RANK_HAS_UNSEEN_CALLS = 1 << 8,
 };
 
-/* Other values are 1 more than the number of the Slurm step. */
+/* Special values of a header's step. Any other value is the number of the Slurm step plus 1. */
 #define RANK_STEP_NONE UINT32_C(0)
 #define RANK_STEP_BATCH UINT32_MAX
 
+/* The start of the file. Its texts end with a NUL. */
 struct rank_header {
-	uint64_t magic;	   /* written last */
-	uint64_t checksum; /* 0 until MPI_Finalize has returned */
+	uint64_t magic;	   /* RANK_FILE_MAGIC, written once the rest of the header is valid */
+	uint64_t checksum; /* see rank_file_checksum(); 0 until MPI_Finalize has returned */
 	uint32_t version;
-	uint32_t used_bytes;
-	uint32_t rank;
-	uint32_t size;
+	uint32_t used_bytes; /* the header and all complete records */
+	uint32_t rank;	     /* in MPI_COMM_WORLD */
+	uint32_t size;	     /* of MPI_COMM_WORLD */
 	uint64_t start_unix_s;
-	struct clock_pair before_init;
-	struct clock_pair start; /* the first MPI_Init or MPI_Session_init returned */
-	struct clock_pair end;	 /* the last Finalize was entered; zero until then */
-	uint64_t cpus[RANK_CPU_WORDS];
-	char run_id[320];
+	struct clock_pair before_init; /* when the first MPI_Init or MPI_Session_init was entered */
+	struct clock_pair start;       /* when that call returned */
+	struct clock_pair end;	       /* when the last Finalize was entered; zero until then */
+	uint64_t cpus[RANK_CPU_WORDS]; /* the affinity mask when MPI started */
+	char run_id[320];	       /* the same on all ranks of a run */
 	char host[72];
-	char mpi[128]; /* the start of MPI_Get_library_version's text */
-	char program[256];
-	char command[512];
-	uint64_t interval;	/* see rank_measured_ticks() */
-	struct clock_pair seen; /* from the watcher: a moment up to which the rank lived, or zero */
-	uint32_t flags;
-	uint32_t step;
-	uint32_t launched;  /* how many tasks its launcher has started; 0 if unknown */
-	uint32_t host_cpus; /* that are online */
-	uint32_t threads;   /* that OpenMP is to run on the rank's CPUs; 0 if unknown */
-	char mpip[116];	    /* that variable */
+	char mpi[128];	   /* the start of MPI_Get_library_version's text */
+	char program[256]; /* the program's short name */
+	char command[512]; /* its command line, or its name again if commands are not recorded */
+	uint64_t interval; /* what has been paused; see RANK_INTERVAL_PAUSED */
+	struct clock_pair seen; /* from the watcher: a time up to which the rank lived, or zero */
+	uint32_t flags;		/* bits of enum rank_flag */
+	uint32_t step;		/* see RANK_STEP_NONE */
+	uint32_t launched;	/* how many tasks the launcher has started; 0 if unknown */
+	uint32_t host_cpus;	/* how many CPUs of the host are online */
+	uint32_t threads;	/* how many OpenMP threads share the rank's CPUs; 0 if unknown */
+	char mpip[116];		/* the value of the environment variable MPIP */
 } RANK_LINE_ALIGNED;
 
 _Static_assert(sizeof(struct rank_header) == 2048, "a job may run across an upgrade");
 
+/* Which struct a record is. Most are named after their kind. A SCRIPT record is a struct
+ * rank_module, and a TRAFFIC record is a struct rank_traffic_table. */
 enum rank_record_kind {
 	RANK_RECORD_THREAD = 1,
 	RANK_RECORD_MODULE,
@@ -110,34 +134,37 @@ enum rank_record_kind {
 	RANK_RECORD_PROCESS,
 };
 
+/* The first member of every record. */
 struct rank_record {
 	uint16_t kind;
-	uint16_t size_bytes;
+	uint16_t size_bytes; /* of the whole record; a multiple of RANK_LINE_BYTES */
 };
 
-/* A time for which the watcher has seen the job suspended. */
+/* A period for which the watcher has seen the job suspended. */
 struct rank_suspension {
 	uint64_t from_ticks, to_ticks;
-	uint64_t earlier_ticks; /* the sum of all those before it */
+	uint64_t earlier_ticks; /* the total length of all earlier suspensions */
 };
 
-/* The rank as a process of its node. From suspension_count on, only the watcher writes to it. */
+/* Identifies the rank as a process of its node, and lists its suspensions. From suspension_count
+ * on, only the watcher writes to this record. */
 struct rank_process {
 	struct rank_record record;
 	uint32_t pid;
-	uint64_t pid_namespace; /* the inode of the one in which that is its id */
-	uint64_t start_time;	/* as /proc/PID/stat has it */
-	uint64_t suspension_count;
+	uint64_t pid_namespace;	   /* the inode number of the namespace in which the pid is valid */
+	uint64_t start_time;	   /* as in /proc/PID/stat; it tells a reused pid from the rank */
+	uint64_t suspension_count; /* of all suspensions, including those that are no longer kept */
 	struct rank_suspension suspensions[RANK_KEPT_SUSPENSIONS]; /* a ring of the latest */
 } RANK_LINE_ALIGNED;
 
-/* NULL in the file of a library that is older than this record. */
+/* Returns the file's process record, which follows the header. Returns NULL for a file that was
+ * written by a version of the interposer without this record. */
 static inline const struct rank_process *rank_process_of(const struct rank_header *header)
 {
 	return header->flags & RANK_HAS_PROCESS ? (const struct rank_process *)(header + 1) : NULL;
 }
 
-/* For how many ticks the rank had been suspended by the time NOW. */
+/* Returns for how many ticks in all the rank had been suspended by the time NOW_TICKS. */
 static inline uint64_t rank_suspended_ticks(const struct rank_header *header, uint64_t now_ticks)
 {
 	const struct rank_process *process = rank_process_of(header);
@@ -156,7 +183,8 @@ static inline uint64_t rank_suspended_ticks(const struct rank_header *header, ui
 	return ticks;
 }
 
-/* The ticks from FROM to TO, less those for which the rank was suspended. */
+/* Returns the ticks from FROM_TICKS to TO_TICKS, less those for which the rank was suspended. The
+ * result is 0 if the two are in the wrong order. */
 static inline uint64_t rank_ticks_between(const struct rank_header *header, uint64_t from_ticks,
 					  uint64_t to_ticks)
 {
@@ -167,11 +195,14 @@ static inline uint64_t rank_ticks_between(const struct rank_header *header, uint
 	return ticks > suspended_ticks ? ticks - suspended_ticks : 0;
 }
 
-/* MPI_Pcontrol leaves parts of a run out. One word tells how much, so that a kill cannot tear it:
- * the ticks left out so far or, with this bit, the ticks that were measured before the pause. */
+/* The measured interval runs from MPI_Init to MPI_Finalize, less the pauses that the program asks
+ * for with MPI_Pcontrol. The header's `interval` describes the pauses in one word, so that a kill
+ * cannot tear it. While this bit is clear, the word holds the ticks that have been left out so far.
+ * While it is set, the rank is paused, and the rest holds the ticks measured before the pause. */
 #define RANK_INTERVAL_PAUSED (UINT64_C(1) << 63)
 
-/* How many of the ticks up to NOW were measured. */
+/* Returns the length of the measured interval up to NOW_TICKS, which must not lie before the latest
+ * pause or resumption. */
 static inline uint64_t rank_measured_ticks(const struct rank_header *header, uint64_t now_ticks)
 {
 	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, now_ticks);
@@ -181,61 +212,68 @@ static inline uint64_t rank_measured_ticks(const struct rank_header *header, uin
 	return all_ticks > header->interval ? all_ticks - header->interval : 0;
 }
 
-/* A peer is one of the three kinds below. Where a call waits for it, it may have a direction too.
- */
+/* A peer is the other end of a message, encoded in 32 bits as one of these values. 0 is no peer. */
 enum {
-	RANK_PEER_UNKNOWN = 1, /* of another world, say, or of a collective */
-	RANK_PEER_ANY,
-	RANK_PEER_FIRST, /* plus the rank in the world */
+	RANK_PEER_UNKNOWN = 1, /* such as a process of another run, or a collective's members */
+	RANK_PEER_ANY,	       /* MPI_ANY_SOURCE */
+	RANK_PEER_FIRST,       /* rank R of MPI_COMM_WORLD is RANK_PEER_FIRST + R */
 };
 
+/* A peer that a call waits for may have one of these two bits as its direction. RANK_PEER_MASK
+ * removes them. */
 #define RANK_PEER_SEND (UINT32_C(1) << 30)
 #define RANK_PEER_RECEIVE (UINT32_C(1) << 31)
 #define RANK_PEER_MASK (RANK_PEER_SEND - 1)
 
-/* The first thread record is that of the thread that started MPI. Each other one may serve many
- * threads, one after another. */
+/* A thread's time in MPI, and its current call: the one that it is in, or was in last. The first
+ * thread record belongs to the thread that started MPI. Each other one may serve many threads, one
+ * after another. */
 struct rank_thread {
 	struct rank_record record;
-	uint32_t in_call;	    /* the site of the call in progress */
+	uint32_t in_call;	    /* the offset of the call site of the call in progress, or 0 */
 	uint64_t last_ticks;	    /* when that call began, or else when the last one ended */
-	uint64_t mpi_ticks;	    /* in all finished calls between MPI_Init and MPI_Finalize */
-	uint64_t next_update_ticks; /* the interposer's own */
-	uint32_t last_call;	    /* the site of the latest call, finished or not */
-	uint16_t peer_count;
-	uint8_t peer_capacity;
-	uint8_t is_stale; /* its time, traffic and timeline are from before a reset, and stand for 0
-			   */
-	uint32_t peers[0]; /* those that the latest call waits for */
+	uint64_t mpi_ticks;	    /* the time of all finished calls in the measured interval */
+	uint64_t next_update_ticks; /* private to the interposer: see its timeline.h */
+	uint32_t last_call;    /* the offset of the call site of the latest call, finished or not */
+	uint16_t peer_count;   /* how many elements of `peers` are in use */
+	uint8_t peer_capacity; /* how many fit in the record */
+	/* If set, the thread's time, traffic and timeline date from before a reset by MPI_Pcontrol,
+	 * and are to be read as 0. */
+	uint8_t is_stale;
+	uint32_t peers[0]; /* the peers that the latest call waits for, with their directions */
 } RANK_LINE_ALIGNED;
 
 /* A thread's messages to and from one peer. */
 struct rank_traffic {
 	uint32_t peer;		  /* 0 in an empty row */
-	uint32_t sends, receives; /* that it has posted; these wrap */
-	uint64_t messages, bytes; /* of the sends whose calls have succeeded */
+	uint32_t sends, receives; /* how many the thread has posted; these counts wrap */
+	uint64_t messages, bytes; /* the totals of the sends whose calls have succeeded */
 } __attribute__((aligned(32)));
 
+/* A block of one thread's traffic. A thread with many peers has several tables. */
 struct rank_traffic_table {
 	struct rank_record record;
-	uint32_t thread;
+	uint32_t thread; /* the offset of the thread's record */
 	struct rank_traffic rows[RANK_TRAFFIC_ROWS];
 };
 
+/* Says how to read a timeline. It fits one word, so that it changes atomically. */
 struct rank_timeline_state {
-	uint16_t count;
-	uint8_t shift, side;
+	uint16_t count;	     /* how many points are valid */
+	uint8_t shift, side; /* the step is 1 << shift ticks; `side` is the array in use */
 } __attribute__((aligned(4)));
 
-/* Mark i of the current side is the first thread's mpi_ticks as of (i + 1) << shift measured ticks.
- * There are marks up to the end of its last call. When they run out, the step is doubled. */
+/* How the first thread's time in MPI has grown. Point I is its mpi_ticks at I + 1 steps into the
+ * measured interval, and there are points up to the end of its last call. When the array is full,
+ * the step is doubled, and every second point is copied to the other array (double buffering). */
 struct rank_timeline {
 	struct rank_record record;
 	struct rank_timeline_state state;
 	uint64_t marks[2][RANK_TIMELINE_MARKS];
 };
 
-/* Class 0 is for no bytes, class c for 2^(c-1) up to 2^c - 1, and the last for all beyond. */
+/* Returns the histogram class of a size. Class 0 is for no bytes, class C for 2^(C-1) to 2^C - 1
+ * bytes, and the last class also for all larger sizes. */
 static inline unsigned rank_size_class(uint64_t bytes)
 {
 	unsigned bits = bytes ? 64 - (unsigned)__builtin_clzll(bytes) : 0;
@@ -243,99 +281,116 @@ static inline unsigned rank_size_class(uint64_t bytes)
 	return bits < RANK_SIZE_CLASSES ? bits : RANK_SIZE_CLASSES - 1;
 }
 
-/* Unless is_of_requests, it is to be ignored while all its site's sizes are of one class. */
+/* A histogram of a call site's sizes, by rank_size_class(). Unless is_of_requests is set, it counts
+ * calls, and is to be ignored while the call site's minimum and maximum are of one class. */
 struct rank_sizes {
 	struct rank_record record;
 	uint32_t is_of_requests; /* it counts the persistent sends that the site's calls start */
 	uint64_t counts[RANK_SIZE_CLASSES];
 };
 
-/* One rank's part in one instance of a collective. All its members give it the same name, which is
- * evenly distributed below 2^63, and the same weight. */
+/* One rank's part in one instance of a collective, that is, in one call that all members of a
+ * communicator make together. All members work out the same id and the same weight for it, by which
+ * the reporter joins their parts. The ids are evenly distributed below 2^63. */
 struct rank_instance {
-	uint64_t name;
-	uint64_t ticks;
+	uint64_t name;	/* the instance's id */
+	uint64_t ticks; /* how long this rank's call took */
 	uint64_t weight : 40;
-	uint64_t members : 24;
+	uint64_t members : 24; /* the size of the communicator */
 };
 
-/* A weight is this and, where all members have the same, the call's bytes. A few large calls among
- * many small ones are thus not overlooked. */
+/* An instance's weight is this number plus, where all members have the same payload, the call's
+ * bytes. A few large calls among many small ones are thus not overlooked. */
 #define RANK_INSTANCE_LEAST_WEIGHT 1024
+
+/* The threshold at which every instance is kept. */
 #define RANK_INSTANCES_ALL ((UINT64_C(1) << 63) / RANK_INSTANCE_LEAST_WEIGHT)
 
-/* All of a site's instances whose priority, name / weight, lies below the threshold. So the ranks
- * keep the same ones without agreeing on them. Other rows are to be skipped. */
+/* The instances that a call site keeps: all whose priority, id / weight, lies below the threshold.
+ * This is priority sampling, by which the ranks keep the same instances without exchanging a
+ * message. A reader must skip any row whose priority is not below the threshold. */
 struct rank_instances {
 	struct rank_record record;
-	uint32_t count;
+	uint32_t count; /* how many rows are in use */
 	uint64_t threshold;
 	struct rank_instance rows[];
 };
 
+/* Returns how many rows fit in the record. */
 static inline size_t rank_instances_room(const struct rank_instances *instances)
 {
 	return (instances->record.size_bytes - sizeof(*instances)) / sizeof(struct rank_instance);
 }
 
-/* Of a site that need not time every call. The rest is the interposer's own: see its quick.h. */
+/* The state of sampled timing, under which only some calls of a busy call site read the clock. Each
+ * timed call is followed by a stride of untimed ones. Readers need only has_estimates; the rest is
+ * private to interposer/recording/sampled_timing.h. */
 struct rank_sampled_timing {
 	struct rank_record record;
-	uint8_t has_estimates;
-	uint8_t is_sampling;
-	uint16_t calls_left;
-	uint64_t call_ticks; /* what each of those counts as */
-	uint64_t due_ticks;  /* by when they should be over */
-	uint64_t last_count, last_ticks;
-	uint64_t long_ticks;
-	uint64_t carried_ticks;
-	uint64_t resume_ticks; /* until then, every call is timed */
+	uint8_t has_estimates;		 /* the call site's time includes estimates */
+	uint8_t is_sampling;		 /* the last timed call has started a stride */
+	uint16_t calls_left;		 /* in the current stride */
+	uint64_t call_ticks;		 /* the time that each call of the stride is counted with */
+	uint64_t due_ticks;		 /* by when the stride should be over */
+	uint64_t last_count, last_ticks; /* the site's count, and the time, at the last decision */
+	uint64_t long_ticks;	/* the total time of the long calls that have been noticed */
+	uint64_t carried_ticks; /* estimated time that is left for later strides to count */
+	uint64_t resume_ticks;	/* until this time, every call is timed */
 };
 
-/* An executable or a shared library. As a script record, it is one function of a Python file: the
- * id is the function's name, and an offset in it is a line. */
+/* An executable or a shared library that has call sites. A record of the kind RANK_RECORD_SCRIPT
+ * describes one function of a Python file instead: its id is the function's name, and an offset in
+ * it is a line number. */
 struct rank_module {
 	struct rank_record record;
 	char id[RANK_MODULE_ID_BYTES]; /* from rank_module_id_of_build() or _of_file() */
 	char path[];
 };
 
-/* In a tally's key: the figures are from before a reset, and stand for 0. Only the thread that
- * updates them can clear them safely. */
+/* If this bit is set in the key of call statistics, they date from before a reset by MPI_Pcontrol,
+ * and are to be read as 0. A reset only sets the bit, because no other thread than the one that
+ * updates the statistics can clear them safely. */
 #define RANK_STATS_STALE (UINT64_C(1) << 63)
 
-/* All that a call updates, in one cache line. The count is written last. */
+/* The call statistics of one call site: all that a call updates, in one cache line. The count is
+ * written last. Until the first call, the minimums are UINT64_MAX. */
 struct rank_call_stats {
-	uint64_t key; /* the interposer's own; 0 where threads share the tally */
+	uint64_t key; /* the interposer's look-up key; 0 in an "other" site, which threads share */
 	uint64_t count;
 	uint64_t ticks, min_ticks, max_ticks;
 	uint64_t bytes, min_bytes, max_bytes;
 } RANK_LINE_ALIGNED;
 
+/* A return address, or a line of Python, in a form that means the same in every process. */
 struct rank_frame {
-	uint32_t module;
-	uint64_t offset;
+	uint32_t module; /* the offset of a struct rank_module, or 0 if it is unknown */
+	uint64_t offset; /* an address as the module's ELF file counts them, or a line */
 };
 
-/* One thread's calls of one function from one address or call stack. With no module, it is the
- * "other" record for calls that found the file full, or that came from generated code. */
+/* A call site: one thread's calls of one MPI function from one address or call stack. A record with
+ * no module is the function's "other" site. It takes the calls that found the file full, or that
+ * came from generated code. */
 struct rank_site {
 	struct rank_record record;
-	uint32_t module;
+	uint32_t module; /* the offset of the caller's struct rank_module, or 0 */
 	uint64_t offset; /* of the return address, as the module's ELF file counts addresses */
-	char name[38];
-	uint8_t depth; /* 0 unless stacks are kept; else 1 more than the number of outer frames */
-	uint8_t is_of_other_thread; /* than the first; 0 where threads share the tally */
-	uint32_t sizes;
+	char name[38];	 /* of the MPI function */
+	uint8_t depth;	 /* 0 unless stacks are kept; else 1 more than the number of outer frames */
+	uint8_t is_of_other_thread; /* not of the thread that started MPI; 0 if threads share it */
+	uint32_t sizes;		    /* the offset of its struct rank_sizes, or 0 */
+	/* The offset of its struct rank_instances if the function is a synchronizing collective,
+	 * and else of its struct rank_sampled_timing; or 0. */
 	union {
 		uint32_t instances, sampled_timing;
 	};
 	struct rank_call_stats stats;
-	struct rank_frame outer_frames[];
+	struct rank_frame outer_frames[]; /* the callers, from the innermost outwards */
 };
 
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
 
+/* Returns whether the byte at OFFSET in the file belongs to `seen` or to the suspensions, which the
+ * watcher may write at any time. */
 static inline bool rank_is_written_by_watcher(const struct rank_header *header, size_t offset)
 {
 	size_t suspensions = sizeof(*header) + offsetof(struct rank_process, suspension_count);
@@ -345,7 +400,8 @@ static inline bool rank_is_written_by_watcher(const struct rank_header *header, 
 		offset < sizeof(*header) + sizeof(struct rank_process));
 }
 
-/* FNV-1a over the words that follow the checksum, with 0 for what the watcher writes. Never 0. */
+/* Returns the checksum of the header and the records, which is never 0. It is FNV-1a over the
+ * 64-bit words that follow the checksum, with 0 in the place of those that the watcher writes. */
 static inline uint64_t rank_file_checksum(const struct rank_header *header)
 {
 	typedef uint64_t __attribute__((may_alias)) any_word;
@@ -360,12 +416,13 @@ static inline uint64_t rank_file_checksum(const struct rank_header *header)
 	return sum ? sum : 1;
 }
 
+/* Sets ID to a module's GNU build id in hexadecimal, cut short if it does not fit. */
 static inline void rank_module_id_of_build(char id[RANK_MODULE_ID_BYTES],
 					   const unsigned char *build_id, size_t size_bytes)
 {
 	size_t length = 0;
 
-	/* This runs for each new site, of whose cost snprintf() would be nine tenths. */
+	/* This runs for each new call site, where snprintf() would be nine tenths of the cost. */
 	for (size_t i = 0; i < size_bytes && length + 2 < RANK_MODULE_ID_BYTES; i++) {
 		id[length++] = "0123456789abcdef"[build_id[i] >> 4];
 		id[length++] = "0123456789abcdef"[build_id[i] & 15];
@@ -373,9 +430,11 @@ static inline void rank_module_id_of_build(char id[RANK_MODULE_ID_BYTES],
 	id[length] = '\0';
 }
 
-/* Compilers built from source leave the build id out by default. Size and time then stand in. */
+/* The start of a module id that is not a build id. */
 #define RANK_MODULE_ID_OF_FILE "file:"
 
+/* Sets ID from the size and modification time of FILE. This serves for modules without a build id,
+ * which compilers that are built from source leave out by default. */
 static inline void rank_module_id_of_file(char id[RANK_MODULE_ID_BYTES], const struct stat *file)
 {
 	snprintf(id, RANK_MODULE_ID_BYTES, RANK_MODULE_ID_OF_FILE "%lld:%lld.%09ld",

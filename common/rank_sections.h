@@ -1,106 +1,119 @@
-/* What the options `sample` and `trace` add to a rank file. Each has an annex of fixed size behind
- * the room for records. Like those, an annex can be read at any instant; the checksum leaves it
- * out.
- */
+/* The sections of a rank file (see rank_file.h): the stack samples of the option `sample`, and the
+ * events of the option `trace`. Each section has a fixed size, and lies behind the room for
+ * records. Like the records, a section can be read at any instant. The file's checksum does not
+ * cover it. */
 #pragma once
 
 #include "common/rank_file.h"
 
+/* The record that tells where the sections are. */
 struct rank_sections {
 	struct rank_record record;
-	uint32_t stacks, trace; /* their offsets in the file, or 0 */
+	uint32_t stacks, trace; /* the offsets of struct rank_stacks and struct rank_trace, or 0 */
 };
 
 enum {
 	RANK_MAX_CODES = 128,
 	RANK_MAX_NODES = 40000,
-	/* The ranks of a run share these, in powers of two. Ranks beyond them keep no trace. */
+	/* The ranks of a run share this many slots for events. Each gets the same power of two,
+	 * between the next two limits. Ranks for which no slots are left keep no trace. */
 	RANK_MAX_EVENTS_OF_RUN = 1 << 21,
 	RANK_MIN_EVENTS = 1 << 8,
 	RANK_MAX_EVENTS = 1 << 16,
 };
 
-/* An executable or a library in which a sample had a frame. */
+/* An executable or a library in which a stack sample had a frame. */
 struct rank_code {
-	char id[RANK_MODULE_ID_BYTES];
+	char id[RANK_MODULE_ID_BYTES]; /* as in struct rank_module */
 	char path[444];
 };
 
-/* Besides the index of a code, a node may have one of these. */
+/* The values that a node may have in the place of a module's index. */
 enum {
-	RANK_CODE_UNKNOWN = RANK_MAX_CODES, /* such as generated code */
+	RANK_CODE_UNKNOWN = RANK_MAX_CODES, /* a frame in no known module */
 	RANK_CODE_CUT,			    /* stands for outer frames that were not found */
-	RANK_CODE_CALL, /* an MPI function; the offset is of its site's record */
+	RANK_CODE_CALL, /* an MPI function; the node's offset is that of its struct rank_site */
 };
 
-/* A frame, in the tree of all sampled stacks. Node 0 is the root, and a parent comes first. */
+/* A frame in the calling-context tree of all sampled stacks. Node 0 is the root, and a parent
+ * always comes before its children. */
 struct rank_node {
-	uint32_t parent;
-	uint32_t code;
-	uint64_t
-		offset; /* of a return address, or 1 past the start of an interrupted instruction */
-	uint64_t cpu_ns; /* of the samples whose stacks end here */
+	uint32_t parent; /* the index of the caller's node */
+	uint32_t code;	 /* the index of a module of the section, or a special value */
+	/* The offset in the module of a return address, or 1 past the start of an interrupted
+	 * instruction. */
+	uint64_t offset;
+	uint64_t cpu_ns; /* the CPU time of the samples whose innermost frame this is */
 };
 
+/* The section of the option `sample`. */
 struct rank_stacks {
 	uint32_t code_count, node_count;
-	uint64_t cpu_ns; /* that the program has used meanwhile, sampled or not */
+	uint64_t cpu_ns; /* the CPU time that the program has used meanwhile, sampled or not */
 	struct rank_code codes[RANK_MAX_CODES];
 	struct rank_node nodes[RANK_MAX_NODES];
 } RANK_LINE_ALIGNED;
 
-/* Profiles store these numbers too. */
+/* What an event tells of its call. Profiles store these numbers, so they must not change. */
 enum rank_event_kind {
-	RANK_EVENT_CALL,      /* with nothing more to tell */
-	RANK_EVENT_POLLS,     /* the mark counts calls that followed each other closely */
-	RANK_EVENT_MEETING,   /* no member left before all had come; they have the same mark */
-	RANK_EVENT_SEND,      /* from here on, the mark is when the receive was posted, if any */
-	RANK_EVENT_POST,      /* the peer may be RANK_PEER_ANY, and the tag RANK_TAG_ANY */
-	RANK_EVENT_FOUND,     /* by a probe */
-	RANK_EVENT_RECEIVE,   /* has completed */
+	RANK_EVENT_CALL,      /* a call with nothing more to tell */
+	RANK_EVENT_POLLS,     /* polls at one call site that followed each other closely */
+	RANK_EVENT_MEETING,   /* a collective that no member left before all had entered */
+	RANK_EVENT_SEND,      /* a send; this and all later kinds describe a message */
+	RANK_EVENT_POST,      /* a posted receive, perhaps of RANK_PEER_ANY or RANK_TAG_ANY */
+	RANK_EVENT_FOUND,     /* a probe has found a message */
+	RANK_EVENT_RECEIVE,   /* a receive has completed */
 	RANK_EVENT_WITHDRAWN, /* a receive was cancelled */
 	RANK_EVENT_KINDS
 };
 
 enum rank_event_flag {
-	RANK_EVENT_CONTINUES = 1 << 0,	 /* it is of the same call as its thread's last event */
+	RANK_EVENT_CONTINUES = 1 << 0, /* it belongs to the same call as its thread's last event */
 	RANK_EVENT_FOLLOWS_GAP = 1 << 1, /* messages before it are missing */
-	RANK_EVENT_UNFINISHED = 1 << 2,	 /* from the reporter: the call never returned */
+	RANK_EVENT_UNFINISHED = 1 << 2,	 /* set by the reporter: the call never returned */
 };
 
 enum {
 	RANK_TAG_ANY = -1
 };
 
-/* A call, written when it returns. One that deals with several messages has an event for each. */
+/* One call in a trace, written when the call returns. A call that deals with several messages has
+ * an event for each. */
 struct rank_event {
-	uint64_t stamp; /* 1 more than the event's number; written last */
+	/* The event's number plus 1; written last, so it shows that the rest is valid. */
+	uint64_t stamp;
 	uint64_t start_ticks, end_ticks;
+	/* The meaning depends on the kind. For RANK_EVENT_POLLS, it is the number of calls. For
+	 * RANK_EVENT_MEETING, it is the id of the collective's instance, which is the same on all
+	 * members. For the kinds after RANK_EVENT_SEND, it is the time at which the receive was
+	 * posted, in ticks. Otherwise it is 0. */
 	uint64_t mark;
 	uint64_t bytes;
-	uint32_t site;
-	uint32_t comm; /* the same on all its members */
-	uint32_t peer;
+	uint32_t site; /* the offset of the call's struct rank_site */
+	uint32_t comm; /* an id of the communicator that is the same on all its members */
+	uint32_t peer; /* see RANK_PEER_FIRST; it has no direction */
 	int32_t tag;
-	/* A channel is a communicator, a sender, a receiver and a tag. Each end counts the
-	 * channel's messages from 1, also while it is paused. 0 if it has lost count. */
+	/* The message's number in its channel, or 0 if that is not known. A channel is a
+	 * communicator, a sender, a receiver and a tag. Each end counts the channel's messages from
+	 * 1, also while it is paused, so that the reporter can pair a receive with its send. */
 	uint32_t ordinal;
-	uint16_t thread; /* the line of its record */
-	uint8_t kind, flags;
+	uint16_t thread;     /* the offset of the thread's record, divided by RANK_LINE_BYTES */
+	uint8_t kind, flags; /* an enum rank_event_kind, and bits of enum rank_event_flag */
 };
 
 _Static_assert(sizeof(struct rank_event) == RANK_LINE_BYTES, "an event is one line");
 
-/* The first half of the slots keeps the first events, and the second is a ring of the latest. */
+/* The section of the option `trace`. The first half of the slots keeps the first events, and the
+ * second half is a ring buffer of the latest. */
 struct rank_trace {
 	uint64_t next;	/* the number of the next event */
-	uint64_t first; /* and of the first since a reset */
-	uint64_t origin_ticks, origin_unix_ns;
-	uint32_t slot_count;
+	uint64_t first; /* the number of the first event since a reset by MPI_Pcontrol */
+	uint64_t origin_ticks, origin_unix_ns; /* one instant, in ticks and on the wall clock */
+	uint32_t slot_count;		       /* a power of two */
 	struct rank_event slots[] RANK_LINE_ALIGNED;
 };
 
-/* POSITION counts from the first event. */
+/* Returns the index of the slot for the event at POSITION, which is its number less `first`. */
 static inline size_t rank_trace_slot(uint32_t slot_count, uint64_t position)
 {
 	uint32_t half = slot_count / 2;
@@ -108,6 +121,7 @@ static inline size_t rank_trace_slot(uint32_t slot_count, uint64_t position)
 	return position < half ? position : half + (position & (half - 1));
 }
 
+/* The size of the largest rank file, with both sections. */
 #define RANK_FILE_WITH_SECTIONS_MAX_BYTES                                                          \
 	(RANK_FILE_MAX_BYTES + sizeof(struct rank_stacks) + sizeof(struct rank_trace) +            \
 	 RANK_MAX_EVENTS * sizeof(struct rank_event))

@@ -54,7 +54,8 @@ static void note_unseen_calls(void)
 	__atomic_fetch_or(&arena->flags, RANK_HAS_UNSEEN_CALLS, __ATOMIC_RELAXED);
 }
 
-/* Returns how many modules the process has unloaded so far. */
+/* Flags the rank file if a module that was loaded after the start is bound straight to the MPI.
+ * Returns how many modules the process has unloaded so far. */
 static unsigned long long check_bindings(const void *library)
 {
 	struct search search = {0};
@@ -86,8 +87,8 @@ void bypass_check_at_start(const void *library)
 
 void bypass_check_at_end(const void *library)
 {
-	/* A library that has been unloaded can no longer be asked. If we have seen no call at all
-	 * where one came and went, the calls may well have been that library's. */
+	/* A library that has been unloaded can no longer be examined. If one came and went, and we
+	 * have seen no call at all, it may well have made the calls. */
 	if (check_bindings(library) > unloads_at_start && arena->size > 1 && !arena->interval &&
 	    !has_seen_a_call())
 		note_unseen_calls();

@@ -20,13 +20,13 @@
 #include "interposer/util/options.h"
 #include "interposer/util/system.h"
 
-/* What pthread_atfork() is made of. Weak, so that the library loads under musl too. */
+/* The function behind glibc's pthread_atfork(). It is weak, so that we load under musl too. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 extern int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *)
 	__attribute__((weak));
 
 static struct lock lock;
-static unsigned open_count; /* the world model, and each open session */
+static unsigned open_count; /* 1 for the world model, and 1 for each open session */
 static bool has_given_up;
 
 static void give_up(void)
@@ -60,7 +60,8 @@ static bool create_rank_file(const struct transition *transition, struct members
 	}
 	has_stacks = stack_start(transition->library);
 	size_bytes = options.depth > 1 ? RANK_FILE_MAX_BYTES : RANK_FILE_BYTES;
-	/* One line for the run, not one a rank; the report tells of the others. */
+	/* Only rank 0 complains, so that a run prints one line. The report tells of the other
+	 * ranks. */
 	if (sections_open_arena(spool, size_bytes, world, &error) < 0) {
 		if (world.rank == 0)
 			complain(NOT_PROFILING, error.text);
@@ -158,7 +159,7 @@ struct transition lifecycle_before_init(uint64_t origin, const word *frame)
 	return transition;
 }
 
-/* Call with the lock. */
+/* Starts the recording after the first Init has succeeded. The caller holds the lock. */
 static void start_library(const struct transition *transition, uint64_t init_ticks, word session)
 {
 	struct rank_call_stats *stats;
@@ -253,7 +254,8 @@ static bool has_no_call_in_progress(void)
 	return true;
 }
 
-/* Call with the lock. */
+/* Counts the last Finalize, and seals the rank file with its checksum. The caller holds the
+ * lock. */
 static void end_library(const struct transition *transition, bool succeeded)
 {
 	if (transition->call.thread)

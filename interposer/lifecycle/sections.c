@@ -8,6 +8,7 @@
 #include "interposer/util/complain.h"
 #include "interposer/util/options.h"
 
+/* The offsets that the sections have if the file gets room for them. */
 static struct rank_sections plan;
 static uint32_t trace_slot_count;
 

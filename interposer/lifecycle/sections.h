@@ -1,13 +1,18 @@
-/* The parts of the rank file that `sample` and `trace` write to. */
+/* Sets up the sections of the rank file: the parts, behind its records, that the options `sample`
+ * and `trace` write to. common/rank_sections.h has their format. */
 #pragma once
 
 #include "common/message.h"
 #include "interposer/loading/abi.h"
 
-/* As arena_open(), with the annexes that the options ask for. If only those find no room, the
- * options are switched off. */
+/* Creates the rank file in DIRECTORY through arena_open(), with SIZE_BYTES for records, and with
+ * the sections that the options ask for. The size of the trace depends on the rank and size in
+ * WORLD. If only the sections find no room, the rank goes without them, and rank 0 complains.
+ * Returns 0, or -1 with ERROR set. */
 int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
 			struct message *error);
 
-/* Follows the first records. LIBRARY is the MPI. */
+/* Prepares the stack sampler and starts the trace, if the file has their sections, and adds the
+ * record that tells where those are. It is called once, after threads_start(). LIBRARY is an
+ * address in the MPI. */
 void sections_start(const void *library);

@@ -1,4 +1,5 @@
-/* The little that the library does in every process. */
+/* What the interposer does at the start of every process that it is preloaded into, with or without
+ * MPI. Each command of a job's scripts pays for this, so it is kept small. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,9 +14,9 @@ enum {
 	WIPED_WORDS = 512
 };
 
-/* These hand their environment to a container, in which the loader would complain at every exec
- * that it cannot find us. A site that has bound us in sets the container's preload by other means.
- */
+/* These programs hand their environment to a container, in which the loader would complain at every
+ * exec that it cannot find the interposer. An administrator who has bind-mounted it into containers
+ * sets their LD_PRELOAD by other means. */
 static bool starts_containers(const char *program)
 {
 	static const char runtimes[][12] = {"apptainer", "singularity", "ch-run", "podman"};
@@ -32,7 +33,8 @@ static void remove_preload_for_container(void)
 
 	if (!starts_containers(__progname))
 		return;
-	/* In place: Go's runtime reads the strings that the kernel gave it, not `environ`. */
+	/* Edit the value in place: Go's runtime reads the strings that the kernel gave it, not
+	 * `environ`. */
 	preload = getenv("LD_PRELOAD");
 	if (preload)
 		preload_strip(preload);

@@ -19,7 +19,8 @@ COLD static void set_marker(const char *spool, int task, bool is_wanted)
 		unlink(path);
 }
 
-/* The task is the TaskProlog's parent, and later that of its program's children. */
+/* Tells the TaskProlog from the children of the task's program. The task is the parent of both, but
+ * is still slurmstepd only while the TaskProlog runs. */
 static bool is_still_slurmstepd(int task)
 {
 	char path[32];

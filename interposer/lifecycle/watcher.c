@@ -15,6 +15,7 @@ enum {
 	STACK_BYTES = 64 * 1024
 };
 
+/* What the two cloned processes need to start the watcher. */
 struct launch {
 	char *arguments[4];
 	char *environment[2];
@@ -22,13 +23,16 @@ struct launch {
 	char *second_stack;
 };
 
-/* These two share the program's memory, as after vfork(), so the network's pinned pages are never
- * copied and no fork handler runs. The watcher closes the descriptors that it inherits. */
+/* The watcher is started by a double fork: orphan_watcher() runs in the child, and become_watcher()
+ * in the grandchild. Both share the program's memory, as after vfork(), so the network's pinned
+ * pages are never copied and no fork handler runs. The watcher closes the descriptors that it
+ * inherits. */
 static int become_watcher(void *data)
 {
 	const struct launch *launch = data;
 
-	/* If it cannot be loaded, the complaint must not end up in the job's output. */
+	/* If the reporter cannot be loaded, the loader's message must not reach the job's
+	 * output. */
 	close(STDERR_FILENO);
 	if (setsid() >= 0 && dup2(launch->lock_fd, STDIN_FILENO) >= 0 &&
 	    fcntl(STDIN_FILENO, F_SETFD, 0) == 0)

@@ -18,8 +18,8 @@ static enum family family_of(const void *library)
 	bool is_open_mpi = loader_find_local("ompi_mpi_comm_world", library) != NULL;
 	bool is_mpich = loader_find_local("MPIR_Dup_fn", library) != NULL;
 
-	/* A library that is built for the standard ABI may keep its maker's marks, but has no
-	 * conversions to Fortran. */
+	/* A library that is built for the standard ABI may keep the symbols of Open MPI or MPICH,
+	 * but has no conversions to Fortran. */
 	if (loader_find_local("MPI_Abi_get_version", library) &&
 	    !loader_find_local("PMPI_Status_c2f", library))
 		return FAMILY_STANDARD;
@@ -100,7 +100,8 @@ static void find_handles(enum family family, const void *library)
 	abi.comm_self = ABI_COMM_SELF(HANDLE);
 	abi.comm_null = ABI_COMM_NULL(HANDLE);
 	abi.request_null = ABI_REQUEST_NULL(HANDLE);
-	/* In MPICH, the top two bits tell a built-in object. The standard has no such handle. */
+	/* In MPICH, a handle's top two bits tell that it is built in. The standard ABI has no
+	 * handle for completed requests. */
 	abi.completed_request = HANDLE(, ompi_request_empty, .mpich = 0x40000000);
 	abi.completed_request_mask = family == FAMILY_MPICH ? 0xc0000000 : UINTPTR_MAX;
 }

@@ -1,19 +1,27 @@
-/* What differs between the MPIs, and the few questions that we ask of one. */
+/* What differs between the binary interfaces (ABIs) of Open MPI, the MPICH family and the MPI 5
+ * standard ABI, and the few functions that the interposer calls in an MPI.
+ *
+ * One build of the interposer serves all three, so it includes no mpi.h. When MPI has started,
+ * abi_detect() recognises the library, and fills in the global `abi`. The tests check the values
+ * here against each mpi.h. */
 #pragma once
 
 #include "interposer/util/base.h"
 
+/* The constants of one ABI. Most are named after those of mpi.h: in_place is MPI_IN_PLACE. */
 struct abi_constants {
-	size_t handle_bytes;
+	size_t handle_bytes; /* the size of a handle, such as an MPI_Comm */
 	word in_place;
 	int any_source;
 	int proc_null;
 	int root;
-	int cart, graph, dist_graph; /* the kinds of topology */
+	int cart, graph, dist_graph; /* the kinds of topology that MPI_Topo_test returns */
 	word status_ignore;
-	size_t status_bytes, status_source_offset; /* the tag follows the source */
+	/* The size of an MPI_Status, and the offset of its MPI_SOURCE, which MPI_TAG follows. */
+	size_t status_bytes, status_source_offset;
 };
 
+/* The constants of each of the three ABIs. */
 /* clang-format off */
 #define ABI_OPEN_MPI ((struct abi_constants){ \
 	.handle_bytes = 8, .in_place = 1, \
@@ -34,11 +42,13 @@ struct abi_constants {
 	.status_ignore = 0, .status_bytes = 32, .status_source_offset = 0})
 /* clang-format on */
 
+/* The numbers that a predefined handle has. In Open MPI it is the address of a symbol instead. */
 struct abi_handle_values {
 	word mpich, standard;
 };
 
-/* Handles: the name, Open MPI's symbol, MPICH's value, and the standard ABI's. */
+/* The predefined handles, as X macros. The arguments are the handle's name in mpi.h, Open MPI's
+ * symbol for it, and the initialisers of a struct abi_handle_values. */
 #define ABI_COMM_WORLD(X)                                                                          \
 	X(MPI_COMM_WORLD, ompi_mpi_comm_world, .mpich = 0x44000000, .standard = 0x101)
 #define ABI_COMM_SELF(X)                                                                           \
@@ -48,7 +58,8 @@ struct abi_handle_values {
 #define ABI_REQUEST_NULL(X)                                                                        \
 	X(MPI_REQUEST_NULL, ompi_request_null, .mpich = 0x2c000000, .standard = 0x180)
 
-/* The predefined types that most calls use. */
+/* The handles of the predefined datatypes that most calls use, as an X macro like
+ * ABI_COMM_WORLD. */
 #define ABI_COMMON_TYPES(X)                                                                        \
 	X(MPI_DOUBLE, ompi_mpi_double, .mpich = 0x4c00080b, .standard = 0x214)                     \
 	X(MPI_INT, ompi_mpi_int, .mpich = 0x4c000405, .standard = 0x209)                           \
@@ -58,8 +69,8 @@ struct abi_handle_values {
 	X(MPI_LONG, ompi_mpi_long, .mpich = 0x4c000807, .standard = 0x20a)                         \
 	X(MPI_LONG_LONG_INT, ompi_mpi_long_long_int, .mpich = 0x4c000809, .standard = 0x20b)
 
-/* The functions that we call, all of them local and none wrapped: the name after "PMPI_", and the
- * parameters. */
+/* The MPI functions that the interposer calls, as an X macro of the name after "PMPI_" and the
+ * parameters. None of them communicates, and none is wrapped. */
 #define ABI_QUERIES(X)                                                                             \
 	X(Initialized, int *flag)                                                                  \
 	X(Query_thread, int *level)                                                                \
@@ -86,39 +97,48 @@ struct abi_handle_values {
 
 enum {
 	ABI_TYPE_SLOT_BITS = 6,
-	ABI_MIN_THREAD_MULTIPLE = 3,
+	ABI_MIN_THREAD_MULTIPLE = 3,  /* no ABI has a lower value of MPI_THREAD_MULTIPLE */
 	ABI_MAX_VERSION_BYTES = 8192, /* the largest MPI_MAX_LIBRARY_VERSION_STRING */
 };
 
+/* What is known of the MPI that is being recorded. */
 struct abi {
 	struct abi_constants constants;
-	word handle_mask;
+	word handle_mask; /* clears the junk above a handle that was passed as a word */
 	word comm_world, comm_self, comm_null, request_null;
-	/* The handles that stand for every request that was over at once. */
+	/* A request whose bits under the mask equal completed_request is one of the built-in
+	 * handles that MPI returns for an operation that has completed at once. */
 	word completed_request, completed_request_mask;
-	/* What MPI was started with: the handle of a session, or 0 for the world model. */
+	/* The handle of the session with which MPI was started, or 0 if it was with MPI_Init. */
 	word session;
 	int (*Group_from_session_pset)(word session, const char *name, word *group);
-	bool is_serialized; /* at a time */
-	bool has_finalized; /* that has been ended, while something else holds MPI open */
+	bool is_serialized; /* only one thread at a time may call MPI */
+	/* A Finalize has been entered, so MPI_COMM_WORLD or the session may be gone even though
+	 * something else holds MPI open. */
+	bool has_finalized;
 #define ABI_MEMBER(name, ...) int (*name)(__VA_ARGS__);
+	/* A pointer to each function, such as abi.Comm_rank. */
 	ABI_QUERIES(ABI_MEMBER)
-	/* The sizes of the common types, unless two fell on one slot. No other size may be kept:
-	 * MPI gives a freed type's handle to the next new type. */
+	/* A direct-mapped cache of the common types' sizes; of two types on one slot, the first is
+	 * kept. No other size may be cached, because MPI gives a freed type's handle to the next
+	 * new type. */
 	struct abi_type {
 		word handle;
 		int64_t size_bytes;
 	} types[1 << ABI_TYPE_SLOT_BITS];
 };
 
+/* The MPI that is being recorded. It is valid once abi_detect() has succeeded. */
 extern INTERNAL struct abi abi;
 
+/* Returns the cache slot in which the datatype HANDLE would be. The slot may hold another type. */
 HOT struct abi_type *abi_type_slot(word handle)
 {
 	return &abi.types[hash_slot_32(handle, ABI_TYPE_SLOT_BITS)];
 }
 
-/* An element of the array of handles at the address HANDLES. */
+/* Returns element INDEX of the array of handles at the address HANDLES. The result needs no
+ * mask. */
 HOT word abi_handle_at(word handles, int index)
 {
 	if (abi.constants.handle_bytes == sizeof(uint32_t))
@@ -126,12 +146,15 @@ HOT word abi_handle_at(word handles, int index)
 	return ((const word *)handles)[index];
 }
 
+/* Returns whether the handle REQUEST alone shows that there is nothing to wait for: it is null, or
+ * a built-in request that has completed. */
 HOT bool abi_request_is_complete(word request)
 {
 	return request == abi.request_null ||
 	       (request & abi.completed_request_mask) == abi.completed_request;
 }
 
+/* Calls QUERY, such as abi.Comm_size, on HANDLE. Returns its answer, or 0 if it gives none. */
 HOT int abi_query(int (*query)(word handle, int *answer), word handle)
 {
 	int answer = 0;
@@ -140,25 +163,28 @@ HOT int abi_query(int (*query)(word handle, int *answer), word handle)
 	return answer;
 }
 
-/* Adds 1 to a COUNTER that calls to MPI share, and returns what it was. */
+/* Adds 1 to COUNTER, and returns its old value. The addition is atomic only if threads may call MPI
+ * at once, so the counter must be used only within the wrappers of MPI calls. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the addition writes to it */
 HOT uint64_t abi_increment(uint64_t *counter)
 {
 	return abi.is_serialized ? (*counter)++ : __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
+/* The process's rank in MPI_COMM_WORLD, and the size of that communicator. */
 struct membership {
 	int rank;
 	int size;
 };
 
-/* Fills in abi for LIBRARY, which has just started the world model or, unless SESSION is 0, the
- * session whose handle lies there. Returns false for an MPI that we do not know, which may not be
- * asked anything. */
+/* Fills in `abi` and WORLD for the MPI that holds the address LIBRARY, which has just been started.
+ * SESSION is the address of the new session's handle, or 0 after MPI_Init. Returns false if the MPI
+ * is of no known family or cannot tell the rank; none of its functions may then be called. */
 bool abi_detect(const void *library, word session, struct membership *world);
 
-/* Sets GROUP, which must be 0, to all the ranks of the run. The caller frees it. */
+/* Sets GROUP, which must be 0 on entry, to a new group of all ranks in MPI_COMM_WORLD. The caller
+ * frees it with abi.Group_free(). Returns false if there is none, as after any Finalize. */
 bool abi_world_group(word *group);
 
-/* Copies as much of the library's description of itself as fits. */
+/* Copies as much of MPI_Get_library_version's text as fits the SIZE bytes at TEXT, with a NUL. */
 void abi_describe(char *text, size_t size);

@@ -1,47 +1,53 @@
-/* The tables by which the loader links a module, in memory. */
+/* Reads the ELF dynamic section of a loaded module (an executable or a shared library): its
+ * symbols, relocations and GNU hash table. The interposer uses these tables to find symbols without
+ * dlsym(), and to inspect or change what the loader has bound. */
 #pragma once
 
 #include "interposer/loading/loader.h"
 
-/* Any of the pointers may be NULL. */
+/* Where a module's tables lie in memory. Any of the pointers may be NULL. */
 struct dynamic {
 	const ElfW(Sym) * symbols;
-	const char *names;
+	const char *names; /* the string table */
 	const ElfW(Rela) * relocations;
 	size_t relocation_count;
-	size_t relative_count;		     /* these come first, and name no symbol */
+	size_t relative_count;		     /* of the first relocations, which name no symbol */
 	const ElfW(Rela) * call_relocations; /* those of the procedure linkage table */
 	size_t call_relocation_count;
-	const ElfW(Half) * versions;
-	uint32_t *hash;
+	const ElfW(Half) * versions; /* the version of each symbol */
+	uint32_t *hash;		     /* the GNU hash table */
 };
 
+/* Returns the tables of MODULE. They are valid while it stays loaded. */
 struct dynamic dynamic_of(const struct dl_phdr_info *module);
 
-/* Fills in those of TABLES that the dynamic section at ENTRY lists. BASE is the module's. Like
- * dynamic_find(), it calls no function of libc, since it serves to find those. */
+/* Sets those members of TABLES that the dynamic section at ENTRY lists, and leaves the others. BASE
+ * is the module's load address. It calls no function of libc, since it serves to find them. */
 void dynamic_read(struct dynamic *tables, const ElfW(Dyn) * entry, uintptr_t base);
 
-/* Opens the pages from START to END of MODULE for writing, or closes them as the loader had. */
+/* Makes the pages of MODULE from START to END writable or, if IS_WRITABLE is false, gives them back
+ * the protection that the loader had set. Returns false on failure. */
 bool dynamic_set_writable(const struct dl_phdr_info *module, const void *start, const void *end,
 			  bool is_writable);
 
-/* A GNU hash table has a word for each symbol: its hash, but for the bit that ends a bucket. */
+/* A GNU hash table holds each symbol's hash, whose lowest bit is replaced by this flag. */
 enum {
 	GNU_TABLE_ENDS_BUCKET = 1
 };
 
+/* The parts of a GNU hash table. */
 struct gnu_table {
 	uint32_t bucket_count;
-	const uint32_t *buckets;
-	uint32_t *hashes; /* by the symbol's number */
+	const uint32_t *buckets; /* the index of each bucket's first symbol, or 0 */
+	uint32_t *hashes;	 /* by the symbol's index */
 };
 
+/* Returns the hash that a GNU hash table uses for the symbol NAME. */
 uint32_t gnu_hash(const char *name);
 
-/* TABLES has one. */
+/* Locates the parts of the GNU hash table in TABLES, which must have one. */
 struct gnu_table gnu_table_of(const struct dynamic *tables);
 
-/* The number of the symbol NAME in its default version, or 0 if the module's GNU hash table does
- * not list it. */
+/* Returns the index of the symbol NAME in its default version, or 0 if the module's GNU hash table
+ * does not list it. It calls no function of libc. */
 uint32_t dynamic_find(const struct dynamic *tables, const char *name);

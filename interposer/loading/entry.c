@@ -8,7 +8,7 @@ enum letters {
 	LETTERS_UPPER
 };
 
-/* Arrays, not pointers: every process pays for each relocation when it starts. */
+/* The names are arrays, not pointers: every process pays for each relocation when it starts. */
 static const char function_names[FUNCTION_COUNT][FUNCTION_NAME_BYTES] = {FUNCTION_NAMES};
 
 static const struct spelling {
@@ -18,7 +18,7 @@ static const struct spelling {
 	bool is_large;
 } spellings[SPELLING_COUNT] = {SPELLINGS};
 
-/* Not tolower() and toupper(), which follow the program's locale. */
+/* Changes the case of C. tolower() and toupper() would follow the program's locale. */
 static char in_case(char c, enum letters letters)
 {
 	if (letters == LETTERS_LOWER && c >= 'A' && c <= 'Z')

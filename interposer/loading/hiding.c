@@ -14,7 +14,7 @@
 #define RELOCATION_POINTER R_AARCH64_ABS64
 #endif
 
-/* The reference, if RELOCATION is a weak one that has found us. */
+/* Returns the address of the reference if RELOCATION is weak and bound to us, and else NULL. */
 static void **weak_reference(const struct dl_phdr_info *module, const struct dynamic *tables,
 			     const ElfW(Rela) * relocation)
 {
@@ -28,8 +28,9 @@ static void **weak_reference(const struct dl_phdr_info *module, const struct dyn
 	return loader_is_ours(*reference) ? reference : NULL;
 }
 
-/* The loader cannot be asked for a symbol while it walks its modules. So a walk stops at each weak
- * reference that has found us, and the next one takes the answer there and goes on. */
+/* The loader cannot be asked for a symbol during dl_iterate_phdr(). So each walk over the modules
+ * stops at a weak reference that is bound to us. The symbol is looked up between walks, and the
+ * next walk clears the reference if need be, and goes on from there. */
 struct walk {
 	unsigned position; /* of the module at hand */
 	unsigned stop_position;
@@ -88,12 +89,13 @@ void hiding_clear_weak_references(void)
 		walk.is_missing = is_missing(walk.symbol, walk.reference);
 }
 
-/* The loader passes over a symbol whose word in the hash table is wrong. */
+/* The loader passes over a symbol whose hash in the table is wrong, so flipping this bit hides
+ * it. */
 enum {
 	WRONG_HASH_BIT = 2
 };
 
-/* Where the words of the last bucket end. */
+/* Returns the end of the table, which is where the hashes of the last bucket end. */
 static const uint32_t *end_of_hashes(struct gnu_table table)
 {
 	uint32_t last = 0;

@@ -1,9 +1,10 @@
-/* Nothing here may call libc, or leave the compiler a structure to copy or clear with its help. */
+/* Nothing here may call libc, not even through a memcpy() or memset() that the compiler emits to
+ * copy or clear a structure. */
 #include "interposer/loading/libc.h"
 
 #include "interposer/loading/dynamic.h"
 
-/* glibc and musl both define it, and no other library does. */
+/* glibc and musl both define this symbol, and no other library does. */
 #define SYMBOL_OF_LIBC "__ctype_get_mb_cur_max"
 
 /* The loader's list of modules, as glibc and musl show it to debuggers. */

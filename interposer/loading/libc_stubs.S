@@ -1,6 +1,7 @@
-/* The stubs of libc.h. Each jumps to the address in its slot. While that is empty, it goes to `bind`
- * with the slot and the name, which fills the slot and jumps on with the arguments as they were.
- * None of these functions is given a floating-point argument.
+/* The stubs through which the interposer calls libc; libc.h says why. Each jumps to the address in
+ * its slot. While the slot is empty, the stub passes the slot and its name to `bind`, which fills
+ * the slot and jumps on with the arguments as they were. No floating-point register is saved, so
+ * none of these functions may be given a floating-point argument.
  *
  * tests/loading.t fails if the library calls a function that this list lacks. Some are listed only
  * because a compiler may put them in the place of others. */

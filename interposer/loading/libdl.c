@@ -26,7 +26,7 @@ static int search_module(struct dl_phdr_info *module, size_t size, void *data)
 	return 1;
 }
 
-/* In libc or libdl, and not in a program that has a function of that name. */
+/* Finds NAME in libc or libdl, and never in a program that has a function of that name. */
 static void *find(const char *name)
 {
 	struct search search = {name, libc_find(name)};
@@ -43,7 +43,8 @@ const struct libdl *libdl(void)
 
 	if (likely(load_shared(found.open)))
 		return &found;
-	/* Only a glibc before 2.34 can be without, and each of those has this function. */
+	/* Only a glibc before 2.34 can lack these functions, and each such glibc has a private
+	 * dlopen() with which to load libdl. */
 	if (!find("dlinfo") && (open_as_glibc = find("__libc_dlopen_mode")))
 		open_as_glibc(LIBDL, RTLD_LAZY);
 	store_shared(found.symbol, find("dlsym"));

@@ -1,15 +1,15 @@
-/* dlopen() and its kin, without linking to them.
+/* Gives access to dlopen(), dlsym(), dlclose() and dlerror() without linking to them.
  *
- * glibc 2.34 moved them from libdl.so.2 into libc, under a version that an older glibc would refuse
- * to load. Needing libdl.so.2 would work everywhere, but double what we add to each process's
- * start.
- */
+ * glibc 2.34 moved them from libdl.so.2 into libc, under a symbol version that an older glibc would
+ * refuse to load. Linking to libdl.so.2 would work everywhere, but would double the time that the
+ * interposer adds to the start of each process. */
 #pragma once
 
 #include <dlfcn.h>
 
 #include "interposer/util/base.h"
 
+/* The four functions, named without their "dl". */
 struct libdl {
 	__typeof__(dlopen) *open;
 	__typeof__(dlsym) *symbol;
@@ -17,4 +17,6 @@ struct libdl {
 	__typeof__(dlerror) *error;
 };
 
+/* Returns the four functions, in static storage. The first call looks them up, and loads libdl.so.2
+ * if it must. Any thread may call it. */
 const struct libdl *libdl(void);

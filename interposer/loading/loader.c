@@ -76,7 +76,7 @@ bool loader_is_permanent(const void *address)
 
 static void *unless_ours(void *symbol)
 {
-	libdl()->error(); /* the program must not find our failed look-up there */
+	libdl()->error(); /* the program's dlerror() must not report our failed look-up */
 	return loader_is_ours(symbol) ? NULL : symbol;
 }
 
@@ -92,7 +92,8 @@ void *loader_open_at(const void *address)
 	return loader_module_at(address, &module) ? open_loaded(module.info.dlpi_name) : NULL;
 }
 
-/* Through a handle: RTLD_DEFAULT would tie what it finds to us, and so keep it loaded. */
+/* Looks NAME up through a handle. RTLD_DEFAULT would make the interposer depend on the module that
+ * it finds, and so keep that loaded. */
 static void *find_and_close(const char *name, void *module)
 {
 	void *symbol = module ? libdl()->symbol(module, name) : NULL;

@@ -1,4 +1,6 @@
-/* Questions to the dynamic loader. None loads anything, or keeps anything from being unloaded. */
+/* Asks the dynamic loader about modules (the executable and the shared libraries) and their
+ * symbols. A module is named by any address inside it. No function here loads a module, and only
+ * the handle of loader_open_at() keeps one from being unloaded. */
 #pragma once
 
 #include <limits.h>
@@ -6,37 +8,46 @@
 
 #include "interposer/util/base.h"
 
-/* An executable or a library. The pointers are the loader's, and last while it stays loaded. */
+/* An executable or a library. The pointers belong to the loader, and last while it stays loaded. */
 struct loaded_module {
 	struct dl_phdr_info info; /* the executable's name is empty */
 	unsigned position;	  /* in the order of loading */
 };
 
+/* Fills in MODULE with the module that holds ADDRESS. Returns false if there is none. */
 bool loader_module_at(const void *address, struct loaded_module *module);
 
-/* The segment of MODULE that holds ADDRESS, or NULL. */
+/* Returns the loaded segment of MODULE that holds ADDRESS, or NULL. */
 const ElfW(Phdr) * loader_segment_at(const struct dl_phdr_info *module, uintptr_t address);
 
-/* Whether ADDRESS is in the interposer itself. */
+/* Returns whether ADDRESS is in the interposer itself. It takes no lock. */
 bool loader_is_ours(const void *address);
 
-/* Whether ADDRESS is in a module that the process started with, and that is never unloaded. */
+/* Returns whether ADDRESS is in a module that the process started with, which is never unloaded. */
 bool loader_is_permanent(const void *address);
 
-/* How many modules the process started with. They come first in the order of loading. */
+/* Returns how many modules the process started with. They come first in the order of loading. */
 unsigned loader_permanent_count(void);
 
-/* Must be called before the program can load anything, and may be called again. */
+/* Notes which modules the process has started with. It must be called before the program can load
+ * any other. Later calls do nothing. */
 void loader_note_start(void);
 
-/* A handle for dlsym() and dlclose() to the module that holds ADDRESS, or NULL. */
+/* Returns a handle for dlsym() to the module that holds ADDRESS, or NULL. The caller must dlclose()
+ * it. */
 void *loader_open_at(const void *address);
 
-/* These find a symbol other than our own, or return NULL. They look in the global scope; in the
- * module that holds ADDRESS and the libraries that it needs; in all that is loaded. */
+/* Returns the definition of NAME that follows ours in the global scope (RTLD_NEXT), or NULL. */
 void *loader_find_global(const char *name);
+
+/* Looks for NAME in the module that holds ADDRESS, and in the libraries that it depends on. Returns
+ * NULL if it finds nothing, or the interposer's own symbol. */
 void *loader_find_local(const char *name, const void *address);
+
+/* Looks for NAME in each module that was loaded after the start, and then in the global scope.
+ * Returns NULL if only the interposer has it, or no module. */
 void *loader_find_anywhere(const char *name);
 
-/* The symbol NAME as the module that holds ADDRESS sees it, or NULL. It must not be one of ours. */
+/* Returns NAME as the module that holds ADDRESS sees it: from the global scope, or else from that
+ * module's dependencies, or else NULL. NAME must not be a symbol that the interposer exports. */
 void *loader_find(const char *name, const void *address);

@@ -24,7 +24,7 @@ static struct cached_target {
 	struct target target;
 } cached_targets[1 << ORIGIN_SLOT_BITS];
 
-/* Those of the remembered origins that lead to active_functions. */
+/* The cached origins whose target is the one in active_functions. They need no lock. */
 static uint64_t active_origins[1 << ORIGIN_SLOT_BITS];
 
 /* Only a program that found our symbol with dlsym gets here. */
@@ -78,7 +78,7 @@ static struct cached_target *slot_of(uint64_t origin)
 	return &cached_targets[hash_slot(origin, ORIGIN_SLOT_BITS)];
 }
 
-/* These two are called by dl_iterate_phdr, whose lock thus guards the slots. */
+/* read_cache() and write_cache() run inside dl_iterate_phdr(), whose lock thus guards the cache. */
 static int read_cache(struct dl_phdr_info *module, size_t size, void *data)
 {
 	struct cached_target *wanted = data;
@@ -118,7 +118,8 @@ COLD static struct target find_target(uint64_t origin)
 	return found.target;
 }
 
-/* Returns whether the hot path's way into the live MPI is this target's. */
+/* Enters TARGET in active_functions, if it is in the active MPI and the first for its entry.
+ * Returns whether the table has this target. */
 static bool offer_to_hot_path(unsigned entry, struct target target)
 {
 	if (entry >= C_ENTRY_COUNT || !lookup_is_active(target.library))
@@ -157,7 +158,8 @@ void lookup_set_active(const void *library)
 {
 	static bool was_active;
 
-	/* Since it was last live, the MPI may have been unloaded, and loaded somewhere else. */
+	/* Since it was last active, the MPI may have been unloaded, and loaded at another
+	 * address. */
 	if (library && was_active) {
 		memset(active_origins, 0, sizeof(active_origins));
 		memset(active_functions, 0, sizeof(active_functions));

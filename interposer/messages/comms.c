@@ -87,7 +87,7 @@ static struct peer_cache *peer_cache_of(word comm, bool is_inter)
 	return peer_cache;
 }
 
-/* A process that was spawned or connected to is of another world, and has no rank in ours. */
+/* A process that was spawned or connected to belongs to another run, and has no rank in ours. */
 static uint32_t translate(word comm, bool is_inter, int rank)
 {
 	int world_rank = -1;

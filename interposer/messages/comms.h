@@ -1,7 +1,9 @@
-/* From a rank in a communicator to its rank in the world.
+/* Keeps track of communicators, and translates a rank in one into a peer: a rank in MPI_COMM_WORLD,
+ * encoded as common/rank_file.h describes at RANK_PEER_FIRST.
  *
- * A call may never return, so its peer must be known before it, when nothing has vouched for its
- * arguments yet. MPI is therefore asked only about communicators that we have seen it make. */
+ * A call may never return, so its peer must be known before the call, when MPI has not yet checked
+ * its arguments. Asking MPI about an invalid handle could abort the job. So MPI is asked only about
+ * communicators that we have seen it make; any other gives RANK_PEER_UNKNOWN. */
 #pragma once
 
 #include "common/rank_file.h"
@@ -9,38 +11,41 @@
 #include "interposer/messages/handles.h"
 #include "interposer/rank_file/threads.h"
 
-/* Made when a communicator is first used for a message, and filled in rank by rank. */
+/* The peers of a communicator's ranks. It is made at the first message, and filled in on demand. */
 struct peer_cache {
-	uint32_t count;
-	uint32_t peers[]; /* as comms_cached_peer() returns them */
+	uint32_t count;	  /* the size of the group; of the remote one in an intercommunicator */
+	uint32_t peers[]; /* by rank; COMMS_NOT_CACHED until MPI has been asked */
 };
 
-/* See series.h. */
+/* A communicator's collective sequence, which gives an id to each instance of a collective on it.
+ * sequence.h explains how, and has the functions. */
 struct sequence {
-	uint64_t last_id;
-	uint32_t members; /* 0 until the first instance, and for an intercommunicator */
-	bool needs_query; /* MPI is yet to be asked for those */
-	uint64_t seed;	  /* of the next communicator that is made from this one */
+	uint64_t last_id; /* shifted right by 1, the id of the latest instance */
+	uint32_t members; /* the size; 0 until the first instance, and for an intercommunicator */
+	bool needs_query; /* MPI is yet to be asked for the size */
+	uint64_t seed;	  /* for the next communicator that is made from this one */
 	uint32_t comm_id; /* see sequence_comm_id() */
-	bool has_checked_comm_id;
+	bool has_checked_comm_id; /* MPI has told whether it is an intercommunicator */
 };
 
 enum {
 	COMMS_NOT_CACHED = 0
 };
 
-/* A handle keeps this memory for good, since MPI will use the handle again. */
+/* What is known of one communicator handle. The struct is never freed, but serves again when MPI
+ * reuses the handle. */
 struct comm {
 	word handle;
-	bool is_known; /* it has been made, and not freed since */
-	struct peer_cache *peer_cache;
+	bool is_known; /* MPI has made the communicator, and has not freed it since */
+	struct peer_cache *peer_cache; /* NULL until the first message */
 	struct sequence sequence;
 };
 
-/* The first fact is the address of the struct comm. */
+/* Maps each handle to the address of its struct comm, which is the value's `first`. */
 extern INTERNAL struct handle_map comms;
 
-/* NULL for a handle that we have never seen made. COMM has been masked. */
+/* Returns what is known of COMM, or NULL if we have never seen that handle made. COMM must have
+ * been masked with abi.handle_mask. MPI_COMM_WORLD is not listed. It takes no lock. */
 HOT struct comm *comms_find(word comm)
 {
 	struct comm *found = this_thread.last_comm;
@@ -50,16 +55,23 @@ HOT struct comm *comms_find(word comm)
 	return found;
 }
 
-/* MPI has started, with WORLD_SIZE ranks. */
+/* Notes that MPI has started with WORLD_SIZE ranks, and adds MPI_COMM_SELF if that exists. */
 void comms_start(int world_size);
+
+/* The size of MPI_COMM_WORLD. */
 extern INTERNAL uint32_t comms_world_size;
 
-/* Both take the address of a handle, as the program passed it. */
+/* Notes that MPI has made the communicator whose handle lies at COMM_ADDRESS, and drops all that
+ * was known of an earlier one with that handle. It ignores MPI_COMM_NULL. */
 void comms_add(word comm_address);
+
+/* Forgets the communicator whose handle lies at COMM_ADDRESS, which may be 0. It is called before
+ * MPI frees the communicator. */
 void comms_forget(word comm_address);
 
-/* RANK of COMM as a peer of the rank file, without a direction; or COMMS_NOT_CACHED if only
- * comms_peer() can tell. RANK is not MPI_PROC_NULL. */
+/* Returns RANK of COMM as a peer without a direction, or COMMS_NOT_CACHED if MPI would have to be
+ * asked. RANK may be MPI_ANY_SOURCE or invalid, but not MPI_PROC_NULL. It calls nothing, and takes
+ * no lock. */
 HOT uint32_t comms_cached_peer(word comm, int rank)
 {
 	const struct comm *found;
@@ -78,4 +90,6 @@ HOT uint32_t comms_cached_peer(word comm, int rank)
 						  : RANK_PEER_UNKNOWN;
 }
 
+/* Returns RANK of COMM as a peer without a direction. If the peer is not cached, it asks MPI and
+ * caches the answer. RANK may be MPI_ANY_SOURCE or invalid, but not MPI_PROC_NULL. */
 uint32_t comms_peer(word comm, int rank);

@@ -14,6 +14,7 @@ static void put(struct handle_table *table, word handle, struct handle_value val
 	store_shared(slot->handle, handle);
 }
 
+/* Doubles the table once it is half full. Returns whether there is a slot for one more handle. */
 static bool make_room(struct handle_map *handles)
 {
 	const struct handle_table *old = handles->table;

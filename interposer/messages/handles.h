@@ -1,9 +1,11 @@
-/* What we know of MPI's objects, by their handles. Readers take no lock. */
+/* A hash map from the handles of MPI's objects to two words of data. Readers take no lock, so a
+ * wrapper's hot path can use it while another thread writes. */
 #pragma once
 
 #include "interposer/util/system.h"
 
-/* All 0 for a handle that is not known. */
+/* The data of one handle, whose meaning is up to the map's owner. Both words are 0 for a handle
+ * that is not in the map. */
 struct handle_value {
 	uint64_t first, second;
 };
@@ -13,21 +15,26 @@ struct handle_slot {
 	struct handle_value value;
 };
 
-/* A hash table with linear probing. MPI uses its handles again, so a forgotten one keeps its slot.
- * A table that has been outgrown is never freed: another thread may still be reading it. */
+/* The map's storage: 1 << bits slots, with linear probing. MPI reuses its handles, so one that is
+ * removed keeps its slot. A table that has been outgrown is never freed, because another thread may
+ * still be reading it. */
 struct handle_table {
 	unsigned bits;
-	size_t used;
+	size_t used; /* how many slots have a handle */
 	struct handle_slot slots[];
 };
 
+/* A map. It is empty when zeroed. */
 struct handle_map {
 	struct handle_table *table;
-	struct lock lock;
+	struct lock lock; /* for writers */
 };
 
+/* Sets the VALUE of HANDLE; a value of zeros removes it. It does nothing if HANDLE is 0, or if a
+ * new handle finds no memory. It takes the map's lock, unless the value is unchanged. */
 void handles_put(struct handle_map *handles, word handle, struct handle_value value);
 
+/* Returns the slot of TABLE that holds HANDLE, or else the empty one where it belongs. */
 HOT struct handle_slot *handles_slot(struct handle_table *table, word handle)
 {
 	size_t at = hash_slot(handle, table->bits);
@@ -37,6 +44,7 @@ HOT struct handle_slot *handles_slot(struct handle_table *table, word handle)
 	return &table->slots[at];
 }
 
+/* Returns the value of HANDLE, or zeros if it has none. */
 HOT struct handle_value handles_get(const struct handle_map *handles, word handle)
 {
 	struct handle_table *table = load_shared(handles->table);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A site starts small, because many are called only while a program sets itself up. */
+/* The sizes through which a call site's record grows, in cache lines. It starts small, because many
+ * call sites are used only while a program sets itself up. */
 static const size_t record_lines[] = {1, 4, 24};
 
 static uint64_t priority_of(const struct rank_instance *instance)
@@ -10,7 +11,8 @@ static uint64_t priority_of(const struct rank_instance *instance)
 	return instance->name / instance->weight;
 }
 
-/* Returns OLD, which may be NULL, if there is no larger record to be had. */
+/* Moves the site's instances to a larger record. Returns OLD, which may be NULL, if there is none
+ * to be had. */
 static struct rank_instances *grow(struct rank_site *site, struct rank_instances *old)
 {
 	struct rank_instances *larger = NULL;
@@ -33,7 +35,8 @@ static struct rank_instances *grow(struct rank_site *site, struct rank_instances
 	return larger;
 }
 
-/* The threshold falls first, which makes a reader skip the row that is being replaced. */
+/* Drops the instance with the highest priority, which may be the new one. The threshold is lowered
+ * first, which makes a reader skip the row while it is being replaced. */
 static void replace_highest(struct rank_instances *instances, struct rank_instance instance)
 {
 	struct rank_instance *highest = &instance;

@@ -1,13 +1,23 @@
-/* The instances of a collective that a site keeps: common/rank_file.h says which. */
+/* Keeps this rank's time for a few instances of each synchronizing collective (MPI_Barrier and the
+ * MPI_All... family). An instance is one call that all members of a communicator make together. The
+ * reporter compares the members' times for an instance, to tell waiting from transfer.
+ *
+ * All members keep the same instances without exchanging a message, by priority sampling on the ids
+ * of sequence.h: see struct rank_instances in common/rank_file.h. */
 #pragma once
 
 #include "interposer/messages/sequence.h"
 #include "interposer/rank_file/arena.h"
 
+/* Stores the latest instance of SEQUENCE, with its TICKS and WEIGHT, at the call site of STATS. If
+ * the site's record is full and cannot grow, the instance with the highest priority is dropped,
+ * which may be this one. A call site that threads share keeps none. */
 COLD void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence,
 			 uint64_t ticks, uint64_t weight);
 
-/* For a recorded call that has succeeded. EVEN_BYTES is 0 unless all ranks have the same. */
+/* Advances the sequence of COMM, and keeps this instance if its priority is below the call site's
+ * threshold. It is called after a recorded collective has succeeded, which took TICKS. EVEN_BYTES
+ * is the call's payload if all members have the same, and else 0. */
 HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
 			 uint64_t even_bytes)
 {
@@ -25,4 +35,5 @@ HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t tick
 		instances_keep(stats, sequence, ticks, weight);
 }
 
+/* Forgets the instances that SITE has kept, if any. */
 void instances_clear(const struct rank_site *site);

@@ -1,4 +1,5 @@
-/* The payload of neighbourhood collectives: the total over the destinations that exist. */
+/* The payload functions of payload.h for neighbourhood collectives. Each adds up what the rank
+ * sends to those of its neighbours in the topology that are not MPI_PROC_NULL. */
 #include "interposer/messages/payload.h"
 
 enum {
@@ -8,9 +9,9 @@ enum {
 /* What a rank sends to each of its destinations, in the order of the topology. */
 struct blocks {
 	int64_t count;
-	struct counts counts; /* if it has an address, in the place of the count */
+	struct counts counts; /* replaces `count` unless its address is 0 */
 	word type;
-	word types; /* likewise */
+	word types; /* the address of an array that replaces `type`, or 0 */
 };
 
 static uint64_t block_bytes(const struct blocks *blocks, int index, int destination)

@@ -97,7 +97,7 @@ uint64_t payload_alltoallw(word sbuf, struct counts scounts, word stypes, struct
 	return bytes;
 }
 
-/* The counts of these two are for the rank's own group, on an intercommunicator too. */
+/* The counts of a reduce-scatter are for the rank's own group, on an intercommunicator too. */
 uint64_t payload_reduce_scatter(struct counts counts, word type, word comm)
 {
 	return total(counts, abi_query(abi.Comm_size, comm), type);

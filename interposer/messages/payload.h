@@ -1,4 +1,7 @@
-/* The bytes that a rank hands to a call: docs/user/report.md has the rules.
+/* Works out a call's payload: the bytes that this rank hands to it. docs/user/report.md has the
+ * rules, and common/calls.tbl says which function here serves which MPI function. The parameters
+ * are the call's own arguments; those that start with s and r describe its send and receive
+ * buffers.
  *
  * MPI lets an argument that it ignores hold anything, and asking for the size of a junk type aborts
  * the job. So each function here reads only the arguments that are significant on this rank, and
@@ -7,18 +10,21 @@
 
 #include "interposer/loading/abi.h"
 
-/* An array of int or, in a large-count call, of MPI_Count. */
+/* An argument that is an array of counts: of int or, in a large-count call, of MPI_Count. */
 struct counts {
 	word address;
 	bool is_large;
 };
 
+/* Returns element INDEX of COUNTS. */
 HOT int64_t count_at(struct counts counts, int index)
 {
 	return counts.is_large ? ((const int64_t *)counts.address)[index]
 			       : ((const int *)counts.address)[index];
 }
 
+/* Returns the size of the datatype TYPE. It asks MPI, unless the type is a common predefined
+ * one. */
 HOT uint64_t payload_type_bytes(word type)
 {
 	const struct abi_type *common = abi_type_slot(type);
@@ -30,27 +36,33 @@ HOT uint64_t payload_type_bytes(word type)
 	return size_bytes > 0 ? (uint64_t)size_bytes : 0;
 }
 
+/* Returns the size of COUNT items of TYPE. TYPE is not read unless COUNT is positive. */
 HOT uint64_t payload_items(int64_t count, word type)
 {
 	return count > 0 ? (uint64_t)count * payload_type_bytes(type) : 0;
 }
 
+/* Returns the size of a message to DEST, which is 0 for MPI_PROC_NULL. */
 HOT uint64_t payload_send(int64_t count, word type, int dest)
 {
 	return dest == abi.constants.proc_null ? 0 : payload_items(count, type);
 }
 
-/* On an intercommunicator, the root's idle neighbours pass MPI_PROC_NULL as the root. */
+/* Returns the size of the buffer of MPI_Bcast or MPI_Reduce. On an intercommunicator, the other
+ * ranks of the root's group pass MPI_PROC_NULL as the ROOT, and count 0. */
 HOT uint64_t payload_rooted(int64_t count, word type, int root)
 {
 	return payload_send(count, type, root);
 }
 
+/* Returns the size of a partitioned send to DEST, with ITEMS in each of its PARTITIONS. */
 HOT uint64_t payload_partitioned(int partitions, int64_t items, word type, int dest)
 {
 	return payload_send(partitions * items, type, dest);
 }
 
+/* Each of the four gather functions returns this rank's own contribution, also with MPI_IN_PLACE.
+ * On an intercommunicator, the root's group contributes nothing to MPI_Gather(v). */
 uint64_t payload_gather(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype,
 			int root);
 uint64_t payload_gatherv(word sbuf, int64_t scount, word stype, struct counts rcounts, word rtype,
@@ -58,18 +70,27 @@ uint64_t payload_gatherv(word sbuf, int64_t scount, word stype, struct counts rc
 uint64_t payload_allgather(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype);
 uint64_t payload_allgatherv(word sbuf, int64_t scount, word stype, struct counts rcounts,
 			    word rtype, word comm);
+
+/* Each of the two scatter functions returns the total for all destinations on the root, and 0 on
+ * the other ranks. */
 uint64_t payload_scatter(int64_t count, word type, int root, word comm);
 uint64_t payload_scatterv(struct counts counts, word type, int root, word comm);
+
+/* Each of the three all-to-all functions returns the total for all destinations, also with
+ * MPI_IN_PLACE. */
 uint64_t payload_alltoall(word sbuf, int64_t scount, word stype, int64_t rcount, word rtype,
 			  word comm);
 uint64_t payload_alltoallv(word sbuf, struct counts scounts, word stype, struct counts rcounts,
 			   word rtype, word comm);
 uint64_t payload_alltoallw(word sbuf, struct counts scounts, word stypes, struct counts rcounts,
 			   word rtypes, word comm);
+
+/* Each of the two reduce-scatter functions returns the size of the whole vector that is reduced. */
 uint64_t payload_reduce_scatter(struct counts counts, word type, word comm);
 uint64_t payload_reduce_scatter_block(int64_t count, word type, word comm);
 
-/* In neighbours.c. */
+/* Each of the three functions for neighbourhood collectives returns the total for the rank's
+ * neighbours in the topology of COMM, except MPI_PROC_NULL. They are defined in neighbours.c. */
 uint64_t payload_neighbours(int64_t count, word type, word comm);
 uint64_t payload_neighboursv(struct counts counts, word type, word comm);
 uint64_t payload_neighboursw(struct counts counts, word types, word comm);

@@ -1,12 +1,13 @@
 #include "interposer/messages/peers.h"
 
 enum {
-	/* Room for all the ranks of a world that gets a matrix by rank. */
+	/* A thread has room for all the ranks of any run whose report has a matrix by rank. */
 	MAX_PEERS = 70 * RANK_TRAFFIC_ROWS,
-	MAX_TABLES_IN_FILE = 96, /* the rest of it is for sites */
+	MAX_TABLES_IN_FILE = 96, /* the rest of the file is for call sites */
 };
 
-_Static_assert(RANK_FILE_MAX_BYTES / sizeof(struct rank_traffic) <= UINT16_MAX, "as a slot holds");
+_Static_assert(RANK_FILE_MAX_BYTES / sizeof(struct rank_traffic) <= UINT16_MAX,
+	       "the index can name every row");
 
 static void give_up_counts(void)
 {
@@ -46,10 +47,11 @@ static struct rank_traffic *add_row(struct thread_slot *slot, uint32_t peer)
 	return row;
 }
 
-/* The first row is for the peers that will get none. */
+/* Makes the thread's index. Its first row, RANK_PEER_UNKNOWN, later serves as the overflow row. */
 static void open_index(struct thread_slot *slot)
 {
-	/* Nobody will read this one, but it opens the hot path. */
+	/* An overflow row outside the file. Nobody reads it, but with it the hot path can be
+	 * used. */
 	static struct rank_traffic lost;
 	PRESERVE_STATE;
 

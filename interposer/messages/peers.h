@@ -1,24 +1,31 @@
-/* Whom a call waits for, and the messages of a thread to and from each peer.
+/* Notes in the rank file whom a thread's call is waiting for, and counts the thread's messages to
+ * and from each peer. A peer is a rank in MPI_COMM_WORLD, perhaps with a direction, encoded as
+ * common/rank_file.h describes at RANK_PEER_FIRST. Each peer has a row (struct rank_traffic) in the
+ * thread's traffic tables. Once those are full, all new peers share an overflow row.
  *
  * Nothing tells which of MPI_Waitall's requests are still open. The reporter finds that out by
- * holding the counts of one rank against those of its peer. */
+ * comparing the counts of one rank with those of its peer. */
 #pragma once
 
 #include "interposer/messages/comms.h"
 #include "interposer/rank_file/arena.h"
 #include "interposer/rank_file/threads.h"
 
-/* The ends of a point-to-point call. Each is a peer with its direction, or 0. */
+/* The two ends of a point-to-point call. */
 struct call_peers {
+	/* The destination and the source, as peers without a direction. An end that the call lacks,
+	 * or that is MPI_PROC_NULL, is 0. */
 	uint32_t to, from;
-	/* Where those are counted. NULL for an end that is 0, and for a thread without a table. */
+	/* The row of each end. It is NULL for an end that is 0, and in a thread without tables. */
 	struct rank_traffic *to_traffic, *from_traffic;
 };
 
-/* In the place of a rank that the function does not have. */
+/* A wrapper passes RANK(argument) for its dest or source, and NO_RANK if it has no such
+ * argument. */
 #define NO_RANK ((struct peer_arg){false, 0})
 #define RANK(argument) ((struct peer_arg){true, (int)(argument)})
 
+/* The dest or source argument of a call: a rank in the call's communicator. */
 struct peer_arg {
 	bool exists;
 	int rank;
@@ -29,12 +36,15 @@ enum {
 	PEER_INDEX_SLOTS = 1 << PEER_INDEX_BITS
 };
 
+/* Returns the row that an element of a thread's index of peers points to. An empty element gives
+ * the file's header, which matches no peer. */
 HOT struct rank_traffic *peers_row_at(uint16_t slot_value)
 {
 	return arena_at(slot_value * sizeof(struct rank_traffic));
 }
 
-/* The slot of PEER, or else the empty one where it belongs. */
+/* Returns the position of PEER in a thread's INDEX of peers, or else the empty one where it
+ * belongs. */
 HOT size_t peers_slot(const uint16_t *index, uint32_t peer)
 {
 	size_t at = hash_slot_32(peer, PEER_INDEX_BITS);
@@ -44,6 +54,8 @@ HOT size_t peers_slot(const uint16_t *index, uint32_t peer)
 	return at;
 }
 
+/* Sets PEER and its row TRAFFIC for one end of a call on COMM, from what is cached. Returns false
+ * if MPI must be asked for the peer, or a row must be added for it. */
 HOT bool peers_find_one_cached(word comm, struct peer_arg argument, uint32_t *peer,
 			       struct rank_traffic **traffic)
 {
@@ -63,7 +75,8 @@ HOT bool peers_find_one_cached(word comm, struct peer_arg argument, uint32_t *pe
 	return *traffic != NULL;
 }
 
-/* For the hot path: fails unless the thread has met these peers before. */
+/* Fills in PEERS for a call on COMM, for the hot path: it calls nothing, and takes no lock. Returns
+ * false if the thread has not met these peers before; peers_find() must then be used. */
 HOT bool peers_find_cached(struct call_peers *peers, word comm, struct peer_arg dest,
 			   struct peer_arg source)
 {
@@ -71,18 +84,24 @@ HOT bool peers_find_cached(struct call_peers *peers, word comm, struct peer_arg 
 	       peers_find_one_cached(comm, source, &peers->from, &peers->from_traffic);
 }
 
-/* For a recorded call on the slow path. */
+/* Fills in PEERS for a call on COMM that is being recorded. It asks MPI for peers that are not
+ * cached, and adds rows for new ones, which may take the arena's lock. */
 void peers_find(struct call_peers *peers, word comm, struct peer_arg dest, struct peer_arg source);
 
-/* The one peer, with its direction, that stands for the request of a call with these ends. */
+/* Returns the peer, with its direction, of a persistent request with these ends, or 0 if it has
+ * none. It may ask MPI, but adds no row, so the call need not be one that is recorded. */
 uint32_t peers_find_of_request(word comm, struct peer_arg dest, struct peer_arg source);
 
-/* Counts a message of a PEER that has a direction. Does nothing for any other. */
+/* Counts one posted message in the calling thread's row for PEER, and for a send also its BYTES. It
+ * does nothing unless PEER has a direction. */
 void peers_count(uint32_t peer, uint64_t bytes);
 
-/* Forgets what the calling thread has sent. */
+/* Sets the messages and bytes that the calling thread has sent to 0, after a reset. The counts of
+ * posted sends and receives stay, because the reporter compares them between ranks. */
 void peers_clear(void);
 
+/* Returns the one peer, with its direction, that stands for the request of a call with these PEERS:
+ * the source if it has one, else the destination, and else 0. */
 HOT uint32_t peers_of_request(const struct call_peers *peers)
 {
 	if (peers->from)
@@ -90,6 +109,7 @@ HOT uint32_t peers_of_request(const struct call_peers *peers)
 	return peers->to ? peers->to | RANK_PEER_SEND : 0;
 }
 
+/* Counts the send and the receive that a call with these PEERS is about to post. */
 HOT void peers_count_posted(const struct call_peers *peers)
 {
 	if (peers->to_traffic)
@@ -98,7 +118,7 @@ HOT void peers_count_posted(const struct call_peers *peers)
 		peers->from_traffic->receives++;
 }
 
-/* After a send has succeeded. ROW may be NULL. */
+/* Adds a send of BYTES to ROW, after its call has succeeded. It does nothing if ROW is NULL. */
 HOT void peers_add_message(struct rank_traffic *row, uint64_t bytes)
 {
 	if (row) {
@@ -107,7 +127,7 @@ HOT void peers_add_message(struct rank_traffic *row, uint64_t bytes)
 	}
 }
 
-/* Shows the ends as those that the thread's call is waiting for. */
+/* Lists PEERS in THREAD's record as those that its call is waiting for. */
 HOT void peers_set_awaited(struct rank_thread *thread, const struct call_peers *peers)
 {
 	uint32_t count = 0;

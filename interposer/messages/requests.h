@@ -1,6 +1,9 @@
-/* The peer of each request, and the payload of each persistent one.
+/* Remembers the peer of each request, so that a wait can tell whom it is waiting for, and the
+ * payload of each persistent request, which is counted at each start. peers.h explains peers; here
+ * they have a direction, and 0 means that there is nobody to wait for.
  *
- * REQUESTS is the address of a handle, or of an array of them, as the program passed it. */
+ * A parameter named HANDLE is a request's handle. REQUEST or REQUESTS is the address of a handle,
+ * or of an array of them, as the program passed it. */
 #pragma once
 
 #include "interposer/messages/peers.h"
@@ -8,29 +11,34 @@
 
 enum {
 	REQUEST_SLOT_BITS = 12,
-	BATCH_INLINE_COUNT = 128
+	BATCH_INLINE_COUNT = 128 /* MPI_Startall allocates memory only for more requests */
 };
 
-/* The lower half of a handle, and its peer. Every call that makes a request overwrites one slot,
- * so nothing has to be done when a request ends. One that is pushed out has an unknown peer. */
+/* A direct-mapped cache of the requests' peers. A slot has the lower half of a handle above the
+ * peer. Every call that makes a request overwrites one slot, so nothing has to be done when a
+ * request ends. A request that has been pushed out has an unknown peer. */
 extern INTERNAL uint64_t request_slots[1 << REQUEST_SLOT_BITS];
 
+/* Returns the slot of the cache for HANDLE. It may hold another request. */
 HOT uint64_t *requests_slot(word handle)
 {
 	return &request_slots[hash_slot_32(handle, REQUEST_SLOT_BITS)];
 }
 
+/* Notes PEER as the peer of the request HANDLE. */
 HOT void requests_set_peer(word handle, uint32_t peer)
 {
 	__atomic_store_n(requests_slot(handle), (uint64_t)handle << 32 | peer, __ATOMIC_RELAXED);
 }
 
+/* Notes the PEER of the REQUEST that a call has just made. */
 HOT void requests_add(word request, uint32_t peer)
 {
 	requests_set_peer(abi_handle_at(request, 0), peer);
 }
 
-/* Shows the peers of COUNT requests as those that the thread's call is waiting for. */
+/* Lists the peers of COUNT requests in THREAD's record, as those that its call is waiting for. If
+ * they do not all fit, the last one listed is RANK_PEER_UNKNOWN. REQUESTS may be 0. */
 HOT void requests_set_awaited(struct rank_thread *thread, int count, word requests)
 {
 	uint32_t listed = 0;
@@ -52,20 +60,23 @@ HOT void requests_set_awaited(struct rank_thread *thread, int count, word reques
 	thread->peer_count = (uint16_t)listed;
 }
 
-/* The facts are the bytes and the peer. */
+/* Maps the handle of each persistent request to its bytes (`first`) and its peer (`second`). */
 extern INTERNAL struct handle_map persistent_requests;
 
-/* For a persistent request. With neither bytes nor a peer, it is forgotten. */
+/* Notes the BYTES and the PEER of a persistent REQUEST that is not started yet. If both are 0, the
+ * request is forgotten. It does nothing if REQUEST is 0. */
 void requests_set_persistent(word request, uint64_t bytes, uint32_t peer);
 
-/* Open MPI may put a new handle in the place of one that it starts. Returns the request's bytes,
- * and counts its message unless TALLY is NULL. It takes no lock, unless the handle has changed. */
+/* Notes that a persistent request has been started, and returns its bytes. OLD_HANDLE is its handle
+ * before the call and HANDLE the one after, since Open MPI may replace it. Unless STATS is NULL,
+ * the message is counted for its peer, and in the histogram of that call site. Looking the request
+ * up takes no lock, unless the handle has changed. */
 HOT uint64_t requests_count_start(word old_handle, word handle, struct rank_call_stats *stats)
 {
 	struct handle_value value = handles_get(&persistent_requests, old_handle);
 
-	/* The old handle keeps its facts until it is made persistent again, as it may have been
-	 * already. */
+	/* The old handle is not removed: another thread may already have got it for a new
+	 * persistent request. */
 	if (unlikely(handle != old_handle))
 		handles_put(&persistent_requests, handle, value);
 	requests_set_peer(handle, (uint32_t)value.second);
@@ -76,13 +87,18 @@ HOT uint64_t requests_count_start(word old_handle, word handle, struct rank_call
 	return value.first;
 }
 
-/* The same for many. */
+/* The requests of one MPI_Startall, from requests_before_start() to requests_after_start(). */
 struct start_batch {
 	word requests;
 	int count;
-	word *handles; /* as they were */
+	word *handles; /* a copy from before the call, or NULL if there was no memory */
 	word inline_handles[BATCH_INLINE_COUNT];
 };
 
+/* Copies the COUNT handles at REQUESTS into BATCH, before MPI_Startall can replace them.
+ * requests_after_start() must follow, whatever the result of the call. */
 void requests_before_start(struct start_batch *batch, int count, word requests);
+
+/* Calls requests_count_start() with STATS for each request of BATCH, and frees BATCH's memory.
+ * Returns the sum of the requests' bytes. */
 uint64_t requests_after_start(struct start_batch *batch, struct rank_call_stats *stats);

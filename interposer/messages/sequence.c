@@ -40,10 +40,11 @@ void sequence_start_child(word comm_address, word parent)
 		begin(abi_handle_at(comm_address, 0), mix(++sequence->seed, 3));
 }
 
-/* Its size and two of its members stand for all, whose ranks would take long to translate. */
+/* The size and the first and last member stand for all members, whose ranks would take long to
+ * translate. */
 void sequence_start_alone(word comm_address)
 {
-	static struct handle_map earlier; /* how many there have been of each signature */
+	static struct handle_map earlier; /* counts the communicators of each signature */
 	word comm = abi_handle_at(comm_address, 0);
 	uint64_t signature;
 	uint64_t count;
@@ -74,8 +75,9 @@ bool sequence_query_members(struct sequence *sequence, word comm)
 
 	if (sequence->needs_query && !abi_query(abi.Comm_test_inter, comm))
 		sequence->members = (uint32_t)abi_query(abi.Comm_size, comm);
-	/* One call makes several communicators only if they are smaller than the world. For the
-	 * others, MPICH is spared a group, which takes memory for each member. */
+	/* The communicators that one call makes have the same start, so the first member must tell
+	 * them apart. But a call can make several only if they are smaller than MPI_COMM_WORLD. For
+	 * the others, MPICH is spared making a group, which takes memory for each member. */
 	if (sequence->members && sequence->members < comms_world_size)
 		sequence->last_id = mix(sequence->last_id, comms_peer(comm, 0));
 	sequence->needs_query = false;

@@ -1,27 +1,44 @@
-/* Names for the instances of MPI_Barrier and the MPI_All... collectives, which all ranks reach
- * without a message.
+/* Gives each instance of a synchronizing collective (MPI_Barrier and the MPI_All... family) an id
+ * on which all members agree without exchanging a message. An instance is one call that all members
+ * of a communicator make together.
  *
- * Each communicator has a series. Its start follows from the parent's, from how many the parent has
- * made before, and from its first member. Every call that succeeds takes one step, recorded or not,
- * since ranks may pause the profile at different times. */
+ * Each communicator has a collective sequence (struct sequence). Its start is a hash of the
+ * parent's, of how many communicators the parent has made before, and of its first member. Every
+ * collective that succeeds takes one step, recorded or not, since ranks may pause the profile at
+ * different times. The step is HASH_GOLDEN_RATIO (a Weyl sequence), so the ids in any range are
+ * spread evenly over the calls. */
 #pragma once
 
 #include "interposer/messages/comms.h"
 
+/* The sequence of MPI_COMM_WORLD. */
 extern INTERNAL struct sequence sequence_of_world;
 
+/* Starts the sequences of MPI_COMM_WORLD and MPI_COMM_SELF. It does nothing if MPI has been started
+ * before. */
 void sequence_start_world(int world_size);
 
-/* Both follow comms_add(). The first is for a call that all ranks of PARENT make,
- * and the second for one that only the new members make. */
+/* Starts the sequence of the new communicator whose handle lies at COMM_ADDRESS, after comms_add().
+ * It serves calls that all ranks of PARENT make, such as MPI_Comm_split, and must also be called on
+ * ranks that have got MPI_COMM_NULL. */
 void sequence_start_child(word comm_address, word parent);
+
+/* Starts the sequence of the new communicator whose handle lies at COMM_ADDRESS, after comms_add().
+ * It serves calls that only the new members make, such as MPI_Comm_create_group. The start then
+ * depends on the members, and not on a parent. */
 void sequence_start_alone(word comm_address);
 
+/* Asks MPI for the size and the first member of COMM, at the first instance of its SEQUENCE.
+ * Returns false if COMM's instances get no ids: it is an intercommunicator, or its sequence was
+ * never started. */
 COLD bool sequence_query_members(struct sequence *sequence, word comm);
 
+/* Asks MPI whether COMM is an intercommunicator, and if so sets the comm_id of its SEQUENCE to
+ * 0. */
 COLD void sequence_check_comm_id(struct sequence *sequence, word comm);
 
-/* COMM has been masked. NULL unless we have seen it made. */
+/* Returns the sequence of COMM, or NULL unless COMM is MPI_COMM_WORLD or we have seen it made. COMM
+ * must have been masked with abi.handle_mask. */
 HOT struct sequence *sequence_of(word comm)
 {
 	struct comm *found;
@@ -32,8 +49,9 @@ HOT struct sequence *sequence_of(word comm)
 	return found && found->is_known ? &found->sequence : NULL;
 }
 
-/* What two members of a valid COMM both call it, and no other that they share. The two sides of an
- * intercommunicator have no parent in common, so all of those are 0. */
+/* Returns an id of COMM, which must be valid, for a trace. Any two members get the same id for it,
+ * and another for each other communicator that they share. The two sides of an intercommunicator
+ * have no parent in common, so its id is 0, as is that of an unknown communicator. */
 HOT uint32_t sequence_comm_id(word comm)
 {
 	struct sequence *sequence = sequence_of(comm & abi.handle_mask);
@@ -43,7 +61,9 @@ HOT uint32_t sequence_comm_id(word comm)
 	return sequence ? sequence->comm_id : 0;
 }
 
-/* After a collective has succeeded. NULL if its instance has no name. */
+/* Takes one step in the sequence of COMM, after a synchronizing collective on it has succeeded.
+ * Returns the sequence, whose last_id is then that instance's, or NULL if the instance has no
+ * id. */
 HOT const struct sequence *sequence_advance(word comm)
 {
 	struct sequence *sequence = &sequence_of_world;

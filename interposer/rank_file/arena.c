@@ -15,13 +15,14 @@
 
 struct rank_header *arena;
 
-static size_t arena_bytes; /* for records */
+static size_t arena_bytes; /* the part of the file for the header and the records */
 static size_t file_bytes;
 static struct lock lock;
 static char starting_path[PATH_MAX];
 static void *starting_mapping = MAP_FAILED;
 
-/* Takes the blocks now: on a full tmpfs, the first store to a missing one would raise SIGBUS. */
+/* Allocates the file's blocks now: on a full tmpfs, the first store to a missing one would raise
+ * SIGBUS. Returns 0 or an error number. */
 static int allocate(int fd)
 {
 	struct rlimit limit;
@@ -48,8 +49,8 @@ static int create_locked(const char *path)
 	int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
 	if (fd >= 0) {
-		fchmod(fd,
-		       0600); /* whatever the program's umask, its owner must be able to read it */
+		/* Whatever the program's umask, the owner must be able to read the file. */
+		fchmod(fd, 0600);
 		flock(fd, LOCK_EX | LOCK_NB);
 	}
 	return fd;
@@ -85,7 +86,7 @@ void arena_add_starting_marker(const char *directory)
 void arena_remove_starting_marker(void)
 {
 	arena_lock();
-	/* First, or NFS would keep the file under another name. */
+	/* Unmap before unlinking, or NFS would keep the file under another name. */
 	if (starting_mapping != MAP_FAILED)
 		munmap(starting_mapping, 1);
 	if (starting_path[0])
@@ -141,7 +142,8 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 
 void arena_detach(void)
 {
-	/* Not unmapped: the child may yet return through a wrapper that was entered before. */
+	/* The memory must stay mapped: the child may yet return through a wrapper that was entered
+	 * before the fork. */
 	(void)mmap(arena, file_bytes, PROT_READ | PROT_WRITE,
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 }

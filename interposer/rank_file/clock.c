@@ -12,6 +12,7 @@ enum {
 bool clock_uses_counter;
 uint64_t clock_read_ticks, clock_overhead_ticks;
 
+/* Returns the ticks that one read of the counter takes, as the best of a few averages. */
 static uint64_t time_a_read(void)
 {
 	uint64_t min_ticks = UINT64_MAX;

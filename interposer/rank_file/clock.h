@@ -1,27 +1,34 @@
-/* The cheapest steady clock. Its ticks have no fixed length: see struct clock_pair. */
+/* The clock that times calls: the processor's counter if the kernel trusts it, and else
+ * CLOCK_MONOTONIC. Its ticks have no fixed length. The reporter works that out from two readings of
+ * both clocks (struct clock_pair). */
 #pragma once
 
 #include "common/counter.h"
 #include "interposer/util/base.h"
 
+/* Whether the clock is the processor's counter. */
 extern INTERNAL bool clock_uses_counter;
 
-/* How long a read of the counter takes; 0 for the other clock. */
+/* How long one read of the counter takes, or 0 if the counter is not used. */
 extern INTERNAL uint64_t clock_read_ticks;
 
-/* Taken off each call's time. Between its two reads lies from 0.3 of a read to a whole one, as the
- * processor overlaps them with the call. More than the least would make short calls vanish. */
+/* The cost of timing, which is subtracted from each call's time. Between a call's two readings lies
+ * from 0.3 of a read to a whole one, as the processor overlaps the reads with the call. Subtracting
+ * more than the minimum would make short calls vanish. */
 extern INTERNAL uint64_t clock_overhead_ticks;
 
-/* Chooses the clock. Call it once, before any reading. */
+/* Chooses the clock, and sets the variables above. It must be called once, before any reading. */
 void clock_choose(void);
 
+/* Returns the present time, both in ticks and in monotonic nanoseconds. */
 struct clock_pair clock_read_pair(void);
 
-/* How many ticks make so many nanoseconds, going by the time SINCE an earlier reading. */
+/* Converts LENGTH_NS to ticks, at the rate that the clock has had from the reading SINCE until
+ * now. */
 uint64_t clock_ticks_of(uint64_t length_ns, struct clock_pair since);
 
-/* A caller that knows that clock_uses_counter may call counter_ticks() instead. */
+/* Returns the present time in ticks. A caller that knows that clock_uses_counter is set may call
+ * counter_ticks() instead. */
 HOT uint64_t clock_ticks(void)
 {
 	return clock_uses_counter ? counter_ticks() : counter_monotonic_ns();

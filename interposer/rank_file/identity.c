@@ -10,7 +10,8 @@
 #include "interposer/util/options.h"
 #include "interposer/util/system.h"
 
-/* WORDS are those of a command line, each with its NUL. */
+/* Returns the argument after OPTION, or NULL. ARGUMENTS is a command line, each word with its
+ * NUL. */
 static const char *value_of(const char *option, const char *arguments, size_t length)
 {
 	const char *found = memmem(arguments, length, option, strlen(option) + 1);
@@ -52,8 +53,8 @@ static const char *variable(const char *name)
 	return value ? value : "";
 }
 
-/* All the ranks of a run must reach the same name without exchanging a message, and a run that goes
- * on beside it another. On a Cray, PMI_JOBID is merely the id of the job. */
+/* All the ranks of a run must arrive at the same id without exchanging a message, and a run that
+ * goes on at the same time must arrive at another. On a Cray, PMI_JOBID is merely the job's id. */
 static void name_run(struct rank_header *header)
 {
 	char *id = header->run_id;
@@ -106,7 +107,8 @@ static void read_command(char *command, size_t size)
 		memcpy(command + size - sizeof("..."), "...", sizeof("..."));
 }
 
-/* The innermost launcher's count: an mpirun may run in a step of any size. */
+/* Returns how many tasks the innermost launcher has started: an mpirun may run in a step of any
+ * size. */
 static uint32_t count_launched(void)
 {
 	static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
@@ -118,8 +120,9 @@ static uint32_t count_launched(void)
 	return 0;
 }
 
-/* A runtime that is told to place its threads narrows this one's CPUs, and gives others to those.
- */
+/* Returns how many OpenMP threads will share this thread's CPUs, or 0 if that is unknown. A runtime
+ * that is told to bind its threads narrows this thread's CPUs, and gives the other threads
+ * others. */
 static uint32_t count_threads(const void *library)
 {
 	static const char *const placers[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY",

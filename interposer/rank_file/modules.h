@@ -1,16 +1,20 @@
-/* From an address to the module and offset that mean the same in every process.
- *
- * Each function adds the module's record if it is new, and gives the module 0 if there is none or
- * no room for it. Call them without the arena's lock. */
+/* Turns an address in the code into a module (an executable or a library) and an offset, which mean
+ * the same in every process. Each module gets one record in the rank file, with its path and its
+ * build id, so that the reporter can later find the source line. */
 #pragma once
 
 #include "common/rank_file.h"
 #include "interposer/util/base.h"
 
+/* Returns the module and the offset of ADDRESS, and adds the module's record if it is new. Both are
+ * 0 if no module holds ADDRESS, or there is no room for the record. It takes the arena's lock. */
 struct rank_frame modules_locate(const void *address);
 
+/* Returns the offset in the rank file of the record for FUNCTION in the Python file PATH, and adds
+ * the record if it is new. Returns 0 if there is no room for it. It takes the arena's lock. */
 uint32_t modules_locate_script(const char *path, const char *function);
 
-/* Leaves ID as it is unless the NOTES of a segment hold one. */
+/* Looks for a GNU build id in NOTES, the SIZE_BYTES of a PT_NOTE segment with the given ALIGNMENT,
+ * and writes it to ID in hexadecimal. If there is none, ID stays as it is. */
 void modules_read_build_id(char id[RANK_MODULE_ID_BYTES], const unsigned char *notes,
 			   size_t size_bytes, size_t alignment);

@@ -31,6 +31,7 @@ void sizes_count_varying(struct rank_call_stats *stats, uint64_t bytes)
 		add_histogram(site, false);
 	sizes = arena_at(site->sizes);
 	if (site->sizes && !sizes->is_of_requests) {
+		/* All earlier calls were of one class, and no histogram has counted them. */
 		if (leaves_one_class)
 			sizes->counts[top_class] = stats->count;
 		sizes->counts[class]++;

@@ -10,18 +10,19 @@
 
 enum {
 	MAX_SLOTS = 512,
-	FIRST_RECORD_BYTES = 8 * RANK_LINE_BYTES /* room to wait for more peers */
+	FIRST_RECORD_BYTES = 8 * RANK_LINE_BYTES /* room for more awaited peers */
 };
 
 THREAD_LOCAL struct thread_state this_thread;
 
-/* For a thread without a seat. */
+/* The record of a thread that has no slot. It is not in the rank file. */
 static THREAD_LOCAL struct rank_thread unlisted_record;
 
 static struct thread_slot slots[MAX_SLOTS];
 static unsigned slot_count;
 
-/* Looked up, so that no process has to load libpthread for our sake where glibc still has one. */
+/* This is looked up, so that no process has to load libpthread for our sake where glibc still has
+ * one. */
 static __typeof__(pthread_setspecific) *set_exit_value;
 static pthread_key_t exit_key;
 
@@ -31,7 +32,8 @@ static void release_slot(void *slot)
 	store_shared(((struct thread_slot *)slot)->is_taken, false);
 }
 
-/* Call with the arena's lock. */
+/* Adds a slot and its record, or returns NULL if there is no room. The caller holds the arena's
+ * lock. */
 static struct thread_slot *add_slot(void)
 {
 	size_t size_bytes = slot_count ? sizeof(struct rank_thread) : FIRST_RECORD_BYTES;

@@ -1,4 +1,8 @@
-/* What each thread records into. */
+/* The state that the interposer keeps for each thread that calls MPI.
+ *
+ * A thread holds a thread slot, which has its record in the rank file and the indexes of its call
+ * sites and peers. No other thread updates these, so counting a call needs no lock. Other modules
+ * keep their thread-local variables in `this_thread` too, so that one address reaches them all. */
 #pragma once
 
 #include "common/rank_file.h"
@@ -9,60 +13,70 @@ enum {
 	SITE_INDEX_SLOTS = 1 << SITE_INDEX_BITS
 };
 
-/* A record in the file, and the sites that go with it. One thread holds it at a time, and the next
- * thread carries on with its figures, so memory depends only on how many run at once. */
+/* A thread slot, which one thread holds at a time. When it exits, the next new thread carries on
+ * with the slot's statistics, so the memory needed depends only on how many threads run at once. */
 struct thread_slot {
 	struct rank_thread *record;
-	/* A hash table of the sites, with linear probing. A slot holds the line of the arena at
-	 * which the tally lies. An empty slot thus points at the file's magic number, which is no
-	 * site's key, and a hit takes one comparison. */
+	/* A hash table of the call sites, with linear probing. Each element is the number of the
+	 * cache line in the rank file at which a site's statistics lie. An empty element thus
+	 * points at the file's magic number, which is no site's key, and a hit takes one
+	 * comparison. */
 	uint16_t *index;
 	unsigned site_count;
-	/* The same for the peers, whose slots count in rows; NULL until the first message. */
+	/* A hash table of the peers, whose elements are offsets in the rank file, divided by the
+	 * size of a struct rank_traffic. It is NULL until the first message. */
 	uint16_t *peer_index;
-	struct rank_traffic_table *last_table;
+	struct rank_traffic_table *last_table; /* the table that gets the next peer's row */
 	unsigned peer_count;
-	struct rank_traffic *overflow_traffic; /* the row for all further peers, once it is full */
-	void *scratch;			       /* for traced calls */
+	/* Once no row can be added: the row for all new peers. */
+	struct rank_traffic *overflow_traffic;
+	void *scratch; /* working memory for a traced call */
 	size_t scratch_bytes;
 	bool is_taken;
 };
 
+/* The thread-local variables. An origin (see loading/entry.h) is a symbol and a return address. */
 struct thread_state {
-	/* The origin of the Fortran call that is on its way to its C twin, or 0. */
+	/* The origin of the Fortran call whose binding is about to call the C function, or 0.
+	 * wrappers/relays.S relies on this being the first member. */
 	uint64_t fortran_origin;
-	/* The seat's index, while the hot path may be used. */
+	/* The slot's index of call sites, or NULL if the thread may not use the hot path. */
 	const uint16_t *hot_index;
-	/* NULL until the thread's first call. While its in_call is set, calls that MPI or its
-	 * callbacks make are part of the outer one. */
+	/* The thread's record, or NULL until its first call. While the record's in_call is set, any
+	 * call that MPI or its callbacks make counts as part of the outer call. */
 	struct rank_thread *record;
-	const uint16_t *peer_index; /* the seat's, once the thread has used it */
-	struct comm *last_comm;	    /* the one that it last looked up, or NULL */
-	/* The site of its last poll that was not timed: see quick.h. */
+	const uint16_t *peer_index; /* the slot's index of peers, once this thread has used it */
+	struct comm *last_comm;	    /* the communicator that it last looked up, or NULL */
+	/* The call site of the last untimed poll: see recording/sampled_timing.h. */
 	uint64_t polled_origin;
 	struct rank_call_stats *polled_stats;
 	struct rank_sampled_timing *polled_timing;
-	/* The wrapper's frame for the call in progress, and the return address that it holds. */
+	/* The wrapper's stack frame for the call in progress, and the return address in that frame.
+	 * Together they show whether a longjmp() has left the call. */
 	const word *frame;
 	word return_address;
-	/* For a trace: the start and the payload of the latest recorded call, and the frame of the
-	 * traced call in progress, as above. */
+	/* For a trace: the start and the payload of the latest recorded call. */
 	uint64_t start_ticks, bytes;
+	/* The stack frame of the traced call in progress, or NULL, and the return address in it. */
 	const word *traced_frame;
 	word traced_return_address;
-	/* The last key of call_key_by_stack(), and what that call had come with. */
+	/* The last result of call_key_by_stack(), and the two origins that the call had before. */
 	uint64_t stack_key, true_origin, true_fortran_origin;
-	struct thread_slot *slot; /* NULL also if there was none to be had */
-	bool is_busy;		  /* with our own work, during which nothing is recorded */
-	bool is_in_transition;	  /* in a call that starts or ends MPI */
+	struct thread_slot *slot; /* NULL before the first call, and if no slot was to be had */
+	bool is_busy; /* inside the interposer's own work, during which nothing is recorded */
+	bool is_in_transition; /* inside a call that starts or ends MPI */
 };
 
+/* The calling thread's own state. */
 extern INTERNAL THREAD_LOCAL struct thread_state this_thread;
 
-/* Gives the calling thread, which has started LIBRARY, the first seat for good. */
+/* Gives the calling thread, which has started the MPI at the address LIBRARY, the first slot for
+ * good, and starts its timeline. It is called once, when the rank file is new. */
 void threads_start(const void *library);
 
+/* Returns whether the calling thread holds the first slot, and so is the one that started MPI. */
 bool threads_is_first(void);
 
-/* Gives the calling thread a record, and a seat if there is one, until it exits. */
+/* Gives the calling thread a slot until it exits, and sets this_thread.record. If no slot is to be
+ * had, that record is a private one outside the rank file. It takes the arena's lock. */
 void threads_join(void);

@@ -5,8 +5,9 @@
 
 static const struct rank_timeline_state first_state = {.shift = 10};
 
-/* A call that ends this long after its thread's last mark leaves the hot path. So does any call
- * that has spanned a suspension, and call_end() then takes that out of its time. */
+/* A call that ends this long after its thread's last update leaves the hot path. So does,
+ * therefore, any call that has spanned a suspension, and call_end() then takes the suspension out
+ * of its time. */
 enum {
 	MAX_UPDATE_GAP_NS = 100000000
 };
@@ -29,7 +30,8 @@ void timeline_start(const struct rank_thread *thread)
 	arena_publish(&timeline->record);
 }
 
-/* Into the other side, so that a kill cannot leave a mixture of two steps. */
+/* Copies every second point to the other array, so that a kill cannot leave a mixture of two
+ * steps. */
 static struct rank_timeline_state double_step(struct rank_timeline_state state)
 {
 	for (unsigned i = 0; i < state.count / 2U; i++)

@@ -93,8 +93,9 @@ __attribute__((used)) _Unwind_Reason_Code call_personality(int version, _Unwind_
 	return _URC_CONTINUE_UNWIND;
 }
 
-/* An error handler may leave by longjmp(), which tells nobody. The call that it left is known to be
- * over once its frame is not above ours, or has been written over. How long it took is lost. */
+/* Returns whether the thread is inside another recorded call. An error handler may have left that
+ * call by longjmp(), which we do not see. The call is known to be over if its frame is not above
+ * ours, or has been overwritten. It is then counted with no time, since its length is lost. */
 static bool is_nested(const word *frame)
 {
 	if (!this_thread.record || !this_thread.record->in_call)
@@ -141,6 +142,7 @@ carried_origin call_key_by_stack(carried_origin from)
 	return origin_carry(origin_entry(origin), origin_caller(origin));
 }
 
+/* Undoes call_key_by_stack(), since the slow path needs the real return address. */
 static uint64_t true_origin(uint64_t origin)
 {
 	if (origin != this_thread.stack_key)

@@ -1,9 +1,17 @@
-/* Timing and counting a call.
+/* Times an MPI call, and counts it at its call site in the rank file. The wrappers that are
+ * generated from wrappers/templates/ are made of these functions.
  *
- * The hot path is two counter reads and one look-up, and calls nothing before it calls MPI, so the
- * arguments stay in their registers. It serves a site that the thread has called before. All else
- * takes the slow path: a first call, a nested one, a new peer, a full file, a machine
- * without a counter. */
+ * The hot path is two counter reads and one look-up. It calls nothing before it calls MPI, so the
+ * arguments stay in their registers. It serves a call site that the thread has used before. All
+ * else takes the slow path: a first call, a nested one, a new peer, a full file, a machine without
+ * a usable counter. A wrapper calls these functions, with MPI between the second and the third:
+ *
+ *   hot path:   call_prepare_hot(), call_start_hot(), call_end_hot()
+ *   slow path:  call_prepare(), call_start(), call_end()
+ *
+ * An ORIGIN is the symbol that was called and the return address: see loading/entry.h. The active
+ * MPI is the one whose calls are being recorded. A Fortran call is counted when MPI's Fortran
+ * binding calls its counterpart, the C function of the same name: see wrappers/relays.S. */
 #pragma once
 
 #include <unwind.h>
@@ -14,89 +22,110 @@
 #include "interposer/rank_file/threads.h"
 #include "interposer/recording/sites.h"
 
+/* A call in progress, as its wrapper holds it. */
 struct call {
-	void *next;		       /* the function to call */
-	struct rank_call_stats *stats; /* NULL if the call is not recorded */
-	/* Not taken from this_thread afterwards: a user-level thread may return on another one. */
+	void *next;		       /* the function to forward the call to */
+	struct rank_call_stats *stats; /* of its call site; NULL if the call is not recorded */
+	/* The calling thread's record. It is not taken from this_thread after the call, because a
+	 * user-level thread may return on another kernel thread. */
 	struct rank_thread *thread;
-	bool to_active_mpi; /* it goes to the MPI that is being recorded, whether or not it is
-			       itself */
+	bool to_active_mpi; /* it goes to the active MPI, whether or not it is recorded */
 };
 
-/* Whether calls to the live MPI are counted now. */
+/* Whether calls to the active MPI are counted now. It is false during a pause. */
 extern INTERNAL bool recording;
 
-/* The wrapper's frame, for the functions that start a call. */
+/* The wrapper's own stack frame, to be passed wherever a FRAME is asked for. A later call tells by
+ * it whether it is nested in this one, or whether a longjmp() has left this one. */
 #define FRAME ((const word *)__builtin_frame_address(0))
 
-/* If stacks are kept: returns the key of the call's stack, which the hot path takes for an origin.
- * call_prepare() gets the true one back. */
+/* Lets the hot path serve a depth above 1. It takes the call's stack, and returns the key of that
+ * stack's call site, which the wrapper then uses in the place of the origin FROM. If the call
+ * cannot take the hot path, it returns FROM. */
 carried_origin call_key_by_stack(carried_origin from);
 
-/* The slow path. Finds the function, and the tally if the call is to be recorded. */
+/* Prepares a call on the slow path. It finds the function to forward to and, if the call is to be
+ * recorded, finds or adds its call site and makes that the thread's current call. ORIGIN_OR_KEY is
+ * an origin, or the thread's last result of call_key_by_stack(). */
 struct call call_prepare(uint64_t origin_or_key, const word *frame);
-/* The same, and then call_start(). */
+
+/* Prepares and starts a call on the slow path: it is call_prepare() followed by call_start(). */
 struct call call_begin(uint64_t origin, const word *frame);
-/* Returns how long the call took. */
+
+/* Ends THREAD's recorded call at END_TICKS. It adds the call and its BYTES to STATS, and its time
+ * to the thread and the timeline. Returns that time, less any suspension of the job. */
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes);
 
-/* For a recorded call that has returned an error, which this returns. */
+/* Ends a recorded call that has failed, and counts it with no bytes. Returns RESULT, the call's
+ * error code. */
 COLD int call_fail(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		   int result);
 
-/* For any call that has been started, recorded or not. */
+/* Ends a started CALL now, and counts it with no bytes. It does nothing if CALL is not recorded. */
 void call_end_without_bytes(const struct call *call);
 
-/* The origin to record for a C entry: that of the Fortran call whose twin it is, or else its own.
- * 0 if a binding or a profiler makes the call while it handles another. */
+/* Returns the origin under which to record a call to a C function from ORIGIN. Usually that is
+ * ORIGIN itself. If the call is the counterpart of the thread's Fortran call, it has the Fortran
+ * program's address instead, and the Fortran call is taken as counted. Returns 0 for any other call
+ * that a binding or a profiler makes on the way to the counterpart, which is not recorded. */
 uint64_t call_claim_origin(uint64_t origin);
 
-/* Counts a call that returned at once, without reaching its C twin. */
+/* Counts a call from ORIGIN with no time and no bytes, if calls are being recorded. It serves a
+ * Fortran call whose binding has returned without calling the counterpart. */
 void call_count_empty(uint64_t origin, const word *frame);
 
-/* Adds one call to any tally, without adding to the thread's time in MPI. */
+/* Adds one call to STATS, atomically if threads share them. It does not add to the thread's time in
+ * MPI. */
 void call_add(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes);
 
-/* From here on in a wrapper, an exception from an error handler or pthread_cancel() ends the call
- * as it passes. A cleanup attribute would do the same, but needs libgcc_s. */
+/* A wrapper that contains this statement ends its call when an exception from an error handler, or
+ * pthread_cancel(), unwinds through it. A cleanup attribute would do the same, but needs libgcc_s.
+ * 0x1b is the pointer's encoding, DW_EH_PE_pcrel | DW_EH_PE_sdata4. */
 #define END_CALL_IF_UNWOUND __asm__ volatile(".cfi_personality 0x1b, call_personality")
+
+/* The personality routine that END_CALL_IF_UNWOUND installs. Only the unwinder calls it. */
 INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action actions, uint64_t class,
 					      struct _Unwind_Exception *exception,
 					      struct _Unwind_Context *context);
 
+/* Returns whether ORIGIN calls the same MPI function as the thread's pending Fortran call. */
 HOT bool is_fortran_counterpart(uint64_t origin)
 {
 	return entry_function(origin_entry(origin ^ this_thread.fortran_origin)) == 0;
 }
 
-/* The C entry, which tells a large count from a small one, at Fortran's address. */
+/* Returns an origin with the return address of the thread's pending Fortran call, and with ORIGIN's
+ * C entry, which tells whether it is the large-count form. */
 HOT uint64_t origin_at_fortran_caller(uint64_t origin)
 {
 	return origin_make(origin_entry(origin), origin_caller(this_thread.fortran_origin));
 }
 
+/* Makes the call site of STATS THREAD's current call, with no peers to wait for yet. */
 HOT void call_set_current(struct rank_thread *thread, const struct rank_call_stats *stats)
 {
 	thread->last_call = arena_offset(stats_site(stats));
 	thread->peer_count = 0;
 }
 
+/* Notes the wrapper's FRAME, and the return address in it, as those of the call in progress. */
 HOT void call_note_frame(const word *frame)
 {
 	this_thread.frame = frame;
 	this_thread.return_address = frame[1];
 }
 
-/* Follows call_set_current() and call_note_frame(). All else comes before the clock is read, or it
- * would count as MPI's time. */
+/* Shows THREAD as inside its current call since NOW_TICKS. call_set_current(), call_note_frame()
+ * and all other work must come before the clock is read, or they would count as MPI's time. */
 HOT void call_start_at(struct rank_thread *thread, uint64_t now_ticks)
 {
 	thread->last_ticks = this_thread.start_ticks = now_ticks;
 	store_shared(thread->in_call, thread->last_call);
 }
 
-/* In this order, a kill at any point can lose this call but never count it twice. */
+/* Shows THREAD as outside MPI since END_TICKS, and adds the call's TICKS to its time in MPI. In
+ * this order, a kill at any point can lose the call's time but never count it twice. */
 HOT void call_leave_mpi(struct rank_thread *thread, uint64_t end_ticks, uint64_t ticks)
 {
 	thread->in_call = 0;
@@ -105,6 +134,8 @@ HOT void call_leave_mpi(struct rank_thread *thread, uint64_t end_ticks, uint64_t
 	thread->mpi_ticks += ticks;
 }
 
+/* Adds one call to the totals of the thread's own STATS, and leaves the minimums and maximums
+ * alone. */
 HOT void call_count(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
 	stats->ticks += ticks;
@@ -113,7 +144,8 @@ HOT void call_count(struct rank_call_stats *stats, uint64_t ticks, uint64_t byte
 	stats->count++;
 }
 
-/* For a thread that has a seat. Fills in CALL's thread and function. */
+/* Fills in CALL's thread and function, and returns whether the hot path may go on: calls are being
+ * recorded, this one is not nested, and its function is known. The thread must have a slot. */
 HOT bool call_may_be_hot(uint64_t origin, struct call *call)
 {
 	call->thread = this_thread.record;
@@ -122,7 +154,8 @@ HOT bool call_may_be_hot(uint64_t origin, struct call *call)
 	       call->next;
 }
 
-/* Whether the hot path takes the call. If so, it must be started. */
+/* Prepares CALL on the hot path, and makes it the thread's current call; it must then be started.
+ * Returns false if the call must take the slow path. It does not set to_active_mpi. */
 HOT bool call_prepare_hot(uint64_t origin, struct call *call)
 {
 	const uint16_t *index = this_thread.hot_index;
@@ -147,13 +180,15 @@ HOT bool call_prepare_hot(uint64_t origin, struct call *call)
 	return true;
 }
 
+/* Starts the clock for a CALL that call_prepare_hot() has accepted. */
 HOT void call_start_hot(const struct call *call, const word *frame)
 {
 	call_note_frame(frame);
 	call_start_at(call->thread, counter_ticks());
 }
 
-/* For any call that has been admitted or prepared, recorded or not. */
+/* Starts the clock for a CALL that has been prepared on either path. It does nothing if CALL is not
+ * recorded. */
 HOT void call_start(const struct call *call, const word *frame)
 {
 	if (call->stats) {
@@ -162,16 +197,19 @@ HOT void call_start(const struct call *call, const word *frame)
 	}
 }
 
-/* Should it hang, it counts from the thread's last reading, a few calls ago. */
+/* Starts a CALL on the hot path without reading the clock: see sampled_timing.h. Should the call
+ * hang, its time counts from the thread's last reading, a few calls earlier. */
 HOT void call_start_untimed(const struct call *call, const word *frame)
 {
 	call_note_frame(frame);
 	store_shared(call->thread->in_call, call->thread->last_call);
 }
 
+/* Adds one call to the totals of the thread's own STATS, and to the extremes and the histogram of
+ * its sizes. */
 HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 {
-	/* Known when it is compiled, and spares the calls that never have any a comparison. */
+	/* The compiler evaluates this, which spares functions without a payload the comparison. */
 	bool has_bytes = !__builtin_constant_p(bytes) || bytes != 0;
 
 	if (has_bytes && unlikely(bytes != stats->min_bytes || bytes != stats->max_bytes))
@@ -179,7 +217,8 @@ HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uin
 	call_count(stats, ticks, bytes);
 }
 
-/* As call_end(), which it leaves a call to that is unlike the site's earlier ones. */
+/* Ends a CALL on the hot path, and returns its time. A call that sets a new minimum or maximum time
+ * for its site, or that crosses into the next step of the timeline, is handed to call_end(). */
 HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t bytes)
 {
 	struct rank_call_stats *stats = call->stats;
@@ -194,6 +233,7 @@ HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t 
 	return ticks;
 }
 
+/* Ends a CALL that call_start_untimed() has started, and counts it with the estimated TICKS. */
 HOT void call_end_untimed(const struct call *call, uint64_t ticks, uint64_t bytes)
 {
 	call->thread->in_call = 0;

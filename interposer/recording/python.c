@@ -10,10 +10,10 @@
 #include "interposer/util/system.h"
 
 enum {
-	OBJECT_TYPE_OFFSET = 8,
-	FIRST_INTERNAL_OWNER = 3,
-	CODE_TAGS = 3,
-	OFFSET_BITS = 28 /* of a position */
+	OBJECT_TYPE_OFFSET = 8,	  /* of ob_type in any object */
+	FIRST_INTERNAL_OWNER = 3, /* see frame_owner in python_layout.h */
+	CODE_TAGS = 3,		  /* the tag bits in a frame's pointer to its code */
+	OFFSET_BITS = 28 /* the bits of a frame's position that hold its instruction's offset */
 };
 
 /* None of these functions changes anything, so none needs the interpreter's lock. */
@@ -37,7 +37,7 @@ static const struct python_layout *find_layout(const void *mpi4py)
 	const char *(*version)(void) = loader_find("Py_GetVersion", mpi4py);
 	int minor = version && strncmp(version(), "3.", 2) == 0 ? parse_decimal(version() + 2) : 0;
 
-	/* Builds without the lock have larger objects. So, before 3.13, have those that trace
+	/* Free-threaded builds have larger objects. So, before 3.13, have builds that trace
 	 * references. */
 	if (loader_find("_Py_DecRefShared", mpi4py) ||
 	    (minor < 13 && loader_find("_Py_ForgetReference", mpi4py)))
@@ -105,7 +105,8 @@ static const char *top_frame(void)
 	return frame;
 }
 
-/* Such as "<frozen importlib._bootstrap>", through which an import starts MPI. */
+/* Returns whether FILE is a frozen module, such as "<frozen importlib._bootstrap>", through which
+ * an import starts MPI. */
 static bool is_built_in(const char *file)
 {
 	return field(file, OBJECT_TYPE_OFFSET) == python.text_type &&
@@ -113,7 +114,7 @@ static bool is_built_in(const char *file)
 	       python.text_character(file, 1) == 'f';
 }
 
-/* NULL for a frame that runs none of the program's code. */
+/* Returns the frame's code object, or NULL if the frame runs none of the program's code. */
 static const char *code_of(const char *frame)
 {
 	const struct python_layout *layout = python.layout;
@@ -127,18 +128,20 @@ static const char *code_of(const char *frame)
 	return is_built_in(field(code, layout->code_file)) ? NULL : code;
 }
 
-/* In bytes. Its line is found only once, because that takes as long as the function is. */
+/* Returns the offset in bytes of the frame's instruction. Finding the line takes time in proportion
+ * to the function's length, so that is left to python_locate(), once for each call site. */
 static ptrdiff_t instruction_offset(const char *frame, const char *code)
 {
 	const struct python_layout *layout = python.layout;
 
 	if (layout->code_start != PYTHON_ABSENT)
 		return field(frame, layout->frame_instruction) - (code + layout->code_start);
-	/* 3.9 counts bytes, and 3.10 instructions of two. */
+	/* Python 3.9 counts bytes, and 3.10 counts instructions of two bytes. */
 	return (ptrdiff_t) * (const int *)(frame + layout->frame_instruction) * (layout->minor - 8);
 }
 
-/* A freed code object's address is used again, so the file counts too. */
+/* Python reuses the address of a freed code object, so the position includes the file name's
+ * address too. */
 static struct stack_frame frame_at(const char *code, ptrdiff_t offset)
 {
 	uintptr_t file = (uintptr_t)field(code, python.layout->code_file);
@@ -163,7 +166,7 @@ bool python_take_stack(struct stack *stack, const void *caller)
 	return stack->depth > 0;
 }
 
-/* As much of a Python string as fits, in UTF-8. Python's own conversion would allocate. */
+/* Copies as much of a Python string as fits, in UTF-8. Python's own conversion would allocate. */
 static void copy_text(char *bytes, size_t size, const char *text)
 {
 	static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};

@@ -1,22 +1,26 @@
-/* Where CPython keeps a thread's frames, by minor version. The tests hold this against Python.h. */
+/* The offsets within CPython's private structures by which python.c walks a thread's frames, for
+ * each minor version of Python 3. The interposer is not built against Python.h; the tests check
+ * this table against it. */
 #pragma once
 
 enum {
+	/* Stands for an offset that a version does not have. */
 	PYTHON_ABSENT = -1
 };
 
-/* Offsets in bytes. */
+/* One version's offsets, in bytes. Each member is named after the structure that it is an offset
+ * in. */
 struct python_layout {
-	int minor;
-	int thread_frame;      /* in the thread state: the top frame, or what points to it */
-	int holder_frame;      /* in that: the top frame */
-	int frame_back;	       /* in a frame: the next outer one */
-	int frame_code;	       /* its code object, with tags in the two lowest bits */
-	int frame_instruction; /* a pointer to it; without a code_start, its index as an int */
+	int minor;	       /* the version: 12 for Python 3.12 */
+	int thread_frame;      /* the pointer to the top frame, or to a holder if there is one */
+	int holder_frame;      /* in the holder (_PyCFrame): the pointer to the top frame */
+	int frame_back;	       /* the pointer to the next outer frame */
+	int frame_code;	       /* the pointer to the code object, with tags in its two low bits */
+	int frame_instruction; /* the instruction: a pointer or, without code_start, an int index */
 	int frame_owner;       /* a byte that is 3 or more if the frame is the interpreter's own */
-	int code_start;	       /* in a code object: its first instruction */
-	int code_file;
-	int code_name;
+	int code_start;	       /* the code object's first instruction */
+	int code_file;	       /* the pointer to the file's name */
+	int code_name;	       /* the pointer to the function's name */
 };
 
 /* clang-format off */

@@ -8,13 +8,16 @@ enum {
 	LONG_CALL_NS = 30000,
 	/* Where calls are further apart, timing them all costs under half a percent. */
 	MAX_PERIOD_NS = 6000,
-	CALLS_TO_JUDGE = 64, /* more than a halo exchange posts in a row */
+	/* Timed calls before a first stride; more than a halo exchange posts in a row. */
+	CALLS_TO_JUDGE = 64,
 	MIN_STRIDE = 16,
+	/* A stride has up to 31 more calls, so as not to keep step with any cycle in the MPI. */
 	STRIDE_JITTER_BITS = 5,
 	/* Calls that follow each other more closely get a longer stride. */
 	SHORT_PERIOD_NS = 200,
 	LONGER_STRIDE_BITS = 2,
-	/* What is missed may be this small a part of the site's time and of the run's. */
+	/* Strides stop while the long calls exceed 1/32 of the site's time plus 1/64 of the
+	 * run's. */
 	PARTS_OF_SITE = 32,
 	PARTS_OF_RUN = 64,
 };
@@ -33,6 +36,8 @@ void sampled_timing_start(void)
 	sampled_timing_min_calls = MIN_CALLS;
 }
 
+/* Lets the next calls skip the clock. TICKS is the time of the call that stands for them, and
+ * PERIOD_TICKS the mean time from one call to the next. */
 static void start_stride(struct rank_sampled_timing *timing, struct rank_call_stats *stats,
 			 uint64_t ticks, uint64_t period_ticks)
 {
@@ -83,7 +88,8 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 	timing->last_count = stats->count;
 	timing->last_ticks = end_ticks;
 	if (ticks > long_call_ticks) {
-		/* If such calls are notable, another comes within this time. */
+		/* If long calls take a notable part of the run, another comes before
+		 * resume_ticks. */
 		timing->long_ticks += ticks;
 		if (was_sampling)
 			timing->resume_ticks = end_ticks + ticks * PARTS_OF_RUN;

@@ -1,18 +1,28 @@
-/* Calls that return at once, from a site that makes very many. Two clock reads would cost more than
- * such a call, so one in 32 or 128 is timed, and stands for those that follow it.
+/* Sampled timing: at a call site that makes very many short calls, only some are timed. It serves
+ * polls and the posting of nonblocking messages, where two clock reads would cost more than the
+ * call. Each timed call is followed by a stride of about 32 or 128 untimed ones, whose time is
+ * estimated from it. Counts and bytes stay exact. Each call site's state is a struct
+ * rank_sampled_timing in the rank file.
  *
- * A long call among the others would be missed. A site is therefore timed in full for as long as
- * the long calls that it has shown add up to a notable part of its time and the run's. */
+ * A long call within a stride would be missed. A call site is therefore timed in full for as long
+ * as the long calls that it has shown add up to a notable part of its time and of the run's.
+ *
+ * All of this happens on the hot path of call.h. STATS is always the calling thread's own. */
 #pragma once
 
 #include "interposer/recording/call.h"
 
-/* That a site must have made. Beyond reach where every call is to be timed. */
+/* How many calls a call site must have made before it gets a stride. It is UINT64_MAX where every
+ * call is to be timed. */
 extern INTERNAL uint64_t sampled_timing_min_calls;
 
+/* Switches sampled timing on, unless a trace is kept or the clock is not the processor's counter.
+ * It is called once, when the rank file has been made. */
 void sampled_timing_start(void);
 
-/* The site's record, if this call is to go without the clock. Else NULL. */
+/* Decides whether a call at the site of STATS skips the clock. If so, it takes the call off the
+ * stride and returns the site's state, whose call_ticks is the estimate. Returns NULL if the call
+ * must be timed. */
 HOT struct rank_sampled_timing *sampled_timing_skip(const struct rank_call_stats *stats)
 {
 	uint32_t offset = stats_site(stats)->sampled_timing;
@@ -24,7 +34,8 @@ HOT struct rank_sampled_timing *sampled_timing_skip(const struct rank_call_stats
 	return timing;
 }
 
-/* A loop that polls stays at one site, so the thread remembers that, and skips the look-up. */
+/* Decides whether a poll skips the clock, with the result of sampled_timing_skip(). If it does, the
+ * thread also remembers the call site, because a polling loop will call from there again. */
 HOT struct rank_sampled_timing *sampled_timing_skip_poll(struct rank_call_stats *stats)
 {
 	struct rank_sampled_timing *timing = sampled_timing_skip(stats);
@@ -37,13 +48,17 @@ HOT struct rank_sampled_timing *sampled_timing_skip_poll(struct rank_call_stats 
 	return timing;
 }
 
+/* Returns whether a call with the origin FROM comes from the site of the thread's last untimed
+ * poll. */
 HOT bool sampled_timing_is_repeat(carried_origin from)
 {
 	return origin_of(from) == this_thread.polled_origin;
 }
 
-/* Then this stands for call_prepare_hot() and sampled_timing_skip(). A reset changes the tally's
- * key. */
+/* Prepares CALL without a look-up, for an ORIGIN of which sampled_timing_is_repeat() is true. It
+ * does the work of call_prepare_hot() and sampled_timing_skip(), and returns the site's state.
+ * Returns NULL if the call must take the usual way: the stride is over, the hot path is closed, or
+ * a reset has changed the site's key. */
 HOT struct rank_sampled_timing *sampled_timing_skip_repeat(uint64_t origin, struct call *call)
 {
 	struct rank_sampled_timing *timing = this_thread.polled_timing;
@@ -57,17 +72,22 @@ HOT struct rank_sampled_timing *sampled_timing_skip_repeat(uint64_t origin, stru
 	return timing;
 }
 
+/* Decides whether a new stride follows the timed call that has taken TICKS and ended at END_TICKS.
+ * It adds the call site's state to the rank file if there is none yet. */
 void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks);
 
-/* After a call on the hot path that was timed. */
+/* Passes a timed call on to sampled_timing_decide(), once its site has made enough calls. It is
+ * called after the call has been counted in STATS. */
 HOT void sampled_timing_update(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks)
 {
 	if (stats->count >= sampled_timing_min_calls)
 		sampled_timing_decide(stats, ticks, end_ticks);
 }
 
-/* After a poll that was not timed, and has found something. It may have copied a large message. */
+/* Checks on an untimed poll of THREAD that has found something, and so may have copied a large
+ * message. If the stride is overdue, it ends it, and notes the delay as a long call. */
 void sampled_timing_check_poll(struct rank_sampled_timing *timing,
 			       const struct rank_thread *thread);
 
+/* Resets the sampled timing of SITE, if it has any, so that its calls are timed again. */
 void sampled_timing_clear(const struct rank_site *site);

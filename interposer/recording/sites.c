@@ -15,9 +15,11 @@ enum {
 	MAX_SITES_OF_THREAD = SITE_INDEX_SLOTS / 4 * 3
 };
 
-_Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX, "a slot can name every line");
+_Static_assert(RANK_FILE_MAX_BYTES / RANK_LINE_BYTES <= UINT16_MAX,
+	       "the index can name every line");
 _Static_assert(FUNCTION_NAME_BYTES + 2 <= sizeof(((struct rank_site *)0)->name), "names fit");
 
+/* Each function's "other" site, by the entry that it is reported as; NULL until it is needed. */
 static struct rank_call_stats *other_site_stats[C_ENTRY_COUNT];
 static bool file_is_full;
 
@@ -27,7 +29,8 @@ static struct rank_call_stats empty_stats(uint64_t key)
 		.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
 }
 
-/* Call with the arena's lock. The first of the frames is the site's own. */
+/* The caller holds the arena's lock. The first of the FRAMES is the call's own, and the rest are
+ * its callers. A KEY of 0 makes an "other" site. */
 static struct rank_call_stats *add_site(unsigned entry, uint64_t key,
 					const struct rank_frame *frames, unsigned frame_count)
 {
@@ -63,7 +66,8 @@ static struct rank_call_stats *other_stats(unsigned entry)
 	return *other;
 }
 
-/* The slot that holds KEY, or else the empty one where it belongs. */
+/* Returns the element of the thread's index that holds KEY, or else the empty one where it
+ * belongs. */
 HOT uint16_t *slot_for(uint64_t key)
 {
 	uint16_t *index = this_thread.slot->index;
@@ -152,8 +156,8 @@ struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags)
 	return stats;
 }
 
-/* Other threads may be writing to their figures. A stale key sends each to the slow path, where it
- * clears its own. */
+/* Other threads may be writing to their statistics. A stale key sends each thread to the slow path,
+ * where it clears its own. */
 void sites_reset(void)
 {
 	bool is_first_site = true;

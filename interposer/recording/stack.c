@@ -13,7 +13,7 @@ enum {
 	MAX_INNER_FRAMES = 24
 };
 
-/* As many as there were last time. Each one costs time. */
+/* How many frames lay between here and the caller last time. Unwinding each one costs time. */
 static THREAD_LOCAL int usual_inner_frames;
 
 static int (*backtrace)(void **addresses, int size);
@@ -25,7 +25,7 @@ bool stack_start(const void *library)
 
 	if (options.depth == 1)
 		return true;
-	/* In the global scope, it would take over the unwinding of exceptions, and crash. */
+	/* In the global scope, libunwind would take over the unwinding of exceptions, and crash. */
 	libunwind = libdl()->open("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
 	set_cancel_state = loader_find("pthread_setcancelstate", library);
 	if (libunwind && set_cancel_state)
@@ -36,7 +36,8 @@ bool stack_start(const void *library)
 	return backtrace != NULL;
 }
 
-/* On AArch64, some versions of libunwind give the byte before, and with its signature. */
+/* On AArch64, some versions of libunwind give the byte before the return address, and leave its
+ * pointer authentication code in. */
 HOT const void *return_address(const void *found)
 {
 #ifdef __aarch64__
@@ -46,7 +47,8 @@ HOT const void *return_address(const void *found)
 #endif
 }
 
-/* Returns false, and leaves the stack, if more than INNER_FRAMES come before the caller. */
+/* Adds the caller's callers to STACK. Returns false, and adds none, if more than INNER_FRAMES lie
+ * inside the caller. */
 HOT bool unwind(struct stack *stack, int inner_frames)
 {
 	void *addresses[MAX_INNER_FRAMES + RANK_MAX_DEPTH];

@@ -1,20 +1,24 @@
-/* The call stack, for depth=N. */
+/* Takes the call stack of an MPI call, for the option depth=N, under which the innermost N frames
+ * identify a call site. It uses libunwind, which is loaded only if N is above 1. */
 #pragma once
 
 #include "common/rank_file.h"
 #include "interposer/util/base.h"
 
+/* The innermost frames of a call, starting with the one that called MPI. */
 struct stack {
-	unsigned depth; /* at least 1 */
-	bool is_python;
+	unsigned depth; /* how many frames are in use; at least 1 */
+	bool is_python; /* the frames are Python's: see python.h */
 	struct stack_frame {
 		const void *code;   /* a return address, or a Python code object */
-		uintptr_t position; /* within a code object */
+		uintptr_t position; /* identifies the instruction in a code object; else 0 */
 	} frames[RANK_MAX_DEPTH];
 };
 
-/* Loads libunwind, if the options ask for stacks. Returns false if they do and it cannot be had. */
+/* Loads libunwind if options.depth is above 1. If that fails, it sets the depth to 1 and returns
+ * false. LIBRARY is an address in the MPI. */
 bool stack_start(const void *library);
 
-/* Fills in the frames from CALLER outwards, as many as the options ask for and there are. */
+/* Fills in STACK with the return address CALLER and the calling thread's frames outside it, up to
+ * options.depth in all. If they cannot be unwound, the stack has only CALLER. */
 void stack_take(struct stack *stack, const void *caller);

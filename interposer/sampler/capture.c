@@ -16,7 +16,7 @@ enum {
 	RED_ZONE_BYTES = 128 /* a function may keep saved registers below the stack pointer */
 };
 
-/* As the kernel has it. glibc's sigaction() refuses our signal. */
+/* The argument of the rt_sigaction system call. glibc's sigaction() refuses our signal. */
 struct kernel_action {
 	void (*handler)(int, siginfo_t *, void *);
 	unsigned long flags;
@@ -85,7 +85,8 @@ bool capture_start(void)
 	    syscall(SYS_rt_sigaction, CAPTURE_SIGNAL, NULL, &of_glibc, sizeof(ours.mask)) < 0 ||
 	    !(of_glibc.flags & SA_SIGINFO))
 		return false;
-	/* A handler of the program's that came on top of ours might never return to it. */
+	/* All signals are blocked in our handler: one of the program's that interrupted it might
+	 * never return. */
 	ours = (struct kernel_action){on_signal, of_glibc.flags | SA_ONSTACK | SA_RESTART,
 				      of_glibc.restorer, UINT64_MAX};
 	return syscall(SYS_rt_sigaction, CAPTURE_SIGNAL, &ours, NULL, sizeof(ours.mask)) == 0;

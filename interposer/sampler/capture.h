@@ -1,15 +1,19 @@
-/* The signal handler, and the samples that it leaves for the sampler's thread. */
+/* The stack sampler's signal handler, and the captures that it leaves for the sampler's thread to
+ * unwind (see sampler.h). A capture is a copy of an interrupted thread's registers and of the top
+ * of its stack. The handler puts it in one of a fixed number of slots, and drops the sample if all
+ * are full or the profile is paused. */
 #pragma once
 
 #include "interposer/util/base.h"
 
 enum {
-	/* glibc keeps this one to itself, for setuid(). A program can neither catch, block nor wait
-	 * for it, so it loses no signal to us and never sees one of ours. */
+	/* glibc keeps this signal to itself, for setuid(). A program can neither catch, block nor
+	 * wait for it, so it loses no signal to us and never sees one of ours. */
 	CAPTURE_SIGNAL = 33,
 	CAPTURE_SLOTS = 48,
 	CAPTURE_STACK_BYTES = 64 * 1024,
 #ifdef __x86_64__
+	/* The number of registers, and the indexes of the stack and instruction pointers. */
 	CAPTURE_REGISTERS = 17,
 	CAPTURE_SP = 7,
 #else
@@ -19,25 +23,32 @@ enum {
 	CAPTURE_IP = CAPTURE_REGISTERS - 1,
 };
 
+/* One stack sample that is yet to be unwound. */
 struct capture {
-	uint32_t state;
-	uint32_t in_call; /* the site, or 0 */
-	unsigned resets;
-	uint64_t cpu_ns;		   /* that it stands for */
+	uint32_t state;	  /* whether the slot is free, being filled or full */
+	uint32_t in_call; /* the offset of the call site of the MPI call in progress, or 0 */
+	unsigned resets;  /* capture_resets at the time of the sample */
+	uint64_t cpu_ns;  /* the CPU time that the sample stands for */
 	word registers[CAPTURE_REGISTERS]; /* by libunwind's numbers */
-	word stack_address;
-	size_t stack_bytes;
+	word stack_address;		   /* where the copy in `stack` came from */
+	size_t stack_bytes;		   /* how much could be copied */
 	char stack[CAPTURE_STACK_BYTES];
 };
 
-/* The CPU time between two signals to a thread. */
+/* The CPU time between two signals to a thread. timers.c sets it. */
 extern INTERNAL uint64_t capture_period_ns;
-/* How often the profile has been reset. */
+
+/* How often MPI_Pcontrol has reset the profile. Captures from before a reset are dropped. */
 extern INTERNAL unsigned capture_resets;
 
-/* The process must have started a thread. */
+/* Allocates the slots, and installs the handler in front of glibc's own, to which it passes every
+ * signal that is not from a timer. glibc installs that one when the first thread is created, so the
+ * process must have created one. Returns false on failure. */
 bool capture_start(void);
 
-/* The sample that waits in the slot, or NULL. */
+/* Returns the capture that waits in SLOT, which is less than CAPTURE_SLOTS, or NULL if there is
+ * none. Only the sampler's thread may call it. */
 struct capture *capture_at(unsigned slot);
+
+/* Frees the slot of a CAPTURE that capture_at() has returned. */
 void capture_release(struct capture *capture);

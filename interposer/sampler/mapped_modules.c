@@ -16,6 +16,7 @@ enum {
 	BATCHES_AFTER_FAILED_SEARCH = 10,
 };
 
+/* A cached piece of a module. It has one word more, so that a read may start at its last byte. */
 struct chunk {
 	word address;
 	unsigned generation;
@@ -48,7 +49,8 @@ void mapped_modules_begin_batch(void)
 	batch++;
 }
 
-/* Returns a fingerprint of it, or 0 if there is no ELF file at START. */
+/* Copies the first bytes of the module at START. Returns a hash of them, or 0 if they are not those
+ * of an ELF file. */
 static uint64_t read_head(word start, union head *head)
 {
 	uint64_t sum = 0;

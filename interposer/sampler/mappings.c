@@ -26,7 +26,7 @@ static const char *next_field(const char *text)
 	return text + strspn(text, " ");
 }
 
-/* start-end permissions offset device inode name */
+/* Parses a line of the form "start-end permissions offset device inode name". */
 static struct mapping parse(const char *line)
 {
 	const char *permissions = next_field(line);

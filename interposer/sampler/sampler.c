@@ -16,7 +16,7 @@
 #include "interposer/util/system.h"
 
 /* Earlier kernels raise the signal of a CPU timer in the middle of a system call, which may then
- * fail with EINTR. These wait for the return to the program. */
+ * fail with EINTR. From these versions on, they wait for the return to the program. */
 #ifdef __x86_64__
 #define OLDEST_LINUX "5.9"
 #else
@@ -25,7 +25,8 @@
 
 enum {
 	WAKE_PERIOD_NS = 50 * 1000 * 1000,
-	/* Linux 5.9 has them, but the headers that we are built with may be older. */
+	/* __NR_close_range and CLOSE_RANGE_UNSHARE. Linux 5.9 has them, but the headers that we are
+	 * built with may be older. */
 	SYSTEM_CALL_CLOSE_RANGE = 436,
 	CLOSE_IN_NEW_TABLE = 2,
 };
@@ -89,7 +90,8 @@ static void *run_sampler(void *unused)
 	uint64_t then_cpu_ns = cpu_ns_of_program();
 	unsigned busy_threads = 1;
 
-	/* The files that we open must not take numbers that the program counts on. */
+	/* Take an empty table of descriptors, so that the files that this thread opens take no
+	 * numbers that the program counts on. */
 	if (syscall(SYSTEM_CALL_CLOSE_RANGE, 0, ~0U, CLOSE_IN_NEW_TABLE) < 0)
 		return NULL;
 	while (load_shared(is_running) && timers_update(busy_threads)) {
@@ -111,7 +113,7 @@ static void *run_sampler(void *unused)
 	return NULL;
 }
 
-/* It starts with all signals blocked, so that it gets none of the program's. */
+/* The thread starts with all signals blocked, so that it gets none of the program's. */
 static bool start_thread(void *(*work)(void *))
 {
 	sigset_t all;
@@ -144,7 +146,8 @@ const char *sampler_prepare(struct rank_stacks *section, const void *library)
 		return "before Linux " OLDEST_LINUX ", it would interrupt system calls";
 	create_thread = loader_find("pthread_create", library);
 	join_thread = loader_find("pthread_join", library);
-	/* This also makes glibc install the handler that ours goes in front of. */
+	/* Creating a thread also makes glibc install the signal handler that ours goes in front
+	 * of. */
 	if (!create_thread || !join_thread || !start_thread(try_system_calls))
 		return "cannot start a thread";
 	join_thread(sampler_thread, &failure);

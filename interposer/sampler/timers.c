@@ -10,7 +10,8 @@
 
 enum {
 	MAX_TIMERS = 1024,
-	/* A little off, so as not to keep step with a program that works by the clock. */
+	/* A little more than 10 ms, so as not to keep step with a program that works by the
+	 * clock. */
 	MIN_PERIOD_NS = 10300 * 1000,
 	/* One thread unwinds for all, on a CPU that some thread of the program wants too. */
 	BUSY_THREADS_AT_FULL_RATE = 4,
@@ -52,7 +53,7 @@ static void set_period(unsigned busy_threads)
 
 static void add_timer(pid_t thread)
 {
-	/* What pthread_getcpuclockid() would make of it. */
+	/* The id of the thread's CPU clock, as pthread_getcpuclockid() would work it out. */
 	clockid_t clock = (clockid_t)(~(unsigned)thread << 3 | 6);
 	struct sigevent event = {.sigev_signo = CAPTURE_SIGNAL, .sigev_notify = SIGEV_THREAD_ID};
 	struct timer timer = {.thread = thread, .is_listed = true};
@@ -75,7 +76,8 @@ static void note_thread(pid_t thread)
 	add_timer(thread);
 }
 
-/* Returns how many there are besides our own. */
+/* Marks the timers of the living threads as listed, and adds the missing ones. Returns how many
+ * threads there are besides our own. */
 static unsigned note_threads(void)
 {
 	char entries[4096] __attribute__((aligned(8)));
@@ -111,7 +113,8 @@ static void remove_unlisted(void)
 	}
 }
 
-/* After pthread_exit(), it stays listed. Its process has no executable then. */
+/* The first thread stays in /proc after its pthread_exit(), but the process then shows no
+ * executable. */
 static bool first_thread_has_ended(void)
 {
 	char letter;

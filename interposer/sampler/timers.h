@@ -1,13 +1,16 @@
-/* A timer on the CPU time of each of the program's threads. Only the sampler's thread calls these.
- */
+/* Keeps a timer on the CPU time of each of the program's threads, which sends that thread the stack
+ * sampler's signal (see sampler.h). Only the sampler's own thread may call these functions. */
 #pragma once
 
 #include "interposer/util/base.h"
 
+/* The directory in which the kernel lists the threads. */
 #define TIMERS_THREADS_PATH "/proc/self/task"
 
-/* Gives new threads a timer, and takes those of ended ones away. The more threads have lately been
- * busy, the slower the timers run. Returns false if the program has no thread left. */
+/* Gives each new thread a timer, and deletes the timers of threads that have ended. BUSY_THREADS is
+ * how many CPUs the program has lately kept busy; with many, the timers run more slowly. Returns
+ * false if the program has no thread left. */
 bool timers_update(unsigned busy_threads);
 
+/* Deletes all the timers. */
 void timers_remove(void);

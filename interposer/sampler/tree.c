@@ -6,7 +6,7 @@
 
 enum {
 	INDEX_BITS = 16,
-	/* The rest is kept for samples without their callers, which need few nodes. */
+	/* The remaining nodes are for samples without their callers, which need few. */
 	NODES_FOR_STACKS = RANK_MAX_NODES / 4 * 3,
 	NO_NODE = RANK_MAX_NODES,
 };
@@ -15,10 +15,11 @@ _Static_assert(RANK_MAX_NODES < (1 << INDEX_BITS) / 3 * 2, "the index stays spar
 
 static uint16_t *node_index;
 
+/* A position in the tree, on the way from the root to a sample's innermost frame. */
 struct cursor {
 	struct rank_stacks *stacks;
-	uint32_t node_limit;
-	uint32_t node; /* NO_NODE once there was no room */
+	uint32_t limit; /* no node is added once the tree has this many */
+	uint32_t node;	/* NO_NODE once there was no room */
 };
 
 bool tree_start(struct rank_stacks *stacks)
@@ -28,6 +29,7 @@ bool tree_start(struct rank_stacks *stacks)
 	return node_index != NULL;
 }
 
+/* Moves CURSOR to its child with this module and offset, which is added if it is new. */
 static void descend(struct cursor *cursor, uint32_t code, uint64_t offset)
 {
 	struct rank_stacks *stacks = cursor->stacks;
@@ -41,9 +43,8 @@ static void descend(struct cursor *cursor, uint32_t code, uint64_t offset)
 		if (node->parent == parent && node->code == code && node->offset == offset)
 			return;
 	}
-	cursor->node = parent != NO_NODE && stacks->node_count < cursor->node_limit
-			       ? stacks->node_count
-			       : NO_NODE;
+	cursor->node = parent != NO_NODE && stacks->node_count < cursor->limit ? stacks->node_count
+									       : NO_NODE;
 	if (cursor->node == NO_NODE)
 		return;
 	stacks->nodes[cursor->node] = (struct rank_node){parent, code, offset, 0};
@@ -61,36 +62,36 @@ static void descend_to_address(struct cursor *cursor, word address)
 		descend(cursor, RANK_CODE_UNKNOWN, 0);
 }
 
-/* Of the innermost LENGTH frames. In a call, the MPI function takes the place of our own. */
-static uint32_t node_of(struct cursor cursor, const struct backtrace *backtrace, unsigned length,
+/* Returns the node for the innermost LENGTH frames, or NO_NODE. In an MPI call, the MPI function
+ * takes the place of our own frames. */
+static uint32_t node_of(struct cursor cursor, const struct backtrace *frames, unsigned length,
 			uint32_t in_call)
 {
 	unsigned inner = length;
 
-	while (in_call && inner > 0 &&
-	       !loader_is_ours((const void *)backtrace->addresses[inner - 1]))
+	while (in_call && inner > 0 && !loader_is_ours((const void *)frames->addresses[inner - 1]))
 		inner--;
 	if (in_call && inner == 0)
 		inner = length;
-	if (!backtrace->is_whole || length < backtrace->length)
+	if (!frames->is_whole || length < frames->length)
 		descend(&cursor, RANK_CODE_CUT, 0);
 	for (unsigned i = length; i-- > 0;) {
 		if (in_call && i + 1 == inner)
 			descend(&cursor, RANK_CODE_CALL, in_call);
-		if (!in_call || i == 0 || !loader_is_ours((const void *)backtrace->addresses[i]))
-			descend_to_address(&cursor, backtrace->addresses[i]);
+		if (!in_call || i == 0 || !loader_is_ours((const void *)frames->addresses[i]))
+			descend_to_address(&cursor, frames->addresses[i]);
 	}
 	return cursor.node;
 }
 
 void tree_add(struct rank_stacks *stacks, const struct capture *capture,
-	      const struct backtrace *backtrace)
+	      const struct backtrace *frames)
 {
-	uint32_t node = node_of((struct cursor){stacks, NODES_FOR_STACKS, 0}, backtrace,
-				backtrace->length, capture->in_call);
+	uint32_t node = node_of((struct cursor){stacks, NODES_FOR_STACKS, 0}, frames,
+				frames->length, capture->in_call);
 
 	if (node == NO_NODE)
-		node = node_of((struct cursor){stacks, RANK_MAX_NODES, 0}, backtrace, 1,
+		node = node_of((struct cursor){stacks, RANK_MAX_NODES, 0}, frames, 1,
 			       capture->in_call);
 	if (node != NO_NODE)
 		stacks->nodes[node].cpu_ns += capture->cpu_ns;

@@ -16,7 +16,7 @@ static void begin(const struct capture *capture, struct backtrace *backtrace)
 #include "interposer/loading/libdl.h"
 #include "interposer/sampler/mapped_modules.h"
 
-/* libunwind exports it for callers like us, but does not declare it. */
+/* libunwind exports this function for callers like us, but does not declare it. */
 #define unw_search_table UNW_OBJ(dwarf_search_unwind_table)
 int unw_search_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table,
 		     unw_proc_info_t *found, int needs_details, void *data);
@@ -37,7 +37,9 @@ static struct {
 
 static unw_addr_space_t space;
 
-/* Never UNW_ENOINFO, on which libunwind would guess from the frame pointer. */
+/* Finds the unwind information for ADDRESS. It never returns UNW_ENOINFO, on which libunwind would
+ * guess from the frame pointer. In .eh_frame_hdr, the count is at byte 8 and the table at byte
+ * 12. */
 static int find_function(unw_addr_space_t unused, unw_word_t address, unw_proc_info_t *found,
 			 int needs_details, void *capture)
 {
@@ -96,7 +98,7 @@ static int read_register(unw_addr_space_t unused, unw_regnum_t number, unw_word_
 
 bool unwinder_start(void)
 {
-	/* A later libunwind has more of them. */
+	/* A later libunwind has more accessors, and must find NULL for them. */
 	static union {
 		unw_accessors_t known;
 		void *room[32];
@@ -120,7 +122,8 @@ bool unwinder_start(void)
 	return space != NULL;
 }
 
-/* Whether ADDRESS is in a module, of which libunwind then remembers nothing that is out of date. */
+/* Returns whether ADDRESS is in a module. If any module has been unloaded, it also empties
+ * libunwind's cache. */
 static bool may_step_from(word address)
 {
 	static unsigned known_generation;

@@ -1,8 +1,11 @@
-/* From a copy of a stack to its frames, through libunwind's interface for other processes. */
+/* Turns the copy of a stack that the sampler's signal handler has taken into a list of return
+ * addresses. It uses libunwind's remote interface, which is meant for other processes, so that all
+ * reads of memory go through us and cannot fault. libunwind is optional, and loaded at run time. */
 #pragma once
 
 #include "interposer/sampler/capture.h"
 
+/* The library and the header of libunwind's remote interface for this architecture. */
 #ifdef __x86_64__
 #define UNWINDER_LIBRARY "libunwind-x86_64.so.8"
 #define UNWINDER_HEADER "libunwind-x86_64.h"
@@ -11,6 +14,7 @@
 #define UNWINDER_HEADER "libunwind-aarch64.h"
 #endif
 
+/* UNWINDER_FAILURE is the reason to give the user if unwinder_start() fails. */
 #if __has_include(UNWINDER_HEADER)
 #define UNWINDER_FAILURE UNWINDER_LIBRARY " cannot be loaded"
 #else
@@ -21,14 +25,18 @@ enum {
 	BACKTRACE_MAX_FRAMES = 128
 };
 
+/* The frames of one stack sample. */
 struct backtrace {
 	unsigned length; /* at least 1 */
-	bool is_whole;	 /* it reaches the start of its thread */
-	/* From the innermost outwards, each 1 past a byte of the instruction that was running. */
+	bool is_whole;	 /* it reaches the outermost frame of its thread */
+	/* The frames, from the innermost outwards. Each address is 1 past a byte of the instruction
+	 * that was running, as a return address is. */
 	word addresses[BACKTRACE_MAX_FRAMES];
 };
 
-/* If this fails, every trail has one frame. */
+/* Loads libunwind. Returns false if it cannot; every backtrace then has only one frame. */
 bool unwinder_start(void);
 
+/* Fills in BACKTRACE with as many frames of CAPTURE as can be unwound. Only the sampler's thread
+ * may call it. */
 void unwinder_follow(const struct capture *capture, struct backtrace *backtrace);

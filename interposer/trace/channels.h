@@ -1,4 +1,8 @@
-/* Counting the messages of each channel, by which the reporter pairs a receive with its send. */
+/* Numbers the messages of each channel, for the option `trace`. A channel is a communicator, a
+ * sender, a receiver and a tag. MPI delivers a channel's messages in order, so both ends give a
+ * message the same ordinal, by which the reporter pairs a receive with its send.
+ *
+ * The counts are in a lock-free hash table with linear probing, which all threads share. */
 #pragma once
 
 #include "common/rank_sections.h"
@@ -9,29 +13,38 @@ enum {
 	CHANNEL_MAX_PROBES = 32, /* a channel that finds no slot is never counted */
 };
 
-/* The upper half of a slot tells its channel, with the slot's place, and the lower is the count. */
+/* The table. The upper half of a slot is its channel's fingerprint, and the lower half is the
+ * count. A free slot is 0. */
 extern INTERNAL uint64_t *channel_slots;
+
+/* Whether the counts of receives can no longer be trusted: see channels_lose_count(). */
 extern INTERNAL bool channels_have_lost_count;
 
+/* Allocates the table. Returns false if there is no memory. */
 bool channels_start(void);
 
-/* The top bits of a hash give the first slot to try, and the next ones the name. */
+/* Returns the slot to try for a channel's HASH after so many failed PROBES. The top bits of the
+ * hash choose the first slot. */
 HOT uint64_t *channels_slot(uint64_t hash, size_t probes)
 {
 	return &channel_slots[((hash >> (64 - CHANNEL_SLOT_BITS)) + probes) %
 			      (1 << CHANNEL_SLOT_BITS)];
 }
 
+/* Returns the fingerprint that, with the position of its slot, identifies a channel. It is the next
+ * 32 bits of the HASH, and is never 0. */
 HOT uint32_t channels_fingerprint(uint64_t hash)
 {
 	return (uint32_t)(hash >> (32 - CHANNEL_SLOT_BITS)) | 1;
 }
 
-/* Finds or takes the channel's slot. NULL if there is none. */
+/* Returns the slot of the channel with this HASH, and claims a free one for a new channel. Returns
+ * NULL if there is none. */
 COLD uint64_t *channels_search(uint64_t hash);
 
-/* The ordinal of the next message that goes to or comes from the communicator, peer and tag of
- * MESSAGE, or 0. A send or a receive uses it up; a probe does not. */
+/* Returns the ordinal, from 1, of the next message in the channel that MESSAGE's kind,
+ * communicator, peer and tag give, or 0 if it is not known. A send or a receive advances the
+ * channel's count, and a probe does not. */
 HOT uint32_t channels_ordinal(const struct rank_event *message)
 {
 	bool is_send = message->kind == RANK_EVENT_SEND;
@@ -49,7 +62,8 @@ HOT uint32_t channels_ordinal(const struct rank_event *message)
 								: abi_increment(slot));
 }
 
-/* A message may have been received without our knowing its channel. */
+/* Notes that a message may have been received without our knowing its channel. From then on, all
+ * receives of this process have the ordinal 0. */
 HOT void channels_lose_count(void)
 {
 	store_shared(channels_have_lost_count, true);

@@ -21,7 +21,7 @@ void events_start(struct rank_trace *section, uint32_t slot_count)
 	section->origin_unix_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec;
 	section->slot_count = slot_count;
 	max_gap_ticks = clock_ticks_of(MAX_GAP_BETWEEN_POLLS_NS, arena->before_init);
-	/* Now, and not as a page fault in every 64th call. */
+	/* Touch the pages now, or every 64th call would take a page fault. */
 	for (uint32_t i = 0; i < slot_count; i++)
 		store_shared(section->slots[i].stamp, 0);
 	events.trace = section;
@@ -45,7 +45,8 @@ bool events_goes_to_active_mpi(uint64_t origin)
 	return lookup_is_active(library);
 }
 
-/* A loop that polls would otherwise fill the buffer within milliseconds. */
+/* Adds the poll that has just ended to the last event, if that is of the same polling loop. Such a
+ * loop would otherwise fill the buffer within milliseconds. */
 static bool extends_polls(void)
 {
 	const struct rank_thread *thread = this_thread.record;

@@ -1,41 +1,53 @@
-/* The option `trace`: the buffer of events.
+/* Writes the events of the option `trace` to their section of the rank file (struct rank_trace).
  *
- * A traced call goes through one more wrapper, templates/traced.in, around the usual one. That
- * lends it the times and the site, and does what messages.h has. */
+ * A traced call goes through an outer wrapper, wrappers/templates/traced.in, which calls
+ * events_enter(), the usual wrapper, and events_leave(). Before the last, the functions of
+ * messages.h may add an event for each message. An event takes its times and its call site from
+ * what the usual wrapper has just recorded, so tracing reads no clock of its own for them. */
 #pragma once
 
 #include "common/rank_sections.h"
 #include "interposer/loading/abi.h"
 #include "interposer/recording/call.h"
 
+/* Whether events_start() has been called. */
 extern INTERNAL bool is_tracing;
 
-/* A call, from events_enter() to events_leave(). */
+/* The state of one call, from events_enter() to events_leave(). */
 struct traced_call {
-	uint8_t flags; /* for its next event */
-	/* For messages.c: the requests that it may complete or start. */
+	uint8_t flags; /* for its next event; 0 until it has had one */
+	/* The handles that the call may complete or start: see messages_watch(). */
 	struct watched *watched;
 	int watched_count;
 };
 
+/* Starts tracing into SECTION, which has room for SLOT_COUNT events, a power of two. */
 void events_start(struct rank_trace *section, uint32_t slot_count);
 
-/* Forgets the events so far. */
+/* Forgets the events so far. It does nothing if no trace is kept. */
 void events_reset(void);
 
+/* The state of the trace, which all threads share. */
 extern INTERNAL struct events {
 	struct rank_trace *trace;
-	bool has_gap; /* before the next event */
+	bool has_gap; /* messages are missing before the next event */
 } events;
 
-/* The MPI behind each entry, where that is the same for every caller. */
+/* A cache of the MPI behind each C entry, where that is the same for every caller; else NULL. */
 extern INTERNAL const void *events_libraries[C_ENTRY_COUNT];
 
+/* Returns whether a call from ORIGIN goes to the MPI that is being recorded, and fills in
+ * events_libraries. */
 bool events_goes_to_active_mpi(uint64_t origin);
+
+/* Adds an event without a message for the call that has just ended, if that was recorded. If
+ * IS_POLL, and the last event is of polls that the thread has just made at the same call site, it
+ * extends that event instead. */
 void events_add_call(struct traced_call *traced, bool is_poll);
 
-/* Returns false for a call that is part of another, or is not to the MPI that is being recorded. As
- * for a recorded call, the frame tells whether a longjmp() has left the outer one. */
+/* Begins to trace a call from ORIGIN, whose outer wrapper has the stack FRAME. If it returns true,
+ * events_leave() must follow. Returns false for a call that is nested in another, or is not to the
+ * MPI that is being recorded. The frame tells whether a longjmp() has left the outer call. */
 HOT bool events_enter(struct traced_call *traced, uint64_t origin, const word *frame)
 {
 	if (unlikely(this_thread.traced_frame > frame) &&
@@ -53,7 +65,7 @@ HOT bool events_enter(struct traced_call *traced, uint64_t origin, const word *f
 	return true;
 }
 
-/* Unless it has an event already, the call gets a plain one. */
+/* Ends a traced call. Unless the call has an event already, it gets one from events_add_call(). */
 HOT void events_leave(struct traced_call *traced, bool is_poll)
 {
 	if (!traced->flags)
@@ -61,18 +73,21 @@ HOT void events_leave(struct traced_call *traced, bool is_poll)
 	this_thread.traced_frame = NULL;
 }
 
-/* The rest is for after the call. This is when it began, also if it has not been recorded. */
+/* Returns when the traced call that has just ended began, or the present time if it was not
+ * recorded. */
 HOT uint64_t events_call_ticks(void)
 {
 	return likely(this_thread.start_ticks) ? this_thread.start_ticks : clock_ticks();
 }
 
-/* A thread without a seat has no record to name. */
+/* Returns whether the traced call that has just ended can have events. It must have been recorded,
+ * and its thread must have a slot, since an event refers to the thread's record. */
 HOT bool events_was_recorded(void)
 {
 	return this_thread.start_ticks && this_thread.slot;
 }
 
+/* Returns the slot of the trace for the event with this NUMBER. */
 HOT struct rank_event *events_slot(uint64_t number)
 {
 	struct rank_trace *trace = events.trace;
@@ -81,7 +96,9 @@ HOT struct rank_event *events_slot(uint64_t number)
 					     number - load_shared(trace->first))];
 }
 
-/* MESSAGE has the kind and the fields that do not describe the call. */
+/* Adds an event to the traced call that has just ended. MESSAGE gives the kind and the fields of
+ * the message or collective; the times, the call site and the thread are filled in here. If the
+ * call was not recorded, it adds nothing, and notes a gap if the event was of a message. */
 HOT void events_add(struct traced_call *traced, const struct rank_event *message)
 {
 	const struct rank_thread *thread = this_thread.record;

@@ -163,7 +163,8 @@ HOT word watch(struct traced_call *traced, int count, word handles, bool has_sta
 				       : statuses;
 }
 
-/* Here and below, the most usual count gets code of its own. */
+/* A count of 1 is the most usual, so it gets an inlined copy of its own, here and in
+ * messages_complete(). */
 word messages_watch(struct traced_call *traced, int count, word handles, bool has_statuses,
 		    word statuses)
 {
@@ -227,7 +228,7 @@ void messages_start(struct traced_call *traced, word requests)
 			add(traced, RANK_EVENT_SEND, pending,
 			    handles_get(&persistent_requests, handle).first);
 		} else {
-			pending->posted_ticks = ticks++; /* they match in this order */
+			pending->posted_ticks = ticks++; /* MPI matches them in this order */
 			post(traced, pending, handle);
 		}
 	}

@@ -1,50 +1,82 @@
-/* What a trace tells of messages. trace_hooks.py says which call does which of these.
+/* Adds the sends, receives and collectives of a traced call to the trace (see events.h).
+ * wrappers/trace_hooks.py says which MPI function calls which of these functions.
  *
- * The arguments are the program's own. All but messages_watch...() come after a call that has
- * succeeded, recorded or not. */
+ * The arguments are the program's own: a REQUEST or a MESSAGE is the address of a handle, and a
+ * STATUS is the address of an MPI_Status. Unless its comment says otherwise, a function is called
+ * after the MPI call has succeeded. That holds for calls that are not recorded too, so that the
+ * messages stay numbered during a pause. A message to or from MPI_PROC_NULL gets no event. */
 #pragma once
 
 #include "interposer/loading/abi.h"
 #include "interposer/trace/channels.h"
 #include "interposer/trace/events.h"
 
-/* Where a message goes to, or may come from. */
+/* Where a message goes to, or may come from. The rank and the tag may be wildcards. */
 struct envelope {
 	word comm;
 	int rank;
 	int tag;
 };
 
+/* Makes an envelope of a wrapper's arguments, which are machine words. */
 #define ENVELOPE(comm, rank, tag) ((struct envelope){comm, (int)(rank), (int)(tag)})
 
-/* Room for the status of any MPI. */
+/* Room for an MPI_Status of any MPI. */
 typedef uint64_t any_status[4];
 
-/* Only a status tells what a wildcard has matched. */
+/* Returns the status to pass to MPI, before the call: the program's STATUS, or SPARE if that is
+ * MPI_STATUS_IGNORE. Only a status tells what a wildcard has matched. */
 HOT word messages_status(word status, any_status spare)
 {
 	return status == abi.constants.status_ignore ? (word)spare : status;
 }
 
+/* Adds the event of a send, blocking or not. */
 void messages_send(struct traced_call *traced, struct envelope to);
+
+/* Adds the event of a blocking receive. STATUS tells what any wildcards have matched. */
 void messages_receive(struct traced_call *traced, struct envelope from, word status);
+
+/* Adds the event of posting a nonblocking receive, and remembers its REQUEST until it completes. */
 void messages_post(struct traced_call *traced, struct envelope from, word request);
-/* MESSAGE is the address of the handle that a matched probe has made, or 0. */
+
+/* Adds the event of a probe that has found the message in STATUS. MESSAGE is 0, except for a
+ * matched probe, which also counts as posting the receive. */
 void messages_probe(struct traced_call *traced, struct envelope from, word status, word message);
+
+/* Remembers the ENVELOPE of a new persistent REQUEST for its starts. It adds no event. */
 void messages_init_persistent(struct envelope envelope, bool is_send, word request);
+
+/* Adds the event of a collective on COMM that no member can have left before all had entered. It
+ * adds none if COMM has one member, or if its collectives have no ids. */
 void messages_collective(struct traced_call *traced, word comm);
+
+/* Notes that the program is about to cancel REQUEST. It is called before MPI_Cancel. */
 void messages_cancel(word request);
 
-/* Ahead of a call that may end or replace COUNT handles. Returns what to pass as its STATUSES, if
- * it HAS_STATUSES. */
+/* Takes what is known of the COUNT request or message handles at HANDLES into TRACED, before a call
+ * that may end or replace them. One of the five functions below must follow the call. If the call
+ * HAS_STATUSES, it must be given the result in the place of the program's STATUSES, which may be
+ * MPI_STATUSES_IGNORE. */
 word messages_watch(struct traced_call *traced, int count, word handles, bool has_statuses,
 		    word statuses);
 
-/* What has become of those. STATUSES holds COUNT, which are of the handles at INDICES, or of the
- * first ones if that is 0. */
+/* Adds an event for each watched receive that the call has completed or found cancelled, and goes
+ * on remembering the handles that are still valid. COUNT handles have completed, and STATUSES has a
+ * status for each. INDICES is the address of their indexes, or 0 if they are the first COUNT. */
 void messages_complete(struct traced_call *traced, int count, word indices, word statuses);
+
+/* Adds the event of a send or a posted receive for each watched persistent request that the call
+ * has started. REQUESTS holds their handles after the call, which may be new. */
 void messages_start(struct traced_call *traced, word requests);
+
+/* Passes what is known of the watched message to the REQUEST with which MPI_Imrecv receives it. */
 void messages_move_to_request(struct traced_call *traced, word request);
+
+/* Forgets the watched request, which the call has freed. If it was a receive in progress, it gets
+ * an event if it was cancelled; otherwise the counts of receives are lost. */
 void messages_free(struct traced_call *traced);
-/* The call has failed, and may have completed any of them. */
+
+/* Goes on remembering the watched handles after a call that has failed. The call may have completed
+ * any of them, so the counts of receives are lost. */
 void messages_fail(struct traced_call *traced);

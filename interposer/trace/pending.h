@@ -1,29 +1,38 @@
-/* What a trace must remember of a request, or of a message that a probe has matched. */
+/* Remembers, for the option `trace`, the envelope of each receive in progress, of each persistent
+ * request, and of each message that a probe has matched. A later call such as MPI_Wait is given
+ * only the handle, and needs the rest for its event (see messages.h). */
 #pragma once
 
 #include "interposer/messages/handles.h"
 #include "interposer/rank_file/threads.h"
 #include "interposer/trace/channels.h"
 
+/* What is known of one request or message handle. */
 struct pending {
-	uint64_t posted_ticks; /* 0 unless it is a receive that is under way */
+	uint64_t posted_ticks; /* when it was posted, if it is a receive in progress; else 0 */
 	word comm;
-	uint32_t comm_id;
-	uint32_t peer; /* may be RANK_PEER_ANY; 0 if the handle means nothing to us */
-	int32_t tag;
+	uint32_t comm_id; /* see sequence_comm_id() */
+	uint32_t peer;	  /* may be RANK_PEER_ANY; 0 if nothing is known of the handle */
+	int32_t tag;	  /* may be RANK_TAG_ANY */
 	bool is_persistent, is_send, is_cancelled;
 };
 
-/* A handle keeps its memory for good, since MPI will use the handle again. */
+/* Maps each handle to the address of its struct pending. That is never freed, but serves again when
+ * MPI reuses the handle. */
 extern INTERNAL struct handle_map pending_handles;
 
+/* Returns the stored struct of HANDLE, or NULL if the handle has never had one. It takes no
+ * lock. */
 HOT struct pending *pending_find(word handle)
 {
 	return (struct pending *)handles_get(&pending_handles, handle).first;
 }
 
+/* Stores a zeroed struct for a HANDLE that has none, and returns it. Returns NULL if there is no
+ * memory. */
 COLD struct pending *pending_add(word handle);
 
+/* Stores a copy of PENDING for HANDLE. If there is no memory, the counts of receives are lost. */
 HOT void pending_put(word handle, const struct pending *pending)
 {
 	struct pending *stored = pending_find(handle);
@@ -34,16 +43,19 @@ HOT void pending_put(word handle, const struct pending *pending)
 		channels_lose_count();
 }
 
-/* A handle that a call may end. Once it has, another thread may be given the same one at once, so
- * its facts are taken away before the call, and put back if it has not. */
+/* A handle that the call in progress may end. Once it has ended, another thread may be given the
+ * same handle at once. So what is known of it is moved here before the call, and is put back
+ * afterwards if the handle is still valid. */
 struct watched {
-	struct pending *stored; /* NULL if there is nothing to watch */
+	struct pending *stored; /* where to put it back; NULL if nothing is known */
 	struct pending pending;
 };
 
+/* Makes the calling thread's scratch memory at least SIZE_BYTES large, and returns it; the old
+ * contents are lost. Returns NULL if there is no memory, or the thread can get no slot. */
 COLD void *pending_grow_scratch(size_t size_bytes);
 
-/* The calling thread's memory for one call, or NULL. */
+/* Returns at least SIZE_BYTES that the calling thread may use during one call, or NULL. */
 HOT void *pending_scratch(size_t size_bytes)
 {
 	const struct thread_slot *slot = this_thread.slot;

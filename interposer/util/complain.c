@@ -25,7 +25,7 @@ void complain(const char *outcome, const char *reason)
 
 	if (options.is_silent || __atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
 		return;
-	/* Not through stdio, whose buffer and orientation are the program's. */
+	/* The line bypasses stdio, whose buffer and orientation belong to the program. */
 	length = (size_t)snprintf(line, sizeof(line), "mpi-profile: %.64s: %.1024s\n", outcome,
 				  reason);
 	if (has_room(STDERR_FILENO, length) && write(STDERR_FILENO, line, length) < 0)

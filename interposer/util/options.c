@@ -11,7 +11,8 @@
 
 struct options options;
 
-/* The job's own depth goes first. In a job that has not asked, MPIP is meant for a real mpiP. */
+/* Applies mpiP's -o (start paused) and -k (depth), unless the job has set a depth itself. In a job
+ * that has not asked to be profiled, MPIP is meant for a real mpiP, and is ignored. */
 static void read_mpip_options(bool has_depth)
 {
 	struct mpip_option option = {.rest = getenv(MPIP_VARIABLE)};

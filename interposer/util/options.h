@@ -1,21 +1,24 @@
-/* What the plugin, or `mpi-profile run`, has asked of this process. */
+/* The settings that the Slurm plugin, or `mpi-profile run`, has given this process through its
+ * environment. common/launch.h names the variables. */
 #pragma once
 
 #include "interposer/util/base.h"
 
 struct options {
-	unsigned depth; /* 1 to RANK_MAX_DEPTH */
-	bool takes_samples, keeps_trace;
-	bool uses_outer_body; /* calls go through templates/traced.in, for a trace or for their
-			       * stacks
-			       */
-	bool starts_paused;
-	bool ignores_pcontrol;
-	bool is_silent; /* the job has not asked to be profiled */
-	bool is_excluded;
-	bool records_command;
+	unsigned depth; /* how many frames identify a call site: 1 to RANK_MAX_DEPTH */
+	bool takes_samples, keeps_trace; /* the options `sample` and `trace` */
+	/* Calls go through wrappers/templates/traced.in, for a trace or for a depth above 1. */
+	bool uses_outer_body;
+	bool starts_paused;    /* nothing is measured until MPI_Pcontrol(1) */
+	bool ignores_pcontrol; /* MPI_Pcontrol has no effect on the profile */
+	bool is_silent;	       /* the job has not asked to be profiled, so it gets no messages */
+	bool is_excluded;      /* the administrator has excluded this program from profiling */
+	bool records_command;  /* the rank file may hold the program's arguments */
 };
 
+/* The settings in force. They are all zero until options_read() has run. */
 extern INTERNAL struct options options;
 
+/* Fills in `options` from the environment, including the -k and -o of mpiP's variable MPIP. It is
+ * called once, when MPI has first started. */
 void options_read(void);

@@ -1,5 +1,6 @@
-/* What the interposer asks of the system in its own way. It may be loaded into a container with
- * glibc 2.17, and into a program that has replaced malloc with something that calls MPI. */
+/* Stand-ins for facilities of libc that the interposer cannot use. It may be loaded into a
+ * container with glibc 2.17, so it needs no newer symbol. It may also be loaded into a program
+ * whose replacement of malloc calls MPI, so it takes its memory from mmap(). */
 #pragma once
 
 #include <errno.h>
@@ -13,10 +14,12 @@
 
 #include "interposer/util/base.h"
 
-/* The program's short name, under a name that no program may use for something else. */
+/* The program's short name. Unlike program_invocation_short_name, this symbol is reserved, so no
+ * program may use it for something else. */
 extern char *__progname; /* NOLINT(bugprone-reserved-identifier) */
 
-/* Reads as much of PATH as fits TEXT with a NUL after it. Returns the length, 0 on any failure. */
+/* Reads the start of the file PATH into the SIZE bytes at TEXT, and ends it with a NUL. Returns the
+ * length, which is 0 on any failure. */
 static inline size_t small_file_read(const char *path, char *text, size_t size)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -30,13 +33,16 @@ static inline size_t small_file_read(const char *path, char *text, size_t size)
 	return (size_t)length;
 }
 
-/* As fstatat(), which is a symbol only from glibc 2.33 on. An empty PATH means FD itself. */
+/* Fills in STATUS for PATH, relative to the directory FD, or for FD itself if PATH is empty.
+ * Returns false on failure. It replaces fstatat(), which is a symbol only from glibc 2.33 on. */
 static inline bool file_status(int fd, const char *path, struct stat *status)
 {
 	return syscall(SYS_newfstatat, fd, path, status, AT_EMPTY_PATH) == 0;
 }
 
-/* The number that TEXT starts with. Since glibc 2.38, strtol() is a new symbol. */
+/* Returns the number that the first digits of TEXT spell, or 0 if there are none. It reads no sign,
+ * and stops at nine significant digits. It replaces strtol(), which is a new symbol since glibc
+ * 2.38. */
 static inline int parse_decimal(const char *text)
 {
 	int number = 0;
@@ -46,7 +52,7 @@ static inline int parse_decimal(const char *text)
 	return number;
 }
 
-/* Zeroed memory, or NULL. */
+/* Returns SIZE_BYTES of zeroed memory, or NULL. The caller may free it with munmap(). */
 static inline void *pages_allocate(size_t size_bytes)
 {
 	void *pages =
@@ -55,7 +61,8 @@ static inline void *pages_allocate(size_t size_bytes)
 	return pages == MAP_FAILED ? NULL : pages;
 }
 
-/* Copies from our own memory up to the first page that cannot be read, and returns how much. */
+/* Copies from the address FROM in this process, and stops at the first page that cannot be read
+ * instead of faulting. Returns how many bytes it has copied. A signal handler may call it. */
 static inline size_t memory_try_copy(void *to, word from, size_t size_bytes)
 {
 	long length =
@@ -65,6 +72,7 @@ static inline size_t memory_try_copy(void *to, word from, size_t size_bytes)
 	return length < 0 ? 0 : (size_t)length;
 }
 
+/* A spin lock that yields the CPU while it waits. It is free when zeroed, and is not recursive. */
 struct lock {
 	bool is_held;
 };
@@ -80,20 +88,23 @@ static inline void lock_release(struct lock *lock)
 	store_shared(lock->is_held, false);
 }
 
-#define ALL_TRAPS_MASKED 0x1f80U /* of x86-64's floating-point traps */
+/* The bits of x86-64's MXCSR register that mask the floating-point traps. */
+#define ALL_TRAPS_MASKED 0x1f80U
 
+/* What PRESERVE_STATE saves and restores. */
 struct saved_state {
-	int error;
+	int error; /* errno */
 	uint64_t fp_control;
 	uint64_t fp_flags; /* on x86-64, they are in the control word */
 };
 
-/* From here to the end of the block, nothing that we do changes the program's errno or
- * floating-point flags, or springs its traps. We do no such arithmetic, but UCX does, in its hooks
- * on dlopen() and mmap(). <fenv.h> would need libm. */
+/* Written among a block's declarations, this masks the floating-point traps, and restores them, the
+ * floating-point flags and errno when the block ends. The interposer does no such arithmetic, but
+ * UCX does, in its hooks on dlopen() and mmap(). <fenv.h> would need libm. */
 #define PRESERVE_STATE                                                                             \
 	struct saved_state saved __attribute__((cleanup(state_restore), unused)) = state_save()
 
+/* The first half of PRESERVE_STATE: returns the thread's state, and masks its traps. */
 static inline struct saved_state state_save(void)
 {
 	struct saved_state saved = {.error = errno};
@@ -109,6 +120,7 @@ static inline struct saved_state state_save(void)
 	return saved;
 }
 
+/* The second half of PRESERVE_STATE: puts the SAVED state back. */
 static inline void state_restore(const struct saved_state *saved)
 {
 #ifdef __x86_64__

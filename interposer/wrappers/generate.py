@@ -28,7 +28,7 @@ def fill(template: str, fields: Mapping[str, object]) -> str:
     return Template(re.sub(r"(?s)\A/\*.*?\*/\n", "", text)).substitute(fields)
 
 
-def ids(functions: List[Function]) -> str:
+def call_ids(functions: List[Function]) -> str:
     """Returns call_ids.h, which numbers and names the functions and their spellings."""
     return fill("call_ids", dict(
         members="".join(f"\tFUNCTION_{each.name[len('MPI_'):].upper()},\n" for each in functions),
@@ -125,7 +125,7 @@ def relays(functions: List[Function]) -> str:
 
 
 def main() -> None:
-    outputs = {"call_ids.h": ids, "wrappers.c": wrappers, "relays.inc": relays}
+    outputs = {"call_ids.h": call_ids, "wrappers.c": wrappers, "relays.inc": relays}
     if len(sys.argv) != 2 or sys.argv[1] not in outputs:
         sys.exit(__doc__)
     sys.stdout.write(BANNER + outputs[sys.argv[1]](read_table()))

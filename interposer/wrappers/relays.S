@@ -1,10 +1,14 @@
-/* The symbols of relay.h. Each names its entry, and jumps on with the caller's registers and stack
- * as they were, so it also suits a function of the same name that has nothing to do with MPI.
+/* The relays: trampolines for the exported symbols whose arguments we cannot know, which are
+ * Fortran's, and MPI_Pcontrol with its variable list. Each passes its entry's number (see
+ * loading/entry.h) to `dispatch`, which asks relay.c for the target. It then jumps there with the
+ * caller's registers and stack as they were, so it also suits a function of the same name that has
+ * nothing to do with MPI.
  *
- * A real MPI's Fortran binding is called instead, with the call's origin left in the first word of
- * this_thread for the C twin, which does all the accounting. The longest binding has 14 arguments,
- * so that many are copied. If an origin is there already, one binding is calling another, and the
- * first has the program's line. */
+ * If the target is a real MPI's Fortran binding, it is called instead of jumped to. The call's
+ * origin is left in this_thread.fortran_origin for the wrapper of the C counterpart, which the
+ * binding calls, and which does all the counting. The longest binding has 14 arguments, so that
+ * many are copied. If an origin is there already, one binding is calling another, and the first
+ * origin stays, since it has the program's line. */
 
 #define ADDRESS_BITS 48 /* of an origin */
 

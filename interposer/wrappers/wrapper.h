@@ -1,4 +1,5 @@
-/* All that the generated wrappers use. */
+/* The one header that the generated wrappers.c includes. It brings in all that the templates in
+ * templates/, and the pieces of C in hooks.py and trace_hooks.py, refer to. */
 #pragma once
 
 #include "interposer/lifecycle/lifecycle.h"
@@ -11,5 +12,6 @@
 #include "interposer/trace/messages.h"
 #include "interposer/util/options.h"
 
-/* What several exported symbols jump to. */
+/* Marks the body of a wrapper, which several exported symbols jump to. It is never inlined, so that
+ * they share one copy. */
 #define BODY __attribute__((noinline))
