@@ -68,12 +68,13 @@ def sampled_timing_fields(fields: Dict[str, str], is_poll: bool) -> Dict[str, st
     """Returns the pieces of C for sampled timing, which are empty unless the function has it."""
     if not fields["has_found"]:
         return dict(skip="", untimed="", update_sampling=NOTHING, shortcut="")
-    shortcut = "if (sampled_timing_is_repeat(from)) return repeated_{body}({leading_arguments}from);"
+    repeat = "if (sampled_timing_is_repeat(from)) return repeated_{body}({leading_arguments}from);"
+    skip = "sampled_timing_skip_poll" if is_poll else "sampled_timing_skip"
     return dict(
-        skip=f"struct rank_sampled_timing *timing = sampled_timing_skip{'_poll' * is_poll}(call.stats);",
+        skip=f"struct rank_sampled_timing *timing = {skip}(call.stats);",
         untimed=fill("untimed", fields),
         update_sampling="sampled_timing_update(call.stats, ticks, end_ticks)",
-        shortcut=shortcut.format(**fields) * is_poll,
+        shortcut=repeat.format(**fields) if is_poll else "",
     )
 
 

@@ -52,7 +52,8 @@ def unrecorded_call(function: Function, on_success: str) -> str:
     call = f"next({', '.join(function.c_names.values())})"
     if not on_success:
         return f"return {call}"
-    return f"int status = {call}; if (call.to_active_mpi && status == 0) {on_success}; return status"
+    has_succeeded = "call.to_active_mpi && status == 0"
+    return f"int status = {call}; if ({has_succeeded}) {on_success}; return status"
 
 
 def start_hooks(function: Function) -> Hooks:

@@ -36,8 +36,8 @@ def envelope_hooks(function: Function) -> TraceHooks:
 
     if function.template == "persistent":
         rank, is_send = ("dest", "true") if "dest" in named else ("source", "false")
-        return TraceHooks(
-            trace_after=f"messages_init_persistent({envelope(rank, 'tag')}, {is_send}, {named['request']})")
+        arguments = f"{envelope(rank, 'tag')}, {is_send}, {named['request']}"
+        return TraceHooks(trace_after=f"messages_init_persistent({arguments})")
     after = [f"messages_send(&traced, {envelope('dest', 'stag')})"] if "dest" in named else []
     if "source" not in named:
         return TraceHooks(trace_after=after[0])
