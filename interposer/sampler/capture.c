@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <ucontext.h>
 
-#include "interposer/call.h"
-#include "interposer/system.h"
+#include "interposer/recording/call.h"
+#include "interposer/util/system.h"
 
 enum {
 	FREE,
@@ -16,7 +16,7 @@ enum {
 	RED_ZONE_BYTES = 128 /* a function may keep saved registers below the stack pointer */
 };
 
-/* As the kernel has it. glibc's sigaction() refuses our signal. */
+/* The argument of the rt_sigaction system call. glibc's sigaction() refuses our signal. */
 struct kernel_action {
 	void (*handler)(int, siginfo_t *, void *);
 	unsigned long flags;
@@ -57,7 +57,7 @@ static void fill(struct capture *capture, const siginfo_t *info, const ucontext_
 	capture->cpu_ns = load_shared(capture_period_ns) * (1 + (uint64_t)info->si_overrun);
 	capture->stack_address = capture->registers[CAPTURE_SP] - RED_ZONE_BYTES;
 	capture->stack_bytes =
-		memory_copy(capture->stack, capture->stack_address, sizeof(capture->stack));
+		memory_try_copy(capture->stack, capture->stack_address, sizeof(capture->stack));
 	errno = error;
 }
 
@@ -80,12 +80,13 @@ bool capture_start(void)
 {
 	struct kernel_action ours;
 
-	captures = pages_take(CAPTURE_SLOTS * sizeof(*captures));
+	captures = pages_allocate(CAPTURE_SLOTS * sizeof(*captures));
 	if (!captures ||
 	    syscall(SYS_rt_sigaction, CAPTURE_SIGNAL, NULL, &of_glibc, sizeof(ours.mask)) < 0 ||
 	    !(of_glibc.flags & SA_SIGINFO))
 		return false;
-	/* A handler of the program's that came on top of ours might never return to it. */
+	/* All signals are blocked in our handler: one of the program's that interrupted it might
+	 * never return. */
 	ours = (struct kernel_action){on_signal, of_glibc.flags | SA_ONSTACK | SA_RESTART,
 				      of_glibc.restorer, UINT64_MAX};
 	return syscall(SYS_rt_sigaction, CAPTURE_SIGNAL, &ours, NULL, sizeof(ours.mask)) == 0;

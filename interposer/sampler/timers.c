@@ -6,12 +6,13 @@
 #include <time.h>
 
 #include "interposer/sampler/capture.h"
-#include "interposer/system.h"
+#include "interposer/util/system.h"
 
 enum {
 	MAX_TIMERS = 1024,
-	/* A little off, so as not to keep step with a program that works by the clock. */
-	SHORTEST_PERIOD_NS = 10300 * 1000,
+	/* A little more than 10 ms, so as not to keep step with a program that works by the
+	 * clock. */
+	MIN_PERIOD_NS = 10300 * 1000,
 	/* One thread unwinds for all, on a CPU that some thread of the program wants too. */
 	BUSY_THREADS_AT_FULL_RATE = 4,
 };
@@ -30,8 +31,8 @@ static void arm(const struct timer *timer)
 	uint64_t period_ns = capture_period_ns;
 	uint64_t first_ns = 1 + (hash_slot(++arm_count, 16) * period_ns >> 16);
 	struct itimerspec times = {
-		{(time_t)(period_ns / 1000000000), (long)(period_ns % 1000000000)},
-		{(time_t)(first_ns / 1000000000), (long)(first_ns % 1000000000)},
+		.it_interval = {(time_t)(period_ns / 1000000000), (long)(period_ns % 1000000000)},
+		.it_value = {(time_t)(first_ns / 1000000000), (long)(first_ns % 1000000000)},
 	};
 
 	syscall(SYS_timer_settime, timer->id, 0, &times, NULL);
@@ -39,7 +40,7 @@ static void arm(const struct timer *timer)
 
 static void set_period(unsigned busy_threads)
 {
-	uint64_t period_ns = SHORTEST_PERIOD_NS;
+	uint64_t period_ns = MIN_PERIOD_NS;
 
 	for (; busy_threads > BUSY_THREADS_AT_FULL_RATE; busy_threads /= 2)
 		period_ns *= 2;
@@ -52,7 +53,7 @@ static void set_period(unsigned busy_threads)
 
 static void add_timer(pid_t thread)
 {
-	/* What pthread_getcpuclockid() would make of it. */
+	/* The id of the thread's CPU clock, as pthread_getcpuclockid() would work it out. */
 	clockid_t clock = (clockid_t)(~(unsigned)thread << 3 | 6);
 	struct sigevent event = {.sigev_signo = CAPTURE_SIGNAL, .sigev_notify = SIGEV_THREAD_ID};
 	struct timer timer = {.thread = thread, .is_listed = true};
@@ -75,7 +76,8 @@ static void note_thread(pid_t thread)
 	add_timer(thread);
 }
 
-/* Returns how many there are besides our own. */
+/* Marks the timers of the living threads as listed, and adds the missing ones. Returns how many
+ * threads there are besides our own. */
 static unsigned note_threads(void)
 {
 	char entries[4096] __attribute__((aligned(8)));
@@ -86,7 +88,8 @@ static unsigned note_threads(void)
 	for (long length; (length = syscall(SYS_getdents64, fd, entries, sizeof(entries))) > 0;) {
 		for (long at = 0; at < length;
 		     at += ((struct dirent64 *)(entries + at))->d_reclen) {
-			pid_t thread = decimal_at(entries + at + offsetof(struct dirent64, d_name));
+			pid_t thread =
+				parse_decimal(entries + at + offsetof(struct dirent64, d_name));
 
 			if (thread && thread != own) {
 				note_thread(thread);
@@ -110,7 +113,8 @@ static void remove_unlisted(void)
 	}
 }
 
-/* After pthread_exit(), it stays listed. Its process has no executable then. */
+/* The first thread stays in /proc after its pthread_exit(), but the process then shows no
+ * executable. */
 static bool first_thread_has_ended(void)
 {
 	char letter;

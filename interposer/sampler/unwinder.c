@@ -1,10 +1,10 @@
 #include "interposer/sampler/unwinder.h"
 
-static void begin(const struct capture *capture, struct trail *trail)
+static void begin(const struct capture *capture, struct backtrace *backtrace)
 {
-	trail->length = 1;
-	trail->is_whole = false;
-	trail->addresses[0] = capture->registers[CAPTURE_IP] + 1;
+	backtrace->length = 1;
+	backtrace->is_whole = false;
+	backtrace->addresses[0] = capture->registers[CAPTURE_IP] + 1;
 }
 
 #if __has_include(UNWINDER_HEADER)
@@ -12,11 +12,11 @@ static void begin(const struct capture *capture, struct trail *trail)
 #include <string.h>
 #include UNWINDER_HEADER
 
-#include "interposer/entry.h"
-#include "interposer/libdl.h"
-#include "interposer/sampler/code.h"
+#include "interposer/loading/entry.h"
+#include "interposer/loading/libdl.h"
+#include "interposer/sampler/mapped_modules.h"
 
-/* libunwind exports it for callers like us, but does not declare it. */
+/* libunwind exports this function for callers like us, but does not declare it. */
 #define unw_search_table UNW_OBJ(dwarf_search_unwind_table)
 int unw_search_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table,
 		     unw_proc_info_t *found, int needs_details, void *data);
@@ -37,23 +37,25 @@ static struct {
 
 static unw_addr_space_t space;
 
-/* Never UNW_ENOINFO, on which libunwind would guess from the frame pointer. */
+/* Finds the unwind information for ADDRESS. It never returns UNW_ENOINFO, on which libunwind would
+ * guess from the frame pointer. In .eh_frame_hdr, the count is at byte 8 and the table at byte
+ * 12. */
 static int find_function(unw_addr_space_t unused, unw_word_t address, unw_proc_info_t *found,
 			 int needs_details, void *capture)
 {
-	const struct code *code = code_at(address);
+	const struct mapped_module *module = mapped_modules_find(address);
 	unw_dyn_info_t table = {.format = UNW_INFO_FORMAT_REMOTE_TABLE};
 	word encodings;
 	word count;
 
-	if (!code || !code_read(code->unwind_header, &encodings) ||
+	if (!module || !mapped_modules_read(module->unwind_header, &encodings) ||
 	    (uint32_t)encodings != USUAL_UNWIND_HEADER ||
-	    !code_read(code->unwind_header + 8, &count))
+	    !mapped_modules_read(module->unwind_header + 8, &count))
 		return -UNW_EINVAL;
-	table.start_ip = code->start;
-	table.end_ip = code->end;
-	table.u.rti.segbase = code->unwind_header;
-	table.u.rti.table_data = code->unwind_header + 12;
+	table.start_ip = module->start;
+	table.end_ip = module->end;
+	table.u.rti.segbase = module->unwind_header;
+	table.u.rti.table_data = module->unwind_header + 12;
 	table.u.rti.table_len = (uint32_t)count; /* in words, and an entry is one */
 	return libunwind.search_table(space, address, &table, found, needs_details, capture) < 0
 		       ? -UNW_EINVAL
@@ -80,7 +82,7 @@ static int read_memory(unw_addr_space_t unused, unw_word_t address, unw_word_t *
 		memcpy(value, capture->stack + at, sizeof(*value));
 		return 0;
 	}
-	return code_read(address, value) ? 0 : -UNW_EINVAL;
+	return mapped_modules_read(address, value) ? 0 : -UNW_EINVAL;
 }
 
 static int read_register(unw_addr_space_t unused, unw_regnum_t number, unw_word_t *value,
@@ -96,7 +98,7 @@ static int read_register(unw_addr_space_t unused, unw_regnum_t number, unw_word_
 
 bool unwinder_start(void)
 {
-	/* A later libunwind has more of them. */
+	/* A later libunwind has more accessors, and must find NULL for them. */
 	static union {
 		unw_accessors_t known;
 		void *room[32];
@@ -120,34 +122,35 @@ bool unwinder_start(void)
 	return space != NULL;
 }
 
-/* Whether ADDRESS is in a module, of which libunwind then remembers nothing that is out of date. */
+/* Returns whether ADDRESS is in a module. If any module has been unloaded, it also empties
+ * libunwind's cache. */
 static bool may_step_from(word address)
 {
 	static unsigned known_generation;
-	bool is_known = code_at(address - 1) != NULL;
+	bool is_known = mapped_modules_find(address - 1) != NULL;
 
-	if (known_generation != code_generation)
+	if (known_generation != mapped_modules_generation)
 		libunwind.flush_cache(space, 0, 0);
-	known_generation = code_generation;
+	known_generation = mapped_modules_generation;
 	return is_known;
 }
 
-void unwinder_follow(const struct capture *capture, struct trail *trail)
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace)
 {
 	unw_cursor_t cursor;
 
-	begin(capture, trail);
+	begin(capture, backtrace);
 	if (!space || libunwind.init_remote(&cursor, space, (void *)capture) < 0)
 		return;
-	while (trail->length < TRAIL_MAX_FRAMES &&
-	       may_step_from(trail->addresses[trail->length - 1])) {
+	while (backtrace->length < BACKTRACE_MAX_FRAMES &&
+	       may_step_from(backtrace->addresses[backtrace->length - 1])) {
 		int outcome = libunwind.step(&cursor);
 		unw_word_t address = 0;
 
-		trail->is_whole = outcome == 0;
+		backtrace->is_whole = outcome == 0;
 		if (outcome <= 0 || libunwind.get_reg(&cursor, UNW_REG_IP, &address) < 0)
 			return;
-		trail->addresses[trail->length++] = address & ORIGIN_ADDRESS_MASK;
+		backtrace->addresses[backtrace->length++] = address & ORIGIN_ADDRESS_MASK;
 	}
 }
 
@@ -158,9 +161,9 @@ bool unwinder_start(void)
 	return false;
 }
 
-void unwinder_follow(const struct capture *capture, struct trail *trail)
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace)
 {
-	begin(capture, trail);
+	begin(capture, backtrace);
 }
 
 #endif

@@ -1,8 +1,11 @@
-/* From a copy of a stack to its frames, through libunwind's interface for other processes. */
+/* Turns the copy of a stack that the sampler's signal handler has taken into a list of return
+ * addresses. It uses libunwind's remote interface, which is meant for other processes, so that all
+ * reads of memory go through us and cannot fault. libunwind is optional, and loaded at run time. */
 #pragma once
 
 #include "interposer/sampler/capture.h"
 
+/* The library and the header of libunwind's remote interface for this architecture. */
 #ifdef __x86_64__
 #define UNWINDER_LIBRARY "libunwind-x86_64.so.8"
 #define UNWINDER_HEADER "libunwind-x86_64.h"
@@ -11,24 +14,29 @@
 #define UNWINDER_HEADER "libunwind-aarch64.h"
 #endif
 
+/* UNWINDER_FAILURE is the reason to give the user if unwinder_start() fails. */
 #if __has_include(UNWINDER_HEADER)
-#define UNWINDER_TROUBLE UNWINDER_LIBRARY " cannot be loaded"
+#define UNWINDER_FAILURE UNWINDER_LIBRARY " cannot be loaded"
 #else
-#define UNWINDER_TROUBLE "mpi-profile was built without libunwind"
+#define UNWINDER_FAILURE "mpi-profile was built without libunwind"
 #endif
 
 enum {
-	TRAIL_MAX_FRAMES = 128
+	BACKTRACE_MAX_FRAMES = 128
 };
 
-struct trail {
+/* The frames of one stack sample. */
+struct backtrace {
 	unsigned length; /* at least 1 */
-	bool is_whole;	 /* it reaches the start of its thread */
-	/* From the innermost outwards, each 1 past a byte of the instruction that was running. */
-	word addresses[TRAIL_MAX_FRAMES];
+	bool is_whole;	 /* it reaches the outermost frame of its thread */
+	/* The frames, from the innermost outwards. Each address is 1 past a byte of the instruction
+	 * that was running, as a return address is. */
+	word addresses[BACKTRACE_MAX_FRAMES];
 };
 
-/* If this fails, every trail has one frame. */
+/* Loads libunwind. Returns false if it cannot; every backtrace then has only one frame. */
 bool unwinder_start(void);
 
-void unwinder_follow(const struct capture *capture, struct trail *trail);
+/* Fills in BACKTRACE with as many frames of CAPTURE as can be unwound. Only the sampler's thread
+ * may call it. */
+void unwinder_follow(const struct capture *capture, struct backtrace *backtrace);

@@ -1,56 +1,69 @@
-/* Counting the messages of each channel, by which the reporter pairs a receive with its send. */
+/* Numbers the messages of each channel, for the option `trace`. A channel is a communicator, a
+ * sender, a receiver and a tag. MPI delivers a channel's messages in order, so both ends give a
+ * message the same ordinal, by which the reporter pairs a receive with its send.
+ *
+ * The counts are in a lock-free hash table with linear probing, which all threads share. */
 #pragma once
 
 #include "common/rank_sections.h"
-#include "interposer/abi.h"
+#include "interposer/loading/abi.h"
 
 enum {
 	CHANNEL_SLOT_BITS = 18,
 	CHANNEL_MAX_PROBES = 32, /* a channel that finds no slot is never counted */
 };
 
-/* The upper half of a slot tells its channel, with the slot's place, and the lower is the count. */
+/* The table. The upper half of a slot is its channel's fingerprint, and the lower half is the
+ * count. A free slot is 0. */
 extern INTERNAL uint64_t *channel_slots;
+
+/* Whether the counts of receives can no longer be trusted: see channels_lose_count(). */
 extern INTERNAL bool channels_have_lost_count;
 
+/* Allocates the table. Returns false if there is no memory. */
 bool channels_start(void);
 
-/* The top bits of a hash give the first slot to try, and the next ones the name. */
+/* Returns the slot to try for a channel's HASH after so many failed PROBES. The top bits of the
+ * hash choose the first slot. */
 HOT uint64_t *channels_slot(uint64_t hash, size_t probes)
 {
 	return &channel_slots[((hash >> (64 - CHANNEL_SLOT_BITS)) + probes) %
 			      (1 << CHANNEL_SLOT_BITS)];
 }
 
-HOT uint32_t channels_name(uint64_t hash)
+/* Returns the fingerprint that, with the position of its slot, identifies a channel. It is the next
+ * 32 bits of the HASH, and is never 0. */
+HOT uint32_t channels_fingerprint(uint64_t hash)
 {
 	return (uint32_t)(hash >> (32 - CHANNEL_SLOT_BITS)) | 1;
 }
 
-/* Finds or takes the channel's slot. NULL if there is none. */
+/* Returns the slot of the channel with this HASH, and claims a free one for a new channel. Returns
+ * NULL if there is none. */
 COLD uint64_t *channels_search(uint64_t hash);
 
-/* The ordinal of the next message that goes to or comes from the communicator, peer and tag of
- * MESSAGE, or 0. A send or a receive uses it up; a probe does not. */
+/* Returns the ordinal, from 1, of the next message in the channel that MESSAGE's kind,
+ * communicator, peer and tag give, or 0 if it is not known. A send or a receive advances the
+ * channel's count, and a probe does not. */
 HOT uint32_t channels_ordinal(const struct rank_event *message)
 {
 	bool is_send = message->kind == RANK_EVENT_SEND;
-	uint64_t hash = message->comm * UINT64_C(0xff51afd7ed558ccd) +
-			(uint32_t)message->tag * UINT64_C(0x9e3779b97f4a7c15) +
-			(2 * message->peer + is_send) * UINT64_C(0xc4ceb9fe1a85ec53);
+	uint64_t hash = message->comm * HASH_MURMUR_1 + (uint32_t)message->tag * HASH_GOLDEN_RATIO +
+			(2 * message->peer + is_send) * HASH_MURMUR_2;
 	uint64_t *slot = channels_slot(hash, 0);
 
 	if (unlikely(!is_send && load_shared(channels_have_lost_count)))
 		return 0;
-	if (unlikely(load_shared(*slot) >> 32 != channels_name(hash)))
+	if (unlikely(load_shared(*slot) >> 32 != channels_fingerprint(hash)))
 		slot = channels_search(hash);
 	if (unlikely(!slot))
 		return 0;
-	return 1 +
-	       (uint32_t)(message->kind == RANK_EVENT_FOUND ? load_shared(*slot) : abi_count(slot));
+	return 1 + (uint32_t)(message->kind == RANK_EVENT_FOUND ? load_shared(*slot)
+								: abi_increment(slot));
 }
 
-/* A message may have been received without our knowing its channel. */
+/* Notes that a message may have been received without our knowing its channel. From then on, all
+ * receives of this process have the ordinal 0. */
 HOT void channels_lose_count(void)
 {
 	store_shared(channels_have_lost_count, true);

@@ -1,0 +1,39 @@
+/* Keeps this rank's time for a few instances of each synchronizing collective (MPI_Barrier and the
+ * MPI_All... family). An instance is one call that all members of a communicator make together. The
+ * reporter compares the members' times for an instance, to tell waiting from transfer.
+ *
+ * All members keep the same instances without exchanging a message, by priority sampling on the ids
+ * of sequence.h: see struct rank_instances in common/rank_file.h. */
+#pragma once
+
+#include "interposer/messages/sequence.h"
+#include "interposer/rank_file/arena.h"
+
+/* Stores the latest instance of SEQUENCE, with its TICKS and WEIGHT, at the call site of STATS. If
+ * the site's record is full and cannot grow, the instance with the highest priority is dropped,
+ * which may be this one. A call site that threads share keeps none. */
+COLD void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence,
+			 uint64_t ticks, uint64_t weight);
+
+/* Advances the sequence of COMM, and keeps this instance if its priority is below the call site's
+ * threshold. It is called after a recorded collective has succeeded, which took TICKS. EVEN_BYTES
+ * is the call's payload if all members have the same, and else 0. */
+HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
+			 uint64_t even_bytes)
+{
+	const struct sequence *sequence = sequence_advance(comm);
+	uint32_t offset = stats_site(stats)->instances;
+	const struct rank_instances *instances = arena_at(offset);
+	uint64_t weight = RANK_INSTANCE_LEAST_WEIGHT + even_bytes;
+	uint64_t bound;
+
+	if (unlikely(!sequence))
+		return;
+	if (unlikely(!offset) ||
+	    unlikely(__builtin_mul_overflow(instances->threshold, weight, &bound)) ||
+	    unlikely(sequence->last_id >> 1 < bound))
+		instances_keep(stats, sequence, ticks, weight);
+}
+
+/* Forgets the instances that SITE has kept, if any. */
+void instances_clear(const struct rank_site *site);
