@@ -1,32 +1,34 @@
+/* The plugin in sbatch and salloc, which SPANK calls the allocator context. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/config.h"
-#include "spank-plugin/contexts.h"
+#include "spank-plugin/handlers.h"
 #include "spank-plugin/request.h"
 
 static struct request request;
 
 void allocator_submit(spank_t spank)
 {
-	static bool has_first_component;
+	static bool is_later_component;
 	static bool has_warned;
-	enum requested_mode first_mode = request.mode;
+	enum requested_mode previous_mode = request.mode;
 
 	request = request_submit(spank);
-	/* sbatch has fixed the script's environment before it reads the second component. */
-	if (has_first_component && request.mode != first_mode && !has_warned &&
+	/* sbatch settles the script's environment before it reads the options of a heterogeneous
+	 * job's second component, so a different request there cannot take effect. */
+	if (is_later_component && request.mode != previous_mode && !has_warned &&
 	    strcmp(program_invocation_short_name, "sbatch") == 0) {
 		dprintf(STDERR_FILENO, "mpi-profile: the option has no effect there; give it to "
 				       "the first component, where it holds for the whole job\n");
 		has_warned = true;
 	}
-	has_first_component = true;
+	is_later_component = true;
 }
 
-void allocator_exit(int word_count, char *words[])
+void allocator_exit(int argc, char *argv[])
 {
 	/* salloc sets the id in its own environment once it has the allocation. A batch job is told
 	 * by its batch step instead, in the job's own output. */
@@ -37,7 +39,7 @@ void allocator_exit(int word_count, char *words[])
 	if (!request.from_allocator || !job_id ||
 	    strcmp(program_invocation_short_name, "salloc") != 0)
 		return;
-	config_load(&config, NULL, word_count, words, &ignored);
+	config_load(&config, NULL, argc, argv, &ignored);
 	launch_options_deny(request.options, config.denied_options, request.denied_options);
 	request_acknowledge(&request, job_id);
 }

@@ -1,11 +1,14 @@
+/* What the plugin does alike in srun, sbatch and salloc. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/launch.h"
-#include "spank-plugin/contexts.h"
+#include "spank-plugin/handlers.h"
 
-/* Each node's plugin adds the library anew. A node that has neither would get a loader warning at
- * every exec. What `mpi-profile run` has set is for the user to pass on. */
+/* The plugin on each node adds the library to LD_PRELOAD again if the new step is profiled. An
+ * inherited entry would cause a loader warning at every exec on a node that has neither the plugin
+ * nor the library. Under `mpi-profile run`, which sets the watcher's variable, the entry stays: the
+ * user wants it passed on. */
 void client_clean_environment(void)
 {
 	const char *preload = getenv("LD_PRELOAD");

@@ -5,10 +5,12 @@
 #include "spank-plugin/job_env.h"
 
 static bool is_requested;
-static struct stat hosts_root;
+static struct stat host_root;
 
 void container_note_request(spank_t spank)
 {
+	/* Slurm forwards the options of srun and of sbatch under different names, and pyxis also
+	 * reads variables of its own. */
 	static const char *const names[] = {
 		"_SLURM_SPANK_OPTION_pyxis_container_image",
 		"_SLURM_SPANK_OPTION_pyxis_container_name",
@@ -21,13 +23,13 @@ void container_note_request(spank_t spank)
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
 		is_requested |= job_env_get(spank, names[i]) != NULL;
 	if (is_requested)
-		stat("/", &hosts_root);
+		stat("/", &host_root);
 }
 
-bool container_is_still_ahead(void)
+bool container_is_pending(void)
 {
 	struct stat root;
 
-	return is_requested && stat("/", &root) == 0 && root.st_dev == hosts_root.st_dev &&
-	       root.st_ino == hosts_root.st_ino;
+	return is_requested && stat("/", &root) == 0 && root.st_dev == host_root.st_dev &&
+	       root.st_ino == host_root.st_ino;
 }

@@ -1,15 +1,19 @@
-/* pyxis, a plugin that moves each task into a container just before it starts.
+/* Detects that pyxis is going to move a task into a container after our plugin has run. pyxis is
+ * the SPANK plugin behind `srun --container-image`.
  *
- * Plugins are called in the order of plugstack.conf. If pyxis comes first, we see what the
- * container has. If we do, we cannot know whether it will have the library, and must not preload
- * it. */
+ * Slurm calls plugins in the order of plugstack.conf. If pyxis comes first, the task is already in
+ * its container when we run, and we can check that our interposer library is readable there. If we
+ * come first, we cannot know whether the container will have the library, and must not preload it.
+ */
 #pragma once
 
 #include <slurm/spank.h>
 #include <stdbool.h>
 
-/* Call in slurmstepd's init: afterwards, Slurm takes the options out of the job's environment. */
+/* Remembers whether the step has asked pyxis for a container. Call it from slurm_spank_init() in
+ * slurmstepd, because Slurm later removes the options from the job's environment. */
 void container_note_request(spank_t spank);
 
-/* In a task: whether the step has asked for a container that the task is not in yet. */
-bool container_is_still_ahead(void);
+/* In a task, returns true if the step has asked for a container but the task still has the host's
+ * root directory. */
+bool container_is_pending(void);

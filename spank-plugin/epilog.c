@@ -1,5 +1,8 @@
-/* A crash or a timeout in an epilog drains the node. So the work is done by the reporter, in a
- * process that Slurm neither waits for nor kills, and we only listen to it for a while. */
+/* The plugin at the end of a job: it starts `mpi-profile epilog`, which turns the node's rank files
+ * into the node's part of the profile.
+ *
+ * A crash or a timeout in an epilog drains the node. So the reporter does the work in a process
+ * that Slurm neither waits for nor kills, and the plugin waits for it for a few seconds only. */
 #include <slurm/slurm.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -9,35 +12,38 @@
 #include "common/config.h"
 #include "common/detach.h"
 #include "common/spool.h"
-#include "spank-plugin/contexts.h"
+#include "spank-plugin/handlers.h"
 #include "spank-plugin/spool.h"
 
 enum {
-	TIMEOUT_MS = 5000,
-	FIXED_ARGUMENTS = 6,
+	REPORTER_TIMEOUT_MS = 5000,
+	FIXED_ARGUMENTS = 6, /* REPORTER epilog CLUSTER NODE JOB LEADER */
 	VARIABLE_BYTES = PATH_MAX + 32,
 };
 
-/* Slurm's settings, which slurmstepd holds under this name. Slurm's commands may lack it. */
+/* Slurm's settings in slurmstepd. The symbol is weak because Slurm's commands, which load the
+ * plugin too, may lack it. */
 extern slurm_conf_t slurm_conf __attribute__((weak));
 
-/* Where the job has ended. The last two may be NULL. */
-struct ending {
+/* What the reporter must be told about the job that has ended. */
+struct job_end {
 	const char *cluster;
 	const char *node;
-	const char *leader_id;
-	const char *slurm_conf;
+	const char *leader_id;	/* of a heterogeneous job; NULL to read it from the spool */
+	const char *slurm_conf; /* the path of slurm.conf, or NULL */
 };
 
-static const char *variable(const char *name)
+static const char *nonempty_getenv(const char *name)
 {
 	const char *value = getenv(name);
 
 	return value && value[0] ? value : NULL;
 }
 
-/* Puts NAME=VALUE in TEXT, and that in ENTRY, unless VALUE is NULL. Returns the next free entry. */
-static char **pass_on(char **entry, char text[VARIABLE_BYTES], const char *name, const char *value)
+/* Unless VALUE is NULL, writes NAME=VALUE to TEXT and points ENTRY, a slot of an environment, at
+ * it. Returns the next free slot. */
+static char **add_variable(char **entry, char text[VARIABLE_BYTES], const char *name,
+			   const char *value)
 {
 	if (!value)
 		return entry;
@@ -48,44 +54,44 @@ static char **pass_on(char **entry, char text[VARIABLE_BYTES], const char *name,
 
 /* Returns our end of the reporter's standard error, or -1. */
 static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], const char *slurm_conf_path,
-			  int word_count, char *words[], const struct cgroup_exits *exits)
+			  int argc, char *argv[], const struct cgroup_exits *exits)
 {
 	static char texts[2][VARIABLE_BYTES];
-	/* The epilog's own environment holds variables that the user chose. */
+	/* The epilog's environment holds variables that the user chose, so it is not passed on. */
 	char *environment[3] = {NULL};
-	char **next = pass_on(environment, texts[0], "SLURM_CONF", slurm_conf_path);
-	char **arguments = calloc(FIXED_ARGUMENTS + word_count + 1, sizeof(*arguments));
+	char **next = add_variable(environment, texts[0], "SLURM_CONF", slurm_conf_path);
+	char **arguments = calloc(FIXED_ARGUMENTS + argc + 1, sizeof(*arguments));
 	int fd;
 
-	pass_on(next, texts[1], "SLURM_SACK_SOCKET", variable("SLURM_SACK_SOCKET"));
+	add_variable(next, texts[1], "SLURM_SACK_SOCKET", nonempty_getenv("SLURM_SACK_SOCKET"));
 	if (!arguments)
 		return -1;
 	memcpy(arguments, fixed, FIXED_ARGUMENTS * sizeof(*fixed));
-	for (int i = 0; i < word_count; i++)
-		arguments[FIXED_ARGUMENTS + i] = words[i];
+	for (int i = 0; i < argc; i++)
+		arguments[FIXED_ARGUMENTS + i] = argv[i];
 	fd = detach_start(arguments, environment, false, exits).fd;
 	free(arguments);
 	return fd;
 }
 
 /* The reporter closes its standard error once the node's part is safe. Returns whether it did so
- * in time. What it said goes to slurmd's log. */
+ * in time. Its messages go to slurmd's log. */
 static bool await_reporter(int fd)
 {
-	char said[4096];
-	bool closed = detach_await(fd, TIMEOUT_MS, said, sizeof(said));
+	char messages[4096];
+	bool closed = detach_await(fd, REPORTER_TIMEOUT_MS, messages, sizeof(messages));
 	char *rest;
 
-	for (char *line = strtok_r(said, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+	for (char *line = strtok_r(messages, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
 		slurm_error("%s", line);
 	return closed;
 }
 
-static void report_job(spank_t spank, struct ending ending, int word_count, char *words[])
+static void report_job(spank_t spank, struct job_end end, int argc, char *argv[])
 {
 	static struct config config;
 	static struct cgroup_exits exits;
-	struct message obstacle;
+	struct message error;
 	struct message ignored;
 	char job_dir[PATH_MAX + 32];
 	char job[16];
@@ -95,22 +101,23 @@ static void report_job(spank_t spank, struct ending ending, int word_count, char
 
 	if (spank_get_item(spank, S_JOB_ID, &job_id) != ESPANK_SUCCESS)
 		return;
-	/* A faulty config still gives the spool's place; the reporter names the fault. */
-	config_load(&config, NULL, word_count, words, &ignored);
-	/* The spool decides, not the option: one step may have asked where the job did not. */
+	/* A faulty config still tells where the spool is. The reporter will log the fault. */
+	config_load(&config, NULL, argc, argv, &ignored);
+	/* The spool tells whether the job was profiled. The job's options do not, because a single
+	 * step may have asked for a profile. */
 	snprintf(job_dir, sizeof(job_dir), "%s/" SPOOL_JOB_FORMAT, config.spool_dir, job_id);
 	if (access(job_dir, F_OK) < 0 || spool_remove_if_unused(job_dir))
 		return;
-	if (cgroup_find_exits(&exits, &obstacle) < 0) {
+	if (cgroup_find_exits(&exits, &error) < 0) {
 		slurm_error("mpi-profile: job %u is left to `mpi-profile flush`: %s", job_id,
-			    obstacle.text);
+			    error.text);
 		return;
 	}
 	snprintf(job, sizeof(job), "%u", job_id);
 	snprintf(leader, sizeof(leader), "%u", spool_read_leader(job_dir, job_id));
-	fd = start_reporter((const char *[]){config.reporter, "epilog", ending.cluster, ending.node,
-					     job, ending.leader_id ? ending.leader_id : leader},
-			    ending.slurm_conf, word_count, words, &exits);
+	fd = start_reporter((const char *[]){config.reporter, "epilog", end.cluster, end.node, job,
+					     end.leader_id ? end.leader_id : leader},
+			    end.slurm_conf, argc, argv, &exits);
 	if (fd < 0) {
 		slurm_error("mpi-profile: job %u: cannot start the reporter", job_id);
 		return;
@@ -120,16 +127,16 @@ static void report_job(spank_t spank, struct ending ending, int word_count, char
 	close(fd);
 }
 
-void epilog_run(spank_t spank, int word_count, char *words[])
+void epilog_run(spank_t spank, int argc, char *argv[])
 {
-	struct ending ending = {
-		.cluster = variable("SLURM_CLUSTER_NAME") ?: "cluster",
-		.node = variable("SLURMD_NODENAME") ?: "node",
-		.leader_id = variable("SLURM_HET_JOB_ID") ?: variable("SLURM_JOB_ID"),
-		.slurm_conf = variable("SLURM_CONF"),
+	struct job_end end = {
+		.cluster = nonempty_getenv("SLURM_CLUSTER_NAME") ?: "cluster",
+		.node = nonempty_getenv("SLURMD_NODENAME") ?: "node",
+		.leader_id = nonempty_getenv("SLURM_HET_JOB_ID") ?: nonempty_getenv("SLURM_JOB_ID"),
+		.slurm_conf = nonempty_getenv("SLURM_CONF"),
 	};
 
-	report_job(spank, ending, word_count, words);
+	report_job(spank, end, argc, argv);
 }
 
 static bool runs_epilogs_in_job(void)
@@ -141,7 +148,7 @@ static bool runs_epilogs_in_job(void)
 #endif
 }
 
-void epilog_run_in_extern_step(spank_t spank, int word_count, char *words[])
+void epilog_run_in_extern_step(spank_t spank, int argc, char *argv[])
 {
 	char host[HOST_NAME_MAX + 1] = "";
 	uint32_t step_id;
@@ -152,8 +159,9 @@ void epilog_run_in_extern_step(spank_t spank, int word_count, char *words[])
 		return;
 	gethostname(host, sizeof(host) - 1);
 	report_job(spank,
-		   (struct ending){.cluster = slurm_conf.cluster_name,
-				   .node = host,
-				   .slurm_conf = variable("SLURM_CONF") ?: slurm_conf.slurm_conf},
-		   word_count, words);
+		   (struct job_end){.cluster = slurm_conf.cluster_name,
+				    .node = host,
+				    .slurm_conf =
+					    nonempty_getenv("SLURM_CONF") ?: slurm_conf.slurm_conf},
+		   argc, argv);
 }

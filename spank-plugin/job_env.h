@@ -1,10 +1,13 @@
+/* Reads the job's environment from slurmstepd or from a task that has not yet called exec. There,
+ * getenv() would give slurmstepd's own environment. */
 #pragma once
 
 #include <slurm/spank.h>
 #include <string.h>
 
-/* The value of NAME in the job's environment, or NULL. Unlike spank_getenv(), it never cuts a value
- * short. The result lasts until the environment is changed. */
+/* Returns the value of NAME in the job's environment, or NULL if it is not set. Unlike
+ * spank_getenv(), it never truncates a value. The result belongs to Slurm, and is valid until the
+ * environment is changed. */
 static inline const char *job_env_get(spank_t spank, const char *name)
 {
 	size_t length = strlen(name);

@@ -1,10 +1,11 @@
-/* Slurm's entry points, each handed to the file for its context.
+/* The callbacks of the SPANK plugin. Each picks the handlers (handlers.h) for the process that
+ * Slurm has loaded the plugin into.
  *
  * All of them report success whatever happened: an error would fail the job or drain the node. */
 #include <slurm/spank.h>
 
 #include "spank-plugin/container.h"
-#include "spank-plugin/contexts.h"
+#include "spank-plugin/handlers.h"
 #include "spank-plugin/request.h"
 
 SPANK_PLUGIN(mpi_profile, 1)

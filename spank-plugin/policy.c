@@ -14,7 +14,8 @@ enum {
 	PASSWD_BYTES = 16384
 };
 
-static const char *of_component(spank_t spank, const char *name, int component)
+/* Returns Slurm's variable NAME for one component of a heterogeneous job, or NULL. */
+static const char *component_variable(spank_t spank, const char *name, int component)
 {
 	char variable[64];
 	const char *value;
@@ -26,15 +27,16 @@ static const char *of_component(spank_t spank, const char *name, int component)
 	return value ? value : job_env_get(spank, variable);
 }
 
-/* The first component speaks for a heterogeneous job, which has a single profile. */
-static bool allows(const char *list, spank_t spank, const char *name)
+/* Returns whether LIST is empty or matches the value of Slurm's variable NAME. A heterogeneous job
+ * has a single profile, so the value of its first component decides for all. */
+static bool list_allows(const char *list, spank_t spank, const char *name)
 {
-	const char *value = list[0] ? of_component(spank, name, 0) : NULL;
+	const char *value = list[0] ? component_variable(spank, name, 0) : NULL;
 
 	return !list[0] || names_match(list, value ? value : job_env_get(spank, name));
 }
 
-static long count_in(const char *text)
+static long parse_node_count(const char *text)
 {
 	long count = text ? strtol(text, NULL, 10) : 0;
 
@@ -44,11 +46,11 @@ static long count_in(const char *text)
 long policy_node_count(spank_t spank)
 {
 	static const char name[] = "SLURM_JOB_NUM_NODES";
-	long own = count_in(job_env_get(spank, name));
+	long own = parse_node_count(job_env_get(spank, name));
 	long sum = 0;
 
-	for (int i = 0; i < MAX_COMPONENTS && of_component(spank, name, i); i++)
-		sum += count_in(of_component(spank, name, i));
+	for (int i = 0; i < MAX_COMPONENTS && component_variable(spank, name, i); i++)
+		sum += parse_node_count(component_variable(spank, name, i));
 	return sum > own ? sum : own;
 }
 
@@ -56,15 +58,17 @@ uint32_t policy_leader_id(spank_t spank, uint32_t job_id)
 {
 	static const char name[] = "SLURM_JOB_ID";
 
-	/* A job that a heterogeneous one has submitted inherits these variables. */
-	for (int i = 1; i < MAX_COMPONENTS && of_component(spank, name, 0); i++)
-		if (of_component(spank, name, i) &&
-		    strtoul(of_component(spank, name, i), NULL, 10) == job_id)
-			return (uint32_t)strtoul(of_component(spank, name, 0), NULL, 10);
+	/* A job that was submitted from a heterogeneous job inherits these variables, so they count
+	 * only if JOB_ID is among the components. */
+	for (int i = 1; i < MAX_COMPONENTS && component_variable(spank, name, 0); i++)
+		if (component_variable(spank, name, i) &&
+		    strtoul(component_variable(spank, name, i), NULL, 10) == job_id)
+			return (uint32_t)strtoul(component_variable(spank, name, 0), NULL, 10);
 	return job_id;
 }
 
-static bool allows_user(const char *list, spank_t spank)
+/* LIST may have user names and numeric uids. */
+static bool list_allows_user(const char *list, spank_t spank)
 {
 	const char *name = job_env_get(spank, "SLURM_JOB_USER");
 	char buffer[PASSWD_BYTES];
@@ -79,7 +83,7 @@ static bool allows_user(const char *list, spank_t spank)
 	snprintf(buffer, sizeof(buffer), "%u", uid);
 	if (names_match(list, buffer))
 		return true;
-	/* Only a batch step lacks the name, so the directory service is asked once a job. */
+	/* Only a batch step lacks SLURM_JOB_USER, so a job asks the directory service only once. */
 	if (!name)
 		getpwuid_r(uid, &entry, buffer, sizeof(buffer), &found);
 	return found && names_match(list, found->pw_name);
@@ -87,16 +91,18 @@ static bool allows_user(const char *list, spank_t spank)
 
 bool policy_selects(const struct config *config, spank_t spank)
 {
-	return config->default_on && allows(config->partitions, spank, "SLURM_JOB_PARTITION") &&
-	       allows(config->accounts, spank, "SLURM_JOB_ACCOUNT") &&
-	       policy_node_count(spank) >= config->min_nodes && allows_user(config->users, spank);
+	return config->default_on &&
+	       list_allows(config->partitions, spank, "SLURM_JOB_PARTITION") &&
+	       list_allows(config->accounts, spank, "SLURM_JOB_ACCOUNT") &&
+	       policy_node_count(spank) >= config->min_nodes &&
+	       list_allows_user(config->users, spank);
 }
 
 bool policy_excludes_step(const struct config *config, spank_t spank)
 {
-	char **words = NULL;
+	char **argv = NULL;
 	int count = 0;
 
-	return spank_get_item(spank, S_JOB_ARGV, &count, &words) == ESPANK_SUCCESS && count > 0 &&
-	       words && words[0] && names_match(config->excluded_programs, basename(words[0]));
+	return spank_get_item(spank, S_JOB_ARGV, &count, &argv) == ESPANK_SUCCESS && count > 0 &&
+	       argv && argv[0] && names_match(config->excluded_programs, basename(argv[0]));
 }

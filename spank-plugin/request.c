@@ -10,7 +10,7 @@
 #define REQUESTED_MODE_VARIABLE "SLURM_MPI_PROFILE"
 
 /* `sbatch --export=NONE` loses SPANK options on the way to the batch step, but keeps the job
- * control environment. So the request travels there too, as "off" or as "on," and the options. */
+ * control environment. So the request is stored there too, as "off" or as "on,OPTIONS". */
 #define CONTROL_NAME "MPI_PROFILE"
 #define CONTROL_VARIABLE "SLURM_SPANK_" CONTROL_NAME
 #define CONTROL_ON "on,"
@@ -22,7 +22,8 @@ enum option_id {
 	OPTION_OPTS
 };
 
-static struct request given;
+/* What the options have asked for, as Slurm has passed them to handle_option(). */
+static struct request from_options;
 
 static void add_requested_mode(struct request *request, enum requested_mode mode)
 {
@@ -30,27 +31,27 @@ static void add_requested_mode(struct request *request, enum requested_mode mode
 		request->mode = mode;
 }
 
-static int note_option(int id, const char *value, int remote)
+static int handle_option(int id, const char *value, int remote)
 {
 	struct message error;
 
-	add_requested_mode(&given, id == OPTION_NO_PROFILE ? MODE_NO_PROFILE : MODE_PROFILE);
+	add_requested_mode(&from_options, id == OPTION_NO_PROFILE ? MODE_NO_PROFILE : MODE_PROFILE);
 	if (id != OPTION_OPTS ||
-	    launch_options_parse(value ? value : "", given.options, &error) == 0)
+	    launch_options_parse(value ? value : "", from_options.options, &error) == 0)
 		return 0;
 	slurm_error("mpi-profile: %s", error.text);
-	/* On the node it is too late to refuse: that would fail the job. */
+	/* In slurmstepd it is too late to refuse a bad option: that would fail the job. */
 	return remote ? 0 : -1;
 }
 
 /* The flags take no optional argument: with one, sbatch would take --mpi=pmix for --mpi-profile. */
 static struct spank_option options[] = {
 	{"mpi-profile", NULL, "record where the job's MPI time goes; see mpi-profile(1)", 0,
-	 OPTION_PROFILE, note_option},
+	 OPTION_PROFILE, handle_option},
 	{"no-mpi-profile", NULL, "do not profile MPI, whatever else asks for it", 0,
-	 OPTION_NO_PROFILE, note_option},
+	 OPTION_NO_PROFILE, handle_option},
 	{"mpi-profile-opts", "LIST", "as --mpi-profile, with options; see spank_mpi_profile(8)", 1,
-	 OPTION_OPTS, note_option},
+	 OPTION_OPTS, handle_option},
 };
 
 void request_register_options(spank_t spank)
@@ -72,20 +73,20 @@ static void apply_variable(struct request *request, const char *value)
 
 struct request request_submit(spank_t spank)
 {
-	struct request request = given;
+	struct request request = from_options;
 	char control[sizeof(CONTROL_ON) + LAUNCH_OPTIONS_BYTES] = CONTROL_OFF;
 
-	if (given.mode == MODE_PROFILE)
-		snprintf(control, sizeof(control), CONTROL_ON "%s", given.options);
-	if (given.mode != MODE_NONE)
+	if (from_options.mode == MODE_PROFILE)
+		snprintf(control, sizeof(control), CONTROL_ON "%s", from_options.options);
+	if (from_options.mode != MODE_NONE)
 		spank_job_control_setenv(spank, CONTROL_NAME, control, 1);
-	request.from_allocator = given.mode == MODE_PROFILE;
+	request.from_allocator = from_options.mode == MODE_PROFILE;
 	return request;
 }
 
 struct request request_of_step(spank_t spank)
 {
-	struct request request = given;
+	struct request request = from_options;
 	const char *control = job_env_get(spank, CONTROL_VARIABLE);
 	struct message ignored;
 

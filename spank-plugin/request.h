@@ -1,4 +1,6 @@
-/* What the user asked for. */
+/* The user's request: whether to profile a job or step, and with which options. It comes from
+ * --mpi-profile, --no-mpi-profile and --mpi-profile-opts on srun, sbatch or salloc, or else from
+ * the variable SLURM_MPI_PROFILE. */
 #pragma once
 
 #include <slurm/spank.h>
@@ -6,27 +8,35 @@
 
 #include "common/launch.h"
 
-/* Stronger wishes come later. */
+/* When options conflict, the higher value wins, so --no-mpi-profile overrides --mpi-profile. */
 enum requested_mode {
-	MODE_NONE,
+	MODE_NONE, /* the user has said nothing, so the administrator's default applies */
 	MODE_PROFILE,
 	MODE_NO_PROFILE
 };
 
+/* What the user has asked for. Both lists of options are separated by commas, and may be empty. */
 struct request {
 	enum requested_mode mode;
-	char options[LAUNCH_OPTIONS_BYTES];
-	char denied_options[LAUNCH_OPTIONS_BYTES]; /* those that the site has struck out */
-	bool from_allocator; /* sbatch or salloc asked, and sees to telling the user */
+	char options[LAUNCH_OPTIONS_BYTES];	   /* the value of --mpi-profile-opts */
+	char denied_options[LAUNCH_OPTIONS_BYTES]; /* options that DenyOptions took out of that */
+	/* Set if sbatch or salloc asked for the profile. The batch step or salloc then tells the
+	 * user how to see it, and srun's steps stay silent. */
+	bool from_allocator;
 };
 
+/* Registers our three options with Slurm. Call it from slurm_spank_init(). */
 void request_register_options(spank_t spank);
 
-/* In sbatch or salloc: returns the request, and sends it along with the job. */
+/* In sbatch or salloc, returns the request that the options make, and stores it in the job's
+ * control environment so that it reaches the job's steps. */
 struct request request_submit(spank_t spank);
 
-/* In slurmstepd: the request for this step. */
+/* In slurmstepd, returns the request for this step. It combines the step's own options with those
+ * of sbatch or salloc, and reads SLURM_MPI_PROFILE only if there are none. The caller applies
+ * DenyOptions. */
 struct request request_of_step(spank_t spank);
 
-/* Tells the user, on standard error, how to see the report of the job JOB_ID. */
+/* Tells the user, on standard error, how to see the report of the job JOB_ID, and which of the
+ * requested options were denied. */
 void request_acknowledge(const struct request *request, const char *job_id);

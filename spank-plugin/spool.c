@@ -13,10 +13,10 @@
 #include "common/spool.h"
 
 enum {
-	MOST_OTHER_NAMES = 16
+	MAX_OTHER_NAMES = 16 /* that spool_may_have_ranks() reads before it gives up */
 };
 
-/* Makes PATH if it is missing. */
+/* Creates PATH if it is missing, and fails unless it is ours and safe from other users. */
 static int make_own_directory(const char *path, mode_t mode, struct message *error)
 {
 	bool is_new = mkdir(path, mode) == 0;
@@ -25,12 +25,12 @@ static int make_own_directory(const char *path, mode_t mode, struct message *err
 		return message_fail(error, "cannot create %s: %m", path);
 	if (spool_check_directory(path, geteuid(), error) < 0)
 		return -1;
-	if (is_new && chmod(path, mode) < 0) /* whatever slurmd's umask */
+	if (is_new && chmod(path, mode) < 0) /* mkdir() has applied slurmd's umask */
 		return message_fail(error, "cannot set the mode of %s: %m", path);
 	return 0;
 }
 
-static int make_users_directory(const char *path, uid_t uid, gid_t gid, struct message *error)
+static int make_user_directory(const char *path, uid_t uid, gid_t gid, struct message *error)
 {
 	struct stat found;
 
@@ -38,7 +38,7 @@ static int make_users_directory(const char *path, uid_t uid, gid_t gid, struct m
 		return message_fail(error, "cannot create %s: %m", path);
 	if (found.st_uid == uid)
 		return 0;
-	/* It is ours if we, or a step that is starting beside us, have only just made it. */
+	/* It is still ours if this step, or one that starts at the same time, has just made it. */
 	if (found.st_uid != geteuid())
 		return message_fail(error, "%s is left over from another user's job", path);
 	if (lchown(path, uid, gid) < 0)
@@ -55,35 +55,35 @@ int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_
 	    make_own_directory(ranks_dir, 0711, error) < 0)
 		return -1;
 	snprintf(ranks_dir + length, PATH_MAX - length, "/" SPOOL_RANKS_NAME);
-	return make_users_directory(ranks_dir, uid, gid, error);
+	return make_user_directory(ranks_dir, uid, gid, error);
 }
 
-/* Puts the path of NAME, beside RANKS_DIR in the job's directory, in PATH. */
-static void name_sibling(char path[PATH_MAX], const char *ranks_dir, const char *name)
+/* Writes to PATH the path of NAME in the job's directory, which is the parent of RANKS_DIR. */
+static void path_in_job_dir(char path[PATH_MAX], const char *ranks_dir, const char *name)
 {
 	snprintf(path, PATH_MAX, "%.*s/%s", (int)(strrchr(ranks_dir, '/') - ranks_dir), ranks_dir,
 		 name);
 }
 
-int spool_hold(const char *ranks_dir)
+int spool_lock_job(const char *ranks_dir)
 {
 	char job_dir[PATH_MAX];
 	int fd;
 
-	name_sibling(job_dir, ranks_dir, "");
+	path_in_job_dir(job_dir, ranks_dir, "");
 	fd = open(job_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (fd >= 0)
 		flock(fd, LOCK_SH | LOCK_NB);
 	return fd;
 }
 
-static void write_note(const char *ranks_dir, const char *name, const void *bytes,
-		       size_t size_bytes)
+static void write_file_once(const char *ranks_dir, const char *name, const void *bytes,
+			    size_t size_bytes)
 {
 	char path[PATH_MAX];
 	int fd;
 
-	name_sibling(path, ranks_dir, name);
+	path_in_job_dir(path, ranks_dir, name);
 	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0)
 		return;
@@ -92,14 +92,14 @@ static void write_note(const char *ranks_dir, const char *name, const void *byte
 	close(fd);
 }
 
-void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count)
+void spool_save_groups(const char *ranks_dir, const gid_t groups[], size_t count)
 {
-	write_note(ranks_dir, SPOOL_GROUPS_NAME, groups, count * sizeof(*groups));
+	write_file_once(ranks_dir, SPOOL_GROUPS_NAME, groups, count * sizeof(*groups));
 }
 
-void spool_note_leader(const char *ranks_dir, uint32_t leader_id)
+void spool_save_leader(const char *ranks_dir, uint32_t leader_id)
 {
-	write_note(ranks_dir, SPOOL_LEADER_NAME, &leader_id, sizeof(leader_id));
+	write_file_once(ranks_dir, SPOOL_LEADER_NAME, &leader_id, sizeof(leader_id));
 }
 
 uint32_t spool_read_leader(const char *job_dir, uint32_t job_id)
@@ -125,7 +125,7 @@ bool spool_may_have_ranks(const char *ranks_dir)
 
 	if (!entries)
 		return true;
-	for (int i = 0; i <= MOST_OTHER_NAMES && (entry = readdir(entries)); i++)
+	for (int i = 0; i <= MAX_OTHER_NAMES && (entry = readdir(entries)); i++)
 		if (names_match(RANK_FILE_PREFIX "*," RANK_STARTING_PREFIX "*", entry->d_name))
 			break;
 	closedir(entries);
@@ -137,8 +137,8 @@ bool spool_remove_if_unused(const char *job_dir)
 	struct message ignored;
 	char path[PATH_MAX + 64];
 
-	/* In a sticky spool, a user could have made it, with a link in the place of the inner one.
-	 */
+	/* If the spool is sticky and open to all, a user could have made JOB_DIR, with a symbolic
+	 * link in the place of its directory of rank files. */
 	if (spool_check_directory(job_dir, geteuid(), &ignored) < 0)
 		return false;
 	snprintf(path, sizeof(path), "%s/" SPOOL_RANKS_NAME "/" SPOOL_WATCHER_NAME, job_dir);
@@ -146,7 +146,7 @@ bool spool_remove_if_unused(const char *job_dir)
 	return spool_remove_job(job_dir);
 }
 
-/* Returns false if it was there already. */
+/* Creates an empty directory NAME as a marker. Returns false only if it was there already. */
 static bool leave_marker(const char *ranks_dir, const char *name)
 {
 	char marker[PATH_MAX + 32];
@@ -160,12 +160,12 @@ void spool_ask_for_summary(const char *ranks_dir)
 	leave_marker(ranks_dir, SPOOL_WANTS_SUMMARY_NAME);
 }
 
-void spool_note_excluded(const char *ranks_dir)
+void spool_mark_excluded(const char *ranks_dir)
 {
 	leave_marker(ranks_dir, RANK_EXCLUDED_NAME);
 }
 
-bool spool_claim_first_word(const char *ranks_dir)
+bool spool_claim_notice(const char *ranks_dir)
 {
 	return leave_marker(ranks_dir, "user-was-told");
 }

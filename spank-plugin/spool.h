@@ -1,4 +1,8 @@
-/* A job's part of the spool: common/spool.h has the layout. */
+/* The plugin's operations on a job's directory in the spool. The spool is the directory on each
+ * node in which running jobs keep their rank files; common/spool.h describes its layout.
+ *
+ * JOB_DIR is always SpoolDir/job.ID, which root owns. RANKS_DIR is always JOB_DIR/ranks, which the
+ * job's user owns. The functions without a result ignore failures. */
 #pragma once
 
 #include <limits.h>
@@ -8,36 +12,43 @@
 
 #include "common/message.h"
 
-/* As root: makes the job's directories, and puts the path for rank files in RANKS_DIR. Safe to call
- * from several steps at once. */
+/* As root, creates the spool and the job's two directories where they are missing, and writes the
+ * path of the inner one to RANKS_DIR. Several steps may call it at once. Returns 0, or -1 with
+ * ERROR set, also if a directory exists with the wrong owner or an unsafe mode. */
 int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_id, uid_t uid,
 		  gid_t gid, struct message *error);
 
-/* As root: returns a descriptor that tells `flush`, while it is open, that the job has a step here.
- * -1 on failure. */
-int spool_hold(const char *ranks_dir);
+/* As root, takes a shared flock on the job's directory, without waiting. The lock tells
+ * `mpi-profile flush` that the job has a step running here. Returns a descriptor that holds the
+ * lock until it is closed, or -1. */
+int spool_lock_job(const char *ranks_dir);
 
-/* As root: keeps the job's supplementary groups, unless an earlier step has. */
-void spool_note_groups(const char *ranks_dir, const gid_t groups[], size_t count);
+/* As root, saves the job's supplementary groups for the reporter, unless an earlier step has. */
+void spool_save_groups(const char *ranks_dir, const gid_t groups[], size_t count);
 
-/* As root: the same for the id of a heterogeneous job's first component. */
-void spool_note_leader(const char *ranks_dir, uint32_t leader_id);
+/* As root, saves the id of a heterogeneous job's first component, unless an earlier step has. */
+void spool_save_leader(const char *ranks_dir, uint32_t leader_id);
 
-/* As root: that id, or else JOB_ID. */
+/* As root, returns the id that spool_save_leader() has saved, or JOB_ID if there is none. */
 uint32_t spool_read_leader(const char *job_dir, uint32_t job_id);
 
-/* As root: false if no rank has a file in RANKS_DIR. It looks at a few names, and nothing else. */
+/* As root, returns false if RANKS_DIR certainly has no rank's file, and true if it has one or may
+ * have. The user controls that directory, so this reads only a few names and opens no file. */
 bool spool_may_have_ranks(const char *ranks_dir);
 
-/* As root, once the job has ended: removes JOB_DIR if the job has left nothing there, as most do
- * that a site profiles by default. Returns whether it is gone. */
+/* As root, once the job has ended, removes JOB_DIR if the job has left nothing there but the
+ * watcher's lock file. That is the usual case when all jobs are profiled by default. Returns
+ * whether the directory was removed. */
 bool spool_remove_if_unused(const char *job_dir);
 
-/* As the user: has the job get a summary even if no MPI runs. */
+/* As the user, leaves a marker that makes the reporter write a summary into the job's accounting
+ * record even if no MPI program runs. */
 void spool_ask_for_summary(const char *ranks_dir);
 
-/* As the user: keeps the job from being taken for one without MPI. */
-void spool_note_excluded(const char *ranks_dir);
+/* As the user, leaves a marker that a program in ExcludePrograms has run, so that the job is not
+ * reported as having used no MPI. */
+void spool_mark_excluded(const char *ranks_dir);
 
-/* As the user: true for the job's first caller on this node. */
-bool spool_claim_first_word(const char *ranks_dir);
+/* As the user, claims the right to print the job's one notice about profiling. Returns false if
+ * another task of the job has already claimed it on this node. */
+bool spool_claim_notice(const char *ranks_dir);

@@ -1,3 +1,4 @@
+/* The plugin in slurmstepd and in the step's tasks, which SPANK calls the remote context. */
 #include <slurm/slurm.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -5,13 +6,13 @@
 #include "common/config.h"
 #include "common/watcher.h"
 #include "spank-plugin/container.h"
-#include "spank-plugin/contexts.h"
+#include "spank-plugin/handlers.h"
 #include "spank-plugin/job_env.h"
 #include "spank-plugin/policy.h"
 #include "spank-plugin/request.h"
 #include "spank-plugin/spool.h"
 
-/* Settled once for the step; each task inherits it through fork. */
+/* step_prepare() fills this in, and each task inherits a copy through fork(). */
 static struct {
 	uint32_t job_id;
 	uint32_t step_id;
@@ -19,21 +20,21 @@ static struct {
 	struct config config;
 	char ranks_dir[PATH_MAX];
 	bool is_profiled;
-	struct watcher watcher; /* its directory is NULL if there is none */
+	struct watcher watcher; /* its directory is NULL if the step has no watcher */
 	struct cgroup_exits exits;
-	int hold_fd;
-	struct message trouble; /* why not, if it should have been */
-} step = {.hold_fd = -1};
+	int lock_fd;
+	struct message error; /* why the step is not profiled, if it should have been */
+} step = {.lock_fd = -1};
 
 /* Without a watcher, the times of ranks that are killed are lower bounds. */
 static void start_watcher(uid_t uid, gid_t gid)
 {
 	static char *const no_environment[] = {NULL};
-	struct message obstacle;
+	struct message error;
 
-	if (cgroup_find_exits(&step.exits, &obstacle) < 0) {
+	if (cgroup_find_exits(&step.exits, &error) < 0) {
 		slurm_info("mpi-profile: job %u runs without a watcher: %s", step.job_id,
-			   obstacle.text);
+			   error.text);
 		return;
 	}
 	step.watcher =
@@ -42,14 +43,14 @@ static void start_watcher(uid_t uid, gid_t gid)
 	watcher_start(&step.watcher);
 }
 
-static void note_groups(spank_t spank)
+static void save_groups(spank_t spank)
 {
 	gid_t *groups = NULL;
 	int count = 0;
 
 	if (spank_get_item(spank, S_JOB_SUPPLEMENTARY_GIDS, &groups, &count) == ESPANK_SUCCESS &&
 	    count > 0)
-		spool_note_groups(step.ranks_dir, groups, (size_t)count);
+		spool_save_groups(step.ranks_dir, groups, (size_t)count);
 }
 
 static int prepare_profiling(spank_t spank)
@@ -58,26 +59,27 @@ static int prepare_profiling(spank_t spank)
 	gid_t gid;
 
 	if (spank_get_item(spank, S_JOB_UID, &uid) || spank_get_item(spank, S_JOB_GID, &gid))
-		return message_fail(&step.trouble, "Slurm does not say whose job this is");
-	if (config_require_store(&step.config, &step.trouble) < 0 ||
-	    launch_library_check(step.config.library, &step.trouble) < 0)
+		return message_fail(&step.error, "Slurm does not say whose job this is");
+	if (config_require_store(&step.config, &step.error) < 0 ||
+	    launch_library_check(step.config.library, &step.error) < 0)
 		return -1;
 	/* Without the reporter, nothing would ever empty the spool. */
 	if (access(step.config.reporter, X_OK) < 0)
-		return message_fail(&step.trouble, "cannot run %s: %m", step.config.reporter);
+		return message_fail(&step.error, "cannot run %s: %m", step.config.reporter);
 	if (spool_prepare(step.ranks_dir, step.config.spool_dir, step.job_id, uid, gid,
-			  &step.trouble) < 0)
+			  &step.error) < 0)
 		return -1;
-	step.hold_fd = spool_hold(step.ranks_dir);
-	note_groups(spank);
+	step.lock_fd = spool_lock_job(step.ranks_dir);
+	save_groups(spank);
 	if (policy_leader_id(spank, step.job_id) != step.job_id)
-		spool_note_leader(step.ranks_dir, policy_leader_id(spank, step.job_id));
+		spool_save_leader(step.ranks_dir, policy_leader_id(spank, step.job_id));
 	start_watcher(uid, gid);
 	return 0;
 }
 
-/* `mpi-profile run` has started this step, and would get only some of its ranks if we took any. */
-static bool is_under_run(spank_t spank)
+/* Returns whether `mpi-profile run` has started this step. The plugin then leaves the step alone:
+ * any rank that wrote to the spool would be missing from that command's report. */
+static bool is_under_run_command(spank_t spank)
 {
 	return step.step_id != SLURM_BATCH_SCRIPT && step.request.mode != MODE_NO_PROFILE &&
 	       job_env_get(spank, LAUNCH_WATCHER_VARIABLE);
@@ -90,24 +92,24 @@ static bool is_wanted(spank_t spank)
 	return step.request.mode == MODE_PROFILE;
 }
 
-void step_prepare(spank_t spank, int word_count, char *words[])
+void step_prepare(spank_t spank, int argc, char *argv[])
 {
 	if (spank_get_item(spank, S_JOB_ID, &step.job_id) ||
 	    spank_get_item(spank, S_JOB_STEPID, &step.step_id) || step.step_id == SLURM_EXTERN_CONT)
 		return;
 	step.request = request_of_step(spank);
-	if (step.request.mode == MODE_NO_PROFILE || is_under_run(spank))
+	if (step.request.mode == MODE_NO_PROFILE || is_under_run_command(spank))
 		return;
-	if (config_load(&step.config, NULL, word_count, words, &step.trouble) == 0 &&
-	    is_wanted(spank))
+	if (config_load(&step.config, NULL, argc, argv, &step.error) == 0 && is_wanted(spank))
 		step.is_profiled = prepare_profiling(spank) == 0;
 	launch_options_deny(step.request.options, step.config.denied_options,
 			    step.request.denied_options);
-	if (step.trouble.text[0])
+	if (step.error.text[0])
 		slurm_error("mpi-profile: job %u runs unprofiled: %s", step.job_id,
-			    step.trouble.text);
+			    step.error.text);
 }
 
+/* Sets a variable of a profiled task. Unsets it if VALUE is empty or the task is not profiled. */
 static void set_variable(spank_t spank, const char *name, const char *value)
 {
 	if (step.is_profiled && value[0])
@@ -116,11 +118,12 @@ static void set_variable(spank_t spank, const char *name, const char *value)
 		spank_unsetenv(spank, name);
 }
 
-/* A task may have inherited the library and settings from the step, or the job, that started it. */
+/* A task that is not profiled needs this too: it may have inherited the library and its variables
+ * from the step or job that started it. */
 static void set_environment(spank_t spank)
 {
 	const char *preload;
-	char *wanted;
+	char *new_preload;
 
 	set_variable(spank, LAUNCH_SPOOL_VARIABLE, step.ranks_dir);
 	set_variable(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options);
@@ -132,21 +135,23 @@ static void set_environment(spank_t spank)
 	preload = job_env_get(spank, "LD_PRELOAD");
 	if (!step.is_profiled && !(preload && strstr(preload, LAUNCH_LIBRARY_NAME)))
 		return;
-	wanted = launch_preload(preload, step.is_profiled ? step.config.library : NULL);
-	if (!wanted)
+	new_preload = launch_preload(preload, step.is_profiled ? step.config.library : NULL);
+	if (!new_preload)
 		return;
-	if (wanted[0])
-		spank_setenv(spank, "LD_PRELOAD", wanted, 1);
+	if (new_preload[0])
+		spank_setenv(spank, "LD_PRELOAD", new_preload, 1);
 	else
 		spank_unsetenv(spank, "LD_PRELOAD");
-	free(wanted);
+	free(new_preload);
 }
 
-/* A job gets one line: from its batch step or salloc if they asked, else from the first task of
- * the first step that did. */
-static bool speaks_for_job(spank_t spank)
+/* Returns whether this task is to print the job's one notice about profiling. If sbatch or salloc
+ * asked for the profile, the notice comes from the batch step or from salloc. Otherwise it comes
+ * from task 0 of the first step that asked. */
+static bool claim_notice(spank_t spank)
 {
-	/* Unlike the task id that SPANK gives, this counts through a heterogeneous step. */
+	/* Unlike SPANK's task id, this does not restart in each component of a heterogeneous step.
+	 */
 	const char *task = job_env_get(spank, "SLURM_PROCID");
 
 	if (step.request.mode != MODE_PROFILE)
@@ -154,36 +159,39 @@ static bool speaks_for_job(spank_t spank)
 	if (step.step_id != SLURM_BATCH_SCRIPT &&
 	    (step.request.from_allocator || !task || strcmp(task, "0") != 0))
 		return false;
-	return !step.is_profiled || spool_claim_first_word(step.ranks_dir);
+	return !step.is_profiled || spool_claim_notice(step.ranks_dir);
 }
 
-/* A job that holds several nodes without MPI is worth an administrator's look. */
+/* A job on several nodes gets a summary even without MPI, as an administrator may want to ask why
+ * it holds them. */
 static bool spans_nodes(spank_t spank)
 {
 	return policy_node_count(spank) > 1 || job_env_get(spank, "SLURM_HET_SIZE");
 }
 
 /* An excluded program that srun starts does not even load the library. If a script or mpirun
- * starts it, the library stands aside. */
+ * starts the program, the library is loaded, finds the name in its own list, and records nothing.
+ */
 static bool is_excluded(spank_t spank)
 {
 	if (step.step_id == SLURM_BATCH_SCRIPT || !policy_excludes_step(&step.config, spank))
 		return false;
-	spool_note_excluded(step.ranks_dir);
-	message_fail(&step.trouble, "the site has its program in ExcludePrograms");
+	spool_mark_excluded(step.ranks_dir);
+	message_fail(&step.error, "the site has its program in ExcludePrograms");
 	return true;
 }
 
-/* If the task cannot read the library, each of its execs prints a loader error. Root could read it,
- * but the user may not, and another plugin may have put the task in a container, or be about to. */
-static bool task_reaches_profiler(void)
+/* If the task cannot read the library, each of its execs prints a loader error. step_prepare() has
+ * checked as root, but the user may lack permission, and another plugin may have put the task in a
+ * container, or be about to. */
+static bool task_can_be_profiled(void)
 {
-	if (container_is_still_ahead())
-		message_fail(&step.trouble, "plugstack.conf must list pyxis before the profiler");
-	else if (launch_library_check(step.config.library, &step.trouble) < 0)
+	if (container_is_pending())
+		message_fail(&step.error, "plugstack.conf must list pyxis before the profiler");
+	else if (launch_library_check(step.config.library, &step.error) < 0)
 		return false;
 	else if (access(step.ranks_dir, W_OK) < 0)
-		message_fail(&step.trouble, "cannot write to %s: %m", step.ranks_dir);
+		message_fail(&step.error, "cannot write to %s: %m", step.ranks_dir);
 	else
 		return true;
 	return false;
@@ -192,33 +200,34 @@ static bool task_reaches_profiler(void)
 void step_start_task(spank_t spank)
 {
 	char job_id[16];
-	bool speaks;
+	bool prints_notice;
 
-	if (is_under_run(spank))
+	if (is_under_run_command(spank))
 		return;
-	step.is_profiled = step.is_profiled && task_reaches_profiler();
+	step.is_profiled = step.is_profiled && task_can_be_profiled();
 	if (step.is_profiled && (step.request.mode == MODE_PROFILE || spans_nodes(spank)))
 		spool_ask_for_summary(step.ranks_dir);
-	speaks = speaks_for_job(spank);
+	prints_notice = claim_notice(spank);
 	step.is_profiled = step.is_profiled && !is_excluded(spank);
 	set_environment(spank);
-	if (!speaks)
+	if (!prints_notice)
 		return;
 	snprintf(job_id, sizeof(job_id), "%u", step.job_id);
 	if (step.is_profiled)
 		request_acknowledge(&step.request, job_id);
 	else
 		dprintf(STDERR_FILENO, "mpi-profile: job %s runs unprofiled: %s\n", job_id,
-			step.trouble.text);
+			step.error.text);
 }
 
 void step_exit(void)
 {
-	/* A step that lingers for a few milliseconds makes slurmd put the epilog off by twenty. */
+	/* If a step takes a few milliseconds longer to end, slurmd delays the epilog by 20 ms. So a
+	 * watcher that has no rank files to look at is killed, and not waited for. */
 	if (step.watcher.directory && spool_may_have_ranks(step.ranks_dir))
 		watcher_stop(&step.watcher);
 	else if (step.watcher.directory)
 		detach_kill(step.watcher.process);
-	if (step.hold_fd >= 0)
-		close(step.hold_fd);
+	if (step.lock_fd >= 0)
+		close(step.lock_fd);
 }
