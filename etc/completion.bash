@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Completion for mpi-profile. It takes the commands and options from --help.
 
+# Prints the values that the option $1 can take, or nothing if they are not known.
 _mpi_profile_values() {
 	case $1 in
 	--by) echo user account program partition size week day ;;
@@ -12,6 +13,7 @@ _mpi_profile_values() {
 	esac 2>/dev/null
 }
 
+# Prints the candidates for the word being completed. $3 is the word before it.
 _mpi_profile_words() {
 	local program=$1 word=$2 option=$3 command=${COMP_WORDS[1]}
 	if ((COMP_CWORD == 1)); then

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: build.sh deb|rpm TARBALL [OPTION...]      `make deb` and `make rpm` call it.
+# Usage: build.sh deb|rpm TARBALL [OPTION...]      `make deb` and `make rpm` run this script.
 #
 # Builds a package from the release tarball, against the Slurm whose headers are installed, and
 # leaves it in the current directory. The options are for dpkg-buildpackage or rpmbuild.
