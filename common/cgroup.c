@@ -42,7 +42,7 @@ int cgroup_read(pid_t pid, struct cgroup cgroups[CGROUP_MAX_HIERARCHIES])
 		count = fits ? count + 1 : -1;
 	}
 	fclose(file);
-	errno = EOVERFLOW;
+	errno = EOVERFLOW; /* in case count is -1 */
 	return count;
 }
 

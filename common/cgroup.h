@@ -1,9 +1,11 @@
-/* Getting a child of slurmstepd out of its job's cgroups.
+/* Reads a process's cgroups, and moves a child of slurmstepd out of its job's cgroups.
  *
  * Slurm waits for a step's cgroup to be empty before it ends the step, and from 25.05 on it does
  * not kill what slurmstepd's own part of that cgroup holds. A process that we left there would hang
  * the step and drain the node. It would also be frozen and killed together with the ranks, just
- * when it is needed. So our processes go where slurmstepd itself goes when it leaves a job. */
+ * when it is needed. So our processes go where slurmstepd itself goes when it leaves a job: to
+ * slurmstepd.scope/system under cgroup v2, and to the root of each hierarchy under v1. Such a
+ * destination is called an exit here. */
 #pragma once
 
 #include <limits.h>
@@ -19,10 +21,10 @@ enum {
 /* One line of /proc/PID/cgroup. */
 struct cgroup {
 	char controllers[64]; /* empty for cgroup v2 */
-	char path[512];
+	char path[512];	      /* below the hierarchy's mount point */
 };
 
-/* The cgroup.procs files to which a process must write to be outside every job. */
+/* The cgroup.procs files to which a process must write to be outside every job's cgroups. */
 struct cgroup_exits {
 	unsigned count;
 	char paths[CGROUP_MAX_HIERARCHIES][1024];
@@ -31,21 +33,24 @@ struct cgroup_exits {
 /* Reads the cgroups of process PID, and returns how many there are, or -1 with errno set. */
 int cgroup_read(pid_t pid, struct cgroup cgroups[CGROUP_MAX_HIERARCHIES]);
 
-/* Puts the path of CGROUP's file NAME in PATH. Returns false if its hierarchy is not mounted. */
+/* Writes to PATH, which has SIZE bytes, the full path of CGROUP's control file NAME. Returns false
+ * if the hierarchy is not mounted or the path does not fit. */
 bool cgroup_file(const struct cgroup *cgroup, const char *name, char *path, size_t size);
 
 enum cgroup_way_out {
-	CGROUP_IS_OUTSIDE, /* it is no job's */
-	CGROUP_HAS_EXIT,
+	CGROUP_IS_OUTSIDE,  /* the cgroup belongs to no job */
+	CGROUP_HAS_EXIT,    /* it belongs to a job, and we know where to go */
 	CGROUP_HAS_NO_EXIT, /* it looks like a job's, in a layout that we do not know */
 };
 
-/* With CGROUP_HAS_EXIT, changes CGROUP to the one that a process should move to. */
+/* Tells from CGROUP's path whether it belongs to a job. If the result is CGROUP_HAS_EXIT, CGROUP
+ * has been changed to the cgroup that a process should move to. */
 enum cgroup_way_out cgroup_way_out(struct cgroup *cgroup);
 
-/* Finds the exits for a child of the calling process. There are none if it is in no job's cgroup.
- * Fails if it may be in one that it cannot leave. */
+/* Finds the exits for a child of the calling process. There are none if the process is in no job's
+ * cgroup. Returns 0, or -1 with ERROR set if it may be in a job's cgroup that it cannot leave. */
 int cgroup_find_exits(struct cgroup_exits *exits, struct message *error);
 
-/* Moves the calling process, and returns whether it could. It is safe between fork and exec. */
+/* Moves the calling process to all the EXITS, and returns whether it could. This is safe to call
+ * between fork and exec. */
 bool cgroup_leave(const struct cgroup_exits *exits);

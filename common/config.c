@@ -1,3 +1,4 @@
+/* The syntax of the config, which follows slurm.conf's. config_values.c knows the keys. */
 #include "common/config.h"
 
 #include <errno.h>
@@ -30,7 +31,8 @@ static int set_key(struct parser *parser, const char *key, const char *value, st
 	return config_set(parser->config, key, value, error);
 }
 
-/* A list goes on after the blanks that stand beside a comma. */
+/* Finds the end of a value without quotes: the first blank or '#'. A list continues across blanks
+ * that stand beside a comma. */
 static char *end_of_bare_value(char *value, bool is_list)
 {
 	for (char *end = value;; end += strspn(end, BLANKS)) {
@@ -43,7 +45,8 @@ static char *end_of_bare_value(char *value, bool is_list)
 	}
 }
 
-/* Ends the value that *CURSOR points at with a NUL, returns it, and moves *CURSOR past it. */
+/* Ends the value that *CURSOR points at with a NUL, returns it, and moves *CURSOR past it. Returns
+ * NULL if its closing quote is missing. */
 static char *cut_value(char **cursor, bool is_list)
 {
 	char *value = *cursor;
@@ -86,7 +89,8 @@ static int parse_settings(struct parser *parser, char *line, struct message *err
 	}
 }
 
-static void note_fault(struct parser *parser, const char *where, const char *what)
+/* Only the first error is kept. */
+static void record_error(struct parser *parser, const char *where, const char *what)
 {
 	if (!parser->failed)
 		message_fail(parser->error, "%s: %s", where, what);
@@ -109,7 +113,7 @@ static void parse_text(struct parser *parser, const char *path, char *text)
 			*text++ = '\0';
 		if (parse_settings(parser, line, &fault) < 0) {
 			message_fail(&where, "%s, line %d", path, number);
-			note_fault(parser, where.text, fault.text);
+			record_error(parser, where.text, fault.text);
 		}
 	}
 }
@@ -123,25 +127,26 @@ static void parse_file(struct parser *parser, const char *path, bool required)
 
 	if (fd < 0) {
 		if (required || errno != ENOENT)
-			note_fault(parser, path, strerror(errno));
+			record_error(parser, path, strerror(errno));
 		return;
 	}
 	text = calloc(1, MAX_CONFIG_BYTES + 1);
 	length = text ? read(fd, text, MAX_CONFIG_BYTES + 1) : -1;
 	if (length < 0)
-		note_fault(parser, path, strerror(errno));
+		record_error(parser, path, strerror(errno));
 	else if (length > MAX_CONFIG_BYTES)
-		note_fault(parser, path, "the file is larger than 64 KiB");
+		record_error(parser, path, "the file is larger than 64 KiB");
 	else if (strlen(text) != (size_t)length)
-		note_fault(parser, path, "the file is not plain text; save it as UTF-8");
+		record_error(parser, path, "the file is not plain text; save it as UTF-8");
 	else
 		parse_text(parser, path, text);
 	free(text);
 	close(fd);
 }
 
-/* Slurm has split the line at every space, even round '=' and inside quotes, so it is rejoined. */
-static void parse_words(struct parser *parser, int count, char *const words[])
+/* Slurm has split the plugstack line at every space, even around '=' and inside quotes, so the
+ * arguments are joined again before they are parsed. */
+static void parse_arguments(struct parser *parser, int count, char *const argv[])
 {
 	static const char where[] = "the plugstack line";
 	struct message fault;
@@ -150,20 +155,20 @@ static void parse_words(struct parser *parser, int count, char *const words[])
 	char *end;
 
 	for (int i = 0; i < count; i++)
-		size += strlen(words[i]) + 1;
+		size += strlen(argv[i]) + 1;
 	line = end = calloc(1, size);
 	if (!line) {
-		note_fault(parser, where, strerror(errno));
+		record_error(parser, where, strerror(errno));
 		return;
 	}
 	for (int i = 0; i < count; i++)
-		end = stpcpy(stpcpy(end, " "), words[i]);
+		end = stpcpy(stpcpy(end, " "), argv[i]);
 	if (parse_settings(parser, line, &fault) < 0)
-		note_fault(parser, where, fault.text);
+		record_error(parser, where, fault.text);
 	free(line);
 }
 
-int config_load(struct config *config, const char *path, int word_count, char *const words[],
+int config_load(struct config *config, const char *path, int argc, char *const argv[],
 		struct message *error)
 {
 	char named_path[PATH_MAX] = "";
@@ -176,15 +181,15 @@ int config_load(struct config *config, const char *path, int word_count, char *c
 		.nodes_write_summaries = true,
 		.records_commands = true,
 	};
-	/* The words are read twice: they name the file, and they override it. */
-	parse_words(&parser, word_count, words);
+	/* The arguments are parsed twice: first as they may name the file, then to override it. */
+	parse_arguments(&parser, argc, argv);
 	if (named_path[0])
 		path = named_path;
 	parser.config_path = NULL;
 	snprintf(config->path, sizeof(config->path), "%s", path ? path : INSTALLED_CONFIG);
 	parse_file(&parser, config->path, path != NULL);
 	parser.config_path = named_path;
-	parse_words(&parser, word_count, words);
+	parse_arguments(&parser, argc, argv);
 	return parser.failed ? -1 : 0;
 }
 

@@ -1,4 +1,8 @@
-/* The site's settings: see mpi-profile.conf(5). */
+/* The cluster's settings, from mpi-profile.conf and from the plugin's line in plugstack.conf. The
+ * plugin and the reporter both read them with this code. mpi-profile.conf(5) explains the keys.
+ *
+ * The spool is the directory on each node for the data of running jobs. The store is the shared
+ * directory of profiles. A summary is the one line that we write into a job's accounting record. */
 #pragma once
 
 #include <limits.h>
@@ -8,52 +12,57 @@
 #include "common/message.h"
 #include "common/names.h"
 
+/* The field of the accounting record that receives the summary. */
 enum config_field {
 	CONFIG_FIELD_SYSTEM_COMMENT,
 	CONFIG_FIELD_ADMIN_COMMENT,
-	CONFIG_FIELD_NONE,
+	CONFIG_FIELD_NONE, /* no summaries are written */
 };
 
+/* Each member but the first holds one key. The lists are in the form that names_match() takes. */
 struct config {
-	char path[PATH_MAX];	  /* of the file, whether or not it exists */
-	char store_dir[PATH_MAX]; /* empty if not set */
-	char spool_dir[PATH_MAX];
-	char library[PATH_MAX];
-	char reporter[PATH_MAX];
-	char slurm_bin_dir[PATH_MAX]; /* empty if not set */
-	enum config_field field;
-	bool nodes_write_summaries;
-	bool default_on;
-	/* These three are empty if they set no limit. */
-	char partitions[NAMES_BYTES];
-	char accounts[NAMES_BYTES];
-	char users[NAMES_BYTES];
-	long min_nodes;
-	char excluded_programs[NAMES_BYTES];
-	char denied_options[NAMES_BYTES];
-	bool records_commands;
-	int64_t prune_after_s; /* 0 if not set */
+	char path[PATH_MAX];		     /* of the config file, whether or not it exists */
+	char store_dir[PATH_MAX];	     /* StoreDir; empty if not set */
+	char spool_dir[PATH_MAX];	     /* SpoolDir */
+	char library[PATH_MAX];		     /* Library: the interposer that tasks preload */
+	char reporter[PATH_MAX];	     /* Reporter: the program mpi-profile */
+	char slurm_bin_dir[PATH_MAX];	     /* SlurmBinDir; empty if not set */
+	enum config_field field;	     /* Field */
+	bool nodes_write_summaries;	     /* NodesWriteSummaries */
+	bool default_on;		     /* Default: profile jobs that have not asked */
+	char partitions[NAMES_BYTES];	     /* Partitions that Default covers; empty for all */
+	char accounts[NAMES_BYTES];	     /* Accounts that Default covers; empty for all */
+	char users[NAMES_BYTES];	     /* Users that Default covers; empty for all */
+	long min_nodes;			     /* MinNodes: the smallest job that Default covers */
+	char excluded_programs[NAMES_BYTES]; /* ExcludePrograms */
+	char denied_options[NAMES_BYTES];    /* DenyOptions */
+	bool records_commands;		     /* RecordCommands */
+	int64_t prune_after_s;		     /* PruneAfter; 0 for never */
 };
 
-/* Reads the config file and then WORDS, the arguments of the plugstack line, which override it.
- * The file is the one that a word config=FILE names, else PATH, else the installed one; only the
- * last may be absent.
+/* Fills CONFIG with the defaults, then from the config file, and then from ARGV, the plugin's
+ * arguments in plugstack.conf. The file is the one that an argument config=FILE names, else PATH
+ * unless that is NULL, else the installed one. Only the installed file may be absent.
  *
- * On failure ERROR names the first fault and its line. CONFIG then still holds the defaults and
- * every line that could be read, so that a typing mistake does not strand a running job's data. */
-int config_load(struct config *config, const char *path, int word_count, char *const words[],
+ * Returns 0, or -1 with an ERROR that names the first fault and its line. CONFIG then still holds
+ * the defaults and every line that could be read, so that a typing mistake does not strand a
+ * running job's data. */
+int config_load(struct config *config, const char *path, int argc, char *const argv[],
 		struct message *error);
 
-/* Fails unless CONFIG names a store. */
+/* Returns 0 if StoreDir is set, or else -1 with an ERROR that says where to set it. */
 int config_require_store(const struct config *config, struct message *error);
 
-/* Whether there are summaries to write, and only a `flush` of the store may do so. */
+/* Returns true if summaries are wanted but compute nodes may not write them. They are then left to
+ * a host that runs `mpi-profile flush` on the store. */
 static inline bool config_keeps_nodes_from_accounting(const struct config *config)
 {
 	return config->field != CONFIG_FIELD_NONE && !config->nodes_write_summaries;
 }
 
+/* Returns FIELD as the config spells it, such as "SystemComment". */
 const char *config_field_name(enum config_field field);
 
-/* Reads an age such as 90days. The error calls it NAME. */
+/* Parses VALUE, an age such as "90days", into seconds. A month counts as 31 days and a year as 366.
+ * Returns 0, or -1 with an ERROR that refers to the setting as NAME. */
 int config_parse_age(int64_t *age_s, const char *name, const char *value, struct message *error);

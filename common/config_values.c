@@ -9,6 +9,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Parses VALUE into SETTING, a member of struct config. KEY is only for the error's text. */
 typedef int setter(void *setting, const char *key, const char *value, struct message *error);
 
 int config_set_path(char path[PATH_MAX], const char *key, const char *value, struct message *error)
@@ -74,6 +75,7 @@ static int set_count(void *setting, const char *key, const char *value, struct m
 	return 0;
 }
 
+/* Stores a list with single commas between its names, and no blanks. */
 static int set_names(void *setting, const char *key, const char *value, struct message *error)
 {
 	static const char separators[] = ", \t";
@@ -103,7 +105,8 @@ static int set_selection(void *list, const char *key, const char *value, struct 
 	return set_names(list, key, strcasecmp(value, "ALL") == 0 ? "" : value, error);
 }
 
-static int set_denied(void *setting, const char *key, const char *value, struct message *error)
+static int set_denied_options(void *setting, const char *key, const char *value,
+			      struct message *error)
 {
 	char list[NAMES_BYTES];
 	char *rest;
@@ -141,7 +144,7 @@ int config_parse_age(int64_t *age_s, const char *name, const char *value, struct
 			return 0;
 		}
 	}
-	/* A bare number means months to slurmdbd and days to most people, so it is not taken. */
+	/* A bare number means months to slurmdbd and days to most people, so it is refused. */
 	return message_fail(error,
 			    "%s must be a number of hours, days, weeks, months or years, such as "
 			    "90days, not '%s'",
@@ -171,7 +174,7 @@ static const struct key {
 	{"Users", set_selection, offsetof(struct config, users)},
 	{"MinNodes", set_count, offsetof(struct config, min_nodes)},
 	{"ExcludePrograms", set_names, offsetof(struct config, excluded_programs)},
-	{"DenyOptions", set_denied, offsetof(struct config, denied_options)},
+	{"DenyOptions", set_denied_options, offsetof(struct config, denied_options)},
 	{"RecordCommands", set_switch, offsetof(struct config, records_commands)},
 	{"PruneAfter", set_age, offsetof(struct config, prune_after_s)},
 	{"SlurmBinDir", set_path, offsetof(struct config, slurm_bin_dir)},
@@ -191,8 +194,8 @@ bool config_takes_list(const char *name)
 {
 	const struct key *key = find_key(name);
 
-	return key &&
-	       (key->set == set_names || key->set == set_selection || key->set == set_denied);
+	return key && (key->set == set_names || key->set == set_selection ||
+		       key->set == set_denied_options);
 }
 
 int config_set(struct config *config, const char *name, const char *value, struct message *error)

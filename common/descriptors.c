@@ -7,23 +7,24 @@
 
 static int close_above(int last_kept)
 {
-	DIR *open_ones = opendir("/proc/self/fd");
+	DIR *open_fds = opendir("/proc/self/fd");
 
-	if (!open_ones)
+	if (!open_fds)
 		return -1;
-	for (struct dirent *entry; (entry = readdir(open_ones));) {
+	for (struct dirent *entry; (entry = readdir(open_fds));) {
 		int fd = (int)strtol(entry->d_name, NULL, 10);
 
-		if (fd > last_kept && fd != dirfd(open_ones))
+		if (fd > last_kept && fd != dirfd(open_fds))
 			close(fd);
 	}
-	return closedir(open_ones);
+	return closedir(open_fds);
 }
 
-int descriptors_keep_only(int output, int target)
+int descriptors_keep_only(int kept, int target)
 {
-	/* Either may have one of the low numbers, so both are moved out of the way first. */
-	int moved = fcntl(output, F_DUPFD, target + 1);
+	/* KEPT or /dev/null may have a number that dup2() is about to overwrite, so both are first
+	 * copied to numbers above TARGET. */
+	int moved = fcntl(kept, F_DUPFD, target + 1);
 	int null = fcntl(open("/dev/null", O_RDWR), F_DUPFD, target + 1);
 
 	if (moved < 0 || null < 0)

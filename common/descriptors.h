@@ -1,7 +1,8 @@
-/* For a forked child that must take nothing along from its parent. */
+/* Closes the file descriptors of a child process, so that it holds on to nothing of its parent's.
+ */
 #pragma once
 
-/* Gives the process /dev/null as standard input and output, OUTPUT as descriptor TARGET (2 or 3),
- * /dev/null as standard error if that is not TARGET, and closes everything else. Returns -1 if it
- * cannot be sure of that. */
-int descriptors_keep_only(int output, int target);
+/* Makes the descriptor KEPT available under the number TARGET, which is 2 or 3. Every lower number
+ * is opened on /dev/null, and every higher one is closed. Returns 0, or -1 if any of that may have
+ * failed, as when /proc is not mounted. */
+int descriptors_keep_only(int kept, int target);

@@ -11,14 +11,16 @@
 #include "common/counter.h"
 #include "common/descriptors.h"
 
+/* Runs in the grandchild. The caller of detach_start() cannot learn that process's id from fork(),
+ * so the id is the first thing that goes through the socket. */
 static void execute(char *const arguments[], char *const environment[], bool blocks_signals)
 {
-	pid_t own = getpid();
+	pid_t own_pid = getpid();
 	sigset_t blocked;
 
 	(blocks_signals ? sigfillset : sigemptyset)(&blocked);
 	sigprocmask(SIG_SETMASK, &blocked, NULL);
-	if (write(STDERR_FILENO, &own, sizeof(own)) == sizeof(own) && chdir("/") == 0)
+	if (write(STDERR_FILENO, &own_pid, sizeof(own_pid)) == sizeof(own_pid) && chdir("/") == 0)
 		execve(arguments[0], arguments, environment);
 	dprintf(STDERR_FILENO, "mpi-profile: cannot run %s: %m\n", arguments[0]);
 }
@@ -64,7 +66,7 @@ void detach_kill(struct detached process)
 {
 	if (process.fd < 0)
 		return;
-	/* While its end of the socket is open it lives, so the id is not yet another process's. */
+	/* While its end of the socket is open, the process lives, so its id has not been reused. */
 	if (poll(&(struct pollfd){.fd = process.fd, .events = POLLRDHUP}, 1, 0) == 0)
 		kill(process.pid, SIGKILL);
 	close(process.fd);
@@ -75,7 +77,7 @@ static int64_t now_ms(void)
 	return (int64_t)(counter_monotonic_ns() / 1000000);
 }
 
-bool detach_await(int fd, int timeout_ms, char *said, size_t size)
+bool detach_await(int fd, int timeout_ms, char *output, size_t size)
 {
 	int64_t deadline_ms = now_ms() + timeout_ms;
 	size_t length = 0;
@@ -86,10 +88,10 @@ bool detach_await(int fd, int timeout_ms, char *said, size_t size)
 
 		if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, (int)left_ms) <= 0)
 			continue;
-		got = read(fd, said + length, size - 1 - length);
+		got = read(fd, output + length, size - 1 - length);
 		closed = got == 0 || (got < 0 && errno != EINTR);
 		length += got > 0 ? (size_t)got : 0;
 	}
-	said[length] = '\0';
+	output[length] = '\0';
 	return closed;
 }

@@ -1,41 +1,38 @@
-/* How a process is told to profile itself. The plugin and `mpi-profile run` both do it. */
+/* The environment that makes a task profile itself. LD_PRELOAD loads the interposer, our library
+ * that wraps the MPI calls, and the variables below configure it.
+ *
+ * The plugin sets this environment under Slurm, and `mpi-profile run` sets it elsewhere. */
 #pragma once
 
-#include "common/message.h"
+#include "common/job_options.h"
 
+/* The interposer's file must have this name, by which we find it again in LD_PRELOAD. */
 #define LAUNCH_LIBRARY_NAME "libmpi-profile.so"
-#define LAUNCH_SPOOL_VARIABLE "MPI_PROFILE_SPOOL"	 /* the directory for rank files */
-#define LAUNCH_OPTIONS_VARIABLE "MPI_PROFILE_OPTS"	 /* as launch_options_parse() spells them */
-#define LAUNCH_DEFAULT_VARIABLE "MPI_PROFILE_BY_DEFAULT" /* set if the site asked, not the job */
-#define LAUNCH_EXCLUDED_VARIABLE "MPI_PROFILE_EXCLUDED"	 /* the site's ExcludePrograms */
-#define LAUNCH_DENIED_VARIABLE "MPI_PROFILE_DENIED"	 /* the site's DenyOptions */
-#define LAUNCH_NO_COMMANDS_VARIABLE "MPI_PROFILE_NO_COMMANDS" /* set for RecordCommands=off */
-/* Set by `run` where hosts share the directory: the reporter, which each needs as its watcher. */
+
+/* The directory in which each rank creates its rank file, the file that holds its statistics. */
+#define LAUNCH_SPOOL_VARIABLE "MPI_PROFILE_SPOOL"
+/* The job's options, in the canonical form that launch_options_parse() gives them. */
+#define LAUNCH_OPTIONS_VARIABLE "MPI_PROFILE_OPTS"
+/* Set if the job is profiled because of the cluster's Default=on, and has not asked for it. */
+#define LAUNCH_DEFAULT_VARIABLE "MPI_PROFILE_BY_DEFAULT"
+/* The value of ExcludePrograms in the cluster's config. */
+#define LAUNCH_EXCLUDED_VARIABLE "MPI_PROFILE_EXCLUDED"
+/* The value of DenyOptions in the cluster's config. */
+#define LAUNCH_DENIED_VARIABLE "MPI_PROFILE_DENIED"
+/* Set if the cluster's config has RecordCommands=off. */
+#define LAUNCH_NO_COMMANDS_VARIABLE "MPI_PROFILE_NO_COMMANDS"
+/* The path of `mpi-profile`. Only `run` sets it, when several hosts share the directory of rank
+ * files. A rank on each host then starts that program as the host's watcher, the process that notes
+ * when ranks end. */
 #define LAUNCH_WATCHER_VARIABLE "MPI_PROFILE_WATCHER"
 
-#define LAUNCH_OPTION_DEPTH "depth="
-#define LAUNCH_OPTION_PAUSED "paused"
-#define LAUNCH_OPTION_SAMPLE "sample"
-#define LAUNCH_OPTION_TRACE "trace"
-#define LAUNCH_COSTLY_OPTIONS "depth,sample,trace"
-
-enum {
-	LAUNCH_OPTIONS_BYTES = 64
-};
-
-/* Checks the LIST of --mpi-profile-opts, and spells it in one way in OPTIONS: lower case, fixed
- * order, no spaces. The error names the valid options. */
-int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
-			 struct message *error);
-
-/* Moves the options that the list DENIED names from OPTIONS to REMOVED. */
-void launch_options_deny(char options[LAUNCH_OPTIONS_BYTES], const char *denied,
-			 char removed[LAUNCH_OPTIONS_BYTES]);
-
-/* Fails unless the loader will be able to preload LIBRARY for the calling user. */
+/* Checks that the calling user can preload the interposer from the path LIBRARY: the file must be
+ * readable and have the right name, and the path must have no space or colon. Returns 0, or -1 with
+ * ERROR set. */
 int launch_library_check(const char *library, struct message *error);
 
-/* Returns the LD_PRELOAD value PRELOAD (which may be NULL) without any copy of our library, and
- * then with LIBRARY in front unless that is NULL. The rest is kept to the letter. The caller frees
- * the result, which is NULL if memory ran out. */
+/* Returns a new value for LD_PRELOAD, made from the old value PRELOAD, which may be NULL. Every
+ * copy of the interposer is removed, and LIBRARY is put in front unless it is NULL. The other
+ * entries stay exactly as they were. The caller frees the result, which is NULL if memory ran out.
+ */
 char *launch_preload(const char *preload, const char *library);

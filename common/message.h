@@ -1,21 +1,24 @@
-/* The error convention of code that has no GLib: -1, and a message that the caller owns. */
+/* How code without GLib reports an error: a function that fails returns -1, and writes the reason
+ * into a buffer that its caller provides. */
 #pragma once
 
 #include <stdarg.h>
 #include <stdio.h>
 
+/* The reason for a failure, ready to be shown to a person. */
 struct message {
 	char text[1024];
 };
 
-/* Fills in MESSAGE and returns -1. */
-__attribute__((format(printf, 2, 3))) static inline int message_fail(struct message *message,
+/* Formats the reason into ERROR as printf() does, truncating it if necessary. FORMAT may hold %m.
+ * Always returns -1, so that a failing function can return the result. */
+__attribute__((format(printf, 2, 3))) static inline int message_fail(struct message *error,
 								     const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(message->text, sizeof(message->text), format, args);
+	vsnprintf(error->text, sizeof(error->text), format, args);
 	va_end(args);
 	return -1;
 }

@@ -1,20 +1,26 @@
-/* mpiP's variable of options. The interposer acts on -k and -o, and `show --mpip` on the rest. */
+/* Parses the environment variable MPIP, in which users of the profiler mpiP give it options such as
+ * "-c -k 3". We obey it too: the interposer acts on -k and -o while the job runs, and
+ * `mpi-profile show --mpip` on the options that shape the report. */
 #pragma once
 
 #include <stdbool.h>
 #include <string.h>
 
 #define MPIP_VARIABLE "MPIP"
-#define MPIP_SEPARATORS " \t\r\n,"
-#define MPIP_LETTERS_WITH_VALUE "fkmstx"
+#define MPIP_SEPARATORS " \t\r\n,"	 /* the characters between two words */
+#define MPIP_LETTERS_WITH_VALUE "fkmstx" /* the options that take a value */
 
+/* A cursor over the options. To begin, set REST to the variable's text and all else to zero. */
 struct mpip_option {
-	char letter;	   /* 0 before the first */
-	const char *value; /* up to the next separator; empty if the option takes none */
-	const char *rest;  /* the whole text, to begin with */
+	char letter; /* of the current option */
+	/* Points into the text, so it ends at the next separator and not always at a NUL. It is
+	 * empty if the option takes no value. */
+	const char *value;
+	const char *rest; /* the text that is still to be read */
 };
 
-/* Reads as getopt() does: "-ck 3" is "-c -k3". Returns false at the end. */
+/* Advances OPTION to the next option, or returns false if there is none. As with getopt(), "-ck 3"
+ * means "-c -k3". Words that are neither options nor values are skipped. */
 static inline bool mpip_next(struct mpip_option *option)
 {
 	const char *at = option->rest;

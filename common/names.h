@@ -1,5 +1,5 @@
-/* Lists of names in the config: separated by commas, in any letter case, with the shell's
- * wildcards. */
+/* Matches a name against a list of patterns, such as the config's "vendor_solver,test_*". The
+ * patterns are separated by commas and may have the shell's wildcards. Letter case is ignored. */
 #pragma once
 
 #include <fnmatch.h>
@@ -7,14 +7,17 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The spellings of the two values of a switch. */
 #define NAMES_FOR_ON "1,on,yes,true"
 #define NAMES_FOR_OFF "0,off,no,false"
 
 enum {
-	NAMES_BYTES = 8192,
-	NAME_BYTES = 256
+	NAMES_BYTES = 8192, /* the room for a list in the config, with its NUL */
+	NAME_BYTES = 256    /* the room for one pattern, with its NUL */
 };
 
+/* Returns whether some pattern in LIST matches the whole of NAME. The result is false if LIST is
+ * empty, or if either argument is NULL. */
 static inline bool names_match(const char *list, const char *name)
 {
 	while (list && name && *list) {

@@ -1,21 +1,25 @@
-/* The fields of /proc/PID/stat that tell whether a rank still lives, and whether it is stopped. */
+/* Parses the fields of /proc/PID/stat that tell whether a rank still lives and whether it is
+ * stopped. A rank records its own start time, and the reporter compares it with what /proc says. */
 #pragma once
 
 #include <stdint.h>
 #include <string.h>
 
 struct process_stat {
-	char state;	     /* such as 'R', 'T' or 'Z'; 0 if the text is not such a file's */
-	uint64_t start_time; /* which tells it from a later process with the same id */
+	char state; /* such as 'R', 'T' or 'Z'; 0 if the text could not be parsed */
+	/* In clock ticks since boot. It tells the process from a later one with the same id. */
+	uint64_t start_time;
 };
 
+/* Parses TEXT, the contents of /proc/PID/stat with a final NUL. */
 static inline struct process_stat process_stat_parse(const char *text)
 {
 	enum {
 		STATE_FIELD = 3,
 		START_TIME_FIELD = 22
 	};
-	/* The second field is the program's name, which may hold anything. */
+	/* The second field is the program's name in parentheses, and may itself hold any character.
+	 */
 	const char *at = strrchr(text, ')');
 	struct process_stat found = {0};
 

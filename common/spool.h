@@ -1,4 +1,6 @@
-/* The layout of a node's spool, which the plugin makes and the reporter empties.
+/* The layout of the spool: the directory on each node in which running jobs keep their rank files,
+ * one file of statistics for each rank. The plugin creates a job's directories when its first
+ * profiled step starts. The reporter empties and removes them when the job has ended.
  *
  *   SpoolDir/job.ID/          root's; its modification time is when the job began on this node, and
  *                             each profiled step holds a shared flock on it
@@ -8,11 +10,13 @@
  *   SpoolDir/job.ID/ranks/    the user's
  *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
  *       pack.*                the runs that have ended; see reporter/pipeline/node/pack.h
- *       watcher               locked by the one watcher that is at work
- *       wants-summary/        the job gets a summary even if no MPI ran
+ *       watcher               a lock file. Each step starts a watcher, a process that notes when
+ *                             ranks end, and only the holder of this lock works
+ *       wants-summary/        a marker: write a summary into accounting even if no MPI ran
+ *       user-was-told/        a marker: a task has told the user how to see the report
  *
- * The user can neither rename nor replace either directory, so root may trust their owner and
- * the outer one's time. It trusts nothing inside. */
+ * The user can neither rename nor replace job.ID or ranks, so root may trust the owners of both and
+ * the time of job.ID. Root trusts nothing inside ranks. */
 #pragma once
 
 #include <limits.h>
@@ -30,7 +34,8 @@
 #define SPOOL_WATCHER_NAME "watcher"
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
 
-/* Fails unless PATH is a directory in which nobody else can replace what slurmd's user makes. */
+/* Checks that PATH is a directory, not a link, that SLURMD_UID owns it, and that no other user can
+ * replace its entries. Returns 0, or -1 with ERROR set. */
 static inline int spool_check_directory(const char *path, uid_t slurmd_uid, struct message *error)
 {
 	struct stat found;
@@ -44,8 +49,8 @@ static inline int spool_check_directory(const char *path, uid_t slurmd_uid, stru
 	return 0;
 }
 
-/* As root: removes a job's directory, if its user has left nothing in it. Returns whether it has.
- */
+/* As root, removes JOB_DIR, which is SpoolDir/job.ID, provided that the user's directory in it is
+ * empty. Returns whether JOB_DIR was removed. */
 static inline bool spool_remove_job(const char *job_dir)
 {
 	char path[PATH_MAX + 64];

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 enum {
-	TIMEOUT_MS = 2000
+	STOP_TIMEOUT_MS = 2000
 };
 
 void watcher_start(struct watcher *watcher)
@@ -20,26 +20,27 @@ void watcher_start(struct watcher *watcher)
 					watcher->environment, true, watcher->exits);
 }
 
-/* Returns false if the watcher turns out to be dead. */
-static bool dismiss(struct detached process)
+/* Shutting the socket down asks the watcher to finish, which it confirms with one byte. Returns
+ * false if the watcher was never started, or has died without confirming. */
+static bool stop_process(struct detached process)
 {
-	char said[8];
+	char reply[8];
 	bool has_ended;
 
 	if (process.fd < 0)
 		return false;
 	shutdown(process.fd, SHUT_WR);
-	has_ended = detach_await(process.fd, TIMEOUT_MS, said, sizeof(said));
-	detach_kill(process); /* its user may have stopped it */
-	return said[0] || !has_ended;
+	has_ended = detach_await(process.fd, STOP_TIMEOUT_MS, reply, sizeof(reply));
+	detach_kill(process); /* its user may have sent it SIGSTOP */
+	return reply[0] || !has_ended;
 }
 
 void watcher_stop(struct watcher *watcher)
 {
-	if (dismiss(watcher->process))
+	if (stop_process(watcher->process))
 		return;
-	/* It may have been killed along with the ranks, as by `pkill -u`. A new one stamps what
-	 * that had no time for. */
+	/* The watcher may have been killed along with the ranks, as by `pkill -u`. A new one
+	 * records the ends that the first had no time for. */
 	watcher_start(watcher);
-	dismiss(watcher->process);
+	stop_process(watcher->process);
 }
