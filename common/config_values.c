@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/launch.h"
+#include "common/job_options.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

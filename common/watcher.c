@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 enum {
 	STOP_TIMEOUT_MS = 2000

@@ -33,7 +33,8 @@ struct job_end {
 	const char *slurm_conf; /* the path of slurm.conf, or NULL */
 };
 
-static const char *nonempty_getenv(const char *name)
+/* Returns NULL for a variable that is unset or empty. */
+static const char *env_value(const char *name)
 {
 	const char *value = getenv(name);
 
@@ -63,7 +64,7 @@ static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], const char *
 	char **arguments = calloc(FIXED_ARGUMENTS + argc + 1, sizeof(*arguments));
 	int fd;
 
-	add_variable(next, texts[1], "SLURM_SACK_SOCKET", nonempty_getenv("SLURM_SACK_SOCKET"));
+	add_variable(next, texts[1], "SLURM_SACK_SOCKET", env_value("SLURM_SACK_SOCKET"));
 	if (!arguments)
 		return -1;
 	memcpy(arguments, fixed, FIXED_ARGUMENTS * sizeof(*fixed));
@@ -130,10 +131,10 @@ static void report_job(spank_t spank, struct job_end end, int argc, char *argv[]
 void epilog_run(spank_t spank, int argc, char *argv[])
 {
 	struct job_end end = {
-		.cluster = nonempty_getenv("SLURM_CLUSTER_NAME") ?: "cluster",
-		.node = nonempty_getenv("SLURMD_NODENAME") ?: "node",
-		.leader_id = nonempty_getenv("SLURM_HET_JOB_ID") ?: nonempty_getenv("SLURM_JOB_ID"),
-		.slurm_conf = nonempty_getenv("SLURM_CONF"),
+		.cluster = env_value("SLURM_CLUSTER_NAME") ?: "cluster",
+		.node = env_value("SLURMD_NODENAME") ?: "node",
+		.leader_id = env_value("SLURM_HET_JOB_ID") ?: env_value("SLURM_JOB_ID"),
+		.slurm_conf = env_value("SLURM_CONF"),
 	};
 
 	report_job(spank, end, argc, argv);
@@ -161,7 +162,6 @@ void epilog_run_in_extern_step(spank_t spank, int argc, char *argv[])
 	report_job(spank,
 		   (struct job_end){.cluster = slurm_conf.cluster_name,
 				    .node = host,
-				    .slurm_conf =
-					    nonempty_getenv("SLURM_CONF") ?: slurm_conf.slurm_conf},
+				    .slurm_conf = env_value("SLURM_CONF") ?: slurm_conf.slurm_conf},
 		   argc, argv);
 }

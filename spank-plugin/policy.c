@@ -29,7 +29,7 @@ static const char *component_variable(spank_t spank, const char *name, int compo
 
 /* Returns whether LIST is empty or matches the value of Slurm's variable NAME. A heterogeneous job
  * has a single profile, so the value of its first component decides for all. */
-static bool list_allows(const char *list, spank_t spank, const char *name)
+static bool allows(const char *list, spank_t spank, const char *name)
 {
 	const char *value = list[0] ? component_variable(spank, name, 0) : NULL;
 
@@ -68,7 +68,7 @@ uint32_t policy_leader_id(spank_t spank, uint32_t job_id)
 }
 
 /* LIST may have user names and numeric uids. */
-static bool list_allows_user(const char *list, spank_t spank)
+static bool allows_user(const char *list, spank_t spank)
 {
 	const char *name = job_env_get(spank, "SLURM_JOB_USER");
 	char buffer[PASSWD_BYTES];
@@ -91,11 +91,9 @@ static bool list_allows_user(const char *list, spank_t spank)
 
 bool policy_selects(const struct config *config, spank_t spank)
 {
-	return config->default_on &&
-	       list_allows(config->partitions, spank, "SLURM_JOB_PARTITION") &&
-	       list_allows(config->accounts, spank, "SLURM_JOB_ACCOUNT") &&
-	       policy_node_count(spank) >= config->min_nodes &&
-	       list_allows_user(config->users, spank);
+	return config->default_on && allows(config->partitions, spank, "SLURM_JOB_PARTITION") &&
+	       allows(config->accounts, spank, "SLURM_JOB_ACCOUNT") &&
+	       policy_node_count(spank) >= config->min_nodes && allows_user(config->users, spank);
 }
 
 bool policy_excludes_step(const struct config *config, spank_t spank)

@@ -1,6 +1,5 @@
 #include "spank-plugin/request.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

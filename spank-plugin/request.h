@@ -6,7 +6,7 @@
 #include <slurm/spank.h>
 #include <stdbool.h>
 
-#include "common/launch.h"
+#include "common/job_options.h"
 
 /* When options conflict, the higher value wins, so --no-mpi-profile overrides --mpi-profile. */
 enum requested_mode {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/config.h"
+#include "common/launch.h"
 #include "common/watcher.h"
 #include "spank-plugin/container.h"
 #include "spank-plugin/handlers.h"
