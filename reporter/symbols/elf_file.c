@@ -17,20 +17,21 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status
 struct elf_file {
 	Dwfl *session;
 	Dwfl_Module *module;
-	GElf_Addr bias; /* from the file's addresses to the session's */
+	GElf_Addr bias; /* added to an address in the file, it gives libdw's address */
 	char id[RANK_MODULE_ID_BYTES];
 };
 
-/* Whether a file called LINK lies where debuggers look for that of the module at PATH. */
-static bool has_linked_file(const char *path, const char *link)
+/* Returns whether a file named LINK exists in one of the directories where debuggers look for the
+ * separate debug file of the module at PATH. */
+static bool has_debuglink_file(const char *path, const char *link)
 {
-	g_autofree char *home = g_path_get_dirname(path);
-	const char *const locations[][2] = {
-		{home, ""}, {home, ".debug"}, {"/usr/lib/debug", home}, {"/", ""}};
+	g_autofree char *directory = g_path_get_dirname(path);
+	const char *const search_paths[][2] = {
+		{directory, ""}, {directory, ".debug"}, {"/usr/lib/debug", directory}, {"/", ""}};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(locations); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(search_paths); i++) {
 		g_autofree char *candidate =
-			g_build_filename(locations[i][0], locations[i][1], link, NULL);
+			g_build_filename(search_paths[i][0], search_paths[i][1], link, NULL);
 
 		if (access(candidate, F_OK) == 0)
 			return true;
@@ -38,8 +39,9 @@ static bool has_linked_file(const char *path, const char *link)
 	return false;
 }
 
-/* When libdw's own search finds nothing, it loads a client for debug servers with its thirty
- * libraries, which would be a third of a small job's epilog. */
+/* When libdw's standard search finds nothing, it loads the debuginfod client with its thirty
+ * libraries, which would take a third of a small job's epilog. So that search runs only if there is
+ * a file for it to find. */
 static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 			   const char *path, const char *link, GElf_Word checksum, char **found)
 {
@@ -47,7 +49,7 @@ static int find_debug_file(Dwfl_Module *module, void **data, const char *name, D
 		dwfl_build_id_find_debuginfo(module, data, name, base, path, link, checksum, found);
 	g_autofree char *usual_link = path ? g_strconcat(basename(path), ".debug", NULL) : NULL;
 
-	if (fd >= 0 || !path || !has_linked_file(path, link ? link : usual_link))
+	if (fd >= 0 || !path || !has_debuglink_file(path, link ? link : usual_link))
 		return fd;
 	return dwfl_standard_find_debuginfo(module, data, name, base, path, link, checksum, found);
 }
@@ -70,7 +72,7 @@ static bool load(struct elf_file *file, const char *path)
 	if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
 		file->module = dwfl_report_elf(file->session, path, path, fd, 0, true);
 	if (!file->module) {
-		close(fd); /* otherwise it is the session's */
+		close(fd); /* on success, the session owns it */
 		return false;
 	}
 	dwfl_report_end(file->session, NULL, NULL);
@@ -122,7 +124,7 @@ static const char *demangled(const char *name)
 	if (g_str_has_prefix(name, "__") && strstr(name, "_MOD_"))
 		return fortran_name(name);
 
-	/* Only with the prefix: the demangler would take a C function "f" for the type float. */
+	/* Only names with "_Z" are demangled: a C function "f" would pass for the type float. */
 	char *plain = g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
 	const char *result = intern_text(plain ? plain : name);
 
@@ -132,13 +134,13 @@ static const char *demangled(const char *name)
 
 static const char *symbol_at(struct elf_file *file, GElf_Addr address)
 {
-	GElf_Off within;
+	GElf_Off offset;
 	GElf_Sym symbol;
 	const char *name =
-		dwfl_module_addrinfo(file->module, address, &within, &symbol, NULL, NULL, NULL);
+		dwfl_module_addrinfo(file->module, address, &offset, &symbol, NULL, NULL, NULL);
 
 	/* In a stripped file, the nearest symbol may be some other function's. */
-	return name && within < symbol.st_size ? demangled(name) : NULL;
+	return name && offset < symbol.st_size ? demangled(name) : NULL;
 }
 
 /* Joins DIRECTORY and NAME, and resolves "." and "..". The files may be on another machine, so this
@@ -173,6 +175,7 @@ static void set_line(struct location *location, Dwarf_Die *unit, const char *sou
 	location->line = (unsigned)line;
 }
 
+/* Sets LOCATION to the line of the call that the inlined function INSTANCE has replaced. */
 static void set_line_of_inlining(struct location *location, Dwarf_Die *unit, Dwarf_Die *instance)
 {
 	Dwarf_Attribute attribute;
@@ -190,22 +193,21 @@ static void set_line_of_inlining(struct location *location, Dwarf_Die *unit, Dwa
 
 /* gfortran gives some calls of a generic procedure the line of the SUBROUTINE or PROGRAM statement,
  * where no call can be. */
-static bool is_fortran_heading(struct scopes *scopes, int line)
+static bool is_fortran_header_line(struct scopes *scopes, int line)
 {
 	int language = dwarf_srclang(&scopes->unit);
-	int heading = 0;
+	int header_line = 0;
 
 	if (language != DW_LANG_Fortran90 && language != DW_LANG_Fortran95 &&
 	    language != DW_LANG_Fortran03 && language != DW_LANG_Fortran08)
 		return false;
 	if (scopes->functions->len)
-		dwarf_decl_line(
-			&g_array_index(scopes->functions, Dwarf_Die, scopes->functions->len - 1),
-			&heading);
-	return line == heading;
+		dwarf_decl_line(scopes_function(scopes, scopes->functions->len - 1), &header_line);
+	return line == header_line;
 }
 
-/* Appends PLACE once for each function that ADDRESS is in, from the innermost inlined one. */
+/* Appends a copy of LOCATION, with function, file and line, for each function that contains
+ * ADDRESS: the innermost inlined function first, and the one with the symbol last. */
 static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
 			  struct location location)
 {
@@ -217,10 +219,10 @@ static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr addres
 		int number = 0;
 
 		if (line && dwarf_lineno(line, &number) == 0 &&
-		    !is_fortran_heading(&scopes, number))
+		    !is_fortran_header_line(&scopes, number))
 			set_line(&location, &scopes.unit, dwarf_linesrc(line, NULL, NULL), number);
 		for (unsigned i = scopes.functions->len; i > 1; i--) {
-			Dwarf_Die *instance = &g_array_index(scopes.functions, Dwarf_Die, i - 1);
+			Dwarf_Die *instance = scopes_function(&scopes, i - 1);
 			const char *name = scopes_function_name(instance);
 
 			location.caller = name ? demangled(name) : NULL;
@@ -240,7 +242,7 @@ GArray *elf_file_resolve(struct elf_file *file, struct location location, const 
 
 	if (callee && tail_call_find(file->module, return_address, callee, &jump))
 		append_frames(stack, file, jump, location);
-	/* The return address may already belong to the next line. */
+	/* The return address may belong to the next line, but the byte before it is in the call. */
 	append_frames(stack, file, return_address - 1, location);
 	stack_frame(stack, stack->len - 1)->is_inlined = false;
 	return stack;

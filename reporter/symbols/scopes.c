@@ -1,5 +1,5 @@
-/* libdw's own searches need .debug_aranges, which clang leaves out, and pass over Fortran's modules
- * and nested functions. */
+/* We walk the DWARF tree ourselves. libdw's own searches need .debug_aranges, which clang leaves
+ * out, and they skip Fortran's modules and nested functions. */
 #include "reporter/symbols/scopes.h"
 
 #include <dwarf.h>
@@ -10,10 +10,13 @@ enum {
 
 struct search {
 	Dwarf_Addr address;
-	bool is_thorough;
+	/* A nested function lies outside the addresses of its parent. So if the first search finds
+	 * nothing, a slower one also looks inside the entries that do not contain the address. */
+	bool is_exhaustive;
 	GArray *functions;
 };
 
+/* Collects the functions below PARENT that contain the address. Returns whether any scope does. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool descend(const struct search *search, Dwarf_Die *parent, int nesting)
 {
@@ -32,7 +35,7 @@ static bool descend(const struct search *search, Dwarf_Die *parent, int nesting)
 			descend(search, &child, nesting + 1);
 			return true;
 		}
-		if ((tag == DW_TAG_module || tag == DW_TAG_namespace || search->is_thorough) &&
+		if ((tag == DW_TAG_module || tag == DW_TAG_namespace || search->is_exhaustive) &&
 		    descend(search, &child, nesting + 1))
 			return true;
 	} while (dwarf_siblingof(&child, &child) == 0);
@@ -53,7 +56,7 @@ bool scopes_find(struct scopes *scopes, Dwfl_Module *module, Dwarf_Addr address)
 	scopes->functions = search.functions = g_array_new(false, false, sizeof(Dwarf_Die));
 	search.address = address - scopes->bias;
 	if (!descend(&search, unit, 0)) {
-		search.is_thorough = true;
+		search.is_exhaustive = true;
 		descend(&search, unit, 0);
 	}
 	return true;

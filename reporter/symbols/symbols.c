@@ -1,15 +1,14 @@
 #include "reporter/symbols/symbols.h"
 
-#include <string.h>
-
 #include "reporter/symbols/elf_file.h"
 #include "reporter/util/arrays.h"
 
 struct symbols {
 	char *const *extra_paths;
 	GHashTable *file_by_path; /* NULL for a file that cannot be used */
-	/* The best that is known of each address, as a stack. Only the second has all the frames
-	 * that were inlined there. */
+	/* Both caches map an address and its callee to the best frames that are known for it. They
+	 * are apart because a single location from an earlier profile lacks the inlined frames,
+	 * which a call stack needs. */
 	GHashTable *location_by_address;
 	GHashTable *frames_by_address;
 };
@@ -40,8 +39,8 @@ void symbols_free(struct symbols *symbols)
 	g_free(symbols);
 }
 
-static GArray *resolve_in(struct symbols *symbols, const char *path,
-			  const struct location *location, const char *callee)
+static GArray *resolve_from_file(struct symbols *symbols, const char *path,
+				 const struct location *location, const char *callee)
 {
 	struct elf_file *file;
 
@@ -53,24 +52,25 @@ static GArray *resolve_in(struct symbols *symbols, const char *path,
 	return elf_file_resolve(file, *location, callee);
 }
 
-/* NULL if no file is the place's build. */
+/* Returns NULL if no file is the build in which LOCATION was recorded. */
 static GArray *resolve_from_files(struct symbols *symbols, const struct location *location,
 				  const char *callee)
 {
 	GArray *frames = NULL;
 
 	for (char *const *path = symbols->extra_paths; path && *path && !frames; path++)
-		frames = resolve_in(symbols, *path, location, callee);
-	return frames ? frames : resolve_in(symbols, location->module, location, callee);
+		frames = resolve_from_file(symbols, *path, location, callee);
+	return frames ? frames : resolve_from_file(symbols, location->module, location, callee);
 }
 
-static int detail(const struct location *location)
+static int detail_level(const struct location *location)
 {
 	return (location->file ? 2 : 0) + (location->caller ? 1 : 0);
 }
 
-/* The best that the files, earlier profiles and the COUNT FRAMES themselves say of their address.
- */
+/* FRAMES are COUNT locations that share one address. Returns the most detailed frames for that
+ * address, whether they come from a file, from an earlier profile, or from FRAMES. TABLE caches and
+ * owns the result. */
 static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
 				 const struct location *frames, unsigned count, const char *callee)
 {
@@ -79,20 +79,19 @@ static const GArray *best_frames(struct symbols *symbols, GHashTable *table,
 	GArray *best = g_hash_table_lookup(table, key);
 
 	if (!best) {
-		best = frames->file || !frames->module
-			       ? NULL
-			       : resolve_from_files(symbols, frames, callee);
+		if (!frames->file && frames->module)
+			best = resolve_from_files(symbols, frames, callee);
 		if (!best)
 			best = g_array_append_vals(stack_new(), frames, count);
 		g_hash_table_insert(table, g_steal_pointer(&key), best);
 	}
-	if (detail(frames) > detail(stack_frame(best, 0)))
+	if (detail_level(frames) > detail_level(stack_frame(best, 0)))
 		g_array_append_vals(g_array_set_size(best, 0), frames, count);
 	return best;
 }
 
-/* The place keeps its own path to the module, which may be a copy. */
-static struct location renamed(struct location location, const struct location *from)
+/* LOCATION keeps its own path to the module, because FROM may have come from a copy elsewhere. */
+static struct location with_names_of(struct location location, const struct location *from)
 {
 	location.caller = from->caller;
 	location.file = from->file;
@@ -106,9 +105,10 @@ static void resolve_location(struct location *location, const char *callee, void
 	const GArray *best =
 		best_frames(symbols, symbols->location_by_address, location, 1, callee);
 
-	*location = renamed(*location, stack_frame(best, 0));
+	*location = with_names_of(*location, stack_frame(best, 0));
 }
 
+/* Replaces each group of frames that share an address with the best frames for that address. */
 static void resolve_stack(GArray *stack, const char *callee, void *data)
 {
 	struct symbols *symbols = data;
@@ -124,7 +124,7 @@ static void resolve_stack(GArray *stack, const char *callee, void *data)
 				   last - first + 1, first == 0 ? callee : NULL);
 		for (unsigned i = 0; i < best->len; i++) {
 			struct location frame =
-				renamed(*stack_frame(old, first), stack_frame(best, i));
+				with_names_of(*stack_frame(old, first), stack_frame(best, i));
 
 			frame.is_inlined = i + 1 < best->len;
 			g_array_append_val(stack, frame);

@@ -5,12 +5,13 @@
 
 enum {
 	MAX_NESTING = 200,
-	MAX_FUNCTIONS = 32 /* that are examined for one site */
+	MAX_FUNCTIONS = 32 /* that are examined for one return address */
 };
 
+/* One of DWARF's call site entries. */
 struct call {
 	Dwarf_Addr address; /* of some byte of its instruction */
-	bool is_jump;
+	bool is_tail_call;
 	bool is_direct; /* if not, the callee is unknown */
 	Dwarf_Die callee;
 	Dwarf_Addr bias;
@@ -41,7 +42,7 @@ static bool read_call(Dwarf_Die *die, struct call *call)
 	else if (!read_address(die, DW_AT_call_pc, &call->address))
 		return false;
 	call->address += call->bias;
-	call->is_jump =
+	call->is_tail_call =
 		dwarf_hasattr(die, DW_AT_call_tail_call) || dwarf_hasattr(die, DW_AT_GNU_tail_call);
 	call->is_direct = read_reference(die, DW_AT_call_origin, &call->callee) ||
 			  read_reference(die, DW_AT_abstract_origin, &call->callee);
@@ -65,14 +66,14 @@ static void append_calls(GArray *calls, Dwarf_Die *parent, Dwarf_Addr bias, int 
 	} while (dwarf_siblingof(&child, &child) == 0);
 }
 
-/* The calls of the function that holds ADDRESS. */
+/* Returns the calls that are made by the function which contains ADDRESS. */
 static GArray *calls_of_function(Dwfl_Module *module, Dwarf_Addr address)
 {
 	GArray *calls = g_array_new(false, false, sizeof(struct call));
 	auto_scopes scopes = {0};
 
 	if (scopes_find(&scopes, module, address) && scopes.functions->len)
-		append_calls(calls, &g_array_index(scopes.functions, Dwarf_Die, 0), scopes.bias, 0);
+		append_calls(calls, scopes_function(&scopes, 0), scopes.bias, 0);
 	return calls;
 }
 
@@ -91,21 +92,22 @@ static const char *callee_name(struct call *call)
 	return call->is_direct ? scopes_function_name(&call->callee) : NULL;
 }
 
-static bool is_to_mpi(struct call *call)
+static bool goes_to_mpi(struct call *call)
 {
 	return callee_name(call) && g_ascii_strncasecmp(callee_name(call), "mpi_", 4) == 0;
 }
 
-static bool is_to(struct call *call, const char *name)
+static bool goes_to(struct call *call, const char *name)
 {
 	const char *symbol = callee_name(call);
-	g_autofree char *theirs = symbol ? stem(symbol) : NULL;
-	g_autofree char *ours = stem(name);
+	g_autofree char *called = symbol ? stem(symbol) : NULL;
+	g_autofree char *wanted = stem(name);
 
-	return g_strcmp0(theirs, ours) == 0;
+	return g_strcmp0(called, wanted) == 0;
 }
 
-/* A function of another source file is only declared here, and is found by its symbol. */
+/* Sets *START to the address of the function that CALL calls. If that is in another source file,
+ * this unit has only its declaration, so it is looked up in the symbol table. */
 static bool find_callee(Dwfl_Module *module, struct call *call, Dwarf_Addr *start)
 {
 	const char *wanted = callee_name(call);
@@ -127,7 +129,8 @@ static bool find_callee(Dwfl_Module *module, struct call *call, Dwarf_Addr *star
 	return false;
 }
 
-/* Returns false if the callee is not in this module. */
+/* Adds the callee's address to FUNCTIONS unless it is there. Returns false if the callee is unknown
+ * or is not in this module. */
 static bool add_callee(GArray *functions, Dwfl_Module *module, struct call *call)
 {
 	Dwarf_Addr start;
@@ -151,9 +154,10 @@ bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *
 	for (unsigned i = 0; i < first_calls->len; i++) {
 		struct call *call = &g_array_index(first_calls, struct call, i);
 
-		if (call->address + 1 == return_address && !is_to(call, name))
+		if (call->address + 1 == return_address && !goes_to(call, name))
 			add_callee(functions, module, call);
 	}
+	/* This is a breadth-first search along tail calls, with FUNCTIONS as its queue. */
 	for (unsigned f = 0; f < functions->len && functions->len <= MAX_FUNCTIONS; f++) {
 		g_autoptr(GArray) calls =
 			calls_of_function(module, g_array_index(functions, Dwarf_Addr, f));
@@ -161,12 +165,13 @@ bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *
 		for (unsigned i = 0; i < calls->len; i++) {
 			struct call *call = &g_array_index(calls, struct call, i);
 
-			if (call->is_jump && is_to(call, name)) {
+			if (call->is_tail_call && goes_to(call, name)) {
 				*jump = call->address;
 				found++;
-			} else if (call->is_jump && !add_callee(functions, module, call) &&
-				   !is_to_mpi(call)) {
-				return false; /* that one might lead anywhere */
+			} else if (call->is_tail_call && !add_callee(functions, module, call) &&
+				   !goes_to_mpi(call)) {
+				return false; /* a jump that we cannot follow might reach NAME too
+					       */
 			}
 		}
 	}
