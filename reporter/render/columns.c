@@ -9,12 +9,13 @@
 #include "reporter/render/table.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
+#include "reporter/util/sorting.h"
 
 #define field_at(fields, index) (&g_array_index(fields, struct selected_column, index))
 
 enum {
-	LEAST_WIDTH = 4,
-	ALIGNED_PORTIONS = 2
+	MIN_WIDTH = 4,	       /* one character and "..." */
+	NAMES_WHEN_ALIGNED = 2 /* of a column of named shares */
 };
 
 static const void *row_at(const GArray *rows, unsigned index)
@@ -24,10 +25,10 @@ static const void *row_at(const GArray *rows, unsigned index)
 
 static bool is_text(const struct column *column)
 {
-	return column->type == COLUMN_TEXT || column->type == COLUMN_PORTIONS;
+	return column->type == COLUMN_TEXT || column->type == COLUMN_NAMED_SHARES;
 }
 
-/* Of portions, it gives the first name. */
+/* For a column of named shares, this is the first name, which lies at the same offset. */
 static const char *text_in(const void *row, const struct column *column)
 {
 	return G_STRUCT_MEMBER(const char *, row, column->offset);
@@ -53,7 +54,7 @@ static const struct column *find_column(const struct column columns[], const cha
 	return found;
 }
 
-static void refuse_field(const struct column columns[], const char *name, GError **error)
+static void fail_unknown_field(const struct column columns[], const char *name, GError **error)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
 
@@ -73,19 +74,19 @@ GArray *columns_select(const struct column columns[], const char *list, GError *
 		struct selected_column field = {find_column(columns, name), 0, **word == '-'};
 
 		if (width)
-			field.width = MAX(labs(strtol(width, NULL, 10)), LEAST_WIDTH);
+			field.width = MAX(labs(strtol(width, NULL, 10)), MIN_WIDTH);
 		if (field.column) {
 			g_array_append_val(fields, field);
 		} else if (g_ascii_strcasecmp(name, "all") == 0) {
 			for (field.column = columns; field.column->name; field.column++)
 				g_array_append_val(fields, field);
 		} else if (name[0]) {
-			refuse_field(columns, name, error);
+			fail_unknown_field(columns, name, error);
 			return NULL;
 		}
 	}
 	if (fields->len == 0)
-		refuse_field(columns, list, error);
+		fail_unknown_field(columns, list, error);
 	return fields->len ? g_steal_pointer(&fields) : NULL;
 }
 
@@ -107,10 +108,9 @@ static int compare_rows(const void *a, const void *b, void *data)
 		if (is_unknown(a, column))
 			continue;
 		order = is_text(column) ? strverscmp(text_in(a, column), text_in(b, column))
-					: (number_in(a, column) > number_in(b, column)) -
-						  (number_in(a, column) < number_in(b, column));
+					: ORDER(number_in(a, column), number_in(b, column));
 		if (order)
-			return field_at(fields, i)->is_falling ? -order : order;
+			return field_at(fields, i)->is_descending ? -order : order;
 	}
 	return 0;
 }
@@ -120,17 +120,17 @@ void columns_sort(GArray *rows, const GArray *fields)
 	g_array_sort_with_data(rows, compare_rows, (GArray *)fields);
 }
 
-static char *names_of(const struct named_share portions[], int limit)
+static char *join_names(const struct named_share shares[], int limit)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
 
-	for (int i = 0; i < limit && portions[i].name; i++)
-		g_string_append_printf(names, "%s%s", i ? "+" : "", portions[i].name);
+	for (int i = 0; i < limit && shares[i].name; i++)
+		g_string_append_printf(names, "%s%s", i ? "+" : "", shares[i].name);
 	return format_printable(names->str);
 }
 
-/* For programs, numbers have fixed decimals and no unit, and what is unknown is empty. */
-static char *cell_of(const void *row, const struct column *column, bool for_people)
+/* In output for scripts, numbers have fixed decimals and no unit, and unknown values are empty. */
+static char *format_cell(const void *row, const struct column *column, bool for_people)
 {
 	double number = is_text(column) ? 0 : number_in(row, column);
 
@@ -139,9 +139,9 @@ static char *cell_of(const void *row, const struct column *column, bool for_peop
 	switch (column->type) {
 	case COLUMN_TEXT:
 		return format_printable(text_in(row, column));
-	case COLUMN_PORTIONS:
-		return names_of(G_STRUCT_MEMBER_P(row, column->offset),
-				for_people ? ALIGNED_PORTIONS : TOP_SHARES);
+	case COLUMN_NAMED_SHARES:
+		return join_names(G_STRUCT_MEMBER_P(row, column->offset),
+				  for_people ? NAMES_WHEN_ALIGNED : TOP_SHARES);
 	case COLUMN_CORE_HOURS:
 		return for_people ? format_hours(number / 3600)
 				  : g_strdup_printf("%.6f", number / 3600);
@@ -166,7 +166,7 @@ static void print_aligned(FILE *to, const GArray *rows, const GArray *fields,
 			  const struct columns_style *style)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct table *table;
+	table_t *table;
 
 	for (unsigned i = 0; i < fields->len; i++)
 		g_string_append_printf(text, "%s%s%s", i ? "|" : "",
@@ -178,18 +178,19 @@ static void print_aligned(FILE *to, const GArray *rows, const GArray *fields,
 
 		for (unsigned i = 0; i < fields->len; i++) {
 			const struct selected_column *field = field_at(fields, i);
-			g_autofree char *cell = cell_of(row_at(rows, r), field->column, true);
+			g_autofree char *cell = format_cell(row_at(rows, r), field->column, true);
 
 			cells[i] = field->width && is_text(field->column)
 					   ? format_head(cell, field->width)
 					   : g_steal_pointer(&cell);
 		}
-		table_add_row(table, (const char *const *)cells);
+		table_add_cells(table, (const char *const *)cells);
 	}
 	table_print(table, to, style->has_header);
 }
 
-/* A spreadsheet takes a cell for a formula by its first character, quoted or not. */
+/* A spreadsheet treats a cell that starts with one of =+-@ as a formula, even in quotes. An
+ * apostrophe in front prevents this "CSV injection". */
 static void print_csv_text(FILE *to, const char *text)
 {
 	const char *first = text + strspn(text, " ");
@@ -237,16 +238,16 @@ void columns_print(FILE *to, const GArray *rows, const GArray *fields,
 	for (unsigned r = 0; r < rows->len; r++) {
 		for (unsigned i = 0; i < fields->len; i++) {
 			const struct column *column = field_at(fields, i)->column;
-			g_autofree char *cell = cell_of(row_at(rows, r), column, false);
+			g_autofree char *cell = format_cell(row_at(rows, r), column, false);
 
 			print_cell(to, cell, is_text(column), i + 1 == fields->len, style);
 		}
 	}
 }
 
-static json_t *value_of(const void *row, const struct column *column)
+static json_t *value_json(const void *row, const struct column *column)
 {
-	if (column->type == COLUMN_PORTIONS)
+	if (column->type == COLUMN_NAMED_SHARES)
 		return json_portions(G_STRUCT_MEMBER_P(row, column->offset), TOP_SHARES);
 	if (is_unknown(row, column))
 		return json_null();
@@ -268,7 +269,7 @@ json_t *columns_row_json(const struct column columns[], const void *row)
 	json_t *object = json_object();
 
 	for (const struct column *column = columns; column->name; column++)
-		json_object_set_new(object, column->key, value_of(row, column));
+		json_object_set_new(object, column->key, value_json(row, column));
 	return object;
 }
 

@@ -1,4 +1,9 @@
-/* Rows of structs, printed by a table of columns. Users' text stays text in each form. */
+/* Prints an array of structs in the manner of sacct: the user picks the fields and the sort order,
+ * and the output is aligned, delimited, CSV or JSON. `list` and `site` use this.
+ *
+ * A row is one struct, and ROWS is always a GArray of such structs. An array of struct column tells
+ * where each value lies in a row. Text that comes from users is escaped in every form, so that it
+ * cannot act on a terminal, add a field or become a spreadsheet's formula. */
 #pragma once
 
 #include <glib.h>
@@ -6,57 +11,65 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* What a row has at a column's offset: a string, three struct named_share, or else a double. */
+/* The type of a row's member, and how it is shown. A member is a double unless its type says
+ * otherwise. NAN or NULL means that the value is unknown. */
 enum column_type {
-	COLUMN_TEXT,
-	COLUMN_PORTIONS,
-	COLUMN_COUNT,
-	COLUMN_CORE_HOURS, /* the row has seconds */
-	COLUMN_RATIO,
-	COLUMN_SHARE,
-	COLUMN_TIME,
-	COLUMN_DURATION,
+	COLUMN_TEXT,	     /* a const char * */
+	COLUMN_NAMED_SHARES, /* struct named_share[TOP_SHARES], shown as names joined by '+' */
+	COLUMN_COUNT,	     /* a whole number */
+	COLUMN_CORE_HOURS,   /* core-seconds, shown as core-hours */
+	COLUMN_RATIO,	     /* shown with three decimals */
+	COLUMN_SHARE,	     /* a fraction, shown as a percentage in aligned output */
+	COLUMN_TIME,	     /* Unix time, shown as a local date and time */
+	COLUMN_DURATION,     /* seconds, shown as [D-]HH:MM:SS */
 };
 
-/* A table of them ends with one that has no name. */
+/* Describes one member of a row. An array of columns ends with an element whose name is NULL. */
 struct column {
-	const char *name;
-	const char *key; /* in JSON */
+	const char *name; /* the heading, which users also give to --format and --sort */
+	const char *key;  /* the key in JSON */
 	enum column_type type;
-	size_t offset;
+	size_t offset; /* of the member in a row */
 };
 
-/* A column that the user has picked. */
+/* A column that the user has named in --format or --sort. sacct calls it a field. */
 struct selected_column {
 	const struct column *column;
-	long width; /* to which text is cut in aligned columns; 0 for none */
-	bool is_falling;
+	long width;	    /* to which text is cut in aligned output; 0 for no limit */
+	bool is_descending; /* the direction of sorting */
 };
 
 enum columns_form {
-	COLUMNS_ALIGNED,
-	COLUMNS_PARSABLE,  /* as sacct -p */
-	COLUMNS_PARSABLE2, /* as sacct -P */
+	COLUMNS_ALIGNED,   /* for people */
+	COLUMNS_PARSABLE,  /* a delimiter after each field, as with sacct -p */
+	COLUMNS_PARSABLE2, /* a delimiter between the fields, as with sacct -P */
 	COLUMNS_CSV,
 };
 
+/* How columns_print() lays the rows out. */
 struct columns_style {
 	enum columns_form form;
-	const char *delimiter;
-	bool has_header;
-	const char *name_heading; /* unless NULL, it replaces that of the column "Name" */
+	const char *delimiter;	  /* for the two parsable forms */
+	bool has_header;	  /* a line of headings comes first */
+	const char *name_heading; /* replaces the heading of the column "Name", unless it is NULL */
 };
 
-/* From a list such as "JobID,-Lost,Program%20" to an array of struct selected_column. */
+/* Parses a LIST such as "JobID,-Lost,Program%20", in which '-' asks for descending order and '%'
+ * gives a width. An item is a column's key, or its name or the start of its name, in any letter
+ * case; ALL stands for all COLUMNS. Returns a new GArray of struct selected_column, or NULL with
+ * ERROR set if an item is unknown or there is none. */
 GArray *columns_select(const struct column columns[], const char *list, GError **error);
 
-/* Stable. What is unknown comes last. */
+/* Sorts ROWS by FIELDS, a result of columns_select(), of which the first counts most. The sort is
+ * stable, and unknown values come last in either direction. */
 void columns_sort(GArray *rows, const GArray *fields);
 
+/* Prints one line for each of the ROWS, with the FIELDS that columns_select() has returned. */
 void columns_print(FILE *to, const GArray *rows, const GArray *fields,
 		   const struct columns_style *style);
 
+/* Returns a new JSON object with all the COLUMNS of ROW. An unknown value is null. */
 json_t *columns_row_json(const struct column columns[], const void *row);
 
-/* The first LIMIT rows. */
+/* Returns a new JSON array with an object for each of the first LIMIT of the ROWS. */
 json_t *columns_json(const struct column columns[], const GArray *rows, unsigned limit);

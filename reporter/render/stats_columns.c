@@ -2,24 +2,22 @@
 
 #include "reporter/analysis/cluster_stats.h"
 
-/* clang-format off */
-#define LOSS_COLUMNS(start) \
-	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, (start) + offsetof(struct loss, lost_core_s)}, \
-	{"Efficiency", "efficiency", COLUMN_RATIO, (start) + offsetof(struct loss, parallel)}, \
-	{"LoadBalance", "load_balance", COLUMN_RATIO, (start) + offsetof(struct loss, load_balance)}, \
-	{"Communication", "communication", COLUMN_RATIO, \
-	 (start) + offsetof(struct loss, communication)}, \
-	{"Cause", "cause", COLUMN_TEXT, (start) + offsetof(struct loss, cause)}, \
-	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, held_core_s)}, \
-	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, imbalance_core_s)}, \
-	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, \
-	 (start) + offsetof(struct loss, communication_core_s)}
-/* clang-format on */
-
 #define JOB(member) offsetof(struct past_job, member)
 #define GROUP(member) offsetof(struct group, member)
+
+/* The columns of a struct loss. OFFSET is JOB or GROUP, and LOSS names that member of the row. */
+/* clang-format off */
+#define LOSS_COLUMNS(OFFSET, LOSS) \
+	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.lost_core_s)}, \
+	{"Efficiency", "efficiency", COLUMN_RATIO, OFFSET(LOSS.parallel)}, \
+	{"LoadBalance", "load_balance", COLUMN_RATIO, OFFSET(LOSS.load_balance)}, \
+	{"Communication", "communication", COLUMN_RATIO, OFFSET(LOSS.communication)}, \
+	{"Cause", "cause", COLUMN_TEXT, OFFSET(LOSS.cause)}, \
+	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.held_core_s)}, \
+	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.imbalance_core_s)}, \
+	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, \
+	 OFFSET(LOSS.communication_core_s)}
+/* clang-format on */
 
 const struct column job_columns[] = {
 	{"JobID", "id", COLUMN_TEXT, JOB(id)},
@@ -42,9 +40,9 @@ const struct column job_columns[] = {
 	{"Ranks", "ranks", COLUMN_COUNT, JOB(summary.ranks)},
 	{"MPI", "mpi_share", COLUMN_SHARE, JOB(summary.mpi_share)},
 	{"Waiting", "wait_share", COLUMN_SHARE, JOB(summary.wait_share)},
-	LOSS_COLUMNS(JOB(summary.loss)),
+	LOSS_COLUMNS(JOB, summary.loss),
 	{"Finding", "finding", COLUMN_TEXT, JOB(summary.finding)},
-	{"Calls", "calls", COLUMN_PORTIONS, JOB(summary.calls)},
+	{"Calls", "calls", COLUMN_NAMED_SHARES, JOB(summary.calls)},
 	{0},
 };
 
@@ -53,10 +51,10 @@ const struct column group_columns[] = {
 	{"Kind", "kind", COLUMN_TEXT, GROUP(kind_name)},
 	{"Jobs", "jobs", COLUMN_COUNT, GROUP(jobs)},
 	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, GROUP(core_s)},
-	LOSS_COLUMNS(GROUP(loss)),
+	LOSS_COLUMNS(GROUP, loss),
 	{"Waiting", "wait_share", COLUMN_SHARE, GROUP(wait_share)},
-	{"Calls", "calls", COLUMN_PORTIONS, GROUP(calls)},
-	{"Libraries", "libraries", COLUMN_PORTIONS, GROUP(libraries)},
+	{"Calls", "calls", COLUMN_NAMED_SHARES, GROUP(calls)},
+	{"Libraries", "libraries", COLUMN_NAMED_SHARES, GROUP(libraries)},
 	{"Profiled", "profiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PROFILED])},
 	{"Partial", "partial_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PARTIAL])},
 	{"NoMPI", "nompi_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_NO_MPI])},

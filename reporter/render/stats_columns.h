@@ -1,7 +1,12 @@
-/* The fields of `list` and `site`: docs/admin/site.md has their meanings. */
+/* The fields that the commands `list` and `site` can print, sort by and export as JSON. `list` has
+ * a row for each past job, and `site` a row for each group of jobs, such as one user's.
+ * docs/admin/site.md says what each field means. */
 #pragma once
 
 #include "reporter/render/columns.h"
 
-extern const struct column job_columns[];   /* of struct past_job */
-extern const struct column group_columns[]; /* of struct group */
+/* The columns for rows of struct past_job. */
+extern const struct column job_columns[];
+
+/* The columns for rows of struct group. */
+extern const struct column group_columns[];

@@ -1,22 +1,29 @@
-/* Aligned columns, through libsmartcols. */
+/* A table of text in aligned columns, laid out by libsmartcols. It never adapts to the terminal's
+ * width, so it looks the same on a screen, in a file and in a mail. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 
-struct table;
+typedef struct libscols_table table_t;
 
-/* HEADINGS are separated by '|'. A column is aligned right, unless its heading starts with '<'. */
-struct table *table_new(const char *headings);
+/* Returns an empty table, which table_finish() or table_print() frees. HEADINGS are separated by
+ * '|', as in "<Function|Calls". A column is aligned right, unless its heading starts with '<'. */
+table_t *table_new(const char *headings);
 
-/* CELLS has one printable string for each column. */
-void table_add_row(struct table *table, const char *const cells[]);
+/* Adds a row. CELLS has a string for each column, which is copied; further strings are ignored. The
+ * strings must be safe for a terminal, as format_printable() makes them. */
+void table_add_cells(table_t *table, const char *const cells[]);
 
-size_t table_row_count(const struct table *table);
+/* Adds a row whose cells are the arguments after TABLE. */
+#define table_add_row(table, ...) table_add_cells(table, (const char *[]){__VA_ARGS__})
 
-/* Appends a blank line and the table to TEXT, unless the table has no rows, and frees it. */
-void table_finish(struct table *table, GString *text);
+/* Returns the number of rows that have been added. */
+size_t table_row_count(const table_t *table);
 
-/* Prints the table, unless it has no rows, and frees it. */
-void table_print(struct table *table, FILE *to, bool has_headings);
+/* Appends a blank line and the table to TEXT, unless the table has no rows. Frees the table. */
+void table_finish(table_t *table, GString *text);
+
+/* Prints the table to the stream TO, unless it has no rows. Frees the table. */
+void table_print(table_t *table, FILE *to, bool has_headings);

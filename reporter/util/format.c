@@ -45,6 +45,7 @@ char *format_tail(const char *text, long width)
 			   NULL);
 }
 
+/* Each limit is the value from which rounding would add a digit. */
 static char *three_digits(double value, const char *unit)
 {
 	return g_strdup_printf("%.*f %s", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value, unit);
@@ -150,7 +151,7 @@ char *format_ranks(const GArray *ranges, long max_ranges)
 	return g_strdup_printf("rank%s %s", count == 1 ? "" : "s", list);
 }
 
-/* A C++ name without its parameter list, which would take up the whole line. */
+/* Removes the parameter list from a C++ name, because the list would take up the whole line. */
 static char *without_parameters(const char *caller)
 {
 	const char *c = strrchr(caller, ')');
@@ -170,6 +171,7 @@ char *format_caller(const char *caller, long width)
 	return format_tail(name, width);
 }
 
+/* "(anonymous namespace)::f(int)" starts with a parenthesis too, but is not a label. */
 char *format_flame(const char *name)
 {
 	return name[0] == '(' && !strstr(name, ")::") ? format_printable(name)

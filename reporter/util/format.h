@@ -1,44 +1,59 @@
-/* Figures and names as people read them. The caller frees each result. */
+/* Formats numbers and names for people to read. Every function returns a new string, which the
+ * caller frees with g_free(). Widths are counted in characters, not bytes. */
 #pragma once
 
 #include "reporter/util/ranges.h"
 
-/* TEXT with '?' for whatever a terminal would act on, or could not show. */
+/* Returns TEXT as valid UTF-8, with '?' for each character that a terminal would act on or could
+ * not show. Any text that a user controls must pass through this before it is printed. */
 char *format_printable(const char *text);
 
-/* As format_printable(), and cut to WIDTH characters at its end or at its start. */
+/* Returns TEXT made printable. If it is longer than WIDTH, its start is kept, followed by "...". */
 char *format_head(const char *text, long width);
+
+/* Returns TEXT made printable. If it is longer than WIDTH, its end is kept, after "...". */
 char *format_tail(const char *text, long width);
 
+/* Formats a length of time with about three digits and a fitting unit: "12.3 ms", "1.50 s". */
 char *format_seconds(double seconds);
+
+/* Formats a size exactly if it is below 100,000 bytes, and else in binary units: "1.50 MiB". */
 char *format_bytes(uint64_t bytes);
-/* The least size of a class: "512 B", "1 KiB". */
+
+/* Formats the lower bound of a bucket in a histogram of message sizes: "512 B", "1 KiB". CLASS must
+ * be at least 1, and stands for the sizes from 2^(CLASS-1) bytes. */
 char *format_size_class(unsigned class);
 
+/* Formats a fraction as a percentage: 0.123 gives "12.3%", and NAN gives "unknown". */
 char *format_percent(double share);
 
-/* At least three digits, without a unit. */
+/* Formats HOURS without a unit, and with the decimals, up to six, that three digits need. */
 char *format_hours(double hours);
 
-/* As Slurm spells them: 2026-01-31T14:00:00, in local time, and [D-]HH:MM:SS. */
+/* Formats a moment in local time, as Slurm does: "2026-01-31T14:00:00". */
 char *format_time(double time_unix_s);
+
+/* Formats a length of time in whole seconds, as Slurm does: [D-]HH:MM:SS. */
 char *format_duration(double seconds);
 
-/* "1 rank", "2 ranks". */
+/* Formats COUNT and NOUN, with an "s" for the plural: "1 rank", "2 ranks". */
 char *format_count(uint64_t count, const char *noun);
 
-/* "0-3,8", with "..." for all after MAX_RANGES. */
+/* Formats a set of ranks (ranges.h) as "0-3,8". Ranges beyond the first MAX_RANGES become "...". */
 char *format_ranges(const GArray *ranges, long max_ranges);
 
-/* "rank 2", "ranks 0-3,8", and how many they are if some are left out. */
+/* Formats a set of ranks for a sentence: "rank 2", or "ranks 0-3,8". If it has more than MAX_RANGES
+ * ranges, the result gives the total: "40 ranks (0-3,8,...)". */
 char *format_ranks(const GArray *ranges, long max_ranges);
 
-/* A function's name without a C++ parameter list, cut to WIDTH at its start. */
+/* Returns the name of the function CALLER, made printable and without a C++ parameter list. If it
+ * is longer than WIDTH, its end is kept. */
 char *format_caller(const char *caller, long width);
 
-/* The same, whole, for a name in a flame graph. A label in parentheses stays as it is. */
+/* Returns the name of a frame in a flame graph, made printable and without a C++ parameter list. A
+ * label in parentheses, such as "(callers unknown)", is kept whole. */
 char *format_flame(const char *name);
 
-/* TEXT in lines of at most WIDTH, each after INDENT and with a newline. A longer word stays whole.
- */
+/* Breaks TEXT at its spaces into lines of at most WIDTH. Each line starts with INDENT and ends with
+ * a newline. A word that is too long for a line stays whole. */
 char *format_wrapped(const char *text, const char *indent, long width);

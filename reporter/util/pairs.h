@@ -1,20 +1,24 @@
-/* A hash table from pairs of numbers to numbers. */
+/* A hash table that gives a number, such as an index into an array, to each distinct pair of 32-bit
+ * integers. A pair is packed into the key's pointer, so this needs 64-bit pointers. */
 #pragma once
 
 #include <glib.h>
 #include <stdint.h>
 
+/* Hashes a packed pair by Fibonacci hashing. GLib's default would ignore its upper half. */
 static inline unsigned pair_hash(const void *pair)
 {
 	return (unsigned)((uintptr_t)pair * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
+/* Returns an empty table, which the caller releases with g_hash_table_unref(). */
 static inline GHashTable *pair_table_new(void)
 {
 	return g_hash_table_new(pair_hash, NULL);
 }
 
-/* The number of the pair, which gets NEXT if it has none. */
+/* Returns the number that TABLE has for the pair (FIRST, SECOND). If the pair is new, it is added
+ * with the number NEXT, which is returned. */
 static inline uint32_t pair_number(GHashTable *table, uint32_t first, uint32_t second,
 				   uint32_t next)
 {

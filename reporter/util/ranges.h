@@ -1,4 +1,5 @@
-/* Sets of ranks, as a GArray of ranges in rising order. */
+/* Sets of MPI ranks. A set is a GArray of struct range, in ascending order and without overlaps, so
+ * that "0-3,8" has two elements. */
 #pragma once
 
 #include <glib.h>
@@ -6,14 +7,18 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* The ranks from FIRST to LAST, both included. */
 struct range {
 	uint32_t first, last;
 };
 
+/* Returns an empty set, which the caller releases with g_array_unref(). */
 #define ranges_new() g_array_new(false, false, sizeof(struct range))
+/* Returns a pointer to the range at INDEX. */
 #define ranges_at(ranges, index) (&g_array_index(ranges, struct range, index))
 
-/* FIRST lies above all that RANGES holds. */
+/* Adds the ranks from FIRST to LAST, extending the last range if they adjoin it. FIRST must be
+ * greater than every rank in the set. */
 static inline void ranges_append(GArray *ranges, uint32_t first, uint32_t last)
 {
 	if (ranges->len && ranges_at(ranges, ranges->len - 1)->last + 1 == first)
@@ -22,6 +27,7 @@ static inline void ranges_append(GArray *ranges, uint32_t first, uint32_t last)
 		g_array_append_vals(ranges, &(struct range){first, last}, 1);
 }
 
+/* Returns the number of ranks in the set, not the number of ranges. */
 static inline uint32_t ranges_count(const GArray *ranges)
 {
 	uint32_t count = 0;
@@ -31,14 +37,16 @@ static inline uint32_t ranges_count(const GArray *ranges)
 	return count;
 }
 
-static inline int ranges_locate(const void *rank, const void *range)
+/* For bsearch(), returns -1, 0 or 1 as *RANK lies below, within or above *RANGE. */
+static inline int ranges_compare_rank(const void *rank, const void *range)
 {
 	return (*(const uint32_t *)rank > ((const struct range *)range)->last) -
 	       (*(const uint32_t *)rank < ((const struct range *)range)->first);
 }
 
+/* Returns whether RANK is in the set, by binary search. */
 static inline bool ranges_hold(const GArray *ranges, uint32_t rank)
 {
 	return ranges->len &&
-	       bsearch(&rank, ranges->data, ranges->len, sizeof(struct range), ranges_locate);
+	       bsearch(&rank, ranges->data, ranges->len, sizeof(struct range), ranges_compare_rank);
 }

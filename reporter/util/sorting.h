@@ -1,12 +1,15 @@
+/* Helpers for sorting arrays, and for adding up the elements that have the same key. */
 #pragma once
 
 #include <glib.h>
 #include <string.h>
 
-/* For a function that compares: -1, 0 or 1. */
+/* Gives -1, 0 or 1 as the number A is less than, equal to or greater than B, which is what a
+ * comparison function returns. It evaluates each argument twice. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Sorts ARRAY, and leaves one of each set of equal elements, to which ADD has added the others. */
+/* Sorts ARRAY by COMPARE, and reduces each group of equal elements to its first. ADD is called to
+ * add each further element of a group to the first. ARRAY must have no clear function. */
 static inline void sort_and_join(GArray *array, GCompareFunc compare,
 				 void (*add)(void *sum, const void *more))
 {

@@ -1,74 +1,100 @@
-/* Text for a terminal, while it is being written. */
+/* A buffer in which a report for a terminal is written.
+ *
+ * It also owns temporary strings, so that a number can be formatted right in the arguments of a
+ * call, with nothing to free:
+ *
+ *	say(out, "%s took %s\n", counted(out, ranks, "rank"), seconds(out, time_s));
+ *
+ * Every const char * that is returned here stays valid until text_buffer_finish(). Some callers use
+ * a buffer for such strings alone, and discard its text. */
 #pragma once
+
+#include <inttypes.h>
 
 #include "reporter/util/format.h"
 
 enum {
-	TOP_ROWS = 5,
-	COMMAND_WIDTH = 64,
-	LOCATION_WIDTH = 48,
-	UNLIMITED = 10000
+	TOP_ROWS = 5,	     /* the rows of a table without --all */
+	COMMAND_WIDTH = 64,  /* the characters of a command line without --all */
+	LOCATION_WIDTH = 48, /* the characters of a source location without --all */
+	WRAP_WIDTH = 80,     /* the characters in a line of a paragraph */
+	UNLIMITED = 10000    /* what --all raises a limit to */
 };
 
+/* The footnote for the times that marked_seconds() has marked. */
 #define ESTIMATES_NOTE "A time with ~ is estimated from a sample of the calls. Counts are exact."
 
 struct text_buffer {
-	GString *text;
-	bool everything;
-	GPtrArray *scraps;
-	bool has_new_marks;
+	GString *text;		/* the report so far */
+	bool shows_all;		/* --all was given, so nothing is to be shortened or left out */
+	GPtrArray *temporaries; /* the strings that keep() has taken over */
+	bool has_new_marks;	/* a time has been marked with ~ since the last footnote */
 };
 
-static inline struct text_buffer text_buffer_new(bool everything)
+/* Returns an empty buffer, which must be released with text_buffer_finish(). */
+static inline struct text_buffer text_buffer_new(bool shows_all)
 {
-	return (struct text_buffer){g_string_new(NULL), everything,
+	return (struct text_buffer){g_string_new(NULL), shows_all,
 				    g_ptr_array_new_with_free_func(g_free), false};
 }
 
-/* The caller frees the text. */
+/* Frees the temporary strings, and returns the text, which the caller frees with g_free(). */
 static inline char *text_buffer_finish(struct text_buffer *out)
 {
-	g_ptr_array_unref(out->scraps);
+	g_ptr_array_unref(out->temporaries);
 	return g_string_free(out->text, false);
 }
 
-/* Frees TEXT with the page, so that figures can be formatted where they are used. */
+/* Returns USUAL, a limit on rows or characters, or UNLIMITED if --all was given. */
+static inline long text_limit(const struct text_buffer *out, long usual)
+{
+	return out->shows_all ? UNLIMITED : usual;
+}
+
+/* Takes ownership of TEXT, which is from g_malloc() or is NULL, and returns it. */
 static inline const char *keep(struct text_buffer *out, char *text)
 {
-	g_ptr_array_add(out->scraps, text);
+	g_ptr_array_add(out->temporaries, text);
 	return text;
 }
 
+/* Appends to the text, as printf() would print. */
 #define say(out, ...) g_string_append_printf((out)->text, __VA_ARGS__)
 
-static inline const char *seconds(struct text_buffer *out, double time_s)
+/* Appends TEXT as a paragraph, broken into lines that each start with INDENT. */
+static inline void say_wrapped(struct text_buffer *out, const char *indent, const char *text)
 {
-	return keep(out, format_seconds(time_s));
+	say(out, "%s", keep(out, format_wrapped(text, indent, WRAP_WIDTH)));
 }
 
+/* Returns a temporary string that is formatted as by printf(). */
+#define formatted(out, ...) keep(out, g_strdup_printf(__VA_ARGS__))
+
+/* Returns an unsigned integer as a temporary string. */
+#define decimal(out, number) formatted(out, "%" PRIu64, (uint64_t)(number))
+
+/* Each of these returns the result of a function in format.h as a temporary string. */
+#define printable(out, text) keep(out, format_printable(text))
+#define seconds(out, time_s) keep(out, format_seconds(time_s))
+#define byte_size(out, bytes) keep(out, format_bytes(bytes))
+#define percent(out, share) keep(out, format_percent(share))
+#define counted(out, count, noun) keep(out, format_count(count, noun))
+
+/* Returns FORMAT(VALUE, limit) as a temporary string, where the limit is USUAL unless --all lifts
+ * it. FORMAT is a function that shortens its result, such as format_head() or format_ranks(). */
+#define shortened(out, format, value, usual) keep(out, format(value, text_limit(out, usual)))
+
+/* Returns a length of time as a temporary string, with "~" before it if IS_ESTIMATED. The caller
+ * must later call explain_marks(). */
 static inline const char *marked_seconds(struct text_buffer *out, double time_s, bool is_estimated)
 {
 	out->has_new_marks |= is_estimated;
-	return keep(out, g_strconcat(is_estimated ? "~" : "", seconds(out, time_s), NULL));
+	return formatted(out, "%s%s", is_estimated ? "~" : "", seconds(out, time_s));
 }
 
+/* Appends ESTIMATES_NOTE if a time has been marked with "~" since the last call. */
 static inline void explain_marks(struct text_buffer *out)
 {
 	say(out, "%s", out->has_new_marks ? ESTIMATES_NOTE "\n" : "");
 	out->has_new_marks = false;
-}
-
-static inline const char *percent(struct text_buffer *out, double share)
-{
-	return keep(out, format_percent(share));
-}
-
-static inline const char *counted(struct text_buffer *out, uint64_t count, const char *noun)
-{
-	return keep(out, format_count(count, noun));
-}
-
-static inline long width(const struct text_buffer *out, long usual)
-{
-	return out->everything ? UNLIMITED : usual;
 }

@@ -1,62 +1,77 @@
-/* A trace has millions of records, so they are printed one by one. Jansson quotes the texts.
+/* The format calls each element of "traceEvents" an event. Here it is called a record, because an
+ * event is an entry of our own trace. A record's "phase" is its type: M for metadata, X for a slice
+ * of time, i for an instant, s and f for the start and finish of an arrow, and b and e for the
+ * beginning and end of a slice that may overlap others.
  *
  * A viewer draws an arrow from the end of one slice to the start of another. So each message has a
  * tiny slice at either end, within the call that sends or receives it. */
 #include "reporter/render/exports/chrome.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "reporter/analysis/trace/late_senders.h"
-#include "reporter/codec/json_values.h"
+#include "reporter/render/exports/json_stream.h"
 #include "reporter/render/text/sample_and_trace.h"
 
-struct printer {
-	FILE *to;
-	const struct aligned_trace *aligned;
-	struct selection selection;
-	GPtrArray *names, *locations; /* of each frame, quoted */
-	uint64_t pid, tid;	      /* viewers treat 0 apart, and want no tid twice */
-	bool has_begun;
+enum {
+	RECORDS_DEPTH = 2, /* the records lie in an array in the document's object */
+	MESSAGE_SLICE_NS = 1
 };
 
-/* Frees TEXT. The result is for free(). */
-static char *quoted(char *text)
-{
-	json_auto_t *string = json_taking(text);
+struct printer {
+	struct json_stream *json;
+	const struct aligned_trace *trace;
+	struct selection selection;
+	GPtrArray *locations; /* the source location of each of the run's frames, as text */
+	/* The ids of the current rank and thread. Viewers treat 0 specially, and need each tid to
+	 * be unique among all processes. */
+	uint64_t pid, tid;
+};
 
-	return json_dumps(string, JSON_STYLE | JSON_ENCODE_ANY);
-}
+#define put_count(printer, key, n) stream_number((printer)->json, key, "%" PRIu64, (uint64_t)(n))
+/* The format's unit of time is the microsecond. */
+#define put_time(printer, key, ns) stream_number((printer)->json, key, "%.3f", (ns) / 1000)
 
+/* Closes the previous record, opens a new one, and writes the members that every record has. */
 static void begin_record(struct printer *printer, const char *phase, const char *category,
-			 const char *quoted_name, double at_ns)
+			 const char *name, double at_ns)
 {
-	fprintf(printer->to,
-		"%s\n{\"ph\":\"%s\",\"cat\":\"%s\",\"name\":%s,\"pid\":%" PRIu64 ",\"tid\":%" PRIu64
-		",\"ts\":%.3f",
-		printer->has_begun ? "," : "", phase, category, quoted_name, printer->pid,
-		printer->tid, at_ns / 1000);
-	printer->has_begun = true;
+	stream_close_to(printer->json, RECORDS_DEPTH);
+	stream_new_line(printer->json);
+	stream_open(printer->json, NULL, '{');
+	stream_text(printer->json, "ph", phase);
+	stream_text(printer->json, "cat", category);
+	stream_text(printer->json, "name", name);
+	put_count(printer, "pid", printer->pid);
+	put_count(printer, "tid", printer->tid);
+	put_time(printer, "ts", at_ns);
 }
 
-static void print_name(struct printer *printer, const char *quoted_kind, char *name)
+/* Begins the record of a slice. What is written next goes into its "args". */
+static void begin_slice(struct printer *printer, const char *category, const char *name,
+			double start_ns, double duration_ns)
 {
-	char *text = quoted(name);
-
-	begin_record(printer, "M", "__metadata", quoted_kind, 0);
-	fprintf(printer->to, ",\"args\":{\"name\":%s}}", text);
-	free(text);
+	begin_record(printer, "X", category, name, start_ns);
+	put_time(printer, "dur", duration_ns);
+	stream_open(printer->json, "args", '{');
 }
 
-static void print_rank(struct printer *printer, uint32_t number)
+/* Begins a record of metadata. What is written next goes into its "args". */
+static void begin_metadata(struct printer *printer, const char *name)
 {
-	const struct rank *rank = run_find_rank(printer->aligned->run, number);
+	begin_record(printer, "M", "__metadata", name, 0);
+	stream_open(printer->json, "args", '{');
+}
 
-	print_name(printer, "\"process_name\"",
-		   g_strdup_printf("rank %u on %s", number, rank ? rank->host : "?"));
-	begin_record(printer, "M", "__metadata", "\"process_sort_index\"", 0);
-	fprintf(printer->to, ",\"args\":{\"sort_index\":%u}}", number);
+static void print_rank_metadata(struct printer *printer, uint32_t number)
+{
+	const struct rank *rank = run_find_rank(printer->trace->run, number);
+	g_autofree char *name = g_strdup_printf("rank %u on %s", number, rank ? rank->host : "?");
+
+	begin_metadata(printer, "process_name");
+	stream_text(printer->json, "name", name);
+	begin_metadata(printer, "process_sort_index");
+	put_count(printer, "sort_index", number);
 }
 
 static bool is_selected(const struct printer *printer, const struct span *span)
@@ -69,28 +84,29 @@ static bool is_selected(const struct printer *printer, const struct span *span)
 
 static void print_call(struct printer *printer, const struct span *span)
 {
-	const struct trace_event *raw = span->first->raw;
+	const struct trace_event *event = span->first->raw;
 	const struct aligned_event *send = late_senders_last(span);
 
-	begin_record(printer, "X", "call", printer->names->pdata[raw->frame], span->start_ns);
-	fprintf(printer->to, ",\"dur\":%.3f,\"args\":{\"where\":%s",
-		(span->end_ns - span->start_ns) / 1000,
-		(const char *)printer->locations->pdata[raw->frame]);
-	if (raw->kind < RANK_EVENT_SEND && raw->bytes)
-		fprintf(printer->to, ",\"bytes\":%" PRIu64, raw->bytes);
-	if (raw->kind == RANK_EVENT_POLLS)
-		fprintf(printer->to, ",\"calls\":%" PRIu64, raw->mark);
+	begin_slice(printer, "call", frames_at(&printer->trace->run->frames, event->frame)->name,
+		    span->start_ns, span->end_ns - span->start_ns);
+	stream_text(printer->json, "where", printer->locations->pdata[event->frame]);
+	/* The bytes of a point-to-point message are shown in the message's own slice. */
+	if (event->kind < RANK_EVENT_SEND && event->bytes)
+		put_count(printer, "bytes", event->bytes);
+	if (event->kind == RANK_EVENT_POLLS)
+		put_count(printer, "calls", event->mark);
 	if (send)
-		fprintf(printer->to, ",\"late_sender_us\":%.3f",
-			late_senders_wait_ns(span, send) / 1000);
-	fputs(raw->flags & RANK_EVENT_UNFINISHED ? ",\"unfinished\":true}}" : "}}", printer->to);
+		put_time(printer, "late_sender_us", late_senders_wait_ns(span, send));
+	if (event->flags & RANK_EVENT_UNFINISHED)
+		stream_value(printer->json, "unfinished", json_true());
 }
 
-/* The call that posted it may have been dropped, but its time is known. */
+/* Returns when RECEIVE was posted. The trace may have dropped the call that posted it, but the
+ * receive's own event has that time too. */
 static double posted_ns(const struct aligned_event *receive)
 {
-	const struct trace_event *raw = receive->raw;
-	double ago_ticks = raw->start > raw->mark ? (double)(raw->start - raw->mark) : 0;
+	const struct trace_event *event = receive->raw;
+	double ago_ticks = event->start > event->mark ? (double)(event->start - event->mark) : 0;
 
 	if (receive->post)
 		return fmin(receive->post->span->start_ns, receive->span->start_ns);
@@ -99,61 +115,67 @@ static double posted_ns(const struct aligned_event *receive)
 		    0);
 }
 
-static void print_envelope(struct printer *printer, const char *direction,
-			   const struct trace_event *raw)
+/* Writes a message's tag and, if it is known, its peer under the key DIRECTION. */
+static void put_envelope(struct printer *printer, const char *direction,
+			 const struct trace_event *event)
 {
-	fprintf(printer->to, "\"tag\":%d", raw->tag);
-	if (raw->peer >= RANK_PEER_FIRST)
-		fprintf(printer->to, ",\"%s\":%u", direction, raw->peer - RANK_PEER_FIRST);
+	stream_number(printer->json, "tag", "%d", event->tag);
+	if (event->peer >= RANK_PEER_FIRST)
+		put_count(printer, direction, event->peer - RANK_PEER_FIRST);
 }
 
-/* An arrow, and the span of a receive, have the number of the receive's moment. */
+/* Returns the id that ties the two ends of a message's arrow, or of a posted receive, together. */
 static size_t id_of(const struct printer *printer, const struct aligned_event *receive)
 {
-	return (size_t)(receive - printer->aligned->events) + 1;
+	return (size_t)(receive - printer->trace->events) + 1;
 }
 
 static void print_send(struct printer *printer, const struct aligned_event *send)
 {
-	begin_record(printer, "X", "message", "\"send\"", event_ns(send));
-	fputs(",\"dur\":0.001,\"args\":{", printer->to);
-	print_envelope(printer, "to", send->raw);
-	fprintf(printer->to, ",\"bytes\":%" PRIu64 "}}", send->raw->bytes);
+	begin_slice(printer, "message", "send", event_ns(send), MESSAGE_SLICE_NS);
+	put_envelope(printer, "to", send->raw);
+	put_count(printer, "bytes", send->raw->bytes);
 	if (!send->partner || !is_selected(printer, send->partner->span))
 		return;
-	begin_record(printer, "s", "message", "\"message\"", event_ns(send));
-	fprintf(printer->to, ",\"id\":%zu}", id_of(printer, send->partner));
+	begin_record(printer, "s", "message", "message", event_ns(send));
+	put_count(printer, "id", id_of(printer, send->partner));
 }
 
-static void print_posted_span(struct printer *printer, const struct aligned_event *receive)
+/* Shows the time from the posting of RECEIVE to its completion. Such times overlap each other and
+ * the calls, so they cannot be ordinary slices. */
+static void print_posted_receive(struct printer *printer, const struct aligned_event *receive)
 {
-	begin_record(printer, "b", "posted", "\"posted receive\"", posted_ns(receive));
-	fprintf(printer->to, ",\"id2\":{\"local\":\"0x%zx\"},\"args\":{", id_of(printer, receive));
-	print_envelope(printer, "from", receive->raw);
-	fputs("}}", printer->to);
-	begin_record(printer, "e", "posted", "\"posted receive\"", event_ns(receive));
-	fprintf(printer->to, ",\"id2\":{\"local\":\"0x%zx\"}}", id_of(printer, receive));
+	g_autofree char *hex = g_strdup_printf("0x%zx", id_of(printer, receive));
+	json_auto_t *id = json_pack("{ss}", "local", hex);
+
+	begin_record(printer, "b", "posted", "posted receive", posted_ns(receive));
+	stream_value(printer->json, "id2", id);
+	stream_open(printer->json, "args", '{');
+	put_envelope(printer, "from", receive->raw);
+	begin_record(printer, "e", "posted", "posted receive", event_ns(receive));
+	stream_value(printer->json, "id2", id);
 }
 
 static void print_receive(struct printer *printer, const struct aligned_event *receive)
 {
 	const struct aligned_event *send = receive->partner;
 
-	begin_record(printer, "X", "message", "\"receive\"", event_ns(receive));
-	fputs(",\"dur\":0.001,\"args\":{", printer->to);
-	print_envelope(printer, "from", receive->raw);
-	fprintf(printer->to, ",\"posted_us\":%.3f", posted_ns(receive) / 1000);
-	if (send)
-		fprintf(printer->to, ",\"bytes\":%" PRIu64 ",\"transfer_us\":%.3f",
-			send->raw->bytes,
-			(event_ns(receive) - fmax(event_ns(send), posted_ns(receive))) / 1000);
-	fputs("}}", printer->to);
-	if (send && is_selected(printer, send->span)) {
-		begin_record(printer, "f", "message", "\"message\"", event_ns(receive));
-		fprintf(printer->to, ",\"bp\":\"e\",\"id\":%zu}", id_of(printer, receive));
+	begin_slice(printer, "message", "receive", event_ns(receive), MESSAGE_SLICE_NS);
+	put_envelope(printer, "from", receive->raw);
+	put_time(printer, "posted_us", posted_ns(receive));
+	if (send) {
+		put_count(printer, "bytes", send->raw->bytes);
+		put_time(printer, "transfer_us",
+			 event_ns(receive) - fmax(event_ns(send), posted_ns(receive)));
 	}
+	if (send && is_selected(printer, send->span)) {
+		begin_record(printer, "f", "message", "message", event_ns(receive));
+		stream_text(printer->json, "bp", "e"); /* binds the arrow to the enclosing slice */
+		put_count(printer, "id", id_of(printer, receive));
+	}
+	/* The two times differ if an earlier call has posted the receive. */
 	if (receive->raw->mark != receive->raw->start)
-		print_posted_span(printer, receive);
+		print_posted_receive(printer, receive);
 }
 
 static void print_span(struct printer *printer, const struct span *span)
@@ -161,9 +183,9 @@ static void print_span(struct printer *printer, const struct span *span)
 	print_call(printer, span);
 	for (const struct aligned_event *event = span->first; event; event = event->next) {
 		if (event->raw->flags & RANK_EVENT_FOLLOWS_GAP) {
-			begin_record(printer, "i", "gap", "\"calls are missing before this\"",
+			begin_record(printer, "i", "gap", "calls are missing before this",
 				     span->start_ns);
-			fputs(",\"s\":\"p\"}", printer->to);
+			stream_text(printer->json, "s", "p"); /* its scope is the whole process */
 		}
 		if (event->raw->kind == RANK_EVENT_SEND)
 			print_send(printer, event);
@@ -172,26 +194,27 @@ static void print_span(struct printer *printer, const struct span *span)
 	}
 }
 
+/* Prints each thread of the selected ranks, and returns the number of calls printed. */
 static uint64_t print_tracks(struct printer *printer)
 {
-	const GPtrArray *tracks = printer->aligned->tracks;
+	const GPtrArray *tracks = printer->trace->tracks;
 	uint64_t count = 0;
 
 	for (unsigned i = 0; i < tracks->len; i++) {
 		const struct track *track = tracks->pdata[i];
 		uint32_t rank = track->log->rank;
 		bool is_new_rank = printer->pid != rank + UINT64_C(1);
+		g_autofree char *name = g_strdup_printf("thread %u", track->thread);
 
 		if (printer->selection.ranks && !ranges_hold(printer->selection.ranks, rank))
 			continue;
 		printer->pid = rank + UINT64_C(1);
-		printer->tid = track->thread ? printer->aligned->run->size + UINT64_C(1) + i
-					     : printer->pid;
+		printer->tid =
+			track->thread ? printer->trace->run->size + UINT64_C(1) + i : printer->pid;
 		if (is_new_rank)
-			print_rank(printer, rank);
-		print_name(printer, "\"thread_name\"",
-			   track->thread ? g_strdup_printf("thread %u", track->thread)
-					 : g_strdup("main thread"));
+			print_rank_metadata(printer, rank);
+		begin_metadata(printer, "thread_name");
+		stream_text(printer->json, "name", track->thread ? name : "main thread");
 		for (const struct span *span = track->first; span; span = span->next) {
 			if (is_selected(printer, span)) {
 				print_span(printer, span);
@@ -202,23 +225,13 @@ static uint64_t print_tracks(struct printer *printer)
 	return count;
 }
 
-static void print_other_data(FILE *to, const struct run *run)
-{
-	struct text_buffer out = text_buffer_new(true);
-	json_auto_t *data =
-		json_pack("{ss ss sI}", "command", run->command, "note", trace_notes(&out, run),
-			  "dropped_events", (json_int_t)trace_dropped(run->trace));
-
-	json_dumpf(data, to, JSON_STYLE | JSON_COMPACT);
-	g_free(text_buffer_finish(&out));
-}
-
 uint64_t chrome_print(FILE *to, const struct run *run, struct selection selection)
 {
-	g_auto(aligned_trace_t) aligned = aligned_trace_of(run);
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
-	g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func(free);
-	struct printer printer = {to, &aligned, selection, names, .locations = locations};
+	g_auto(aligned_trace_t) trace = aligned_trace_of(run);
+	g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func(g_free);
+	struct text_buffer scratch = text_buffer_new(true);
+	struct json_stream json = {to, .is_compact = true};
+	struct printer printer = {&json, &trace, selection, .locations = locations};
 	uint64_t count;
 
 	for (uint32_t i = 0; i < frames_count(&run->frames); i++) {
@@ -226,14 +239,23 @@ uint64_t chrome_print(FILE *to, const struct run *run, struct selection selectio
 		const struct location *location =
 			frame->locations ? stack_frame(frame->locations, 0) : &(struct location){0};
 
-		g_ptr_array_add(names, frame->name ? quoted(g_strdup(frame->name)) : NULL);
+		/* A frame without a name belongs to the stack samples, and no event refers to it.
+		 */
 		g_ptr_array_add(locations,
-				frame->name ? quoted(format_location(location, UNLIMITED)) : NULL);
+				frame->name ? format_location(location, UNLIMITED) : NULL);
 	}
-	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", to);
+	stream_open(&json, NULL, '{');
+	stream_text(&json, "displayTimeUnit", "ns");
+	stream_open(&json, "traceEvents", '[');
 	count = print_tracks(&printer);
-	fputs("\n],\"otherData\":", to);
-	print_other_data(to, run);
-	fputs("}\n", to);
+	stream_close_to(&json, RECORDS_DEPTH);
+	fputc('\n', to);
+	stream_close_to(&json, RECORDS_DEPTH - 1);
+	stream_open(&json, "otherData", '{');
+	stream_text(&json, "command", run->command);
+	stream_text(&json, "note", trace_notes(&scratch, run));
+	stream_number(&json, "dropped_events", "%" PRId64, (int64_t)trace_dropped(run->trace));
+	stream_close_to(&json, 0);
+	g_free(text_buffer_finish(&scratch));
 	return count;
 }

@@ -1,7 +1,7 @@
 #include "reporter/render/exports/folded.h"
 
 #include "reporter/analysis/flames.h"
-#include "reporter/util/text_buffer.h"
+#include "reporter/util/format.h"
 
 void folded_print(FILE *to, const struct run *run)
 {

@@ -1,9 +1,11 @@
-/* Sampled stacks as lines of "outer;inner microseconds", which flame graph tools read. */
+/* The output of `show --folded`: the call stacks that the option `sample` has found, in the "folded
+ * stacks" format that flame graph tools read. */
 #pragma once
 
 #include <stdio.h>
 
 #include "reporter/model/run.h"
 
-/* RUN has stacks. */
+/* Prints a line "outer;...;inner MICROSECONDS" for each distinct stack, with the CPU time of its
+ * innermost function, summed over ranks. RUN must have samples: RUN->stacks is not NULL. */
 void folded_print(FILE *to, const struct run *run);

@@ -3,35 +3,34 @@
 #include <math.h>
 
 #define PREFIX "mpi_profile_"
+#define GROUP(member) offsetof(struct group, member)
 
 static const struct metric {
 	const char *name;
 	const char *help;
-	size_t offset;
+	size_t offset; /* of a double in struct group */
 } group_metrics[] = {
-	{"jobs", "Jobs that ended in the period.", offsetof(struct group, jobs)},
-	{"allocated_core_seconds", "Core time that Slurm allocated.",
-	 offsetof(struct group, core_s)},
-	{"measured_core_seconds", "Core time of the MPI runs.",
-	 offsetof(struct group, loss.held_core_s)},
-	{"lost_core_seconds", "Core time lost in MPI.", offsetof(struct group, loss.lost_core_s)},
-	{"imbalance_core_seconds", "Core time lost to uneven work.",
-	 offsetof(struct group, loss.imbalance_core_s)},
+	{"jobs", "Jobs that ended in the period.", GROUP(jobs)},
+	{"allocated_core_seconds", "Core time that Slurm allocated.", GROUP(core_s)},
+	{"measured_core_seconds", "Core time of the MPI runs.", GROUP(loss.held_core_s)},
+	{"lost_core_seconds", "Core time lost in MPI.", GROUP(loss.lost_core_s)},
+	{"imbalance_core_seconds", "Core time lost to uneven work.", GROUP(loss.imbalance_core_s)},
 	{"communication_core_seconds", "Core time lost to communication.",
-	 offsetof(struct group, loss.communication_core_s)},
-	{"efficiency_ratio", "Parallel efficiency.", offsetof(struct group, loss.parallel)},
+	 GROUP(loss.communication_core_s)},
+	{"efficiency_ratio", "Parallel efficiency.", GROUP(loss.parallel)},
 	{"waiting_ratio", "Share of the ranks' time spent waiting in collectives.",
-	 offsetof(struct group, wait_share)},
+	 GROUP(wait_share)},
 };
 
-static void introduce(FILE *to, const char *name, const char *help)
+static void print_help(FILE *to, const char *name, const char *help)
 {
 	fprintf(to, "# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s gauge\n", name, help, name);
 }
 
-/* Percent-encoded, so that two names never become one series. What is unknown is left out. */
-static void print_sample(FILE *to, const char *name, const char *label, const char *text,
-			 const char *kind, double value)
+/* Prints one value of the metric NAME, with LABEL="TEXT" and, unless it is NULL, the label KIND.
+ * TEXT is percent-encoded, which loses nothing, so two names never merge into one time series. */
+static void print_value(FILE *to, const char *name, const char *label, const char *text,
+			const char *kind, double value)
 {
 	g_autofree char *safe = g_uri_escape_string(text, " ()+,:=@", false);
 
@@ -46,13 +45,13 @@ static void print_sample(FILE *to, const char *name, const char *label, const ch
 static void print_metric(FILE *to, const struct metric *metric, const char *label,
 			 GArray *const groups[KIND_COUNT])
 {
-	introduce(to, metric->name, metric->help);
+	print_help(to, metric->name, metric->help);
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
 		for (unsigned i = 0; i < groups[kind]->len; i++) {
 			const struct group *group = &g_array_index(groups[kind], struct group, i);
 
-			print_sample(to, metric->name, label, group->name, group->kind_name,
-				     G_STRUCT_MEMBER(double, group, metric->offset));
+			print_value(to, metric->name, label, group->name, group->kind_name,
+				    G_STRUCT_MEMBER(double, group, metric->offset));
 		}
 	}
 }
@@ -65,23 +64,23 @@ void prometheus_print(FILE *to, const struct cluster_stats *stats, enum grouping
 
 	for (size_t i = 0; i < G_N_ELEMENTS(group_metrics); i++)
 		print_metric(to, &group_metrics[i], grouping_name(grouping), groups);
-	introduce(to, "coverage_ratio", "Share of the allocated core time.");
+	print_help(to, "coverage_ratio", "Share of the allocated core time.");
 	for (int i = 0; i < COVERAGE_COUNT; i++)
-		print_sample(to, "coverage_ratio", "state", coverage_name(i), NULL,
-			     total.coverage[i]);
-	introduce(to, "library_ratio", "Share of the core time of the jobs in which MPI ran.");
+		print_value(to, "coverage_ratio", "state", coverage_name(i), NULL,
+			    total.coverage[i]);
+	print_help(to, "library_ratio", "Share of the core time of the jobs in which MPI ran.");
 	for (unsigned i = 0; i < libraries->len; i++)
-		print_sample(to, "library_ratio", "library",
-			     g_array_index(libraries, struct named_share, i).name, NULL,
-			     g_array_index(libraries, struct named_share, i).share);
-	introduce(to, "skipped_comments", "Jobs with a comment but no usable summary.");
-	print_sample(to, "skipped_comments", "reason", "foreign", NULL,
-		     (double)stats->comments[COMMENT_FOREIGN]);
-	print_sample(to, "skipped_comments", "reason", "damaged", NULL,
-		     (double)stats->comments[COMMENT_DAMAGED]);
-	introduce(to, "period_timestamp_seconds", "The bounds of the period.");
-	print_sample(to, "period_timestamp_seconds", "bound", "start", NULL,
-		     (double)stats->period.start_unix_s);
-	print_sample(to, "period_timestamp_seconds", "bound", "end", NULL,
-		     (double)stats->period.end_unix_s);
+		print_value(to, "library_ratio", "library",
+			    g_array_index(libraries, struct named_share, i).name, NULL,
+			    g_array_index(libraries, struct named_share, i).share);
+	print_help(to, "skipped_comments", "Jobs with a comment but no usable summary.");
+	print_value(to, "skipped_comments", "reason", "foreign", NULL,
+		    (double)stats->comments[COMMENT_FOREIGN]);
+	print_value(to, "skipped_comments", "reason", "damaged", NULL,
+		    (double)stats->comments[COMMENT_DAMAGED]);
+	print_help(to, "period_timestamp_seconds", "The bounds of the period.");
+	print_value(to, "period_timestamp_seconds", "bound", "start", NULL,
+		    (double)stats->period.start_unix_s);
+	print_value(to, "period_timestamp_seconds", "bound", "end", NULL,
+		    (double)stats->period.end_unix_s);
 }

@@ -1,6 +1,7 @@
 #include "reporter/render/exports/stats_json.h"
 
 #include "reporter/codec/json_values.h"
+#include "reporter/render/exports/json_stream.h"
 #include "reporter/render/stats_columns.h"
 
 json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT])
@@ -45,26 +46,31 @@ json_t *stats_json_totals(const struct cluster_stats *stats)
 	/* clang-format on */
 }
 
-/* Row by row: as one tree, a long list would take gigabytes. */
-static void print_rows(FILE *to, const char *key, const struct column columns[], const GArray *rows)
+/* Only one row is built at a time, because a long list would take gigabytes as a tree. */
+static void print_rows(struct json_stream *json, const char *key, const struct column columns[],
+		       const GArray *rows)
 {
 	size_t row_bytes = g_array_get_element_size((GArray *)rows);
 
-	fprintf(to, "\"%s\": [", key);
+	stream_open(json, key, '[');
 	for (unsigned i = 0; i < rows->len; i++) {
 		json_auto_t *row = columns_row_json(columns, rows->data + i * row_bytes);
 
-		fputs(i ? ",\n" : "\n", to);
-		json_dumpf(row, to, JSON_STYLE);
+		stream_new_line(json);
+		stream_value(json, NULL, row);
 	}
-	fputs("]", to);
+	stream_close_to(json, json->depth - 1);
 }
 
-static void print_opening(FILE *to, const json_t *members)
+/* Opens the document's object, and gives it the members of FIRST_LINE. */
+static void begin_document(struct json_stream *json, const json_t *first_line)
 {
-	fputs("{", to);
-	json_dumpf(members, to, JSON_STYLE | JSON_EMBED);
-	fputs(",\n", to);
+	const char *key;
+	json_t *value;
+
+	stream_open(json, NULL, '{');
+	json_object_foreach((json_t *)first_line, key, value) stream_value(json, key, value);
+	stream_new_line(json);
 }
 
 void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
@@ -72,19 +78,24 @@ void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping
 {
 	json_auto_t *totals =
 		joined(json_pack("{ss}", "by", grouping_name(grouping)), stats_json_totals(stats));
+	struct json_stream json = {.to = to};
 
-	print_opening(to, totals);
-	print_rows(to, "groups", group_columns, groups[KIND_COMPLETE]);
+	begin_document(&json, totals);
+	print_rows(&json, "groups", group_columns, groups[KIND_COMPLETE]);
+	stream_new_line(&json);
+	stream_open(&json, "apart", '{');
 	for (int kind = KIND_COMPLETE + 1; kind < KIND_COUNT; kind++) {
-		fputs(kind == KIND_COMPLETE + 1 ? ",\n\"apart\": {" : ",\n", to);
-		print_rows(to, job_kind_name(kind), group_columns, groups[kind]);
+		print_rows(&json, job_kind_name(kind), group_columns, groups[kind]);
+		stream_new_line(&json);
 	}
-	fputs("}}\n", to);
+	stream_close_to(&json, 0);
 }
 
 void stats_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs)
 {
-	print_opening(to, heading);
-	print_rows(to, "jobs", job_columns, jobs);
-	fputs("}\n", to);
+	struct json_stream json = {.to = to};
+
+	begin_document(&json, heading);
+	print_rows(&json, "jobs", job_columns, jobs);
+	stream_close_to(&json, 0);
 }

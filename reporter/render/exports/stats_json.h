@@ -1,19 +1,26 @@
-/* `list --json` and `site --json`: docs/user/formats.md has the fields. */
+/* The output of `list --json`, which has a cluster's past jobs, and of `site --json`, which adds
+ * them up by group. docs/user/formats.md describes the keys. The HTML pages of both commands are
+ * filled from some of the same objects. */
 #pragma once
 
 #include <jansson.h>
 
 #include "reporter/analysis/cluster_stats.h"
 
-/* The period, and how many comments were skipped. */
+/* Returns a new object with the members that both documents have: the PERIOD, and how many jobs had
+ * a comment in accounting that is not a valid summary of ours. COMMENTS counts the jobs by enum
+ * comment. */
 json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT]);
 
-/* The heading, and all that is not about groups. */
+/* Returns a new object with the members of stats_json_heading() and all the figures that do not
+ * depend on a grouping: the coverage, the libraries, the totals and the worst jobs. */
 json_t *stats_json_totals(const struct cluster_stats *stats);
 
-/* GROUPS has an array of struct group for each kind. */
+/* Prints the document of `site --json`. GROUPS has a GArray of struct group for each enum job_kind,
+ * and GROUPING says what the jobs were grouped by. */
 void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
 		      GArray *const groups[KIND_COUNT]);
 
-/* Adds JOBS, an array of struct past_job, to HEADING. */
+/* Prints the document of `list --json`. HEADING is from stats_json_heading(), and JOBS is a GArray
+ * of struct past_job. */
 void stats_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs);

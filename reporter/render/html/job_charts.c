@@ -1,28 +1,24 @@
 #include "reporter/render/html/job_charts.h"
 
 #include "reporter/codec/json_values.h"
-#include "reporter/render/text/details.h"
+#include "reporter/render/html/layout.h"
+#include "reporter/render/text/detail_tables.h"
 
 enum {
-	MAX_COLUMNS = 128,
-	MAX_SQUARES = 64, /* along each side of the matrix */
-	MAX_LABELS = 4,
+	MAX_COLUMNS = 128,	 /* in the chart of ranks */
+	MAX_SPARSE_COLUMNS = 16, /* up to this many, each column of that chart gets a label */
+	MAX_SQUARES = 64,	 /* along each side of the matrix */
 	LISTED_LINKS = 8,
-	LEAST_SIZE_COLUMNS = 8,
+	MIN_SIZE_COLUMNS = 8, /* in a histogram */
 };
 
-static uint32_t divided_upwards(uint32_t number, uint32_t divisor)
+static uint32_t divide_rounding_up(uint32_t number, uint32_t divisor)
 {
 	return (number + divisor - 1) / divisor;
 }
 
-/* A label takes a fifth of the width. */
-static bool has_label(unsigned column, unsigned count)
-{
-	return column % divided_upwards(count, MAX_LABELS) == 0 && 5 * column <= 4 * count;
-}
-
-static char *name_span(const char *noun, uint32_t first, uint32_t count, uint32_t limit)
+/* Names the COUNT ranks or nodes from FIRST on, of LIMIT in all: "ranks 8-11", or "node 3". */
+static char *format_group(const char *noun, uint32_t first, uint32_t count, uint32_t limit)
 {
 	uint32_t last = MIN(first + count, limit) - 1;
 
@@ -30,10 +26,11 @@ static char *name_span(const char *noun, uint32_t first, uint32_t count, uint32_
 			    : g_strdup_printf("%s %u", noun, first);
 }
 
-/* Of the ranks from index *NEXT on that lie below END. */
+/* Returns the column for the ranks from the index *NEXT on whose numbers are below END, and moves
+ * *NEXT past them. Ranks that have left no data are not in the array. */
 static json_t *column_of_ranks(const struct run *run, unsigned *next, uint32_t end)
 {
-	double elapsed_s = 0, work_s = 0, least_s = NAN, most_s = NAN;
+	double elapsed_s = 0, work_s = 0, min_s = NAN, max_s = NAN;
 	unsigned count = 0;
 
 	for (; *next < run->ranks->len && run_rank(run, *next)->rank < end; ++*next, count++) {
@@ -41,8 +38,8 @@ static json_t *column_of_ranks(const struct run *run, unsigned *next, uint32_t e
 
 		elapsed_s += rank->elapsed_s;
 		work_s += rank_work_s(rank);
-		least_s = fmin(least_s, rank_work_s(rank));
-		most_s = fmax(most_s, rank_work_s(rank));
+		min_s = fmin(min_s, rank_work_s(rank));
+		max_s = fmax(max_s, rank_work_s(rank));
 	}
 	/* clang-format off */
 	return json_pack("{si so so so so so}",
@@ -50,34 +47,35 @@ static json_t *column_of_ranks(const struct run *run, unsigned *next, uint32_t e
 			 "elapsed", real_or_null(count ? elapsed_s / count : NAN),
 			 "work", real_or_null(count ? work_s / count : NAN),
 			 "mpi", real_or_null(count ? MAX(elapsed_s - work_s, 0) / count : NAN),
-			 "least", real_or_null(least_s),
-			 "most", real_or_null(most_s));
+			 "min", real_or_null(min_s),
+			 "max", real_or_null(max_s));
 	/* clang-format on */
 }
 
 json_t *job_chart_of_ranks(const struct run *run)
 {
-	uint32_t each = divided_upwards(run->size, MAX_COLUMNS);
-	uint32_t count = divided_upwards(run->size, each);
+	uint32_t group_size = divide_rounding_up(run->size, MAX_COLUMNS);
+	uint32_t count = divide_rounding_up(run->size, group_size);
 	json_t *columns = json_array();
 	unsigned next = 0;
 
 	/* clang-format off */
 	for (uint32_t i = 0; i < count; i++)
 		json_array_append_new(columns, joined(
-			column_of_ranks(run, &next, (i + 1) * each),
+			column_of_ranks(run, &next, (i + 1) * group_size),
 			json_pack("{so si sb}",
-				  "name", json_taking(name_span("rank", i * each, each, run->size)),
-				  "first", (int)(i * each),
-				  "has_label", count <= 4 * MAX_LABELS || has_label(i, count))));
+				  "name", json_taking(format_group("rank", i * group_size, group_size, run->size)),
+				  "first", (int)(i * group_size),
+				  "has_label", count <= MAX_SPARSE_COLUMNS || column_has_label(i, count))));
 	return json_pack("{so si sb}",
 			 "columns", columns,
-			 "each", each > 1 ? (int)each : 0,
-			 "is_sparse", count <= 4 * MAX_LABELS);
+			 "group_size", group_size > 1 ? (int)group_size : 0,
+			 "is_sparse", count <= MAX_SPARSE_COLUMNS);
 	/* clang-format on */
 }
 
-/* Maps the rank that stands for each node to 1 more than the node's number. */
+/* In a matrix by node, each node's lowest rank stands for the node. Returns a map from those ranks
+ * to the nodes' numbers, counted from 1. */
 static GHashTable *number_nodes(const struct run *run)
 {
 	g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
@@ -90,22 +88,22 @@ static GHashTable *number_nodes(const struct run *run)
 	return numbers;
 }
 
+/* The heat map of the matrix, with the senders as rows and the receivers as columns. */
 struct grid {
-	GHashTable *nodes; /* NULL if it is by rank */
-	const char *noun;
-	uint32_t count; /* of ranks or nodes */
-	uint32_t each;	/* how many of those go along a square */
+	GHashTable *nodes;   /* from number_nodes(), or NULL if the matrix is by rank */
+	const char *noun;    /* "rank" or "node" */
+	uint32_t count;	     /* of ranks or nodes */
+	uint32_t group_size; /* the ranks or nodes along the side of one square */
 	struct flow squares[MAX_SQUARES][MAX_SQUARES];
-	uint64_t most_bytes;
+	uint64_t max_bytes;
 };
 
-/* UINT32_MAX for a rank whose node is unknown. */
+/* Returns the position of RANK along a side of the grid, or UINT32_MAX if its node is unknown. */
 static uint32_t position_of(const struct grid *grid, uint32_t rank)
 {
-	return grid->nodes ? GPOINTER_TO_UINT(
-				     g_hash_table_lookup(grid->nodes, GUINT_TO_POINTER(rank))) -
-				     1
-			   : rank;
+	if (!grid->nodes)
+		return rank;
+	return GPOINTER_TO_UINT(g_hash_table_lookup(grid->nodes, GUINT_TO_POINTER(rank))) - 1;
 }
 
 static void fill_grid(struct grid *grid, const struct matrix *matrix)
@@ -117,16 +115,22 @@ static void fill_grid(struct grid *grid, const struct matrix *matrix)
 
 		if (from >= grid->count || to >= grid->count)
 			continue;
-		square = &grid->squares[from / grid->each][to / grid->each];
+		square = &grid->squares[from / grid->group_size][to / grid->group_size];
 		flow_add(square, matrix_link(matrix, i)->flow);
-		grid->most_bytes = MAX(grid->most_bytes, square->bytes);
+		grid->max_bytes = MAX(grid->max_bytes, square->bytes);
 	}
 }
 
+/* Takes ownership of FROM and TO. */
 static json_t *flow_json(struct flow flow, char *from, char *to)
 {
 	return json_pack("{so so sI sI}", "from", json_taking(from), "to", json_taking(to), "count",
 			 (json_int_t)flow.count, "bytes", (json_int_t)flow.bytes);
+}
+
+static char *side_label(const struct grid *grid, uint32_t square)
+{
+	return format_group(grid->noun, square * grid->group_size, grid->group_size, grid->count);
 }
 
 static json_t *squares_json(const struct grid *grid)
@@ -137,33 +141,29 @@ static json_t *squares_json(const struct grid *grid)
 		uint32_t row = at / MAX_SQUARES;
 		uint32_t column = at % MAX_SQUARES;
 		struct flow flow = grid->squares[row][column];
+		/* Even the faintest square must be visible. */
+		double shade = 0.15 + 0.85 * (double)flow.bytes / (double)MAX(grid->max_bytes, 1);
 
 		if (flow.count == 0)
 			continue;
-		json_array_append_new(
-			list,
-			joined(flow_json(flow,
-					 name_span(grid->noun, row * grid->each, grid->each,
-						   grid->count),
-					 name_span(grid->noun, column * grid->each, grid->each,
-						   grid->count)),
-			       json_pack("{si si sf}", "x", (int)column, "y", (int)row, "shade",
-					 0.15 + 0.85 * (double)flow.bytes /
-							 (double)MAX(grid->most_bytes, 1))));
+		json_array_append_new(list, joined(flow_json(flow, side_label(grid, row),
+							     side_label(grid, column)),
+						   json_pack("{si si sf}", "x", (int)column, "y",
+							     (int)row, "shade", shade)));
 	}
 	return list;
 }
 
 static json_t *heaviest_json(const struct run *run)
 {
-	g_autoptr(GArray) links = details_heaviest_links(run, LISTED_LINKS);
+	g_autoptr(GArray) links = heaviest_links(run, LISTED_LINKS);
 	json_t *list = json_array();
 
 	for (unsigned i = 0; i < links->len; i++) {
 		const struct link *link = &g_array_index(links, struct link, i);
 
-		json_array_append_new(list, flow_json(link->flow, details_link_end(run, link->from),
-						      details_link_end(run, link->to)));
+		json_array_append_new(list, flow_json(link->flow, format_link_end(run, link->from),
+						      format_link_end(run, link->to)));
 	}
 	return list;
 }
@@ -179,7 +179,7 @@ json_t *job_chart_of_matrix(const struct run *run)
 		return json_null();
 	traffic = matrix_traffic(run);
 	grid.count = nodes ? g_hash_table_size(nodes) : run->size;
-	grid.each = divided_upwards(grid.count, MAX_SQUARES);
+	grid.group_size = divide_rounding_up(grid.count, MAX_SQUARES);
 	fill_grid(&grid, &run->matrix);
 	for (int locality = 0; locality < LOCALITY_COUNT; locality++)
 		flow_add(&unlisted, run->matrix.unlisted[locality]);
@@ -192,9 +192,9 @@ json_t *job_chart_of_matrix(const struct run *run)
 			 "unlisted", (json_int_t)unlisted.count,
 			 "noun", grid.noun,
 			 "last", (int)grid.count - 1,
-			 "each", grid.each > 1 ? (int)grid.each : 0,
-			 "side", (int)divided_upwards(grid.count, grid.each),
-			 "most_bytes", (json_int_t)grid.most_bytes,
+			 "group_size", grid.group_size > 1 ? (int)grid.group_size : 0,
+			 "side", (int)divide_rounding_up(grid.count, grid.group_size),
+			 "max_bytes", (json_int_t)grid.max_bytes,
 			 "squares", squares_json(&grid),
 			 "heaviest", heaviest_json(run));
 	/* clang-format on */
@@ -203,15 +203,15 @@ json_t *job_chart_of_matrix(const struct run *run)
 static json_t *histogram_json(const char *title, const struct sizes *sizes)
 {
 	json_t *columns = json_array();
-	unsigned first = RANK_SIZE_CLASSES - LEAST_SIZE_COLUMNS;
+	unsigned first = RANK_SIZE_CLASSES - MIN_SIZE_COLUMNS;
 	unsigned last = 0;
-	uint64_t most = 0;
+	uint64_t max_count = 0;
 
 	for (unsigned class = 1; class < RANK_SIZE_CLASSES; ++class) {
 		if (sizes->counts[class]) {
 			first = MIN(first, class);
-			last = MAX(class, first + LEAST_SIZE_COLUMNS - 1);
-			most = MAX(most, sizes->counts[class]);
+			last = MAX(class, first + MIN_SIZE_COLUMNS - 1);
+			max_count = MAX(max_count, sizes->counts[class]);
 		}
 	}
 	/* clang-format off */
@@ -219,11 +219,11 @@ static json_t *histogram_json(const char *title, const struct sizes *sizes)
 		json_array_append_new(columns, json_pack("{so sI sb}",
 			"name", json_taking(format_size_class(class)),
 			"count", (json_int_t)sizes->counts[class],
-			"has_label", has_label(class - first, last - first + 1)));
+			"has_label", column_has_label(class - first, last - first + 1)));
 	return json_pack("{ss so sI sI}",
 			 "title", title,
 			 "columns", columns,
-			 "most", (json_int_t)most,
+			 "max", (json_int_t)max_count,
 			 "unknown", (json_int_t)sizes->unknown);
 	/* clang-format on */
 }
@@ -258,7 +258,7 @@ json_t *job_chart_of_time(const struct run *run)
 		json_array_append_new(columns, json_pack("{sf so sb}",
 			"start", i * timeline->step_s,
 			"share", real_or_null(timeline_share(timeline, i)),
-			"has_label", has_label(i, length)));
+			"has_label", column_has_label(i, length)));
 	/* clang-format on */
 	return json_pack("{so sf}", "columns", columns, "step", timeline->step_s);
 }

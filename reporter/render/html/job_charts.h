@@ -1,15 +1,25 @@
-/* The values that run.html draws. No chart grows with the size of the run. */
+/* Computes the charts of one run (one MPI_COMM_WORLD) for the page of `show --html`. Each function
+ * returns a new JSON value, from which the template run.html draws the chart. Neighbouring ranks
+ * are grouped, so that no chart grows with the size of the run.
+ *
+ * RUN must have been through run_sort(). */
 #pragma once
 
 #include <jansson.h>
 
 #include "reporter/model/run.h"
 
+/* Returns the chart of each rank's time inside and outside MPI. */
 json_t *job_chart_of_ranks(const struct run *run);
 
-/* These two are null if the profile does not tell. */
+/* Returns the heat map of the bytes that each rank, or in a large run each node, has sent to each
+ * other, with a list of the heaviest pairs. The value is JSON's null if RUN has no such data. */
 json_t *job_chart_of_matrix(const struct run *run);
+
+/* Returns the chart of the share of time in MPI as the run went on, or JSON's null if RUN has no
+ * timeline. */
 json_t *job_chart_of_time(const struct run *run);
 
-/* A list, with a histogram for each class of calls that has had bytes. */
+/* Returns an array with a histogram of message sizes for each class of calls (point-to-point,
+ * collective, one-sided and file) that has moved any bytes. */
 json_t *job_charts_of_sizes(const struct run *run);

@@ -5,21 +5,21 @@
 #include "reporter/codec/json_values.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/render/html/job_charts.h"
-#include "reporter/render/html/job_options.h"
+#include "reporter/render/html/layout.h"
+#include "reporter/render/html/sample_and_trace.h"
 #include "reporter/render/html/template.h"
-#include "reporter/render/text/details.h"
-#include "reporter/render/text/heading.h"
+#include "reporter/render/text/findings_report.h"
+#include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
-#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/sample_report.h"
 
 enum {
 	LISTED_SITES = 15,
 	LISTED_NODES = 8,
 	LISTED_RUNS = 15,
-	WIDE_LOCATION = 90,
 };
 
-/* What the text report has said on PAGE, as a list of lines. */
+/* The page reuses some prose of the text report. This finishes OUT, and returns its lines. */
 static json_t *lines_json(struct text_buffer *out)
 {
 	g_autofree char *text = text_buffer_finish(out);
@@ -38,14 +38,15 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 
 	for (unsigned i = 0; i < findings->len; i++) {
 		const struct finding *finding = findings_at(findings, i);
+		bool names_run = profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN;
 
 		/* clang-format off */
 		json_array_append_new(list, json_pack("{so ss ss so si}",
-			"title", json_taking(details_finding_title(finding)),
+			"title", json_taking(findings_report_title(finding)),
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
 			"share", real_or_null(finding->share),
-			"in_run", profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN ? (int)finding->run_index + 1 : 0));
+			"in_run", names_run ? (int)finding->run_index + 1 : 0));
 		/* clang-format on */
 	}
 	return list;
@@ -66,7 +67,7 @@ static json_t *callers_json(const GArray *stack)
 		json_array_append_new(list,
 				      json_pack("{so}", "where",
 						json_taking(format_location(stack_frame(stack, i),
-									    WIDE_LOCATION))));
+									    HTML_LOCATION_WIDTH))));
 	return list;
 }
 
@@ -78,7 +79,7 @@ static json_t *site_json(const struct call_site *site, double elapsed_s)
 	/* clang-format off */
 	return json_pack("{ss so so sI sf sb so sI sb so so}",
 			 "name", site->name,
-			 "where", json_taking(format_location(&site->location, WIDE_LOCATION)),
+			 "where", json_taking(format_location(&site->location, HTML_LOCATION_WIDTH)),
 			 "callers", callers_json(site->stack),
 			 "count", (json_int_t)stats->count,
 			 "seconds", stats->seconds,
@@ -95,22 +96,23 @@ static json_t *sites_json(const struct run *run, unsigned limit)
 {
 	double elapsed_s = time_sums_of_run(run).elapsed_s;
 	json_t *rows = json_array();
-	double most_s = 0;
+	double max_s = 0;
 	unsigned count = 0;
-	bool has_marks = false;
+	bool has_estimates = false;
 
 	for (unsigned i = 0; i < run->sites->len; i++) {
 		if (is_init_or_finalize(run_site(run, i)->name) || count++ >= limit)
 			continue;
 		json_array_append_new(rows, site_json(run_site(run, i), elapsed_s));
-		most_s = MAX(most_s, run_site(run, i)->stats.seconds);
-		has_marks |= run_site(run, i)->stats.is_estimated;
+		max_s = MAX(max_s, run_site(run, i)->stats.seconds);
+		has_estimates |= run_site(run, i)->stats.is_estimated;
 	}
-	return json_pack("{so sf ss? si}", "rows", rows, "most", most_s, "note",
-			 has_marks ? ESTIMATES_NOTE : NULL, "more",
+	return json_pack("{so sf ss? si}", "rows", rows, "max", max_s, "note",
+			 has_estimates ? ESTIMATES_NOTE : NULL, "more",
 			 (int)(count - MIN(count, limit)));
 }
 
+/* The table has the busiest nodes and the least busy one. A run on one node has none. */
 static json_t *nodes_json(const struct run *run)
 {
 	g_autoptr(GArray) nodes = nodes_of(run->ranks);
@@ -128,9 +130,9 @@ static json_t *nodes_json(const struct run *run)
 			json_array_append_new(rows, json_pack("{ss si sf sf sf si}",
 				"host", node->host,
 				"count", (int)node->ranks,
-				"least", node->least_s,
+				"min", node->least_s,
 				"mean", node->mean_s,
-				"most", node->most_s,
+				"max", node->most_s,
 				"skipped", is_last ? MAX((int)nodes->len - LISTED_NODES, 0) : 0));
 		/* clang-format on */
 	}
@@ -152,63 +154,65 @@ static json_t *run_json(const struct profile *profile, unsigned index)
 	/* clang-format on */
 }
 
-static json_t *details_json(const struct profile *profile, unsigned index, bool everything)
+static json_t *run_details_json(struct text_buffer *scratch, const struct profile *profile,
+				unsigned index, bool shows_all)
 {
 	const struct run *run = profile->runs->pdata[index];
 	struct text_buffer facts = text_buffer_new(false);
-	struct text_buffer positions = text_buffer_new(false);
-	bool has_positions;
+	struct text_buffer states = text_buffer_new(false);
+	json_t *state_lines;
 
-	heading_facts_of_run(&facts, run);
-	rank_states_describe(&positions, run);
-	has_positions = positions.text->len > 0;
+	overview_describe_facts(&facts, run);
+	rank_states_describe(&states, run);
+	state_lines = lines_json(&states);
 	/* clang-format off */
 	return joined(run_json(profile, index), json_pack("{so sb so so so so so so so so so ss?}",
 		"facts", lines_json(&facts),
-		"has_positions", has_positions,
-		"positions", lines_json(&positions),
+		"has_rank_states", json_array_size(state_lines) > 0,
+		"rank_states", state_lines,
 		"ranks", job_chart_of_ranks(run),
 		"nodes", nodes_json(run),
-		"sites", sites_json(run, everything ? UINT_MAX : LISTED_SITES),
+		"sites", sites_json(run, shows_all ? UINT_MAX : LISTED_SITES),
 		"matrix", job_chart_of_matrix(run),
 		"sizes", job_charts_of_sizes(run),
 		"timeline", job_chart_of_time(run),
-		"samples", job_options_samples(run, everything),
-		"trace", job_options_trace(run, everything),
+		"samples", sample_values(scratch, run, shows_all),
+		"trace", trace_values(scratch, run, shows_all),
 		"dropped", run->has_dropped_options ? SAMPLES_AND_TRACE_DROPPED : NULL));
 	/* clang-format on */
 }
 
-void job_page_print(FILE *to, const struct profile *profile, bool everything)
+void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 {
 	g_autoptr(GArray) order = profile_runs_by_cost(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile);
-	g_autofree char *remark = details_remark(profile, findings);
-	struct text_buffer notes = text_buffer_new(false);
-	json_auto_t *out = figures_json(time_sums_of_profile(profile));
+	g_autofree char *remark = findings_report_remark(profile, findings);
+	struct text_buffer out = text_buffer_new(false);
+	json_auto_t *page = figures_json(time_sums_of_profile(profile));
 	json_t *runs = json_array();
 	json_t *details = json_array();
 
-	json_object_set_new(out, "page_title", json_string(heading_title(&notes, profile)));
-	heading_of_gaps(&notes, profile);
-	for (unsigned i = 0; i < order->len && (everything || i < LISTED_RUNS); i++) {
+	json_object_set_new(page, "page_title", json_string(overview_title(&out, profile)));
+	overview_describe_missing(&out, profile);
+	for (unsigned i = 0; i < order->len && (shows_all || i < LISTED_RUNS); i++) {
 		unsigned index = g_array_index(order, unsigned, i);
 
 		json_array_append_new(runs, run_json(profile, index));
-		if (everything || i == 0)
-			json_array_append_new(details, details_json(profile, index, everything));
+		if (shows_all || i == 0)
+			json_array_append_new(details,
+					      run_details_json(&out, profile, index, shows_all));
 	}
 	/* clang-format off */
-	joined(out, json_pack("{ss so so ss? sb si si so so}",
+	joined(page, json_pack("{ss so so ss? sb si si so so}",
 		"job_state", profile_state_name(profile_state(profile)),
-		"gaps", lines_json(&notes),
+		"missing_data", lines_json(&out),
 		"findings", findings_json(profile, findings),
 		"remark", remark,
-		"has_several", order->len != 1,
+		"has_several_runs", order->len != 1,
 		"run_count", (int)order->len,
 		"more_runs", (int)(order->len - json_array_size(runs)),
 		"runs", runs,
 		"details", details));
 	/* clang-format on */
-	template_print(to, "job.html", out);
+	template_print(to, "job.html", page);
 }

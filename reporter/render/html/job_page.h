@@ -1,10 +1,12 @@
-/* `show --html`: a page without a script or any other file. */
+/* The output of `show --html`: the report of one job as a single HTML page, which has no script and
+ * loads no other file. This code gathers the values, and the template job.html lays them out. */
 #pragma once
 
 #include <stdio.h>
 
 #include "reporter/model/profile.h"
 
-/* It has the job's verdict, and the details of the costliest run. With EVERYTHING, it has those of
- * every run, and every site. */
-void job_page_print(FILE *to, const struct profile *profile, bool everything);
+/* Prints the page for PROFILE, which must have been through profile_sort(). It has the job's
+ * findings and efficiency, and the details of the run (the MPI_COMM_WORLD) that took the most core
+ * time. With SHOWS_ALL, it has the details of every run, and every call site. */
+void job_page_print(FILE *to, const struct profile *profile, bool shows_all);

@@ -1,18 +1,20 @@
-#include "reporter/render/html/job_options.h"
+#include "reporter/render/html/sample_and_trace.h"
 
 #include "reporter/analysis/flames.h"
 #include "reporter/codec/json_values.h"
+#include "reporter/render/html/layout.h"
 #include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/sample_report.h"
 
-/* Anything smaller would be less than two pixels wide. */
+/* A box of the flame graph with a smaller share would be less than two pixels wide. */
 #define DRAWN_SHARE 0.002
 
 enum {
 	LISTED_ROWS = 10,
 	LISTED_MPI_FUNCTIONS = 5,
-	LISTED_INSIDE = 4,
-	MAX_DEPTH = 100,
-	WIDE_NAME = 90,
+	LISTED_INSIDE = 4,    /* hot spots within each of those functions */
+	ALL_ROWS_FACTOR = 10, /* by which --all lengthens the tables of hot spots */
+	MAX_DEPTH = 100,      /* of the flame graph */
 };
 
 static int by_depth_and_name(const void *a, const void *b)
@@ -27,9 +29,8 @@ static json_t *flames_json(const struct run *run)
 {
 	g_autoptr(GArray) flames = flames_of(run);
 	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-	g_autoptr(GArray) list = g_array_new(false, true, sizeof(double));
-	/* Where the next child of each flame begins. */
-	double *free_s = (double *)g_array_set_size(list, flames->len)->data;
+	/* For each box, the left edge of the next callee that is drawn below it. */
+	g_autofree double *next_left_s = g_new0(double, flames->len);
 	double all_s = flames_at(flames, 0)->total_s;
 	json_t *boxes = json_array();
 	unsigned depth = 0;
@@ -41,10 +42,10 @@ static json_t *flames_json(const struct run *run)
 	g_ptr_array_sort(drawn, by_depth_and_name);
 	for (unsigned i = 0; i < drawn->len; i++) {
 		const struct flame *flame = drawn->pdata[i];
-		double left_s = free_s[flame->parent];
+		double left_s = next_left_s[flame->parent];
 
-		free_s[flame->parent] += flame->total_s;
-		free_s[flame - flames_at(flames, 0)] = left_s;
+		next_left_s[flame->parent] += flame->total_s;
+		next_left_s[flame - flames_at(flames, 0)] = left_s;
 		depth = flame->depth;
 		/* clang-format off */
 		json_array_append_new(boxes, json_pack("{so si sf sf sf sb}",
@@ -59,40 +60,44 @@ static json_t *flames_json(const struct run *run)
 	return json_pack("{so si}", "boxes", boxes, "levels", (int)depth + 1);
 }
 
-static json_t *spot_json(struct text_buffer *out, const struct stacks *stacks,
+static json_t *spot_json(struct text_buffer *scratch, const struct stacks *stacks,
 			 const struct hot_spot *spot)
 {
 	/* clang-format off */
 	return json_pack("{ss ss sf so sf sf si}",
-		"name", spot->location.file ? keep(out, format_location(&spot->location, WIDE_NAME))
-					 : hot_spot_name(out, spot, WIDE_NAME),
+		"name", spot->location.file
+			? keep(scratch, format_location(&spot->location, HTML_LOCATION_WIDTH))
+			: sample_report_spot_name(scratch, spot, HTML_LOCATION_WIDTH),
 		"module", spot->location.module ? basename(spot->location.module) : "",
 		"seconds", spot->seconds,
 		"share", real_or_null(spot->seconds / stacks_sampled_s(stacks)),
-		"least", hot_spot_least_s(spot, stacks),
-		"most", spot->of_rank.max,
-		"most_rank", (int)spot->of_rank.max_rank);
+		"min", hot_spot_least_s(spot, stacks),
+		"max", spot->of_rank.max,
+		"max_rank", (int)spot->of_rank.max_rank);
 	/* clang-format on */
 }
 
-/* Of those within the MPI function INSIDE, or of those outside MPI. */
-static json_t *spots_json(struct text_buffer *out, const struct stacks *stacks, const GArray *spots,
-			  const char *inside, size_t limit)
+/* Returns the first LIMIT of the SPOTS that lie within the MPI function INSIDE or, if that is NULL,
+ * outside MPI. */
+static json_t *spots_json(struct text_buffer *scratch, const struct stacks *stacks,
+			  const GArray *spots, const char *inside, size_t limit)
 {
 	json_t *rows = json_array();
 
 	for (unsigned i = 0; i < spots->len && json_array_size(rows) < limit; i++)
 		if (hot_spots_at(spots, i)->inside == inside)
-			json_array_append_new(rows, spot_json(out, stacks, hot_spots_at(spots, i)));
+			json_array_append_new(rows,
+					      spot_json(scratch, stacks, hot_spots_at(spots, i)));
 	return rows;
 }
 
-static json_t *inside_json(struct text_buffer *out, const struct stacks *stacks, size_t times)
+static json_t *inside_json(struct text_buffer *scratch, const struct stacks *stacks,
+			   size_t row_factor)
 {
-	g_autoptr(GArray) calls = hot_spots_by_mpi_function(stacks);
+	g_autoptr(GArray) calls = sample_report_by_mpi_function(stacks);
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < MIN(calls->len, times * LISTED_MPI_FUNCTIONS); i++) {
+	for (unsigned i = 0; i < MIN(calls->len, row_factor * LISTED_MPI_FUNCTIONS); i++) {
 		const struct hot_spot *call = hot_spots_at(calls, i);
 
 		/* clang-format off */
@@ -100,8 +105,8 @@ static json_t *inside_json(struct text_buffer *out, const struct stacks *stacks,
 			"call", call->inside,
 			"seconds", call->seconds,
 			"share", real_or_null(call->seconds / stacks_sampled_s(stacks)),
-			"rows", spots_json(out, stacks, stacks->functions, call->inside,
-					   times * LISTED_INSIDE)));
+			"rows", spots_json(scratch, stacks, stacks->functions, call->inside,
+					   row_factor * LISTED_INSIDE)));
 		/* clang-format on */
 	}
 	return list;
@@ -113,57 +118,47 @@ static json_t *table_json(const char *title, json_t *rows)
 			 "rows", rows);
 }
 
-json_t *job_options_samples(const struct run *run, bool everything)
+json_t *sample_values(struct text_buffer *scratch, const struct run *run, bool shows_all)
 {
 	const struct stacks *stacks = run->stacks;
-	size_t times = everything ? 10 : 1;
-	struct text_buffer out;
-	json_t *object;
+	size_t row_factor = shows_all ? ALL_ROWS_FACTOR : 1;
 
 	if (!stacks)
 		return json_null();
-	out = text_buffer_new(false);
 	/* clang-format off */
-	object = json_pack("{ss so s[oo] so}",
-		"note", sample_notes(&out, run),
+	return json_pack("{ss so s[oo] so}",
+		"note", keep(scratch, sample_report_notes(stacks)),
 		"flames", flames_json(run),
 		"tables",
-			table_json("Function", spots_json(&out, stacks, stacks->functions, NULL,
-							  times * LISTED_ROWS)),
-			table_json("Line", spots_json(&out, stacks, stacks->lines, NULL,
-						      times * LISTED_ROWS)),
-		"inside", inside_json(&out, stacks, times));
+			table_json("Function", spots_json(scratch, stacks, stacks->functions, NULL,
+							  row_factor * LISTED_ROWS)),
+			table_json("Line", spots_json(scratch, stacks, stacks->lines, NULL,
+						      row_factor * LISTED_ROWS)),
+		"inside", inside_json(scratch, stacks, row_factor));
 	/* clang-format on */
-	g_free(text_buffer_finish(&out));
-	return object;
 }
 
-json_t *job_options_trace(const struct run *run, bool everything)
+json_t *trace_values(struct text_buffer *scratch, const struct run *run, bool shows_all)
 {
-	struct text_buffer out;
 	json_t *rows;
-	json_t *object;
 
 	if (!run->trace)
 		return json_null();
 	rows = json_array();
-	for (unsigned i = 0; i < run->trace->late_senders->len && (everything || i < LISTED_ROWS);
+	for (unsigned i = 0; i < run->trace->late_senders->len && (shows_all || i < LISTED_ROWS);
 	     i++) {
 		const struct late_sender *site = trace_late_sender(run->trace, i);
 
 		/* clang-format off */
 		json_array_append_new(rows, json_pack("{ss so sI sf sf si}",
 			"name", site->name,
-			"where", json_taking(format_location(&site->location, WIDE_NAME)),
+			"where", json_taking(format_location(&site->location, HTML_LOCATION_WIDTH)),
 			"count", (json_int_t)site->count,
 			"seconds", site->seconds,
 			"lost", site->late_s,
 			"late_rank", (int)site->late_rank));
 		/* clang-format on */
 	}
-	out = text_buffer_new(false);
-	object = joined(table_json("Late senders", rows),
-			json_pack("{ss}", "note", trace_notes(&out, run)));
-	g_free(text_buffer_finish(&out));
-	return object;
+	return joined(table_json("Late senders", rows),
+		      json_pack("{ss}", "note", trace_notes(scratch, run)));
 }

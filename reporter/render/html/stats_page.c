@@ -2,39 +2,35 @@
 
 #include "reporter/codec/json_values.h"
 #include "reporter/render/exports/stats_json.h"
+#include "reporter/render/html/layout.h"
 #include "reporter/render/html/template.h"
 #include "reporter/render/stats_columns.h"
 #include "reporter/render/text/stats_text.h"
 
 enum {
 	DAY_S = 24 * 3600,
-	MAX_DAYS = 35, /* beyond that, the trend is by week */
-	MAX_LABELS = 4,
-	RANKED_ROWS = 10,
-	APART_ROWS = 5,
+	MAX_DAYS = 35,	  /* for a longer period, the trend is by week */
+	RANKED_ROWS = 10, /* by default, in a table of jobs with complete profiles */
+	APART_ROWS = 5,	  /* by default, in a table of another kind of job, which is ranked apart */
 };
 
-/* NAN for nothing. */
-static double tallest(const json_t *rows, const char *key)
+/* Returns the largest positive number that one of the ROWS has under KEY, or NAN if none has. */
+static double max_of_key(const json_t *rows, const char *key)
 {
-	double most = NAN;
+	double max = 0;
 
 	for (size_t i = 0; i < json_array_size(rows); i++)
-		if (json_number_value(json_object_get(json_array_get(rows, i), key)) > 0)
-			most = fmax(most, json_number_value(
-						  json_object_get(json_array_get(rows, i), key)));
-	return most;
+		max = fmax(max, json_number_value(json_object_get(json_array_get(rows, i), key)));
+	return max > 0 ? max : NAN;
 }
 
 static json_t *table_json(const struct cluster_stats *stats, enum grouping grouping,
 			  enum job_kind kind, int top)
 {
 	g_autoptr(GArray) groups = cluster_stats_groups(stats, grouping, kind);
-	unsigned usual = kind == KIND_COMPLETE ? RANKED_ROWS : APART_ROWS;
-	json_t *rows = columns_json(group_columns, groups,
-				    top < 0 ? usual
-				    : top   ? (unsigned)top
-					    : UINT_MAX);
+	int usual = kind == KIND_COMPLETE ? RANKED_ROWS : APART_ROWS;
+	unsigned limit = (unsigned)(top < 0 ? usual : top);
+	json_t *rows = columns_json(group_columns, groups, limit ? limit : UINT_MAX);
 
 	/* clang-format off */
 	return json_pack("{ss ss sb sI so so}",
@@ -42,7 +38,7 @@ static json_t *table_json(const struct cluster_stats *stats, enum grouping group
 			 "title", stats_text_kind(kind),
 			 "is_rated", kind < KIND_UNRATED,
 			 "more", (json_int_t)(groups->len - json_array_size(rows)),
-			 "most_lost", real_or_null(tallest(rows, "lost_core_hours")),
+			 "max_lost", real_or_null(max_of_key(rows, "lost_core_hours")),
 			 "rows", rows);
 	/* clang-format on */
 }
@@ -55,16 +51,16 @@ static json_t *group_json(const struct cluster_stats *stats, enum grouping group
 	return columns_row_json(group_columns, &group);
 }
 
-/* A column for each day or week, also for those without a job. */
+/* Returns the charts over time, with a column for each day or week, even one without jobs. */
 static json_t *trend_json(const struct cluster_stats *stats)
 {
 	double span_s = stats->last_end_unix_s - stats->first_end_unix_s;
 	enum grouping grouping = span_s > (double)MAX_DAYS * DAY_S ? BY_WEEK : BY_DAY;
 	json_t *columns = json_array();
 	const char *previous = NULL;
-	size_t count;
+	unsigned count;
 
-	/* In half days, because one may have 23 hours. */
+	/* The steps are half days, so as not to skip a day of 23 hours when the clocks change. */
 	for (int half = 0; half <= (int)(2 * span_s / DAY_S) + 1; half++) {
 		const char *name = cluster_stats_time_name(
 			grouping,
@@ -74,19 +70,20 @@ static json_t *trend_json(const struct cluster_stats *stats)
 			json_array_append_new(columns, group_json(stats, grouping, name));
 		previous = name;
 	}
-	count = json_array_size(columns);
-	/* A label takes a fifth of the width. */
-	for (size_t i = 0; 5 * i <= 4 * count; i += (count + MAX_LABELS - 1) / MAX_LABELS)
-		json_object_set_new(json_array_get(columns, i), "has_label", json_true());
+	count = (unsigned)json_array_size(columns);
+	for (unsigned i = 0; i < count; i++)
+		if (column_has_label(i, count))
+			json_object_set_new(json_array_get(columns, i), "has_label", json_true());
 	/* clang-format off */
 	return json_pack("{ss so so}",
 			 "by", grouping_name(grouping),
-			 "most", real_or_null(tallest(columns, "measured_core_hours")),
+			 "max", real_or_null(max_of_key(columns, "measured_core_hours")),
 			 "columns", columns);
 	/* clang-format on */
 }
 
-static json_t *bubbles_json(const double held_core_s[EFFICIENCY_BANDS], double most_core_s)
+/* Returns a bubble for each band of efficiency that has jobs. Its area shows their core time. */
+static json_t *bubbles_json(const double held_core_s[EFFICIENCY_BANDS], double max_core_s)
 {
 	json_t *bubbles = json_array();
 
@@ -98,25 +95,26 @@ static json_t *bubbles_json(const double held_core_s[EFFICIENCY_BANDS], double m
 			"low", (double)band / EFFICIENCY_BANDS,
 			"high", (double)(band + 1) / EFFICIENCY_BANDS,
 			"hours", held_core_s[band] / 3600,
-			"diameter", sqrt(held_core_s[band] / most_core_s)));
+			"diameter", sqrt(held_core_s[band] / max_core_s)));
 		/* clang-format on */
 	}
 	return bubbles;
 }
 
-/* A column for each size, from the least that has a complete job to the greatest. */
+/* Returns the chart of efficiency against job size. It has a column for each power of two CPUs,
+ * from the smallest to the largest that has a job with a complete profile. */
 static json_t *sizes_json(const struct cluster_stats *stats)
 {
 	json_t *columns = json_array();
 	unsigned first = JOB_SIZE_CLASSES;
 	unsigned last = 0;
-	double most_core_s = 0;
+	double max_core_s = 0;
 
 	for (unsigned size = 0; size < JOB_SIZE_CLASSES; size++) {
 		for (int band = 0; band < EFFICIENCY_BANDS; band++) {
 			if (stats->held_core_s[size][band] <= 0)
 				continue;
-			most_core_s = MAX(most_core_s, stats->held_core_s[size][band]);
+			max_core_s = MAX(max_core_s, stats->held_core_s[size][band]);
 			first = MIN(first, size);
 			last = size;
 		}
@@ -129,7 +127,7 @@ static json_t *sizes_json(const struct cluster_stats *stats)
 			columns,
 			joined(group_json(stats, BY_SIZE, cluster_stats_size_name(size)),
 			       json_pack("{ss so}", "label", label, "bubbles",
-					 bubbles_json(stats->held_core_s[size], most_core_s))));
+					 bubbles_json(stats->held_core_s[size], max_core_s))));
 	}
 	return columns;
 }

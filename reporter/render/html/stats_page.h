@@ -1,4 +1,6 @@
-/* `site --html` and `list --html`: pages without a script or any other file. */
+/* The output of `site --html`, which adds up a cluster's past jobs, and of `list --html`, which
+ * lists them. Each is a single HTML page that has no script and loads no other file. This code
+ * gathers the values, and the templates site.html and list.html lay them out. */
 #pragma once
 
 #include <jansson.h>
@@ -6,9 +8,11 @@
 
 #include "reporter/analysis/cluster_stats.h"
 
-/* REVIEW has all the groupings; FIRST gets the first table. Each has TOP rows: all if that is 0,
- * and a few if it is negative. */
+/* Prints the page of `site`, which ranks users, accounts, programs and partitions by the core time
+ * that they lost. STATS must have been gathered with every grouping, and the table for the grouping
+ * FIRST comes first. Each table has at most TOP rows: 0 means all rows, and -1 a default number. */
 void stats_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top);
 
-/* HEADING is from stats_json_heading(), and JOBS an array of struct past_job. */
+/* Prints the page of `list`. HEADING is from stats_json_heading(), and stays the caller's. JOBS is
+ * a GArray of struct past_job. */
 void stats_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs);

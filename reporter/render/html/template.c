@@ -5,8 +5,9 @@
 
 #include "reporter/util/format.h"
 
-extern const char html_templates[];
+extern const char html_templates[]; /* from templates.S */
 
+/* The value of a block that is being printed, and the chain of the blocks around it. */
 struct scope {
 	const json_t *value;
 	const struct scope *outer;
@@ -40,13 +41,13 @@ static bool is_true(const json_t *value)
 	return value && !json_is_null(value) && !json_is_false(value);
 }
 
-/* Takes over DIGITS. */
-static char *in_thousands(char *digits)
+/* Takes ownership of DIGITS. */
+static char *with_thousands_separators(char *digits)
 {
 	GString *text = g_string_new(digits);
 
-	for (gssize location = (gssize)strcspn(digits, ".") - 3; location > 0; location -= 3)
-		g_string_insert_c(text, location, ',');
+	for (gssize position = (gssize)strcspn(digits, ".") - 3; position > 0; position -= 3)
+		g_string_insert_c(text, position, ',');
 	g_free(digits);
 	return g_string_free(text, false);
 }
@@ -58,9 +59,9 @@ static char *format_number(double number, const char *filter)
 	if (isnan(number))
 		return g_strdup("unknown");
 	if (strcmp(filter, "hours") == 0)
-		return in_thousands(format_hours(number));
+		return with_thousands_separators(format_hours(number));
 	if (strcmp(filter, "count") == 0)
-		return in_thousands(g_strdup_printf("%.0f", number));
+		return with_thousands_separators(g_strdup_printf("%.0f", number));
 	if (strcmp(filter, "ratio") == 0)
 		return g_strdup_printf("%.2f", number);
 	if (strcmp(filter, "percent") == 0)
@@ -89,9 +90,10 @@ static void print_value(FILE *to, const json_t *value, const char *filter)
 /* NOLINTBEGIN(misc-no-recursion): as deep as our own templates are nested */
 static void print_text(FILE *to, const char *text, const char *limit, const struct scope *scope);
 
-/* Returns the text after the section, whose body starts at TEXT. */
-static const char *print_section(FILE *to, const char *tag, const char *text,
-				 const struct scope *scope)
+/* Prints the block that TAG, "#key" or "^key", has opened, and whose body starts at TEXT. Returns
+ * the text after the closing tag. */
+static const char *print_block(FILE *to, const char *tag, const char *text,
+			       const struct scope *scope)
 {
 	g_autofree char *closing = g_strdup_printf("{{/%s}}", tag + 1);
 	const char *limit = strstr(text, closing);
@@ -126,9 +128,11 @@ static void print_text(FILE *to, const char *text, const char *limit, const stru
 		text = end + 2;
 		strsep(&filter, "|");
 		if (tag[0] == '#' || tag[0] == '^')
-			text = print_section(to, tag, text, scope);
+			text = print_block(to, tag, text, scope);
 		else if (tag[0] == '>')
 			print_template(to, tag + 1, scope);
+		else if (tag[0] == '!')
+			text += *text == '\n';
 		else
 			print_value(to, look_up(scope, tag), filter);
 	}

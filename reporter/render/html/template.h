@@ -1,14 +1,21 @@
-/* Fills in the templates of this directory, which are built into the program.
+/* Fills in the HTML templates of this folder with the values in a JSON object. The templates are
+ * built into the program by templates.S. Their language is a subset of Mustache, with filters:
  *
- *   {{key}}, {{key|filter}}    a value, escaped; see format_number() for the filters
- *   {{#key}} ... {{/key}}      for each item of a list; once for an object or any true value
- *   {{^key}} ... {{/key}}      if the value is missing, null, false, 0 or an empty list
- *   {{>name}}                  another template
+ *   {{key}}                  a string, escaped for HTML
+ *   {{key|filter}}           a number, formatted as one of: count, ratio, percent, seconds, hours,
+ *                            bytes, duration, time, css. All but css print "unknown" for null
+ *   {{#key}} ... {{/key}}    repeated for each item of a list, or printed once for an object or
+ *                            for any other true value
+ *   {{^key}} ... {{/key}}    printed if the value is missing, null, false, 0 or an empty list
+ *   {{>name}}                another template
+ *   {{! text }}              a comment, which is dropped with the newline after it
  *
- * A key is looked for in the innermost object first. */
+ * A key is looked up in the innermost block's object first, and then in the enclosing ones. A block
+ * must not contain another block with the same key. */
 #pragma once
 
 #include <jansson.h>
 #include <stdio.h>
 
+/* Prints the template whose file is called NAME, such as "job.html", with the object VALUES. */
 void template_print(FILE *to, const char *name, const json_t *values);

@@ -1,23 +1,16 @@
-/* The templates as one string: each file's name, a NUL, its text and a NUL; and a NUL at the end. */
-	.macro template name
-	.asciz "\name"
-	.incbin "reporter/render/html/\name"
-	.byte 0
-	.endm
-
+/* Builds the templates into the program, as the array html_templates that template.c reads. For
+ * each file it has the name, a NUL, the text and a NUL. One more NUL ends the array.
+ *
+ * A new template goes into the list below, and into HTML_TEMPLATES in reporter/Makemodule.am. */
 	.section .rodata
 	.globl html_templates
 html_templates:
-	template charts.html
-	template groups.html
-	template head.html
-	template job.html
-	template jobs.html
-	template list.html
-	template options.html
-	template run.html
-	template site.html
-	template style.css
+	.irp name, group_table.html, head.html, job.html, job_table.html, list.html, run.html, \
+		sample_and_trace.html, site.html, site_charts.html, style.css
+	.asciz "\name"
+	.incbin "reporter/render/html/\name"
+	.byte 0
+	.endr
 	.byte 0
 
 	.section .note.GNU-stack, "", %progbits

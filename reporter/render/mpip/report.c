@@ -1,5 +1,6 @@
-/* The order of the sections, and those about the run, its ranks and its places. */
-#include "reporter/render/mpip/report.h"
+/* Prints the report in mpiP's layout: its header, the ranks' times and the source locations of the
+ * call sites. site_tables.c prints the rest. mpiP calls a rank a task, and a frame a level. */
+#include "reporter/render/mpip/internal.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,12 +10,10 @@
 #include "reporter/analysis/efficiency.h"
 #include "reporter/util/format.h"
 
-#define UNKNOWN "[unknown]"
-
 enum {
 	RULE_WIDTH = 75,
-	LEAST_FILE_WIDTH = 18,
-	LEAST_CALLER_WIDTH = 24,
+	MIN_FILE_WIDTH = 18,
+	MIN_CALLER_WIDTH = 24,
 };
 
 void report_heading(const struct report *report, const char *format, ...)
@@ -36,16 +35,17 @@ void report_number(const struct report *report, int width, int digits, double va
 		value);
 }
 
-/* Parsers split the rows at spaces. Takes over TEXT, which is printable. */
-static char *one_word(char *text)
+/* Scripts split the rows at spaces, so a field must have none and must not be empty. This frees
+ * TEXT, which must be printable, and returns an interned string. */
+static const char *as_field(char *text)
 {
-	if (text[0])
-		return g_strdelimit(text, " ", '_');
+	const char *field = text[0] ? g_intern_string(g_strdelimit(text, " ", '_')) : "[unknown]";
+
 	g_free(text);
-	return g_strdup(UNKNOWN);
+	return field;
 }
 
-static void print_fact(const struct report *report, const char *name, const char *value)
+static void print_header_line(const struct report *report, const char *name, const char *value)
 {
 	g_autofree char *safe = format_printable(value);
 
@@ -54,9 +54,10 @@ static void print_fact(const struct report *report, const char *name, const char
 
 static void print_time(const struct report *report, const char *name, double time_unix_s)
 {
+	/* The limit keeps the year at four digits, whatever a damaged profile says. */
 	g_autofree char *text = format_time(MIN(time_unix_s, 1e11));
 
-	print_fact(report, name, g_strdelimit(text, "-T", ' '));
+	print_header_line(report, name, g_strdelimit(text, "-T", ' '));
 }
 
 static void print_header(const struct report *report)
@@ -68,23 +69,23 @@ static void print_header(const struct report *report)
 						 run->ranks->len, run->size);
 
 	fprintf(report->to, "@ mpiP\n@ Command : %s \n", command);
-	print_fact(report, "Version", "3.5.0");
-	print_fact(report, "MPIP Build date", "written by " PACKAGE_STRING);
+	print_header_line(report, "Version", "3.5.0");
+	print_header_line(report, "MPIP Build date", "written by " PACKAGE_STRING);
 	print_time(report, "Start time", (double)run->start_unix_s);
 	print_time(report, "Stop time",
 		   (double)run->start_unix_s +
 			   round(sums.span_s + sums.paused_s + sums.suspended_s));
-	print_fact(report, "Timer Used", "mpi-profile");
-	print_fact(report, "MPIP env var",
-		   report->settings->text ? report->settings->text : "[null]");
-	print_fact(report, "Collector Rank", "0");
-	print_fact(report, "Collector PID", "0");
-	print_fact(report, "Final Output Dir", ".");
-	print_fact(report, "Report generation", "Single collector task");
+	print_header_line(report, "Timer Used", "mpi-profile");
+	print_header_line(report, "MPIP env var",
+			  report->settings->text ? report->settings->text : "[null]");
+	print_header_line(report, "Collector Rank", "0");
+	print_header_line(report, "Collector PID", "0");
+	print_header_line(report, "Final Output Dir", ".");
+	print_header_line(report, "Report generation", "Single collector task");
 	if (!run_is_complete(run) || run_is_running(run))
-		print_fact(report, "Profile state", state);
+		print_header_line(report, "Profile state", state);
 	if (run_has_estimates(run))
-		print_fact(report, "Estimated times", "at sites of very many quick calls");
+		print_header_line(report, "Estimated times", "at sites of very many quick calls");
 }
 
 static void print_task_row(const struct report *report, const char *task, double app_s,
@@ -104,7 +105,7 @@ static void print_tasks(const struct report *report)
 		g_autofree char *text =
 			g_strdup_printf("%u %s", run_rank(run, i)->rank, run_rank(run, i)->host);
 
-		print_fact(report, "MPI Task Assignment", text);
+		print_header_line(report, "MPI Task Assignment", text);
 	}
 	fputc('\n', report->to);
 	report_heading(report, "MPI Time (seconds)");
@@ -159,36 +160,34 @@ static const struct location *level_at(const struct call_site *site, unsigned le
 	return level ? stack_frame(site->stack, level) : &site->location;
 }
 
-static char *file_of(const struct report *report, const struct location *location)
+static const char *file_of(const struct report *report, const struct location *location)
 {
 	if (!location->file)
-		return g_strdup_printf("0x%" PRIx64, location->offset);
-	return one_word(format_printable(
+		return as_field(g_strdup_printf("0x%" PRIx64, location->offset));
+	return as_field(format_printable(
 		report->settings->has_full_paths ? location->file : basename(location->file)));
 }
 
-static char *caller_of(const struct location *location)
+static const char *caller_of(const struct location *location)
 {
-	return one_word(format_caller(location->caller ? location->caller : "", G_MAXLONG));
+	return as_field(format_caller(location->caller ? location->caller : "", G_MAXLONG));
 }
 
 static void print_locations(const struct report *report)
 {
-	int file_width = LEAST_FILE_WIDTH;
-	int caller_width = LEAST_CALLER_WIDTH;
+	int file_width = MIN_FILE_WIDTH;
+	int caller_width = MIN_CALLER_WIDTH;
 
 	if (report->settings->depth == 0)
 		return;
 	for (unsigned i = 0; i < report->sites->len; i++) {
-		for (unsigned level = 0; level < level_count(report_site(report, i)->site);
-		     level++) {
-			const struct location *location =
-				level_at(report_site(report, i)->site, level);
-			g_autofree char *file = file_of(report, location);
-			g_autofree char *caller = caller_of(location);
+		const struct call_site *site = report_site(report, i)->site;
 
-			file_width = MAX(file_width, (int)strlen(file));
-			caller_width = MAX(caller_width, (int)strlen(caller));
+		for (unsigned level = 0; level < level_count(site); level++) {
+			const struct location *location = level_at(site, level);
+
+			file_width = MAX(file_width, (int)strlen(file_of(report, location)));
+			caller_width = MAX(caller_width, (int)strlen(caller_of(location)));
 		}
 	}
 	report_heading(report, "Callsites: %u", report->sites->len);
@@ -199,13 +198,11 @@ static void print_locations(const struct report *report)
 
 		for (unsigned level = 0; level < level_count(numbered->site); level++) {
 			const struct location *location = level_at(numbered->site, level);
-			g_autofree char *file = file_of(report, location);
-			g_autofree char *caller = caller_of(location);
 
-			fprintf(report->to, "%3u %3u %-*s ", numbered->id, level, file_width, file);
-			/* An address has no line. */
-			fprintf(report->to, "%5.0u %-*s %s\n", location->line, caller_width, caller,
-				level ? "" : numbered->name);
+			/* "%5.0u" prints blanks for 0, which is the line of a bare address. */
+			fprintf(report->to, "%3u %3u %-*s %5.0u %-*s %s\n", numbered->id, level,
+				file_width, file_of(report, location), location->line, caller_width,
+				caller_of(location), level ? "" : numbered->name);
 		}
 	}
 }
@@ -218,36 +215,29 @@ static void print_report(const struct report *report, bool is_verbose)
 	(is_verbose ? print_tasks : print_task_statistics)(report);
 	if (has_detail && is_verbose)
 		print_locations(report);
-	report_aggregates(report);
+	site_tables_print_top(report);
 	if (has_detail && !is_verbose)
 		print_locations(report);
 	if (has_detail)
-		(is_verbose ? report_ranks_of_sites : report_spreads_of_sites)(report);
+		(is_verbose ? site_tables_print_verbose : site_tables_print_concise)(report);
 	report_heading(report, "End of Report");
-}
-
-static void clear_numbered(void *numbered)
-{
-	g_free(((struct numbered_site *)numbered)->name);
 }
 
 void mpip_print(FILE *to, const struct run *run, const struct mpip_settings *settings)
 {
-	g_autoptr(run_t) joined = run_sites_to_depth(run, settings->depth);
+	g_autoptr(run_t) at_depth = run_sites_to_depth(run, settings->depth);
 	g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct numbered_site));
 	struct time_sums sums = time_sums_of_run(run);
 	struct report report = {
 		to, run, settings, sites, sums.elapsed_s, sums.mpi_s + sums.other_threads_s};
 
-	g_array_set_clear_func(sites, clear_numbered);
-	for (unsigned i = 0; i < joined->sites->len; i++) {
-		const struct call_site *site = run_site(joined, i);
+	for (unsigned i = 0; i < at_depth->sites->len; i++) {
+		const struct call_site *site = run_site(at_depth, i);
 		const char *name =
 			site->name + (g_str_has_prefix(site->name, "MPI_") ? strlen("MPI_") : 0);
+		struct numbered_site numbered = {site, as_field(format_printable(name)), i + 1};
 
-		g_array_append_vals(
-			sites,
-			&(struct numbered_site){site, one_word(format_printable(name)), i + 1}, 1);
+		g_array_append_val(sites, numbered);
 	}
 	if (settings->is_verbose)
 		print_report(&report, true);

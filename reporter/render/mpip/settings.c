@@ -1,3 +1,4 @@
+/* Turns the options in the variable MPIP into struct mpip_settings. mpip.h explains each letter. */
 #include <string.h>
 
 #include "common/mpip.h"
@@ -37,6 +38,7 @@ bool mpip_settings_parse(struct mpip_settings *settings, const char *text, GErro
 		settings->has_detail ^= option.letter == 'd';
 		settings->has_decimals |= option.letter == 'e';
 		settings->has_full_paths |= option.letter == 'n';
+		/* -o is not listed as ignored, because the interposer has acted on it. */
 		if (!strchr("cdeknotv", option.letter))
 			g_strlcat(settings->ignored, word + !settings->ignored[0],
 				  sizeof(settings->ignored));

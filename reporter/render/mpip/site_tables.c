@@ -1,16 +1,25 @@
-/* The tables of call sites. What a profile does not hold is printed as nan, or as rank -1. */
+/* The tables of call sites in the report in mpiP's layout. A figure that the profile does not hold
+ * is printed as nan, and an unknown rank as -1. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "reporter/render/mpip/report.h"
+#include "reporter/render/mpip/internal.h"
 
 enum {
-	TOP = 20
+	TOP_SITES = 20
+};
+
+/* mpiP has separate tables for the bytes of messages, of file I/O and of one-sided transfers. */
+enum payload {
+	PAYLOAD_SENT,
+	PAYLOAD_IO,
+	PAYLOAD_RMA,
+	PAYLOAD_COUNT
 };
 
 static const struct {
-	const char *aggregate, *share, *ranks, *spread;
+	const char *aggregate, *share, *verbose, *concise;
 } titles[PAYLOAD_COUNT] = {
 	{"Sent Message Size", "Sent%", "Message Sent statistics (all, sent bytes)",
 	 "Message Sent statistics (all callsites, sent bytes)"},
@@ -35,15 +44,13 @@ static int by_name(const void *a, const void *b)
 		      (*(struct numbered_site *const *)b)->name);
 }
 
-static int by_falling_bytes(const void *a, const void *b)
+static int by_descending_bytes(const void *a, const void *b)
 {
-	uint64_t first = (*(struct numbered_site *const *)a)->site->stats.bytes;
-	uint64_t second = (*(struct numbered_site *const *)b)->site->stats.bytes;
-
-	return (first < second) - (first > second);
+	return ORDER((*(struct numbered_site *const *)b)->site->stats.bytes,
+		     (*(struct numbered_site *const *)a)->site->stats.bytes);
 }
 
-/* The sites that have bytes of that PAYLOAD, or all for PAYLOAD_COUNT. */
+/* Returns the call sites that have bytes of PAYLOAD, or all call sites for PAYLOAD_COUNT. */
 static GPtrArray *select_sites(const struct report *report, enum payload payload,
 			       GCompareFunc order)
 {
@@ -64,7 +71,7 @@ static double mean_of(double sum, uint64_t count)
 	return count ? sum / (double)count : NAN;
 }
 
-/* The coefficient of variation of the ranks' times. */
+/* Returns the coefficient of variation of the ranks' times at SITE, or NAN if it is unknown. */
 static double variation_of(const struct call_site *site)
 {
 	const struct spread *spread = &site->spread;
@@ -85,7 +92,7 @@ static void print_aggregate_time(const struct report *report)
 	report_heading(report, "Aggregate Time (top twenty, descending, milliseconds)");
 	fprintf(report->to, "Call                 Site       Time    App%%    MPI%%      Count%s\n",
 		has_variation ? "    COV" : "");
-	for (unsigned i = 0; i < MIN(report->sites->len, TOP); i++) {
+	for (unsigned i = 0; i < MIN(report->sites->len, TOP_SITES); i++) {
 		const struct numbered_site *numbered = report_site(report, i);
 		const struct call_stats *stats = &numbered->site->stats;
 
@@ -102,7 +109,7 @@ static void print_aggregate_time(const struct report *report)
 
 static void print_aggregate_bytes(const struct report *report, enum payload payload)
 {
-	g_autoptr(GPtrArray) sites = select_sites(report, payload, by_falling_bytes);
+	g_autoptr(GPtrArray) sites = select_sites(report, payload, by_descending_bytes);
 	double all_bytes = 0;
 
 	if (sites->len == 0)
@@ -113,7 +120,7 @@ static void print_aggregate_bytes(const struct report *report, enum payload payl
 		       titles[payload].aggregate);
 	fprintf(report->to, "Call                 Site      Count      Total       Avrg %6s\n",
 		titles[payload].share);
-	for (unsigned i = 0; i < MIN(sites->len, TOP); i++) {
+	for (unsigned i = 0; i < MIN(sites->len, TOP_SITES); i++) {
 		const struct numbered_site *numbered = site_at(sites, i);
 		const struct call_stats *stats = &numbered->site->stats;
 
@@ -125,20 +132,21 @@ static void print_aggregate_bytes(const struct report *report, enum payload payl
 	}
 }
 
-void report_aggregates(const struct report *report)
+void site_tables_print_top(const struct report *report)
 {
 	print_aggregate_time(report);
 	for (int payload = 0; payload < PAYLOAD_COUNT; payload++)
 		print_aggregate_bytes(report, payload);
 }
 
-/* Without a CELL, it is the row of all ranks. Returns the row's tally. */
+/* Prints the first columns of one rank's row or, if PER_RANK is NULL, of the row for all ranks.
+ * Returns the call statistics for the rest of the row. */
 static const struct call_stats *begin_row(const struct report *report,
 					  const struct numbered_site *numbered,
-					  const struct per_rank_stats *of_rank, int count_width)
+					  const struct per_rank_stats *per_rank, int count_width)
 {
-	const struct call_stats *stats = of_rank ? &of_rank->stats : &numbered->site->stats;
-	g_autofree char *rank = of_rank ? g_strdup_printf("%u", of_rank->rank) : g_strdup("*");
+	const struct call_stats *stats = per_rank ? &per_rank->stats : &numbered->site->stats;
+	g_autofree char *rank = per_rank ? g_strdup_printf("%u", per_rank->rank) : g_strdup("*");
 
 	fprintf(report->to, "%-17s %4u %4s %*" PRIu64, numbered->name, numbered->id, rank,
 		count_width, stats->count);
@@ -146,18 +154,18 @@ static const struct call_stats *begin_row(const struct report *report,
 }
 
 static void print_time_row(const struct report *report, const struct numbered_site *numbered,
-			   const struct per_rank_stats *of_rank)
+			   const struct per_rank_stats *per_rank)
 {
-	const struct rank *rank = of_rank ? run_find_rank(report->run, of_rank->rank) : NULL;
+	const struct rank *rank = per_rank ? run_find_rank(report->run, per_rank->rank) : NULL;
 	double app_s = rank ? rank->elapsed_s : report->app_s;
 	double mpi_s = rank ? report_mpi_s(rank) : report->mpi_s;
-	double unit = of_rank && of_rank->lacks_extremes ? NAN : 1e3;
+	double unit = per_rank && per_rank->lacks_extremes ? NAN : 1e3;
 	const struct call_stats *stats;
 
-	if (of_rank &&
-	    report_percent(of_rank->stats.seconds, mpi_s) < report->settings->threshold_percent)
+	if (per_rank &&
+	    report_percent(per_rank->stats.seconds, mpi_s) < report->settings->threshold_percent)
 		return;
-	stats = begin_row(report, numbered, of_rank, 6);
+	stats = begin_row(report, numbered, per_rank, 6);
 	report_number(report, 8, 3, unit * stats->max_seconds);
 	report_number(report, 8, 3, 1e3 * mean_of(stats->seconds, stats->count));
 	report_number(report, 8, 3, stats->count ? unit * stats->min_seconds : NAN);
@@ -166,14 +174,14 @@ static void print_time_row(const struct report *report, const struct numbered_si
 }
 
 static void print_bytes_row(const struct report *report, const struct numbered_site *numbered,
-			    const struct per_rank_stats *of_rank)
+			    const struct per_rank_stats *per_rank)
 {
-	double unit = of_rank && of_rank->lacks_extremes ? NAN : 1;
+	double unit = per_rank && per_rank->lacks_extremes ? NAN : 1;
 	const struct call_stats *stats;
 
-	if (of_rank && of_rank->stats.bytes == 0)
+	if (per_rank && per_rank->stats.bytes == 0)
 		return;
-	stats = begin_row(report, numbered, of_rank, 7);
+	stats = begin_row(report, numbered, per_rank, 7);
 	report_number(report, 9, 4, unit * (double)stats->max_bytes);
 	report_number(report, 9, 4, mean_of((double)stats->bytes, stats->count));
 	report_number(report, 9, 4, unit * (double)stats->min_bytes);
@@ -194,15 +202,15 @@ static void print_rows(const struct report *report, const GPtrArray *sites,
 	}
 }
 
-void report_ranks_of_sites(const struct report *report)
+void site_tables_print_verbose(const struct report *report)
 {
 	g_autoptr(GPtrArray) all = select_sites(report, PAYLOAD_COUNT, by_name);
-	unsigned cell_count = 0;
+	unsigned row_count = 0;
 
 	for (unsigned i = 0; i < all->len; i++)
-		cell_count +=
+		row_count +=
 			site_at(all, i)->site->per_rank ? site_at(all, i)->site->per_rank->len : 0;
-	report_heading(report, "Callsite Time statistics (all, milliseconds): %u", cell_count);
+	report_heading(report, "Callsite Time statistics (all, milliseconds): %u", row_count);
 	fputs("Name              Site Rank  Count      Max     Mean      Min   App%   MPI%\n",
 	      report->to);
 	print_rows(report, all, print_time_row);
@@ -211,7 +219,7 @@ void report_ranks_of_sites(const struct report *report)
 
 		if (sites->len == 0)
 			continue;
-		report_heading(report, "Callsite %s", titles[payload].ranks);
+		report_heading(report, "Callsite %s", titles[payload].verbose);
 		fputs("Name              Site Rank   Count       Max      Mean       Min       "
 		      "Sum\n",
 		      report->to);
@@ -240,7 +248,7 @@ static void print_spread(const struct report *report, const struct numbered_site
 		extremes ? (int)extremes->min_rank : -1);
 }
 
-void report_spreads_of_sites(const struct report *report)
+void site_tables_print_concise(const struct report *report)
 {
 	begin_spreads(report, "Time statistics (all callsites, milliseconds)", report->sites->len);
 	for (unsigned i = 0; i < report->sites->len; i++) {
@@ -251,12 +259,12 @@ void report_spreads_of_sites(const struct report *report)
 			     1e3);
 	}
 	for (int payload = 0; payload < PAYLOAD_COUNT; payload++) {
-		g_autoptr(GPtrArray) sites = select_sites(report, payload, by_falling_bytes);
+		g_autoptr(GPtrArray) sites = select_sites(report, payload, by_descending_bytes);
 
 		/* mpiP leaves out a table that would have a single row. */
 		if (sites->len < 2)
 			continue;
-		begin_spreads(report, titles[payload].spread, sites->len);
+		begin_spreads(report, titles[payload].concise, sites->len);
 		for (unsigned i = 0; i < sites->len; i++) {
 			const struct call_site *site = site_at(sites, i)->site;
 			bool is_known = site->spread.ranks && !isnan(site->spread.squares);

@@ -1,22 +1,19 @@
-/* What a report says beyond the calls: findings, messages, nodes and the course of time. */
+/* The tables that only `show --all` prints for a run (one MPI_COMM_WORLD): its busiest nodes, who
+ * sent most to whom, the sizes of its messages, and its share of time in MPI as the run went on.
+ *
+ * A link is the point-to-point traffic from one rank to another. The HTML page lists links too. */
 #pragma once
 
-#include "reporter/analysis/findings/findings.h"
+#include "reporter/model/run.h"
 #include "reporter/util/text_buffer.h"
 
-/* "Load imbalance", of "load_imbalance". The caller frees it. */
-char *details_finding_title(const struct finding *finding);
+/* Appends the tables for RUN, leaving out each one that has no data. */
+void detail_tables_describe(struct text_buffer *out, const struct run *run);
 
-/* What there is to say beside the FINDINGS, or NULL. The caller frees it. */
-char *details_remark(const struct profile *profile, const GPtrArray *findings);
+/* Returns a new GArray of struct link with the links of RUN that carried the most bytes, in
+ * descending order, and at most LIMIT of them. RUN->matrix.links must not be NULL. */
+GArray *heaviest_links(const struct run *run, unsigned limit);
 
-void details_findings(struct text_buffer *out, const struct profile *profile);
-
-/* The tables that only --all has. */
-void details_tables(struct text_buffer *out, const struct run *run);
-
-/* The heaviest links, at most LIMIT, of a matrix that is known. */
-GArray *details_heaviest_links(const struct run *run, unsigned limit);
-
-/* An end of a link: the rank's number or, in a matrix by node, its host. The caller frees it. */
-char *details_link_end(const struct run *run, uint32_t rank);
+/* Returns the label for RANK as an end of a link: "rank 3", or its host name if RUN is so large
+ * that its links are between nodes. The caller frees it. */
+char *format_link_end(const struct run *run, uint32_t rank);

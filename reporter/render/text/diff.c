@@ -11,67 +11,62 @@ enum {
 	LISTED_CHANGES = 8
 };
 
-/* What is compared of a whole job. NAN where it is unknown. */
-enum figure {
-	RANKS,
-	SECONDS,
-	CORE_SECONDS,
-	MPI_SHARE,
-	WAIT_SHARE,
-	PARALLEL,
-	LOAD_BALANCE,
-	COMMUNICATION,
-	FIGURE_COUNT
+enum unit {
+	UNIT_COUNT,
+	UNIT_SECONDS,
+	UNIT_SHARE, /* a fraction that is shown as a percentage */
+	UNIT_RATIO
 };
 
-static const struct {
-	const char *title, *key;
-} figure_names[FIGURE_COUNT] = {
-	{"Ranks", "ranks"},
-	{"Time", "elapsed_seconds"},
-	{"Core time", "core_seconds"},
-	{"Time in MPI", "mpi_share"},
-	{"Waiting in collectives", "wait_share"},
-	{"Parallel efficiency", "parallel"},
-	{"Load balance", "load_balance"},
-	{"Communication", "communication"},
+/* One figure of a whole job. */
+struct figure {
+	const char *title; /* in the text */
+	const char *key;   /* in JSON */
+	enum unit unit;
+	double value; /* NAN if it is unknown */
 };
 
-struct figures {
-	double values[FIGURE_COUNT];
-};
+#define figure_at(figures, index) (&g_array_index(figures, struct figure, index))
 
-static struct figures figures_of(const struct profile *profile)
+/* Returns the figures that are compared, which are the same ones for every job. */
+static GArray *figures_of(const struct profile *profile)
 {
 	const struct run *costliest = profile_costliest_run(profile);
 	struct time_sums sums = time_sums_of_profile(profile);
 	struct efficiency efficiency = efficiency_of(sums);
+	const struct figure figures[] = {
+		{"Ranks", "ranks", UNIT_COUNT, costliest ? (double)costliest->size : NAN},
+		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.span_s},
+		{"Core time", "core_seconds", UNIT_SECONDS, profile_cost_core_s(profile)},
+		{"Time in MPI", "mpi_share", UNIT_SHARE, efficiency.mpi_share},
+		{"Waiting in collectives", "wait_share", UNIT_SHARE, efficiency.wait_share},
+		{"Parallel efficiency", "parallel", UNIT_RATIO, efficiency.parallel},
+		{"Load balance", "load_balance", UNIT_RATIO, efficiency.load_balance},
+		{"Communication", "communication", UNIT_RATIO, efficiency.communication},
+	};
 
-	return (struct figures){{costliest ? (double)costliest->size : NAN, sums.span_s,
-				 profile_cost_core_s(profile), efficiency.mpi_share,
-				 efficiency.wait_share, efficiency.parallel,
-				 efficiency.load_balance, efficiency.communication}};
+	return g_array_append_vals(g_array_new(false, false, sizeof(*figures)), figures,
+				   G_N_ELEMENTS(figures));
 }
 
-static const char *figure_text(struct text_buffer *out, enum figure figure, double value)
+static const char *figure_text(struct text_buffer *out, const struct figure *figure)
 {
-	if (isnan(value) || figure == MPI_SHARE || figure == WAIT_SHARE)
-		return percent(out, value);
-	if (figure == SECONDS || figure == CORE_SECONDS)
-		return seconds(out, value);
-	return keep(out, g_strdup_printf("%.*f", figure == RANKS ? 0 : 3, value));
+	if (isnan(figure->value) || figure->unit == UNIT_SHARE)
+		return percent(out, figure->value);
+	if (figure->unit == UNIT_SECONDS)
+		return seconds(out, figure->value);
+	return formatted(out, "%.*f", figure->unit == UNIT_COUNT ? 0 : 3, figure->value);
 }
 
-static const char *change_text(struct text_buffer *out, enum figure figure, double before,
-			       double after)
+static const char *change_text(struct text_buffer *out, enum unit unit, double before, double after)
 {
-	if (isnan(after - before) || (figure <= CORE_SECONDS && before <= 0))
+	if (isnan(after - before))
 		return "-";
-	if (figure <= CORE_SECONDS)
-		return keep(out, g_strdup_printf("%+.1f%%", 100 * (after / before - 1)));
-	if (figure <= WAIT_SHARE)
-		return keep(out, g_strdup_printf("%+.1f points", 100 * (after - before)));
-	return keep(out, g_strdup_printf("%+.3f", after - before));
+	if (unit == UNIT_SHARE)
+		return formatted(out, "%+.1f points", 100 * (after - before));
+	if (unit == UNIT_RATIO)
+		return formatted(out, "%+.3f", after - before);
+	return before > 0 ? formatted(out, "%+.1f%%", 100 * (after / before - 1)) : "-";
 }
 
 static void describe_job(struct text_buffer *out, char letter, const char *name,
@@ -80,9 +75,9 @@ static void describe_job(struct text_buffer *out, char letter, const char *name,
 	const struct run *costliest = profile_costliest_run(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile);
 
-	say(out, "%c: %s, %s: %s\n   Findings: %s", letter, keep(out, format_printable(name)),
+	say(out, "%c: %s, %s: %s\n   Findings: %s", letter, printable(out, name),
 	    profile_state_name(profile_state(profile)),
-	    keep(out, format_head(costliest ? costliest->command : "", width(out, LOCATION_WIDTH))),
+	    shortened(out, format_head, costliest ? costliest->command : "", LOCATION_WIDTH),
 	    findings->len ? "" : "none");
 	for (unsigned i = 0; i < findings->len; i++)
 		say(out, "%s%s", i ? ", " : "", findings_at(findings, i)->kind);
@@ -91,81 +86,73 @@ static void describe_job(struct text_buffer *out, char letter, const char *name,
 
 static void list_figures(struct text_buffer *out, const struct comparison *comparison)
 {
-	struct figures before = figures_of(comparison->profiles[BEFORE]);
-	struct figures after = figures_of(comparison->profiles[AFTER]);
-	struct table *table = table_new("<Job|A|B|Change");
+	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE]);
+	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER]);
+	table_t *table = table_new("<Job|A|B|Change");
 
-	for (int figure = 0; figure < FIGURE_COUNT; figure++)
-		table_add_row(table, (const char *[]){
-					     figure_names[figure].title,
-					     figure_text(out, figure, before.values[figure]),
-					     figure_text(out, figure, after.values[figure]),
-					     change_text(out, figure, before.values[figure],
-							 after.values[figure]),
-				     });
+	for (unsigned i = 0; i < before->len; i++) {
+		const struct figure *a = figure_at(before, i);
+		const struct figure *b = figure_at(after, i);
+
+		table_add_row(table, a->title, figure_text(out, a), figure_text(out, b),
+			      change_text(out, a->unit, a->value, b->value));
+	}
 	table_finish(table, out->text);
 }
 
-static const char *where(struct text_buffer *out, const struct change *change)
+static const char *location_text(struct text_buffer *out, const struct change *change)
 {
 	const struct amount *before = &change->amounts[BEFORE];
 	const struct amount *after = &change->amounts[AFTER];
 	const char *location =
-		keep(out, format_location(after->sites ? &after->location : &before->location,
-					  width(out, LOCATION_WIDTH)));
+		shortened(out, format_location, after->sites ? &after->location : &before->location,
+			  LOCATION_WIDTH);
 
 	if (!before->sites || !after->sites)
-		return keep(out, g_strconcat(location, after->sites ? " (new)" : " (gone)", NULL));
+		return formatted(out, "%s (%s)", location, after->sites ? "new" : "gone");
 	if (before->sites > 1 || after->sites > 1)
-		return keep(out,
-			    g_strdup_printf("%s (%s there, were %u)", location,
-					    counted(out, after->sites, "site"), before->sites));
+		return formatted(out, "%s (%s there, were %u)", location,
+				 counted(out, after->sites, "site"), before->sites);
 	if (before->location.file && after->location.file &&
 	    before->location.line != after->location.line)
-		return keep(out,
-			    g_strdup_printf("%s (was line %u)", location, before->location.line));
+		return formatted(out, "%s (was line %u)", location, before->location.line);
 	return location;
 }
 
-static const char *calls(struct text_buffer *out, const struct amount *amount)
+/* A count is a mean over ranks, so a small one may need decimals. */
+static const char *count_text(struct text_buffer *out, const struct amount *amount)
 {
 	bool is_whole = amount->count >= 100 || amount->count == round(amount->count);
 
-	return keep(out, g_strdup_printf(is_whole ? "%.0f" : "%.3g", amount->count));
+	return formatted(out, is_whole ? "%.0f" : "%.3g", amount->count);
 }
 
-static const char *time_of(struct text_buffer *out, const struct amount *amount)
+static const char *time_text(struct text_buffer *out, const struct amount *amount)
 {
 	return amount->sites ? marked_seconds(out, amount->seconds, amount->is_estimated) : "-";
 }
 
 static void list_changes(struct text_buffer *out, const GArray *changes, const char *headings)
 {
-	struct table *table = table_new(headings);
+	table_t *table = table_new(headings);
 
-	for (unsigned i = 0; i < changes->len && (out->everything || i < LISTED_CHANGES); i++) {
+	for (unsigned i = 0; i < changes->len && (out->shows_all || i < LISTED_CHANGES); i++) {
 		const struct change *change = &g_array_index(changes, struct change, i);
 		const struct amount *amounts = change->amounts;
 
-		table_add_row(
-			table,
-			(const char *[]){
-				keep(out, format_printable(change->name)),
-				time_of(out, &amounts[BEFORE]),
-				time_of(out, &amounts[AFTER]),
-				keep(out, g_strconcat(change_s(change) < 0 ? "-" : "+",
-						      seconds(out, fabs(change_s(change))), NULL)),
-				calls(out, &amounts[BEFORE]),
-				calls(out, &amounts[AFTER]),
-				where(out, change),
-			});
+		table_add_row(table, printable(out, change->name), time_text(out, &amounts[BEFORE]),
+			      time_text(out, &amounts[AFTER]),
+			      formatted(out, "%s%s", change_s(change) < 0 ? "-" : "+",
+					seconds(out, fabs(change_s(change)))),
+			      count_text(out, &amounts[BEFORE]), count_text(out, &amounts[AFTER]),
+			      location_text(out, change));
 	}
 	table_finish(table, out->text);
 }
 
-char *diff_text(const struct comparison *comparison, char *const names[SIDES], bool everything)
+char *diff_text(const struct comparison *comparison, char *const names[SIDES], bool shows_all)
 {
-	struct text_buffer out = text_buffer_new(everything);
+	struct text_buffer out = text_buffer_new(shows_all);
 
 	describe_job(&out, 'A', names[BEFORE], comparison->profiles[BEFORE]);
 	describe_job(&out, 'B', names[AFTER], comparison->profiles[AFTER]);
@@ -175,7 +162,7 @@ char *diff_text(const struct comparison *comparison, char *const names[SIDES], b
 		     "<Call site|Time A|Time B|Change|Calls A|Calls B|<Where");
 	say(&out, "\nTimes and calls are means over ranks; the largest changes come first.\n");
 	explain_marks(&out);
-	if (!everything && comparison->sites->len > LISTED_CHANGES)
+	if (!shows_all && comparison->sites->len > LISTED_CHANGES)
 		say(&out, "--all lists %s.\n",
 		    counted(&out, comparison->sites->len - LISTED_CHANGES, "more site"));
 	return text_buffer_finish(&out);
@@ -184,18 +171,21 @@ char *diff_text(const struct comparison *comparison, char *const names[SIDES], b
 static json_t *job_json(const struct profile *profile)
 {
 	g_autoptr(GPtrArray) findings = findings_of(profile);
-	struct figures figures = figures_of(profile);
+	g_autoptr(GArray) figures = figures_of(profile);
 	json_t *kinds = json_array();
 	json_t *object = json_pack("{ss so}", "state", profile_state_name(profile_state(profile)),
 				   "findings", kinds);
 
 	for (unsigned i = 0; i < findings->len; i++)
 		json_array_append_new(kinds, json_string(findings_at(findings, i)->kind));
-	for (int figure = 0; figure < FIGURE_COUNT; figure++)
-		json_object_set_new(object, figure_names[figure].key,
-				    figure == RANKS && figures.values[figure] > 0
-					    ? json_integer((json_int_t)figures.values[figure])
-					    : real_or_null(figures.values[figure]));
+	for (unsigned i = 0; i < figures->len; i++) {
+		const struct figure *figure = figure_at(figures, i);
+
+		json_object_set_new(object, figure->key,
+				    figure->unit == UNIT_COUNT && figure->value > 0
+					    ? json_integer((json_int_t)figure->value)
+					    : real_or_null(figure->value));
+	}
 	return object;
 }
 

@@ -1,18 +1,10 @@
-#include "reporter/render/text/heading.h"
+#include "reporter/render/text/overview.h"
 
 #include "reporter/analysis/efficiency.h"
 
 enum {
-	MAX_PROGRAM_RANGES = 3,
-	LINE_WIDTH = 80,
+	MAX_PROGRAM_RANGES = 3
 };
-
-static void say_sentence(struct text_buffer *out, const char *start, const char *rest)
-{
-	const char *sentence = keep(out, g_strconcat(start, rest, ".", NULL));
-
-	say(out, "%s", keep(out, format_wrapped(sentence, "", LINE_WIDTH)));
-}
 
 static bool lacks_ranks(const struct profile *profile)
 {
@@ -25,7 +17,7 @@ static bool lacks_ranks(const struct profile *profile)
 	return false;
 }
 
-/* For a run whose ranks are not all of one program. */
+/* Lists the programs with their ranks, if the run has more than one (MPMD). */
 static void describe_programs(struct text_buffer *out, const struct run *run)
 {
 	g_autoptr(GHashTable) ranges_by_program =
@@ -44,23 +36,21 @@ static void describe_programs(struct text_buffer *out, const struct run *run)
 	}
 	if (programs->len < 2)
 		return;
-	for (unsigned i = 0; i < programs->len && i < width(out, TOP_ROWS); i++)
-		say(out, "%s%s (%s)",
-		    i ? ", " : "Programs: ", keep(out, format_printable(programs->pdata[i])),
-		    keep(out,
-			 format_ranks(g_hash_table_lookup(ranges_by_program, programs->pdata[i]),
-				      width(out, MAX_PROGRAM_RANGES))));
-	say(out, "%s\n", programs->len > width(out, TOP_ROWS) ? ", ..." : "");
+	for (unsigned i = 0; i < programs->len && i < text_limit(out, TOP_ROWS); i++)
+		say(out, "%s%s (%s)", i ? ", " : "Programs: ", printable(out, programs->pdata[i]),
+		    shortened(out, format_ranks,
+			      g_hash_table_lookup(ranges_by_program, programs->pdata[i]),
+			      MAX_PROGRAM_RANGES));
+	say(out, "%s\n", programs->len > text_limit(out, TOP_ROWS) ? ", ..." : "");
 }
 
-void heading_of_run(struct text_buffer *out, const char *title, const struct run *run)
+void overview_describe_run(struct text_buffer *out, const char *title, const struct run *run)
 {
-	say(out, "%s: %s\n", title,
-	    keep(out, format_head(run->command, width(out, COMMAND_WIDTH))));
-	heading_facts_of_run(out, run);
+	say(out, "%s: %s\n", title, shortened(out, format_head, run->command, COMMAND_WIDTH));
+	overview_describe_facts(out, run);
 }
 
-void heading_facts_of_run(struct text_buffer *out, const struct run *run)
+void overview_describe_facts(struct text_buffer *out, const struct run *run)
 {
 	g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(run->start_unix_s);
 	uint32_t unfinished = run_unfinished_ranks(run);
@@ -70,7 +60,7 @@ void heading_facts_of_run(struct text_buffer *out, const struct run *run)
 	say(out, "%s on %s, %s%s%s, %s, started %s\n", counted(out, run->size, "rank"),
 	    counted(out, run_host_count(run), "node"), is_running ? "running for " : "",
 	    run_is_lower_bound(run) ? "at least " : "", seconds(out, sums.span_s),
-	    keep(out, format_printable(run->mpi)),
+	    printable(out, run->mpi),
 	    start ? keep(out, g_date_time_format(start, "%FT%T")) : "at an unknown time");
 	describe_programs(out, run);
 	if (run->ranks->len < run->size)
@@ -87,7 +77,9 @@ void heading_facts_of_run(struct text_buffer *out, const struct run *run)
 		    counted(out, run_ranks_in_finalize(run), "rank"));
 	for (unsigned caveat = 1; caveat < CAVEAT_LIMIT; caveat <<= 1)
 		if (run->caveats & caveat)
-			say_sentence(out, "This run is partial: ", caveat_explanation(caveat));
+			say_wrapped(out, "",
+				    formatted(out, "This run is partial: %s.",
+					      caveat_explanation(caveat)));
 	if (sums.suspended_s > 0)
 		say(out, "It was suspended for %s, which is left out.\n",
 		    seconds(out, sums.suspended_s));
@@ -96,7 +88,7 @@ void heading_facts_of_run(struct text_buffer *out, const struct run *run)
 		    seconds(out, sums.paused_s));
 }
 
-void heading_of_gaps(struct text_buffer *out, const struct profile *profile)
+void overview_describe_missing(struct text_buffer *out, const struct profile *profile)
 {
 	if (profile->damaged_files)
 		say(out, "This profile is partial: %s had to be left out.\n",
@@ -105,15 +97,15 @@ void heading_of_gaps(struct text_buffer *out, const struct profile *profile)
 		say(out, "This profile is partial: a node %s, and what ran there is missing.\n",
 		    profile->is_live ? "does not answer" : "failed");
 	if (profile->has_lost_preload)
-		say_sentence(out, "Something has run unmeasured: ", PROFILE_LOST_PRELOAD_CAUSE);
+		say_wrapped(out, "",
+			    "Something has run unmeasured: " PROFILE_LOST_PRELOAD_CAUSE ".");
 	else if (profile->cluster && !profile->is_live && !profile->damaged_files &&
 		 !profile->has_lost_node && !profile->ranks_in_init && !profile->has_excluded &&
 		 lacks_ranks(profile))
-		say_sentence(out,
-			     "Ranks are missing if their node has not delivered yet, or if they "
-			     "were started ",
-			     "over ssh, where Slurm's plugins do not reach. Have srun start them, "
-			     "or use `mpi-profile run`");
+		say_wrapped(out, "",
+			    "Ranks are missing if their node has not delivered yet, or if they "
+			    "were started over ssh, where Slurm's plugins do not reach. Have srun "
+			    "start them, or use `mpi-profile run`.");
 	if (profile->has_excluded)
 		say(out, "A program that the site excludes has run unmeasured.\n");
 	if (profile->ranks_in_init && profile->is_live)
@@ -123,11 +115,10 @@ void heading_of_gaps(struct text_buffer *out, const struct profile *profile)
 		    counted(out, profile->ranks_in_init, "rank"));
 }
 
-const char *heading_title(struct text_buffer *out, const struct profile *profile)
+const char *overview_title(struct text_buffer *out, const struct profile *profile)
 {
 	if (!profile->cluster)
 		return "MPI profile";
-	return keep(out, g_strdup_printf(
-				 "Job %u%s%s", profile->job_id, profile->step ? "." : "",
-				 keep(out, format_printable(profile->step ? profile->step : ""))));
+	return formatted(out, "Job %u%s%s", profile->job_id, profile->step ? "." : "",
+			 printable(out, profile->step ? profile->step : ""));
 }

@@ -1,7 +1,6 @@
 #include "reporter/render/text/rank_states.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "reporter/analysis/rank_states.h"
 
@@ -13,34 +12,34 @@ enum {
 
 /* The ranks of a group that wait for the same peers. */
 struct wait {
-	const char *peers;
+	const char *peers; /* in words */
 	GArray *ranges;
-	bool is_for_suspect;
+	bool is_for_suspect; /* some of the peers are in the most suspect group */
 };
 
-static const char *ranks(struct text_buffer *out, const GArray *ranges)
+static const char *ranks_text(struct text_buffer *out, const GArray *ranges)
 {
-	return keep(out, format_ranks(ranges, width(out, MAX_RANGES)));
+	return shortened(out, format_ranks, ranges, MAX_RANGES);
 }
 
+/* Returns the peers that the call waits for, in words, or NULL if none is known. */
 static const char *awaited_peers(struct text_buffer *out, const struct current_call *current)
 {
 	g_autoptr(GArray) ranges = ranges_new();
-	bool is_choice;
+	bool has_unnamed = current->waits_for_any || current->waits_for_others;
+	const char *others = current->is_sure ? ", and perhaps others" : ", or others";
 
 	if (!current->waiting_for)
 		return current->waits_for_any && !current->waits_for_others ? "any rank" : NULL;
 	for (unsigned i = 0; i < current->waiting_for->len; i++)
 		ranges_append(ranges, awaited_rank(current, i), awaited_rank(current, i));
-	is_choice = !current->is_sure && current->waiting_for->len > 1;
-	return keep(out, g_strconcat(is_choice ? "one or more of " : "", ranks(out, ranges),
-				     !current->waits_for_any && !current->waits_for_others ? ""
-				     : current->is_sure ? ", and perhaps others"
-							: ", or others",
-				     NULL));
+	return formatted(out, "%s%s%s",
+			 !current->is_sure && current->waiting_for->len > 1 ? "one or more of "
+									    : "",
+			 ranks_text(out, ranges), has_unnamed ? others : "");
 }
 
-static int by_suspicion(const void *a, const void *b)
+static int suspects_first(const void *a, const void *b)
 {
 	return ((const struct wait *)b)->is_for_suspect - ((const struct wait *)a)->is_for_suspect;
 }
@@ -48,31 +47,30 @@ static int by_suspicion(const void *a, const void *b)
 static GArray *gather_waits(struct text_buffer *out, const struct rank_group *group,
 			    const struct rank_group *suspects)
 {
-	g_autoptr(GHashTable) position_by_peers = g_hash_table_new(g_str_hash, g_str_equal);
-	GArray *waits = g_array_new(false, false, sizeof(struct wait));
+	g_autoptr(GHashTable) wait_by_peers = g_hash_table_new(g_str_hash, g_str_equal);
+	/* The array has room for every member, so its elements never move. */
+	GArray *waits = g_array_sized_new(false, false, sizeof(struct wait), group->members->len);
 
 	for (unsigned i = 0; i < group->members->len; i++) {
 		const struct rank *rank = group->members->pdata[i];
-		const char *peers = awaited_peers(out, &rank->current_call);
+		const struct current_call *call = &rank->current_call;
+		const char *peers = awaited_peers(out, call);
 		struct wait *wait;
 
 		if (!peers)
 			continue;
-		if (!g_hash_table_contains(position_by_peers, peers)) {
-			g_hash_table_insert(position_by_peers, (void *)peers,
-					    GUINT_TO_POINTER(waits->len));
+		wait = g_hash_table_lookup(wait_by_peers, peers);
+		if (!wait) {
 			g_array_append_vals(waits, &(struct wait){peers, ranges_new(), false}, 1);
+			wait = &g_array_index(waits, struct wait, waits->len - 1);
+			g_hash_table_insert(wait_by_peers, (void *)peers, wait);
 		}
-		wait = &g_array_index(
-			waits, struct wait,
-			GPOINTER_TO_UINT(g_hash_table_lookup(position_by_peers, peers)));
 		ranges_append(wait->ranges, rank->rank, rank->rank);
-		for (unsigned j = 0;
-		     rank->current_call.waiting_for && j < rank->current_call.waiting_for->len; j++)
+		for (unsigned j = 0; call->waiting_for && j < call->waiting_for->len; j++)
 			wait->is_for_suspect |=
-				ranges_hold(suspects->ranges, awaited_rank(&rank->current_call, j));
+				ranges_hold(suspects->ranges, awaited_rank(call, j));
 	}
-	g_array_sort(waits, by_suspicion);
+	g_array_sort(waits, suspects_first);
 	return waits;
 }
 
@@ -85,8 +83,8 @@ static void describe_waits(struct text_buffer *out, const struct rank_group *gro
 	for (unsigned i = 0; i < waits->len; i++) {
 		const struct wait *wait = &g_array_index(waits, struct wait, i);
 
-		if (out->everything || i < MAX_WAITS)
-			say(out, "      %s waiting for %s\n", ranks(out, wait->ranges),
+		if (out->shows_all || i < MAX_WAITS)
+			say(out, "      %s waiting for %s\n", ranks_text(out, wait->ranges),
 			    wait->peers);
 		else
 			left_out += ranges_count(wait->ranges);
@@ -96,25 +94,26 @@ static void describe_waits(struct text_buffer *out, const struct rank_group *gro
 		say(out, "      and %s, waiting for others\n", counted(out, left_out, "more rank"));
 }
 
-static const char *duration(struct text_buffer *out, const struct rank_group *group)
+static const char *duration_text(struct text_buffer *out, const struct rank_group *group)
 {
 	const struct rank *first = group->members->pdata[0];
 
 	if (isnan(group->most_s))
 		return "";
 	if (first->is_lower_bound)
-		return keep(out, g_strconcat(" for at least ", seconds(out, group->least_s), NULL));
+		return formatted(out, " for at least %s", seconds(out, group->least_s));
 	if (group->least_s > 0.9 * group->most_s)
-		return keep(out, g_strconcat(" for ", seconds(out, group->least_s), NULL));
-	return keep(out, g_strconcat(" for ", seconds(out, group->least_s), " to ",
-				     seconds(out, group->most_s), NULL));
+		return formatted(out, " for %s", seconds(out, group->least_s));
+	return formatted(out, " for %s to %s", seconds(out, group->least_s),
+			 seconds(out, group->most_s));
 }
 
 static void describe_rank_state(struct text_buffer *out, const struct rank_group *group)
 {
+	const struct current_call *current = group->current_call;
 	const char *call;
 
-	if (!group->current_call || !group->current_call->name) {
+	if (!current || !current->name) {
 		say(out, "%s",
 		    group->state == RANK_STATE_MISSING ? "no data"
 		    : group->state == RANK_STATE_FINISHED
@@ -122,20 +121,19 @@ static void describe_rank_state(struct text_buffer *out, const struct rank_group
 			    : "unknown, as no calls were being recorded");
 		return;
 	}
-	call = keep(out, g_strconcat(keep(out, format_printable(group->current_call->name)), " at ",
-				     keep(out, format_location(&group->current_call->location,
-							       width(out, LOCATION_WIDTH))),
-				     NULL));
+	call = formatted(out, "%s at %s", printable(out, current->name),
+			 shortened(out, format_location, &current->location, LOCATION_WIDTH));
 	if (group->state == RANK_STATE_POLLING)
 		say(out, "polling with %s", call);
 	else if (group->state == RANK_STATE_OUTSIDE)
-		say(out, "outside MPI%s, after %s", duration(out, group), call);
-	else if (group->current_call->is_of_other_thread)
-		say(out, "outside MPI, but for a thread in %s%s", call, duration(out, group));
+		say(out, "outside MPI%s, after %s", duration_text(out, group), call);
+	else if (current->is_of_other_thread)
+		say(out, "outside MPI, but for a thread in %s%s", call, duration_text(out, group));
 	else
-		say(out, "in %s%s", call, duration(out, group));
+		say(out, "in %s%s", call, duration_text(out, group));
 }
 
+/* Returns the host of the group's ranks, or NULL unless all are on the same one. */
 static const char *common_host(const struct rank_group *group)
 {
 	const char *host = NULL;
@@ -154,9 +152,9 @@ static void describe_group(struct text_buffer *out, const struct rank_group *gro
 {
 	const char *host = common_host(group);
 
-	say(out, "  %s", ranks(out, group->ranges));
+	say(out, "  %s", ranks_text(out, group->ranges));
 	if (host)
-		say(out, " on %s", keep(out, format_printable(host)));
+		say(out, " on %s", printable(out, host));
 	say(out, "%s: %s", group->is_culprit ? ", the likely culprit" : "",
 	    group->ended_early ? "ended first, " : "");
 	describe_rank_state(out, group);
@@ -175,8 +173,8 @@ void rank_states_describe(struct text_buffer *out, const struct run *run)
 	for (unsigned i = 0; i < groups->len; i++) {
 		const struct rank_group *group = groups->pdata[i];
 
-		/* The last group is the largest of the unsuspected. */
-		if (out->everything || i < MAX_GROUPS - 1 || i == groups->len - 1) {
+		/* The last group is always shown, as the largest of those not under suspicion. */
+		if (out->shows_all || i < MAX_GROUPS - 1 || i == groups->len - 1) {
 			describe_group(out, group);
 			describe_waits(out, group, groups->pdata[0]);
 		} else {

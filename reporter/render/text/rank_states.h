@@ -1,7 +1,12 @@
+/* The part of a report that says where the ranks of a run are, or were when it ended. It is what a
+ * user reads about a job that hangs, crashed or was killed. analysis/rank_states.h groups the
+ * ranks, and this file puts the groups into words. */
 #pragma once
 
 #include "reporter/model/run.h"
 #include "reporter/util/text_buffer.h"
 
-/* Says where the ranks of RUN are or were, unless all of them have finished. */
+/* Appends a line for each group of ranks in the same state (in a call, polling, outside MPI and so
+ * on), the most suspect first, with the ranks that they wait for. Without --all, only a few groups
+ * are listed. Appends nothing if all ranks have finished. RUN must have been through run_sort(). */
 void rank_states_describe(struct text_buffer *out, const struct run *run);

@@ -1,14 +1,15 @@
 #include "reporter/render/text/report.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/render/table.h"
-#include "reporter/render/text/details.h"
-#include "reporter/render/text/heading.h"
+#include "reporter/render/text/detail_tables.h"
+#include "reporter/render/text/findings_report.h"
+#include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
 #include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/sample_report.h"
 #include "reporter/util/arrays.h"
 
 #define CALLED_FROM "  from "
@@ -21,7 +22,8 @@ static const char *verdict(struct efficiency efficiency)
 {
 	if (efficiency.parallel >= EFFICIENCY_ACCEPTABLE)
 		return "good";
-	/* Beyond what the totals show as uneven work. */
+	/* Uneven work explains as much waiting as communication less parallel efficiency. Late
+	 * ranks are to blame if the rest of the waiting is over half of all that was lost. */
 	if (efficiency.wait_share - (efficiency.communication - efficiency.parallel) >
 	    (1 - efficiency.parallel) / 2)
 		return "low, mainly from late ranks";
@@ -52,7 +54,8 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 	say(out,
 	    "  Load balance       %6.3f  the average rank worked %.0f%% as long as the busiest\n",
 	    efficiency.load_balance, 100 * efficiency.load_balance);
-	if (out->everything && efficiency.balance_between_nodes < 0.9995)
+	/* A balance that would be printed as 1.000 is left out. */
+	if (out->shows_all && efficiency.balance_between_nodes < 0.9995)
 		say(out, "    Between nodes    %6.3f  and %.3f within them\n",
 		    efficiency.balance_between_nodes, efficiency.balance_within_nodes);
 	say(out,
@@ -63,41 +66,35 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 			 "thread.\n");
 }
 
-static const char *waiting(struct text_buffer *out, const char *name,
-			   const struct call_stats *stats)
+static const char *waiting_text(struct text_buffer *out, const char *name,
+				const struct call_stats *stats)
 {
 	if (!function_synchronizes(name))
 		return "-";
 	return isnan(call_stats_wait_s(stats)) ? "unknown" : seconds(out, call_stats_wait_s(stats));
 }
 
-static void add_stats_row(struct text_buffer *out, struct table *table, const char *name,
-			  const struct call_stats *stats, double elapsed_s, const char *last)
+static void add_stats_row(struct text_buffer *out, table_t *table, const char *name,
+			  const struct call_stats *stats, double elapsed_s, const char *last_cell)
 {
-	table_add_row(
-		table,
-		(const char *[]){
-			keep(out, format_printable(name)),
-			keep(out, g_strdup_printf("%" PRIu64, stats->count)),
-			marked_seconds(out, stats->seconds, stats->is_estimated),
-			is_init_or_finalize(name)
-				? "-"
-				: percent(out, elapsed_s > 0 ? stats->seconds / elapsed_s : NAN),
-			waiting(out, name, stats),
-			keep(out, format_bytes(stats->bytes)),
-			last,
-		});
+	table_add_row(table, printable(out, name), decimal(out, stats->count),
+		      marked_seconds(out, stats->seconds, stats->is_estimated),
+		      is_init_or_finalize(name)
+			      ? "-"
+			      : percent(out, elapsed_s > 0 ? stats->seconds / elapsed_s : NAN),
+		      waiting_text(out, name, stats), byte_size(out, stats->bytes), last_cell);
 }
 
+/* Returns whether a table that has LISTED rows takes another, for the function NAME. */
 static bool has_room_for(const struct text_buffer *out, size_t listed, const char *name)
 {
-	return out->everything || (listed < TOP_ROWS && !is_init_or_finalize(name));
+	return out->shows_all || (listed < TOP_ROWS && !is_init_or_finalize(name));
 }
 
 static void list_functions(struct text_buffer *out, const struct run *run, double elapsed_s)
 {
 	g_autoptr(GArray) functions = run_functions(run);
-	struct table *table = table_new("<Function|Calls|Time|Share|Waiting|Bytes|Longest call");
+	table_t *table = table_new("<Function|Calls|Time|Share|Waiting|Bytes|Longest call");
 
 	for (unsigned i = 0; i < functions->len; i++) {
 		const struct function *function = &g_array_index(functions, struct function, i);
@@ -109,22 +106,21 @@ static void list_functions(struct text_buffer *out, const struct run *run, doubl
 	table_finish(table, out->text);
 }
 
-static void add_caller_rows(struct text_buffer *out, struct table *table, const GArray *stack)
+static void add_caller_rows(struct text_buffer *out, table_t *table, const GArray *stack)
 {
 	for (unsigned i = 1; i < stack_length_to_main(stack); i++) {
 		const char *location =
-			keep(out, format_location(stack_frame(stack, i), width(out, CALLER_WIDTH)));
+			shortened(out, format_location, stack_frame(stack, i), CALLER_WIDTH);
 
-		table_add_row(table, (const char *[]){
-					     "", "", "", "", "", "",
-					     keep(out, g_strconcat(CALLED_FROM, location, NULL))});
+		table_add_row(table, "", "", "", "", "", "",
+			      formatted(out, CALLED_FROM "%s", location));
 	}
 }
 
-/* Returns how many sites found no room. */
+/* Returns how many call sites were left out, not counting MPI_Init and MPI_Finalize. */
 static unsigned list_sites(struct text_buffer *out, const struct run *run, double elapsed_s)
 {
-	struct table *table = table_new("<Call site|Calls|Time|Share|Waiting|Bytes|<Where");
+	table_t *table = table_new("<Call site|Calls|Time|Share|Waiting|Bytes|<Where");
 	unsigned listed = 0;
 	unsigned left_out = 0;
 
@@ -135,9 +131,8 @@ static unsigned list_sites(struct text_buffer *out, const struct run *run, doubl
 			left_out += !is_init_or_finalize(site->name);
 			continue;
 		}
-		add_stats_row(
-			out, table, site->name, &site->stats, elapsed_s,
-			keep(out, format_location(&site->location, width(out, LOCATION_WIDTH))));
+		add_stats_row(out, table, site->name, &site->stats, elapsed_s,
+			      shortened(out, format_location, &site->location, LOCATION_WIDTH));
 		add_caller_rows(out, table, site->stack);
 		listed++;
 	}
@@ -147,13 +142,10 @@ static unsigned list_sites(struct text_buffer *out, const struct run *run, doubl
 
 static int by_mpi_time(const void *a, const void *b)
 {
-	double first_s = ((const struct rank *)a)->mpi_s;
-	double second_s = ((const struct rank *)b)->mpi_s;
-
-	return (first_s > second_s) - (first_s < second_s);
+	return ORDER(((const struct rank *)a)->mpi_s, ((const struct rank *)b)->mpi_s);
 }
 
-static void describe_spread(struct text_buffer *out, const struct run *run)
+static void describe_mpi_time_by_rank(struct text_buffer *out, const struct run *run)
 {
 	g_autoptr(GArray) sorted = array_copy(run->ranks);
 	const struct rank *ranks = (const struct rank *)sorted->data;
@@ -175,16 +167,17 @@ static void describe_calls(struct text_buffer *out, const struct run *run)
 
 	list_functions(out, run, elapsed_s);
 	left_out = list_sites(out, run, elapsed_s);
-	if (out->everything)
-		details_tables(out, run);
+	if (out->shows_all)
+		detail_tables_describe(out, run);
 	say(out, "\n");
-	describe_spread(out, run);
+	describe_mpi_time_by_rank(out, run);
 	say(out, "Sums over ranks, from MPI_Init to MPI_Finalize.");
 	if (left_out)
 		say(out, " --all lists %s.", counted(out, left_out, "more site"));
 	say(out, "\n");
 	explain_marks(out);
-	sample_and_trace_describe(out, run);
+	sample_report_describe(out, run);
+	trace_report_describe(out, run);
 }
 
 static const char *step_names(struct text_buffer *out, const struct run *run)
@@ -196,9 +189,10 @@ static const char *step_names(struct text_buffer *out, const struct run *run)
 		    format_head(keep(out, g_strjoinv(",", (char **)steps->pdata)), LOCATION_WIDTH));
 }
 
+/* Outside Slurm the table has no column for the steps, and ignores that cell. */
 static void list_runs(struct text_buffer *out, const struct profile *profile, const GArray *order)
 {
-	struct table *table = table_new(
+	table_t *table = table_new(
 		profile->cluster ? "Run|Ranks|Time|In MPI|Efficiency|<State|<Command|<Step"
 				 : "Run|Ranks|Time|In MPI|Efficiency|<State|<Command");
 
@@ -208,27 +202,21 @@ static void list_runs(struct text_buffer *out, const struct profile *profile, co
 		struct time_sums sums = time_sums_of_run(run);
 		struct efficiency efficiency = efficiency_of(sums);
 
-		table_add_row(
-			table,
-			(const char *[]){
-				keep(out, g_strdup_printf("%u", index + 1)),
-				keep(out, g_strdup_printf("%u", run->size)),
-				seconds(out, sums.span_s),
-				percent(out, efficiency.mpi_share),
-				isnan(efficiency.parallel)
-					? "-"
-					: keep(out, g_strdup_printf("%.3f", efficiency.parallel)),
-				run_state_name(run),
-				keep(out, format_tail(run->command, width(out, LOCATION_WIDTH))),
-				step_names(out, run),
-			});
+		table_add_row(table, decimal(out, index + 1), decimal(out, run->size),
+			      seconds(out, sums.span_s), percent(out, efficiency.mpi_share),
+			      isnan(efficiency.parallel)
+				      ? "-"
+				      : formatted(out, "%.3f", efficiency.parallel),
+			      run_state_name(run),
+			      shortened(out, format_tail, run->command, LOCATION_WIDTH),
+			      step_names(out, run));
 	}
 	table_finish(table, out->text);
 }
 
-/* The run that hung or crashed need not be the costliest. */
+/* Without --all, only the costliest run is described, but another may have hung or crashed. */
 static void describe_last_unfinished_run(struct text_buffer *out, const struct profile *profile,
-					 unsigned described)
+					 unsigned described_index)
 {
 	for (unsigned index = profile->runs->len; index-- > 0;) {
 		const struct run *run = profile->runs->pdata[index];
@@ -236,9 +224,9 @@ static void describe_last_unfinished_run(struct text_buffer *out, const struct p
 		if (run_unfinished_ranks(run) == 0 && run_ranks_in_finalize(run) == 0 &&
 		    !run->caveats)
 			continue;
-		if (index != described) {
+		if (index != described_index) {
 			say(out, "\n");
-			heading_of_run(out, keep(out, g_strdup_printf("Run %u", index + 1)), run);
+			overview_describe_run(out, formatted(out, "Run %u", index + 1), run);
 			rank_states_describe(out, run);
 		}
 		return;
@@ -252,43 +240,41 @@ static void describe_several_runs(struct text_buffer *out, const char *title,
 
 	say(out, "%s: %s, %s\n", title, counted(out, order->len, "MPI run"),
 	    profile_state_name(profile_state(profile)));
-	heading_of_gaps(out, profile);
-	if (order->len == 0) {
-		details_findings(out, profile);
+	overview_describe_missing(out, profile);
+	if (order->len > 0)
+		describe_efficiency(out, time_sums_of_profile(profile));
+	findings_report_describe(out, profile);
+	if (order->len == 0)
 		return;
-	}
-	describe_efficiency(out, time_sums_of_profile(profile));
-	details_findings(out, profile);
 	list_runs(out, profile, order);
-	for (unsigned i = 0; i < (out->everything ? order->len : 1); i++) {
+	for (unsigned i = 0; i < (out->shows_all ? order->len : 1); i++) {
 		unsigned index = g_array_index(order, unsigned, i);
 		const struct run *run = profile->runs->pdata[index];
 
 		say(out, "\n");
-		heading_of_run(out,
-			       keep(out, g_strdup_printf("Run %u%s", index + 1,
-							 i ? "" : ", the costliest")),
-			       run);
+		overview_describe_run(
+			out, formatted(out, "Run %u%s", index + 1, i ? "" : ", the costliest"),
+			run);
 		rank_states_describe(out, run);
-		if (out->everything)
+		if (out->shows_all)
 			describe_efficiency(out, time_sums_of_run(run));
 		describe_calls(out, run);
 	}
-	if (!out->everything)
+	if (!out->shows_all)
 		describe_last_unfinished_run(out, profile, g_array_index(order, unsigned, 0));
 }
 
-char *report_render(const struct profile *profile, bool everything)
+char *report_render(const struct profile *profile, bool shows_all)
 {
-	struct text_buffer out = text_buffer_new(everything);
-	const char *title = heading_title(&out, profile);
+	struct text_buffer out = text_buffer_new(shows_all);
+	const char *title = overview_title(&out, profile);
 
 	if (profile->runs->len == 1) {
-		heading_of_run(&out, title, profile->runs->pdata[0]);
-		heading_of_gaps(&out, profile);
+		overview_describe_run(&out, title, profile->runs->pdata[0]);
+		overview_describe_missing(&out, profile);
 		rank_states_describe(&out, profile->runs->pdata[0]);
 		describe_efficiency(&out, time_sums_of_profile(profile));
-		details_findings(&out, profile);
+		findings_report_describe(&out, profile);
 		describe_calls(&out, profile->runs->pdata[0]);
 	} else {
 		describe_several_runs(&out, title, profile);

@@ -1,6 +1,5 @@
 #include "reporter/render/text/stats_text.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "reporter/util/text_buffer.h"
@@ -38,13 +37,13 @@ static const char *hours(struct text_buffer *out, double core_s)
 	return keep(out, format_hours(core_s / 3600));
 }
 
-static void say_portions(struct text_buffer *out, const char *label,
-			 const struct named_share portions[], unsigned count)
+static void say_shares(struct text_buffer *out, const char *label,
+		       const struct named_share shares[], unsigned count)
 {
-	for (unsigned i = 0; i < count && portions[i].name; i++)
-		say(out, "%s%s %s%s", i ? "" : label, keep(out, format_printable(portions[i].name)),
-		    percent(out, portions[i].share),
-		    i + 1 < count && portions[i + 1].name ? ", " : "\n");
+	for (unsigned i = 0; i < count && shares[i].name; i++)
+		say(out, "%s%s %s%s", i ? "" : label, printable(out, shares[i].name),
+		    percent(out, shares[i].share),
+		    i + 1 < count && shares[i + 1].name ? ", " : "\n");
 }
 
 static void say_loss(struct text_buffer *out, const struct group *total)
@@ -61,7 +60,7 @@ static void say_loss(struct text_buffer *out, const struct group *total)
 	if (!isnan(total->wait_share))
 		say(out, "Waiting      %s of the ranks' time, for late ranks in collectives\n",
 		    percent(out, total->wait_share));
-	say_portions(out, "Calls        ", total->calls, TOP_SHARES);
+	say_shares(out, "Calls        ", total->calls, TOP_SHARES);
 }
 
 void stats_text_print_totals(FILE *to, const struct cluster_stats *stats)
@@ -70,7 +69,6 @@ void stats_text_print_totals(FILE *to, const struct cluster_stats *stats)
 	struct group total = cluster_stats_total(stats, KIND_COMPLETE);
 	g_autoptr(GArray) libraries = cluster_stats_libraries(stats);
 	const char *skipped = keep(&out, stats_text_skipped(stats->comments));
-	g_autofree char *text = NULL;
 
 	say(&out, "%s ended from %s to %s, and held %s core-hours.\n",
 	    counted(&out, (uint64_t)stats->jobs, "job"),
@@ -86,10 +84,10 @@ void stats_text_print_totals(FILE *to, const struct cluster_stats *stats)
 		    percent(&out, total.coverage[COVERAGE_UNPROFILED]));
 	if (total.loss.held_core_s > 0)
 		say_loss(&out, &total);
-	say_portions(&out, "Libraries    ", (void *)libraries->data,
-		     MIN(libraries->len, LISTED_LIBRARIES));
+	say_shares(&out, "Libraries    ", (void *)libraries->data,
+		   MIN(libraries->len, LISTED_LIBRARIES));
 	if (skipped)
 		say(&out, "Skipped      %s\n", skipped);
-	text = text_buffer_finish(&out);
-	fputs(text, to);
+	fputs(out.text->str, to);
+	g_free(text_buffer_finish(&out));
 }

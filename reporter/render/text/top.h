@@ -1,7 +1,11 @@
+/* The screen of `mpi-profile top`, which shows where the ranks of a running job are and which of
+ * its MPI calls take the most time at the moment. */
 #pragma once
 
 #include "reporter/model/profile.h"
 
-/* One screen about the runs that are running NOW, with their rates since BEFORE, which may be NULL.
- * The caller frees it. */
-char *top_render(const struct profile *now, const struct profile *before, bool everything);
+/* Returns the text of one screen. NOW is the job's current profile, of which only the runs that are
+ * still running are shown. BEFORE is the profile of the previous screen, from which the rates are
+ * worked out, or NULL for the first screen. SHOWS_ALL lifts the limits on runs and rows. The caller
+ * frees the text. */
+char *top_render(const struct profile *now, const struct profile *before, bool shows_all);

@@ -1,0 +1,52 @@
+#include "reporter/render/text/findings_report.h"
+
+#include "reporter/analysis/efficiency.h"
+
+enum {
+	MAX_SERVER_RANGES = 4
+};
+
+char *findings_report_title(const struct finding *finding)
+{
+	char *title = g_strdelimit(g_strdup(finding->kind), "_", ' ');
+
+	if (g_str_has_prefix(title, "io "))
+		title[1] = 'O';
+	title[0] = g_ascii_toupper(title[0]);
+	return title;
+}
+
+char *findings_report_remark(const struct profile *profile, const GPtrArray *findings)
+{
+	const struct run *run = profile_costliest_run(profile);
+	g_autoptr(GArray) servers =
+		run && run_is_complete(run) ? findings_servers(run) : ranges_new();
+	g_autofree char *ranks = format_ranks(servers, MAX_SERVER_RANGES);
+
+	if (servers->len)
+		return g_strdup_printf(
+			"The time that %s waited counts as lost, but looks intended, as for a "
+			"master or an I/O server. No finding blames it.",
+			ranks);
+	return findings->len == 0 && run ? findings_wrapper_advice(run) : NULL;
+}
+
+void findings_report_describe(struct text_buffer *out, const struct profile *profile)
+{
+	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autofree char *remark = findings_report_remark(profile, findings);
+
+	if (remark)
+		say_wrapped(out, "", remark);
+	for (unsigned i = 0; i < findings->len; i++) {
+		const struct finding *finding = findings_at(findings, i);
+
+		say(out, "\nFinding %u. %s: %.0f%% of core time", i + 1,
+		    keep(out, findings_report_title(finding)), 100 * finding->share);
+		if (profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN)
+			say(out, ", as in run %u", finding->run_index + 1);
+		say(out, "\n");
+		say_wrapped(out, "  ", finding->evidence);
+		say_wrapped(out, "  ", formatted(out, "Next: %s", finding->next_step));
+	}
+}

@@ -1,0 +1,19 @@
+/* Presents a job's findings, which say why it lost time and what to do about it. The rules in
+ * analysis/findings produce them. The HTML page shares the title and the remark. */
+#pragma once
+
+#include "reporter/analysis/findings/findings.h"
+#include "reporter/util/text_buffer.h"
+
+/* Works out the findings of PROFILE, and appends the remark, if there is one, and then each finding
+ * with its evidence and next step. PROFILE must have been through profile_sort(). */
+void findings_report_describe(struct text_buffer *out, const struct profile *profile);
+
+/* Returns the title for the kind of FINDING: "load_imbalance" gives "Load imbalance". The caller
+ * frees it. */
+char *findings_report_title(const struct finding *finding);
+
+/* Returns a remark to print beside FINDINGS, the findings of PROFILE, or NULL if none is due. It
+ * says that some ranks seem to wait by design or, if there are no findings, it may advise a rerun
+ * with call stacks. The caller frees it. */
+char *findings_report_remark(const struct profile *profile, const GPtrArray *findings);
