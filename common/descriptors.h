@@ -1,5 +1,4 @@
-/* Closes the file descriptors of a child process, so that it holds on to nothing of its parent's.
- */
+/* Closes the file descriptors of a child process, so that it keeps none of its parent's. */
 #pragma once
 
 /* Makes the descriptor KEPT available under the number TARGET, which is 2 or 3. Every lower number

@@ -18,8 +18,7 @@ static inline struct process_stat process_stat_parse(const char *text)
 		STATE_FIELD = 3,
 		START_TIME_FIELD = 22
 	};
-	/* The second field is the program's name in parentheses, and may itself hold any character.
-	 */
+	/* The second field is the program's name in parentheses, and may hold any character. */
 	const char *at = strrchr(text, ')');
 	struct process_stat found = {0};
 

@@ -151,8 +151,7 @@ static void set_environment(spank_t spank)
  * from task 0 of the first step that asked. */
 static bool claim_notice(spank_t spank)
 {
-	/* Unlike SPANK's task id, this does not restart in each component of a heterogeneous step.
-	 */
+	/* Unlike SPANK's task id, this is unique across the components of a heterogeneous step. */
 	const char *task = job_env_get(spank, "SLURM_PROCID");
 
 	if (step.request.mode != MODE_PROFILE)

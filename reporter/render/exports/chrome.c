@@ -239,8 +239,7 @@ uint64_t chrome_print(FILE *to, const struct run *run, struct selection selectio
 		const struct location *location =
 			frame->locations ? stack_frame(frame->locations, 0) : &(struct location){0};
 
-		/* A frame without a name belongs to the stack samples, and no event refers to it.
-		 */
+		/* A frame without a name is from a stack sample, and no event refers to it. */
 		g_ptr_array_add(locations,
 				frame->name ? format_location(location, UNLIMITED) : NULL);
 	}

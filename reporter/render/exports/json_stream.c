@@ -2,15 +2,23 @@
 
 #include "reporter/codec/json_values.h"
 
+/* Writes a quote, TEXT and then AFTER. fprintf() would slow down the export of a large trace. */
+static void put_quoted(FILE *to, const char *text, const char *after)
+{
+	fputc_unlocked('"', to);
+	fputs_unlocked(text, to);
+	fputs_unlocked(after, to);
+}
+
 /* Writes all that comes before a value: the comma, the space or newline, and the key. */
 static void begin_item(struct json_stream *json, const char *key)
 {
 	if (json->needs_comma)
-		fputs(json->is_compact || json->needs_newline ? "," : ", ", json->to);
+		fputs_unlocked(json->is_compact || json->needs_newline ? "," : ", ", json->to);
 	if (json->needs_newline)
 		fputc('\n', json->to);
 	if (key)
-		fprintf(json->to, json->is_compact ? "\"%s\":" : "\"%s\": ", key);
+		put_quoted(json->to, key, json->is_compact ? "\":" : "\": ");
 	json->needs_comma = true;
 	json->needs_newline = false;
 }
@@ -57,7 +65,7 @@ void stream_text(struct json_stream *json, const char *key, const char *text)
 		stream_value(json, key, string);
 	} else {
 		begin_item(json, key);
-		fprintf(json->to, "\"%s\"", text);
+		put_quoted(json->to, text, "\"");
 	}
 }
 

@@ -65,11 +65,11 @@ static void print_rows(struct json_stream *json, const char *key, const struct c
 /* Opens the document's object, and gives it the members of FIRST_LINE. */
 static void begin_document(struct json_stream *json, const json_t *first_line)
 {
-	const char *key;
-	json_t *value;
+	json_t *object = (json_t *)first_line; /* Jansson's iterators do not take a const object */
 
 	stream_open(json, NULL, '{');
-	json_object_foreach((json_t *)first_line, key, value) stream_value(json, key, value);
+	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+		stream_value(json, json_object_iter_key(at), json_object_iter_value(at));
 	stream_new_line(json);
 }
 

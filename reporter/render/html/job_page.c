@@ -63,11 +63,11 @@ static json_t *callers_json(const GArray *stack)
 {
 	json_t *list = json_array();
 
-	for (unsigned i = 1; i < stack_length_to_main(stack); i++)
-		json_array_append_new(list,
-				      json_pack("{so}", "where",
-						json_taking(format_location(stack_frame(stack, i),
-									    HTML_LOCATION_WIDTH))));
+	for (unsigned i = 1; i < stack_length_to_main(stack); i++) {
+		char *where = format_location(stack_frame(stack, i), HTML_LOCATION_WIDTH);
+
+		json_array_append_new(list, json_pack("{so}", "where", json_taking(where)));
+	}
 	return list;
 }
 
@@ -154,30 +154,29 @@ static json_t *run_json(const struct profile *profile, unsigned index)
 	/* clang-format on */
 }
 
-static json_t *run_details_json(struct text_buffer *scratch, const struct profile *profile,
-				unsigned index, bool shows_all)
+static json_t *run_details_json(const struct profile *profile, unsigned index, bool shows_all)
 {
 	const struct run *run = profile->runs->pdata[index];
 	struct text_buffer facts = text_buffer_new(false);
 	struct text_buffer states = text_buffer_new(false);
-	json_t *state_lines;
+	bool has_states;
 
 	overview_describe_facts(&facts, run);
 	rank_states_describe(&states, run);
-	state_lines = lines_json(&states);
+	has_states = states.text->len > 0;
 	/* clang-format off */
 	return joined(run_json(profile, index), json_pack("{so sb so so so so so so so so so ss?}",
 		"facts", lines_json(&facts),
-		"has_rank_states", json_array_size(state_lines) > 0,
-		"rank_states", state_lines,
+		"has_rank_states", has_states,
+		"rank_states", lines_json(&states),
 		"ranks", job_chart_of_ranks(run),
 		"nodes", nodes_json(run),
 		"sites", sites_json(run, shows_all ? UINT_MAX : LISTED_SITES),
 		"matrix", job_chart_of_matrix(run),
 		"sizes", job_charts_of_sizes(run),
 		"timeline", job_chart_of_time(run),
-		"samples", sample_values(scratch, run, shows_all),
-		"trace", trace_values(scratch, run, shows_all),
+		"samples", sample_values(run, shows_all),
+		"trace", trace_values(run, shows_all),
 		"dropped", run->has_dropped_options ? SAMPLES_AND_TRACE_DROPPED : NULL));
 	/* clang-format on */
 }
@@ -199,8 +198,7 @@ void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 
 		json_array_append_new(runs, run_json(profile, index));
 		if (shows_all || i == 0)
-			json_array_append_new(details,
-					      run_details_json(&out, profile, index, shows_all));
+			json_array_append_new(details, run_details_json(profile, index, shows_all));
 	}
 	/* clang-format off */
 	joined(page, json_pack("{ss so so ss? sb si si so so}",

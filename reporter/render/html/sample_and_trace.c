@@ -60,14 +60,15 @@ static json_t *flames_json(const struct run *run)
 	return json_pack("{so si}", "boxes", boxes, "levels", (int)depth + 1);
 }
 
-static json_t *spot_json(struct text_buffer *scratch, const struct stacks *stacks,
-			 const struct hot_spot *spot)
+static json_t *spot_json(const struct stacks *stacks, const struct hot_spot *spot)
 {
+	g_autofree char *name = spot->location.file
+					? format_location(&spot->location, HTML_LOCATION_WIDTH)
+					: format_hot_spot(spot, HTML_LOCATION_WIDTH);
+
 	/* clang-format off */
 	return json_pack("{ss ss sf so sf sf si}",
-		"name", spot->location.file
-			? keep(scratch, format_location(&spot->location, HTML_LOCATION_WIDTH))
-			: sample_report_spot_name(scratch, spot, HTML_LOCATION_WIDTH),
+		"name", name,
 		"module", spot->location.module ? basename(spot->location.module) : "",
 		"seconds", spot->seconds,
 		"share", real_or_null(spot->seconds / stacks_sampled_s(stacks)),
@@ -79,20 +80,18 @@ static json_t *spot_json(struct text_buffer *scratch, const struct stacks *stack
 
 /* Returns the first LIMIT of the SPOTS that lie within the MPI function INSIDE or, if that is NULL,
  * outside MPI. */
-static json_t *spots_json(struct text_buffer *scratch, const struct stacks *stacks,
-			  const GArray *spots, const char *inside, size_t limit)
+static json_t *spots_json(const struct stacks *stacks, const GArray *spots, const char *inside,
+			  size_t limit)
 {
 	json_t *rows = json_array();
 
 	for (unsigned i = 0; i < spots->len && json_array_size(rows) < limit; i++)
 		if (hot_spots_at(spots, i)->inside == inside)
-			json_array_append_new(rows,
-					      spot_json(scratch, stacks, hot_spots_at(spots, i)));
+			json_array_append_new(rows, spot_json(stacks, hot_spots_at(spots, i)));
 	return rows;
 }
 
-static json_t *inside_json(struct text_buffer *scratch, const struct stacks *stacks,
-			   size_t row_factor)
+static json_t *inside_json(const struct stacks *stacks, size_t row_factor)
 {
 	g_autoptr(GArray) calls = sample_report_by_mpi_function(stacks);
 	json_t *list = json_array();
@@ -105,7 +104,7 @@ static json_t *inside_json(struct text_buffer *scratch, const struct stacks *sta
 			"call", call->inside,
 			"seconds", call->seconds,
 			"share", real_or_null(call->seconds / stacks_sampled_s(stacks)),
-			"rows", spots_json(scratch, stacks, stacks->functions, call->inside,
+			"rows", spots_json(stacks, stacks->functions, call->inside,
 					   row_factor * LISTED_INSIDE)));
 		/* clang-format on */
 	}
@@ -118,29 +117,30 @@ static json_t *table_json(const char *title, json_t *rows)
 			 "rows", rows);
 }
 
-json_t *sample_values(struct text_buffer *scratch, const struct run *run, bool shows_all)
+json_t *sample_values(const struct run *run, bool shows_all)
 {
 	const struct stacks *stacks = run->stacks;
 	size_t row_factor = shows_all ? ALL_ROWS_FACTOR : 1;
+	size_t limit = row_factor * LISTED_ROWS;
 
 	if (!stacks)
 		return json_null();
 	/* clang-format off */
-	return json_pack("{ss so s[oo] so}",
-		"note", keep(scratch, sample_report_notes(stacks)),
+	return json_pack("{so so s[oo] so}",
+		"note", json_taking(sample_report_notes(stacks)),
 		"flames", flames_json(run),
 		"tables",
-			table_json("Function", spots_json(scratch, stacks, stacks->functions, NULL,
-							  row_factor * LISTED_ROWS)),
-			table_json("Line", spots_json(scratch, stacks, stacks->lines, NULL,
-						      row_factor * LISTED_ROWS)),
-		"inside", inside_json(scratch, stacks, row_factor));
+			table_json("Function", spots_json(stacks, stacks->functions, NULL, limit)),
+			table_json("Line", spots_json(stacks, stacks->lines, NULL, limit)),
+		"inside", inside_json(stacks, row_factor));
 	/* clang-format on */
 }
 
-json_t *trace_values(struct text_buffer *scratch, const struct run *run, bool shows_all)
+json_t *trace_values(const struct run *run, bool shows_all)
 {
+	struct text_buffer out;
 	json_t *rows;
+	json_t *note;
 
 	if (!run->trace)
 		return json_null();
@@ -159,6 +159,8 @@ json_t *trace_values(struct text_buffer *scratch, const struct run *run, bool sh
 			"late_rank", (int)site->late_rank));
 		/* clang-format on */
 	}
-	return joined(table_json("Late senders", rows),
-		      json_pack("{ss}", "note", trace_notes(scratch, run)));
+	out = text_buffer_new(false);
+	note = json_pack("{ss}", "note", trace_notes(&out, run));
+	g_free(text_buffer_finish(&out));
+	return joined(table_json("Late senders", rows), note);
 }

@@ -1,19 +1,17 @@
 /* Computes the values for the template sample_and_trace.html, the part of `show --html` about the
  * options `sample` (samples of call stacks) and `trace` (an event for each MPI call).
  *
- * SHOWS_ALL, the option --all, makes the tables longer. SCRATCH only owns temporary strings: its
- * text is not changed, and the results do not point into it. */
+ * SHOWS_ALL, the option --all, makes the tables longer. */
 #pragma once
 
 #include <jansson.h>
 
 #include "reporter/model/run.h"
-#include "reporter/util/text_buffer.h"
 
 /* Returns a new object with the flame graph of RUN and its tables of hot functions and lines, or
  * JSON's null if RUN has no samples. */
-json_t *sample_values(struct text_buffer *scratch, const struct run *run, bool shows_all);
+json_t *sample_values(const struct run *run, bool shows_all);
 
 /* Returns a new object with the call sites at which receives of RUN waited for late senders, or
  * JSON's null if RUN has no trace. */
-json_t *trace_values(struct text_buffer *scratch, const struct run *run, bool shows_all);
+json_t *trace_values(const struct run *run, bool shows_all);

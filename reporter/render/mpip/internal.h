@@ -45,8 +45,7 @@ void report_heading(const struct report *report, const char *format, ...) G_GNUC
  * significant digits or, with mpiP's option -e, of decimals. */
 void report_number(const struct report *report, int width, int digits, double value);
 
-/* Prints the "Aggregate" tables: the twenty call sites with the most time, and with the most bytes.
- */
+/* Prints the "Aggregate" tables, which have the top twenty call sites by time and by bytes. */
 void site_tables_print_top(const struct report *report);
 
 /* Prints the verbose report's tables of time and bytes, with a row for each call site and rank. */

@@ -19,12 +19,11 @@ static const char *module_name(struct text_buffer *out, const struct hot_spot *s
 	return spot->location.module ? printable(out, basename(spot->location.module)) : "-";
 }
 
-const char *sample_report_spot_name(struct text_buffer *out, const struct hot_spot *spot,
-				    long width)
+char *format_hot_spot(const struct hot_spot *spot, long width)
 {
 	if (spot->location.caller)
-		return keep(out, format_caller(spot->location.caller, width));
-	return spot->location.module ? "(no symbol)" : "(unknown code)";
+		return format_caller(spot->location.caller, width);
+	return g_strdup(spot->location.module ? "(no symbol)" : "(unknown code)");
 }
 
 static int by_mpi_function(const void *a, const void *b)
@@ -94,8 +93,8 @@ static void list_outside_mpi(struct text_buffer *out, const struct stacks *stack
 		if (spot->inside || !has_room(out, spot, all_s, table_row_count(table), TOP_ROWS))
 			continue;
 		table_add_row(table,
-			      is_by_line ? keep(out, format_location(&spot->location, width))
-					 : sample_report_spot_name(out, spot, width),
+			      keep(out, is_by_line ? format_location(&spot->location, width)
+						   : format_hot_spot(spot, width)),
 			      seconds(out, spot->seconds), percent(out, spot->seconds / all_s),
 			      seconds(out, hot_spot_least_s(spot, stacks)),
 			      seconds(out, spot->of_rank.max), decimal(out, spot->of_rank.max_rank),
@@ -125,7 +124,7 @@ static void list_inside_mpi(struct text_buffer *out, const struct stacks *stacks
 			if (spot->inside != call->inside ||
 			    !has_room(out, spot, all_s, listed++, LISTED_INSIDE))
 				continue;
-			name = sample_report_spot_name(out, spot, text_limit(out, FUNCTION_WIDTH));
+			name = shortened(out, format_hot_spot, spot, FUNCTION_WIDTH);
 			table_add_row(table, formatted(out, "  %s", name),
 				      seconds(out, spot->seconds),
 				      percent(out, spot->seconds / all_s), module_name(out, spot));

@@ -1,6 +1,6 @@
 /* The part of a report about the option `sample`, which samples the call stacks of all threads. A
  * hot spot is a function or a source line, with the CPU time that was sampled in it and not in its
- * callees. The HTML page shares the functions that append nothing. */
+ * callees. The HTML page shares the notes, the names and the sums. */
 #pragma once
 
 #include "reporter/model/hot_spots.h"
@@ -18,10 +18,9 @@ void sample_report_describe(struct text_buffer *out, const struct run *run);
  * symbols. The caller frees the result. */
 char *sample_report_notes(const struct stacks *stacks);
 
-/* Returns the name of the function of SPOT, cut to WIDTH, or else "(no symbol)" or "(unknown
- * code)". The result is valid as long as OUT is. */
-const char *sample_report_spot_name(struct text_buffer *out, const struct hot_spot *spot,
-				    long width);
+/* Returns the name of the function of SPOT, cut to WIDTH. If the name is not known, the result is
+ * "(no symbol)" or "(unknown code)". The caller frees it. */
+char *format_hot_spot(const struct hot_spot *spot, long width);
 
 /* Returns a new GArray with one struct hot_spot for each MPI function, in descending order of time.
  * Only two members are meaningful: `inside` names the function, and `seconds` is all the time that
