@@ -3,20 +3,21 @@
 #include "reporter/analysis/cluster_stats.h"
 
 #define JOB(member) offsetof(struct past_job, member)
+#define JOB_LOSS(member) JOB(summary.loss.member)
 #define GROUP(member) offsetof(struct group, member)
+#define GROUP_LOSS(member) GROUP(loss.member)
 
-/* The columns of a struct loss. OFFSET is JOB or GROUP, and LOSS names that member of the row. */
+/* The columns of a struct loss. The macro LOSS gives the offsets of its members in a row. */
 /* clang-format off */
-#define LOSS_COLUMNS(OFFSET, LOSS) \
-	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.lost_core_s)}, \
-	{"Efficiency", "efficiency", COLUMN_RATIO, OFFSET(LOSS.parallel)}, \
-	{"LoadBalance", "load_balance", COLUMN_RATIO, OFFSET(LOSS.load_balance)}, \
-	{"Communication", "communication", COLUMN_RATIO, OFFSET(LOSS.communication)}, \
-	{"Cause", "cause", COLUMN_TEXT, OFFSET(LOSS.cause)}, \
-	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.held_core_s)}, \
-	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, OFFSET(LOSS.imbalance_core_s)}, \
-	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, \
-	 OFFSET(LOSS.communication_core_s)}
+#define LOSS_COLUMNS(LOSS) \
+	{"Lost", "lost_core_hours", COLUMN_CORE_HOURS, LOSS(lost_core_s)}, \
+	{"Efficiency", "efficiency", COLUMN_RATIO, LOSS(parallel)}, \
+	{"LoadBalance", "load_balance", COLUMN_RATIO, LOSS(load_balance)}, \
+	{"Communication", "communication", COLUMN_RATIO, LOSS(communication)}, \
+	{"Cause", "cause", COLUMN_TEXT, LOSS(cause)}, \
+	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, LOSS(held_core_s)}, \
+	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, LOSS(imbalance_core_s)}, \
+	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, LOSS(communication_core_s)}
 /* clang-format on */
 
 const struct column job_columns[] = {
@@ -40,7 +41,7 @@ const struct column job_columns[] = {
 	{"Ranks", "ranks", COLUMN_COUNT, JOB(summary.ranks)},
 	{"MPI", "mpi_share", COLUMN_SHARE, JOB(summary.mpi_share)},
 	{"Waiting", "wait_share", COLUMN_SHARE, JOB(summary.wait_share)},
-	LOSS_COLUMNS(JOB, summary.loss),
+	LOSS_COLUMNS(JOB_LOSS),
 	{"Finding", "finding", COLUMN_TEXT, JOB(summary.finding)},
 	{"Calls", "calls", COLUMN_NAMED_SHARES, JOB(summary.calls)},
 	{0},
@@ -51,7 +52,7 @@ const struct column group_columns[] = {
 	{"Kind", "kind", COLUMN_TEXT, GROUP(kind_name)},
 	{"Jobs", "jobs", COLUMN_COUNT, GROUP(jobs)},
 	{"CoreHours", "core_hours", COLUMN_CORE_HOURS, GROUP(core_s)},
-	LOSS_COLUMNS(GROUP, loss),
+	LOSS_COLUMNS(GROUP_LOSS),
 	{"Waiting", "wait_share", COLUMN_SHARE, GROUP(wait_share)},
 	{"Calls", "calls", COLUMN_NAMED_SHARES, GROUP(calls)},
 	{"Libraries", "libraries", COLUMN_NAMED_SHARES, GROUP(libraries)},

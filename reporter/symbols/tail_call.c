@@ -170,8 +170,8 @@ bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *
 				found++;
 			} else if (call->is_tail_call && !add_callee(functions, module, call) &&
 				   !goes_to_mpi(call)) {
-				return false; /* a jump that we cannot follow might reach NAME too
-					       */
+				/* A jump that we cannot follow might reach NAME too. */
+				return false;
 			}
 		}
 	}

@@ -29,8 +29,9 @@ static json_t *flames_json(const struct run *run)
 {
 	g_autoptr(GArray) flames = flames_of(run);
 	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
+	g_autoptr(GArray) edges = g_array_new(false, true, sizeof(double));
 	/* For each box, the left edge of the next callee that is drawn below it. */
-	g_autofree double *next_left_s = g_new0(double, flames->len);
+	double *next_left_s = (double *)g_array_set_size(edges, flames->len)->data;
 	double all_s = flames_at(flames, 0)->total_s;
 	json_t *boxes = json_array();
 	unsigned depth = 0;
