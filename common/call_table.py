@@ -9,7 +9,8 @@ from typing import Dict, FrozenSet, Iterator, List, NamedTuple
 
 BANNER = "/* Generated from calls.tbl. */\n"
 FORMS = {"I", "R", "_init", "_c", "_cptr"}
-REPORTER_TRAITS = {"nonblocking", "starts", "synchronizes", "even_bytes"}
+REPORTER_TRAITS = {"nonblocking", "starts", "synchronizes", "even_bytes", "gathers",
+                   "waits_for_one", "aborts"}
 TRAITS = {"sampled_timing", "probes", "completes", "members_only", "untraced", *REPORTER_TRAITS}
 FUNCTION_BITS = 9  # the low bits of an entry's number, which hold its function's index
 

@@ -95,7 +95,7 @@ enum cgroup_way_out cgroup_way_out(struct cgroup *cgroup)
 									       : CGROUP_IS_OUTSIDE;
 }
 
-int cgroup_find_exits(struct cgroup_exits *exits, struct message *error)
+int cgroup_find_exits(struct cgroup_exits *exits, struct error_text *error)
 {
 	struct cgroup cgroups[CGROUP_MAX_HIERARCHIES];
 	int count = cgroup_read(getpid(), cgroups);
@@ -103,7 +103,7 @@ int cgroup_find_exits(struct cgroup_exits *exits, struct message *error)
 	exits->count = 0;
 	/* A kernel without cgroups has no such file. */
 	if (count < 0 && errno != ENOENT)
-		return message_fail(error, "cannot read /proc/self/cgroup: %m");
+		return error_printf(error, "cannot read /proc/self/cgroup: %m");
 	for (int i = 0; i < count; i++) {
 		struct cgroup outside = cgroups[i];
 		enum cgroup_way_out way = cgroup_way_out(&outside);
@@ -114,7 +114,7 @@ int cgroup_find_exits(struct cgroup_exits *exits, struct message *error)
 		if (way == CGROUP_HAS_NO_EXIT ||
 		    !cgroup_file(&outside, "cgroup.procs", path, sizeof(exits->paths[0])) ||
 		    access(path, W_OK) < 0)
-			return message_fail(error, "there is no known way out of the cgroup %s",
+			return error_printf(error, "there is no known way out of the cgroup %s",
 					    cgroups[i].path);
 		exits->count++;
 	}

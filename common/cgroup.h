@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "common/message.h"
+#include "common/error_text.h"
 
 enum {
 	CGROUP_MAX_HIERARCHIES = 16
@@ -49,7 +49,7 @@ enum cgroup_way_out cgroup_way_out(struct cgroup *cgroup);
 
 /* Finds the exits for a child of the calling process. There are none if the process is in no job's
  * cgroup. Returns 0, or -1 with ERROR set if it may be in a job's cgroup that it cannot leave. */
-int cgroup_find_exits(struct cgroup_exits *exits, struct message *error);
+int cgroup_find_exits(struct cgroup_exits *exits, struct error_text *error);
 
 /* Moves the calling process to all the EXITS, and returns whether it could. This is safe to call
  * between fork and exec. */

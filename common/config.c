@@ -20,11 +20,12 @@ enum {
 struct parser {
 	struct config *config;
 	char *config_path; /* receives config=FILE; NULL where that key is not allowed */
-	struct message *error;
+	struct error_text *error;
 	bool failed;
 };
 
-static int set_key(struct parser *parser, const char *key, const char *value, struct message *error)
+static int set_key(struct parser *parser, const char *key, const char *value,
+		   struct error_text *error)
 {
 	if (strcasecmp(key, "config") == 0 && parser->config_path)
 		return config_set_path(parser->config_path, "config", value, error);
@@ -66,7 +67,7 @@ static char *cut_value(char **cursor, bool is_list)
 }
 
 /* As in slurm.conf, a line may hold several settings. */
-static int parse_settings(struct parser *parser, char *line, struct message *error)
+static int parse_settings(struct parser *parser, char *line, struct error_text *error)
 {
 	for (;;) {
 		char *key = line + strspn(line, BLANKS);
@@ -77,13 +78,13 @@ static int parse_settings(struct parser *parser, char *line, struct message *err
 		if (*key == '\0' || *key == '#')
 			return 0;
 		if (*equals != '=')
-			return message_fail(error, "expected Key=Value at '%.*s'",
+			return error_printf(error, "expected Key=Value at '%.*s'",
 					    (int)(key_end - key), key);
 		line = equals + 1 + strspn(equals + 1, BLANKS);
 		*key_end = '\0';
 		value = cut_value(&line, config_takes_list(key));
 		if (!value)
-			return message_fail(error, "the value of %s lacks its closing quote", key);
+			return error_printf(error, "the value of %s lacks its closing quote", key);
 		if (set_key(parser, key, value, error) < 0)
 			return -1;
 	}
@@ -93,7 +94,7 @@ static int parse_settings(struct parser *parser, char *line, struct message *err
 static void record_error(struct parser *parser, const char *where, const char *what)
 {
 	if (!parser->failed)
-		message_fail(parser->error, "%s: %s", where, what);
+		error_printf(parser->error, "%s: %s", where, what);
 	parser->failed = true;
 }
 
@@ -103,8 +104,8 @@ static void parse_text(struct parser *parser, const char *path, char *text)
 		text += strlen(BYTE_ORDER_MARK);
 	for (int number = 1; *text; number++) {
 		char *line = text;
-		struct message fault;
-		struct message where;
+		struct error_text fault;
+		struct error_text where;
 
 		text += strcspn(text, "\r\n");
 		if (text[0] == '\r' && text[1] == '\n')
@@ -112,7 +113,7 @@ static void parse_text(struct parser *parser, const char *path, char *text)
 		if (*text)
 			*text++ = '\0';
 		if (parse_settings(parser, line, &fault) < 0) {
-			message_fail(&where, "%s, line %d", path, number);
+			error_printf(&where, "%s, line %d", path, number);
 			record_error(parser, where.text, fault.text);
 		}
 	}
@@ -149,7 +150,7 @@ static void parse_file(struct parser *parser, const char *path, bool required)
 static void parse_arguments(struct parser *parser, int count, char *const argv[])
 {
 	static const char where[] = "the plugstack line";
-	struct message fault;
+	struct error_text fault;
 	size_t size = 1;
 	char *line;
 	char *end;
@@ -169,7 +170,7 @@ static void parse_arguments(struct parser *parser, int count, char *const argv[]
 }
 
 int config_load(struct config *config, const char *path, int argc, char *const argv[],
-		struct message *error)
+		struct error_text *error)
 {
 	char named_path[PATH_MAX] = "";
 	struct parser parser = {.config = config, .config_path = named_path, .error = error};
@@ -193,11 +194,11 @@ int config_load(struct config *config, const char *path, int argc, char *const a
 	return parser.failed ? -1 : 0;
 }
 
-int config_require_store(const struct config *config, struct message *error)
+int config_require_store(const struct config *config, struct error_text *error)
 {
 	if (config->store_dir[0])
 		return 0;
-	return message_fail(error,
+	return error_printf(error,
 			    "StoreDir is not set; set it in the config file (by default "
 			    "%s) or on the plugstack line",
 			    INSTALLED_CONFIG);

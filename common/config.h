@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/message.h"
-#include "common/names.h"
+#include "common/error_text.h"
+#include "common/name_list.h"
 
 /* The field of the accounting record that receives the summary. */
 enum config_field {
@@ -19,25 +19,25 @@ enum config_field {
 	CONFIG_FIELD_NONE, /* no summaries are written */
 };
 
-/* Each member but the first holds one key. The lists are in the form that names_match() takes. */
+/* Each member but the first holds one key. The lists are in the form that name_list_has() takes. */
 struct config {
-	char path[PATH_MAX];		     /* of the config file, whether or not it exists */
-	char store_dir[PATH_MAX];	     /* StoreDir; empty if not set */
-	char spool_dir[PATH_MAX];	     /* SpoolDir */
-	char library[PATH_MAX];		     /* Library: the interposer that tasks preload */
-	char reporter[PATH_MAX];	     /* Reporter: the program mpi-profile */
-	char slurm_bin_dir[PATH_MAX];	     /* SlurmBinDir; empty if not set */
-	enum config_field field;	     /* Field */
-	bool nodes_write_summaries;	     /* NodesWriteSummaries */
-	bool default_on;		     /* Default: profile jobs that have not asked */
-	char partitions[NAMES_BYTES];	     /* Partitions that Default covers; empty for all */
-	char accounts[NAMES_BYTES];	     /* Accounts that Default covers; empty for all */
-	char users[NAMES_BYTES];	     /* Users that Default covers; empty for all */
-	long min_nodes;			     /* MinNodes: the smallest job that Default covers */
-	char excluded_programs[NAMES_BYTES]; /* ExcludePrograms */
-	char denied_options[NAMES_BYTES];    /* DenyOptions */
-	bool records_commands;		     /* RecordCommands */
-	int64_t prune_after_s;		     /* PruneAfter; 0 for never */
+	char path[PATH_MAX];		  /* of the config file, whether or not it exists */
+	char store_dir[PATH_MAX];	  /* StoreDir; empty if not set */
+	char spool_dir[PATH_MAX];	  /* SpoolDir */
+	char library[PATH_MAX];		  /* Library: the interposer that tasks preload */
+	char reporter[PATH_MAX];	  /* Reporter: the program mpi-profile */
+	char slurm_bin_dir[PATH_MAX];	  /* SlurmBinDir; empty if not set */
+	enum config_field field;	  /* Field */
+	bool nodes_write_summaries;	  /* NodesWriteSummaries */
+	bool default_on;		  /* Default: profile jobs that have not asked */
+	char partitions[NAME_LIST_BYTES]; /* Partitions that Default covers; empty for all */
+	char accounts[NAME_LIST_BYTES];	  /* Accounts that Default covers; empty for all */
+	char users[NAME_LIST_BYTES];	  /* Users that Default covers; empty for all */
+	long min_nodes;			  /* MinNodes: the smallest job that Default covers */
+	char excluded_programs[NAME_LIST_BYTES]; /* ExcludePrograms */
+	char denied_options[NAME_LIST_BYTES];	 /* DenyOptions */
+	bool records_commands;			 /* RecordCommands */
+	int64_t prune_after_s;			 /* PruneAfter; 0 for never */
 };
 
 /* Fills CONFIG with the defaults, then from the config file, and then from ARGV, the plugin's
@@ -48,10 +48,10 @@ struct config {
  * the defaults and every line that could be read, so that a typing mistake does not strand a
  * running job's data. */
 int config_load(struct config *config, const char *path, int argc, char *const argv[],
-		struct message *error);
+		struct error_text *error);
 
 /* Returns 0 if StoreDir is set, or else -1 with an ERROR that says where to set it. */
-int config_require_store(const struct config *config, struct message *error);
+int config_require_store(const struct config *config, struct error_text *error);
 
 /* Returns true if summaries are wanted but compute nodes may not write them. They are then left to
  * a host that runs `mpi-profile flush` on the store. */
@@ -65,4 +65,4 @@ const char *config_field_name(enum config_field field);
 
 /* Parses VALUE, an age such as "90days", into seconds. A month counts as 31 days and a year as 366.
  * Returns 0, or -1 with an ERROR that refers to the setting as NAME. */
-int config_parse_age(int64_t *age_s, const char *name, const char *value, struct message *error);
+int config_parse_age(int64_t *age_s, const char *name, const char *value, struct error_text *error);

@@ -7,11 +7,12 @@
 
 /* Parses VALUE and stores it in the member of CONFIG for KEY, which may be in any letter case.
  * Returns 0, or -1 with ERROR set if the key is unknown or the value is bad. */
-int config_set(struct config *config, const char *key, const char *value, struct message *error);
+int config_set(struct config *config, const char *key, const char *value, struct error_text *error);
 
 /* Returns whether KEY takes a list. Blanks beside a comma do not end the value of such a key. */
 bool config_takes_list(const char *key);
 
 /* Copies VALUE to PATH, without trailing slashes. Returns 0, or -1 with an ERROR that names KEY if
  * VALUE is not an absolute path or is longer than half of PATH_MAX. */
-int config_set_path(char path[PATH_MAX], const char *key, const char *value, struct message *error);
+int config_set_path(char path[PATH_MAX], const char *key, const char *value,
+		    struct error_text *error);

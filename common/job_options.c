@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "common/names.h"
+#include "common/name_list.h"
 #include "common/rank_file.h"
 
 #define VALID_OPTIONS "valid options are depth=N (1 to 16), paused, sample and trace"
@@ -13,8 +13,7 @@ enum {
 };
 
 /* The options that take no value, in canonical order. */
-static const char *const switches[] = {LAUNCH_OPTION_PAUSED, LAUNCH_OPTION_SAMPLE,
-				       LAUNCH_OPTION_TRACE};
+static const char *const switches[] = {JOB_OPTION_PAUSED, JOB_OPTION_SAMPLE, JOB_OPTION_TRACE};
 enum {
 	SWITCH_COUNT = sizeof(switches) / sizeof(switches[0])
 };
@@ -24,16 +23,16 @@ struct options {
 	bool switched_on[SWITCH_COUNT];
 };
 
-static int parse_option(const char *word, struct options *options, struct message *error)
+static int parse_option(const char *word, struct options *options, struct error_text *error)
 {
-	static const char depth[] = LAUNCH_OPTION_DEPTH;
+	static const char depth[] = JOB_OPTION_DEPTH;
 
 	if (strncasecmp(word, depth, strlen(depth)) == 0) {
 		char *end;
 
 		options->depth = strtol(word + strlen(depth), &end, 10);
 		if (*end || options->depth < 1 || options->depth > RANK_MAX_DEPTH)
-			return message_fail(error, "bad value in '%s'; " VALID_OPTIONS, word);
+			return error_printf(error, "bad value in '%s'; " VALID_OPTIONS, word);
 		return 0;
 	}
 	for (size_t i = 0; i < SWITCH_COUNT; i++) {
@@ -42,25 +41,23 @@ static int parse_option(const char *word, struct options *options, struct messag
 			return 0;
 		}
 	}
-	return message_fail(error, "unknown option '%s'; " VALID_OPTIONS, word);
+	return error_printf(error, "unknown option '%s'; " VALID_OPTIONS, word);
 }
 
-static void format_options(const struct options *options, char text[LAUNCH_OPTIONS_BYTES])
+static void format_options(const struct options *options, char text[JOB_OPTIONS_BYTES])
 {
 	int length = 0;
 
 	text[0] = '\0';
 	if (options->depth)
-		length = snprintf(text, LAUNCH_OPTIONS_BYTES, LAUNCH_OPTION_DEPTH "%ld",
-				  options->depth);
+		length = snprintf(text, JOB_OPTIONS_BYTES, JOB_OPTION_DEPTH "%ld", options->depth);
 	for (size_t i = 0; i < SWITCH_COUNT; i++)
 		if (options->switched_on[i])
-			length += snprintf(text + length, LAUNCH_OPTIONS_BYTES - length, "%s%s",
+			length += snprintf(text + length, JOB_OPTIONS_BYTES - length, "%s%s",
 					   length ? "," : "", switches[i]);
 }
 
-int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
-			 struct message *error)
+int job_options_parse(const char *list, char options[JOB_OPTIONS_BYTES], struct error_text *error)
 {
 	struct options parsed = {0};
 	char words[MAX_LIST_BYTES + 1];
@@ -68,7 +65,7 @@ int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
 	char *rest;
 
 	if (strlen(list) > MAX_LIST_BYTES)
-		return message_fail(error, "the options are longer than %d bytes; " VALID_OPTIONS,
+		return error_printf(error, "the options are longer than %d bytes; " VALID_OPTIONS,
 				    MAX_LIST_BYTES);
 	/* An error may quote an option, so whatever is not printable ASCII becomes '?'. */
 	for (const char *c = list; *c; c++)
@@ -83,18 +80,18 @@ int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
 	return 0;
 }
 
-void launch_options_deny(char options[LAUNCH_OPTIONS_BYTES], const char *denied,
-			 char removed[LAUNCH_OPTIONS_BYTES])
+void job_options_deny(char options[JOB_OPTIONS_BYTES], const char *denied,
+		      char removed[JOB_OPTIONS_BYTES])
 {
 	struct options by_denial[2] = {0}; /* the allowed options, and the denied ones */
-	struct message ignored;
+	struct error_text ignored;
 	char *rest;
 
 	for (char *word = strtok_r(options, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
-		char name[LAUNCH_OPTIONS_BYTES];
+		char name[JOB_OPTIONS_BYTES];
 
 		snprintf(name, sizeof(name), "%.*s", (int)strcspn(word, "="), word);
-		parse_option(word, &by_denial[names_match(denied, name)], &ignored);
+		parse_option(word, &by_denial[name_list_has(denied, name)], &ignored);
 	}
 	format_options(&by_denial[0], options);
 	format_options(&by_denial[1], removed);

@@ -5,25 +5,24 @@
  * library in each rank, then only has to search that form for the names below. */
 #pragma once
 
-#include "common/message.h"
+#include "common/error_text.h"
 
-#define LAUNCH_OPTION_DEPTH "depth="  /* tell call sites apart by this many frames of the stack */
-#define LAUNCH_OPTION_PAUSED "paused" /* record nothing until the program calls MPI_Pcontrol */
-#define LAUNCH_OPTION_SAMPLE "sample" /* sample the call stacks of all threads */
-#define LAUNCH_OPTION_TRACE "trace"   /* record each MPI call as an event */
+#define JOB_OPTION_DEPTH "depth="  /* tell call sites apart by this many frames of the stack */
+#define JOB_OPTION_PAUSED "paused" /* record nothing until the program calls MPI_Pcontrol */
+#define JOB_OPTION_SAMPLE "sample" /* sample the call stacks of all threads */
+#define JOB_OPTION_TRACE "trace"   /* record each MPI call as an event */
 /* The options that an administrator can forbid with DenyOptions. */
-#define LAUNCH_COSTLY_OPTIONS "depth,sample,trace"
+#define JOB_OPTIONS_COSTLY "depth,sample,trace"
 
 enum {
-	LAUNCH_OPTIONS_BYTES = 64 /* enough for any list in canonical form, with its NUL */
+	JOB_OPTIONS_BYTES = 64 /* enough for any list in canonical form, with its NUL */
 };
 
 /* Checks the user's LIST, and writes it to OPTIONS in canonical form: in lower case, in a fixed
  * order and without spaces. Returns 0, or -1 with an ERROR that names the valid options. */
-int launch_options_parse(const char *list, char options[LAUNCH_OPTIONS_BYTES],
-			 struct message *error);
+int job_options_parse(const char *list, char options[JOB_OPTIONS_BYTES], struct error_text *error);
 
 /* Takes the options that are named in DENIED, the value of DenyOptions, out of OPTIONS, and writes
  * them to REMOVED. OPTIONS must be in canonical form, and both results are. */
-void launch_options_deny(char options[LAUNCH_OPTIONS_BYTES], const char *denied,
-			 char removed[LAUNCH_OPTIONS_BYTES]);
+void job_options_deny(char options[JOB_OPTIONS_BYTES], const char *denied,
+		      char removed[JOB_OPTIONS_BYTES]);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "common/launch.h"
+#include "common/task_env.h"
 
 /* The characters that the dynamic loader accepts between two entries. */
 #define PRELOAD_SEPARATORS ": "
@@ -17,8 +17,8 @@ static inline bool preload_is_ours(const char *entry, size_t length)
 	const char *name = slash ? slash + 1 : entry;
 	size_t name_length = length - (size_t)(name - entry);
 
-	return name_length == strlen(LAUNCH_LIBRARY_NAME) &&
-	       memcmp(name, LAUNCH_LIBRARY_NAME, name_length) == 0;
+	return name_length == strlen(TASK_ENV_LIBRARY_NAME) &&
+	       memcmp(name, TASK_ENV_LIBRARY_NAME, name_length) == 0;
 }
 
 /* Removes each entry that names the interposer from PRELOAD, in place. The other entries keep their

@@ -44,7 +44,7 @@ enum {
 	RANK_CPU_WORDS = 64,		   /* words in the mask of a rank's CPUs */
 	RANK_MODULE_ID_BYTES = 68,
 	RANK_TRAFFIC_ROWS = 15,
-	RANK_TIMELINE_MARKS = 128,
+	RANK_TIMELINE_POINTS = 128,
 	RANK_SIZE_CLASSES = 39,
 	RANK_KEPT_SUSPENSIONS = 20,
 };
@@ -59,7 +59,7 @@ struct clock_pair {
 
 /* The longest tick that a reader accepts. It is longer than any real one, and short enough that no
  * sum of ticks overflows a profile. */
-#define RANK_LONGEST_TICK_S 2e-6
+#define RANK_MAX_TICK_S 2e-6
 
 /* The bits of a header's flags. */
 enum rank_flag {
@@ -269,7 +269,7 @@ struct rank_timeline_state {
 struct rank_timeline {
 	struct rank_record record;
 	struct rank_timeline_state state;
-	uint64_t marks[2][RANK_TIMELINE_MARKS];
+	uint64_t points[2][RANK_TIMELINE_POINTS];
 };
 
 /* Returns the histogram class of a size. Class 0 is for no bytes, class C for 2^(C-1) to 2^C - 1
@@ -293,7 +293,7 @@ struct rank_sizes {
  * communicator make together. All members work out the same id and the same weight for it, by which
  * the reporter joins their parts. The ids are evenly distributed below 2^63. */
 struct rank_instance {
-	uint64_t name;	/* the instance's id */
+	uint64_t id;
 	uint64_t ticks; /* how long this rank's call took */
 	uint64_t weight : 40;
 	uint64_t members : 24; /* the size of the communicator */
@@ -301,10 +301,10 @@ struct rank_instance {
 
 /* An instance's weight is this number plus, where all members have the same payload, the call's
  * bytes. A few large calls among many small ones are thus not overlooked. */
-#define RANK_INSTANCE_LEAST_WEIGHT 1024
+#define RANK_INSTANCE_MIN_WEIGHT 1024
 
 /* The threshold at which every instance is kept. */
-#define RANK_INSTANCES_ALL ((UINT64_C(1) << 63) / RANK_INSTANCE_LEAST_WEIGHT)
+#define RANK_INSTANCES_ALL ((UINT64_C(1) << 63) / RANK_INSTANCE_MIN_WEIGHT)
 
 /* The instances that a call site keeps: all whose priority, id / weight, lies below the threshold.
  * This is priority sampling, by which the ranks keep the same instances without exchanging a
@@ -317,7 +317,7 @@ struct rank_instances {
 };
 
 /* Returns how many rows fit in the record. */
-static inline size_t rank_instances_room(const struct rank_instances *instances)
+static inline size_t rank_instances_capacity(const struct rank_instances *instances)
 {
 	return (instances->record.size_bytes - sizeof(*instances)) / sizeof(struct rank_instance);
 }

@@ -13,7 +13,7 @@ struct rank_sections {
 };
 
 enum {
-	RANK_MAX_CODES = 128,
+	RANK_MAX_STACK_MODULES = 128,
 	RANK_MAX_NODES = 40000,
 	/* The ranks of a run share this many slots for events. Each gets the same power of two,
 	 * between the next two limits. Ranks for which no slots are left keep no trace. */
@@ -23,23 +23,23 @@ enum {
 };
 
 /* An executable or a library in which a stack sample had a frame. */
-struct rank_code {
+struct rank_stack_module {
 	char id[RANK_MODULE_ID_BYTES]; /* as in struct rank_module */
 	char path[444];
 };
 
 /* The values that a node may have in the place of a module's index. */
 enum {
-	RANK_CODE_UNKNOWN = RANK_MAX_CODES, /* a frame in no known module */
-	RANK_CODE_CUT,			    /* stands for outer frames that were not found */
-	RANK_CODE_CALL, /* an MPI function; the node's offset is that of its struct rank_site */
+	RANK_NODE_UNKNOWN = RANK_MAX_STACK_MODULES, /* a frame in no known module */
+	RANK_NODE_CUT,	/* stands for outer frames that were not found */
+	RANK_NODE_CALL, /* an MPI function; the node's offset is that of its struct rank_site */
 };
 
 /* A frame in the calling-context tree of all sampled stacks. Node 0 is the root, and a parent
  * always comes before its children. */
 struct rank_node {
 	uint32_t parent; /* the index of the caller's node */
-	uint32_t code;	 /* the index of a module of the section, or a special value */
+	uint32_t module; /* the index of a module of the section, or a special value */
 	/* The offset in the module of a return address, or 1 past the start of an interrupted
 	 * instruction. */
 	uint64_t offset;
@@ -48,22 +48,22 @@ struct rank_node {
 
 /* The section of the option `sample`. */
 struct rank_stacks {
-	uint32_t code_count, node_count;
+	uint32_t module_count, node_count;
 	uint64_t cpu_ns; /* the CPU time that the program has used meanwhile, sampled or not */
-	struct rank_code codes[RANK_MAX_CODES];
+	struct rank_stack_module modules[RANK_MAX_STACK_MODULES];
 	struct rank_node nodes[RANK_MAX_NODES];
 } RANK_LINE_ALIGNED;
 
 /* What an event tells of its call. Profiles store these numbers, so they must not change. */
 enum rank_event_kind {
-	RANK_EVENT_CALL,      /* a call with nothing more to tell */
-	RANK_EVENT_POLLS,     /* polls at one call site that followed each other closely */
-	RANK_EVENT_MEETING,   /* a collective that no member left before all had entered */
-	RANK_EVENT_SEND,      /* a send; this and all later kinds describe a message */
-	RANK_EVENT_POST,      /* a posted receive, perhaps of RANK_PEER_ANY or RANK_TAG_ANY */
-	RANK_EVENT_FOUND,     /* a probe has found a message */
-	RANK_EVENT_RECEIVE,   /* a receive has completed */
-	RANK_EVENT_WITHDRAWN, /* a receive was cancelled */
+	RANK_EVENT_CALL,       /* a call with nothing more to tell */
+	RANK_EVENT_POLLS,      /* polls at one call site that followed each other closely */
+	RANK_EVENT_COLLECTIVE, /* a collective that no member left before all had entered */
+	RANK_EVENT_SEND,       /* a send; this and all later kinds describe a message */
+	RANK_EVENT_POST,       /* a posted receive, perhaps of RANK_PEER_ANY or RANK_TAG_ANY */
+	RANK_EVENT_PROBE,      /* a probe has found a message */
+	RANK_EVENT_RECEIVE,    /* a receive has completed */
+	RANK_EVENT_CANCELLED,  /* a receive was cancelled */
 	RANK_EVENT_KINDS
 };
 
@@ -81,13 +81,13 @@ enum {
  * an event for each. */
 struct rank_event {
 	/* The event's number plus 1; written last, so it shows that the rest is valid. */
-	uint64_t stamp;
+	uint64_t serial;
 	uint64_t start_ticks, end_ticks;
 	/* The meaning depends on the kind. For RANK_EVENT_POLLS, it is the number of calls. For
-	 * RANK_EVENT_MEETING, it is the id of the collective's instance, which is the same on all
-	 * members. For the kinds after RANK_EVENT_SEND, it is the time at which the receive was
+	 * RANK_EVENT_COLLECTIVE, it is the id of the collective's instance, which is the same on
+	 * all members. For the kinds after RANK_EVENT_SEND, it is the time at which the receive was
 	 * posted, in ticks. Otherwise it is 0. */
-	uint64_t mark;
+	uint64_t detail;
 	uint64_t bytes;
 	uint32_t site; /* the offset of the call's struct rank_site */
 	uint32_t comm; /* an id of the communicator that is the same on all its members */

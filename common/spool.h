@@ -24,7 +24,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/message.h"
+#include "common/error_text.h"
 
 #define SPOOL_JOB_PREFIX "job."
 #define SPOOL_JOB_FORMAT SPOOL_JOB_PREFIX "%u"
@@ -36,16 +36,17 @@
 
 /* Checks that PATH is a directory, not a link, that SLURMD_UID owns it, and that no other user can
  * replace its entries. Returns 0, or -1 with ERROR set. */
-static inline int spool_check_directory(const char *path, uid_t slurmd_uid, struct message *error)
+static inline int spool_check_directory(const char *path, uid_t slurmd_uid,
+					struct error_text *error)
 {
 	struct stat found;
 
 	if (lstat(path, &found) < 0)
-		return message_fail(error, "cannot examine %s: %m", path);
+		return error_printf(error, "cannot examine %s: %m", path);
 	if (!S_ISDIR(found.st_mode) || found.st_uid != slurmd_uid)
-		return message_fail(error, "%s is not a directory owned by slurmd's user", path);
+		return error_printf(error, "%s is not a directory owned by slurmd's user", path);
 	if ((found.st_mode & (S_IWGRP | S_IWOTH)) && !(found.st_mode & S_ISVTX))
-		return message_fail(error, "others may write to %s, and it is not sticky", path);
+		return error_printf(error, "others may write to %s, and it is not sticky", path);
 	return 0;
 }
 

@@ -34,12 +34,12 @@ void allocator_exit(int argc, char *argv[])
 	 * by its batch step instead, in the job's own output. */
 	const char *job_id = getenv("SLURM_JOB_ID");
 	static struct config config;
-	struct message ignored;
+	struct error_text ignored;
 
 	if (!request.from_allocator || !job_id ||
 	    strcmp(program_invocation_short_name, "salloc") != 0)
 		return;
 	config_load(&config, NULL, argc, argv, &ignored);
-	launch_options_deny(request.options, config.denied_options, request.denied_options);
+	job_options_deny(request.options, config.denied_options, request.denied_options);
 	request_acknowledge(&request, job_id);
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "spank-plugin/handlers.h"
 
 /* The plugin on each node adds the library to LD_PRELOAD again if the new step is profiled. An
@@ -14,9 +14,9 @@ void client_clean_environment(void)
 	const char *preload = getenv("LD_PRELOAD");
 	char *others;
 
-	if (!preload || !strstr(preload, LAUNCH_LIBRARY_NAME) || getenv(LAUNCH_WATCHER_VARIABLE))
+	if (!preload || !strstr(preload, TASK_ENV_LIBRARY_NAME) || getenv(TASK_ENV_WATCHER))
 		return;
-	others = launch_preload(preload, NULL);
+	others = task_env_preload(preload, NULL);
 	if (others && others[0])
 		setenv("LD_PRELOAD", others, 1);
 	else if (others)

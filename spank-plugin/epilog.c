@@ -92,8 +92,8 @@ static void report_job(spank_t spank, struct job_end end, int argc, char *argv[]
 {
 	static struct config config;
 	static struct cgroup_exits exits;
-	struct message error;
-	struct message ignored;
+	struct error_text error;
+	struct error_text ignored;
 	char job_dir[PATH_MAX + 32];
 	char job[16];
 	char leader[16];

@@ -33,7 +33,7 @@ static bool allows(const char *list, spank_t spank, const char *name)
 {
 	const char *value = list[0] ? component_variable(spank, name, 0) : NULL;
 
-	return !list[0] || names_match(list, value ? value : job_env_get(spank, name));
+	return !list[0] || name_list_has(list, value ? value : job_env_get(spank, name));
 }
 
 static long parse_node_count(const char *text)
@@ -76,17 +76,17 @@ static bool allows_user(const char *list, spank_t spank)
 	struct passwd *found = NULL;
 	uid_t uid;
 
-	if (!list[0] || names_match(list, name))
+	if (!list[0] || name_list_has(list, name))
 		return true;
 	if (spank_get_item(spank, S_JOB_UID, &uid) != ESPANK_SUCCESS)
 		return false;
 	snprintf(buffer, sizeof(buffer), "%u", uid);
-	if (names_match(list, buffer))
+	if (name_list_has(list, buffer))
 		return true;
 	/* Only a batch step lacks SLURM_JOB_USER, so a job asks the directory service only once. */
 	if (!name)
 		getpwuid_r(uid, &entry, buffer, sizeof(buffer), &found);
-	return found && names_match(list, found->pw_name);
+	return found && name_list_has(list, found->pw_name);
 }
 
 bool policy_selects(const struct config *config, spank_t spank)
@@ -102,5 +102,5 @@ bool policy_excludes_step(const struct config *config, spank_t spank)
 	int count = 0;
 
 	return spank_get_item(spank, S_JOB_ARGV, &count, &argv) == ESPANK_SUCCESS && count > 0 &&
-	       argv && argv[0] && names_match(config->excluded_programs, basename(argv[0]));
+	       argv && argv[0] && name_list_has(config->excluded_programs, basename(argv[0]));
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/names.h"
+#include "common/name_list.h"
 #include "spank-plugin/job_env.h"
 
 #define REQUESTED_MODE_VARIABLE "SLURM_MPI_PROFILE"
@@ -32,11 +32,11 @@ static void add_requested_mode(struct request *request, enum requested_mode mode
 
 static int handle_option(int id, const char *value, int remote)
 {
-	struct message error;
+	struct error_text error;
 
 	add_requested_mode(&from_options, id == OPTION_NO_PROFILE ? MODE_NO_PROFILE : MODE_PROFILE);
 	if (id != OPTION_OPTS ||
-	    launch_options_parse(value ? value : "", from_options.options, &error) == 0)
+	    job_options_parse(value ? value : "", from_options.options, &error) == 0)
 		return 0;
 	slurm_error("mpi-profile: %s", error.text);
 	/* In slurmstepd it is too late to refuse a bad option: that would fail the job. */
@@ -64,16 +64,16 @@ static void apply_variable(struct request *request, const char *value)
 {
 	if (request->mode != MODE_NONE)
 		return;
-	if (names_match(NAMES_FOR_ON, value))
+	if (name_list_has(NAMES_FOR_ON, value))
 		request->mode = MODE_PROFILE;
-	else if (names_match(NAMES_FOR_OFF, value))
+	else if (name_list_has(NAMES_FOR_OFF, value))
 		request->mode = MODE_NO_PROFILE;
 }
 
 struct request request_submit(spank_t spank)
 {
 	struct request request = from_options;
-	char control[sizeof(CONTROL_ON) + LAUNCH_OPTIONS_BYTES] = CONTROL_OFF;
+	char control[sizeof(CONTROL_ON) + JOB_OPTIONS_BYTES] = CONTROL_OFF;
 
 	if (from_options.mode == MODE_PROFILE)
 		snprintf(control, sizeof(control), CONTROL_ON "%s", from_options.options);
@@ -87,7 +87,7 @@ struct request request_of_step(spank_t spank)
 {
 	struct request request = from_options;
 	const char *control = job_env_get(spank, CONTROL_VARIABLE);
-	struct message ignored;
+	struct error_text ignored;
 
 	if (control && strcmp(control, CONTROL_OFF) == 0)
 		add_requested_mode(&request, MODE_NO_PROFILE);
@@ -95,8 +95,7 @@ struct request request_of_step(spank_t spank)
 		add_requested_mode(&request, MODE_PROFILE);
 		request.from_allocator = true;
 		if (!request.options[0])
-			launch_options_parse(control + strlen(CONTROL_ON), request.options,
-					     &ignored);
+			job_options_parse(control + strlen(CONTROL_ON), request.options, &ignored);
 	}
 	apply_variable(&request, job_env_get(spank, REQUESTED_MODE_VARIABLE));
 	return request;
@@ -104,7 +103,7 @@ struct request request_of_step(spank_t spank)
 
 void request_acknowledge(const struct request *request, const char *job_id)
 {
-	char remark[2 * LAUNCH_OPTIONS_BYTES] = "";
+	char remark[2 * JOB_OPTIONS_BYTES] = "";
 
 	if (request->denied_options[0])
 		snprintf(remark, sizeof(remark), "  (this site forbids %s)",

@@ -18,8 +18,8 @@ enum requested_mode {
 /* What the user has asked for. Both lists of options are separated by commas, and may be empty. */
 struct request {
 	enum requested_mode mode;
-	char options[LAUNCH_OPTIONS_BYTES];	   /* the value of --mpi-profile-opts */
-	char denied_options[LAUNCH_OPTIONS_BYTES]; /* options that DenyOptions took out of that */
+	char options[JOB_OPTIONS_BYTES];	/* the value of --mpi-profile-opts */
+	char denied_options[JOB_OPTIONS_BYTES]; /* options that DenyOptions took out of that */
 	/* Set if sbatch or salloc asked for the profile. The batch step or salloc then tells the
 	 * user how to see it, and srun's steps stay silent. */
 	bool from_allocator;

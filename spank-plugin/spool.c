@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/names.h"
+#include "common/name_list.h"
 #include "common/rank_file.h"
 #include "common/spool.h"
 
@@ -17,37 +17,37 @@ enum {
 };
 
 /* Creates PATH if it is missing, and fails unless it is ours and safe from other users. */
-static int make_own_directory(const char *path, mode_t mode, struct message *error)
+static int make_own_directory(const char *path, mode_t mode, struct error_text *error)
 {
 	bool is_new = mkdir(path, mode) == 0;
 
 	if (!is_new && errno != EEXIST)
-		return message_fail(error, "cannot create %s: %m", path);
+		return error_printf(error, "cannot create %s: %m", path);
 	if (spool_check_directory(path, geteuid(), error) < 0)
 		return -1;
 	if (is_new && chmod(path, mode) < 0) /* mkdir() has applied slurmd's umask */
-		return message_fail(error, "cannot set the mode of %s: %m", path);
+		return error_printf(error, "cannot set the mode of %s: %m", path);
 	return 0;
 }
 
-static int make_user_directory(const char *path, uid_t uid, gid_t gid, struct message *error)
+static int make_user_directory(const char *path, uid_t uid, gid_t gid, struct error_text *error)
 {
 	struct stat found;
 
 	if ((mkdir(path, 0700) < 0 && errno != EEXIST) || lstat(path, &found) < 0)
-		return message_fail(error, "cannot create %s: %m", path);
+		return error_printf(error, "cannot create %s: %m", path);
 	if (found.st_uid == uid)
 		return 0;
 	/* It is still ours if this step, or one that starts at the same time, has just made it. */
 	if (found.st_uid != geteuid())
-		return message_fail(error, "%s is left over from another user's job", path);
+		return error_printf(error, "%s is left over from another user's job", path);
 	if (lchown(path, uid, gid) < 0)
-		return message_fail(error, "cannot give %s to the job's user: %m", path);
+		return error_printf(error, "cannot give %s to the job's user: %m", path);
 	return 0;
 }
 
 int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_id, uid_t uid,
-		  gid_t gid, struct message *error)
+		  gid_t gid, struct error_text *error)
 {
 	int length = snprintf(ranks_dir, PATH_MAX, "%s/" SPOOL_JOB_FORMAT, spool_dir, job_id);
 
@@ -126,7 +126,7 @@ bool spool_may_have_ranks(const char *ranks_dir)
 	if (!entries)
 		return true;
 	for (int i = 0; i <= MAX_OTHER_NAMES && (entry = readdir(entries)); i++)
-		if (names_match(RANK_FILE_PREFIX "*," RANK_STARTING_PREFIX "*", entry->d_name))
+		if (name_list_has(RANK_FILE_PREFIX "*," RANK_STARTING_PREFIX "*", entry->d_name))
 			break;
 	closedir(entries);
 	return entry != NULL;
@@ -134,7 +134,7 @@ bool spool_may_have_ranks(const char *ranks_dir)
 
 bool spool_remove_if_unused(const char *job_dir)
 {
-	struct message ignored;
+	struct error_text ignored;
 	char path[PATH_MAX + 64];
 
 	/* If the spool is sticky and open to all, a user could have made JOB_DIR, with a symbolic

@@ -10,13 +10,13 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "common/message.h"
+#include "common/error_text.h"
 
 /* As root, creates the spool and the job's two directories where they are missing, and writes the
  * path of the inner one to RANKS_DIR. Several steps may call it at once. Returns 0, or -1 with
  * ERROR set, also if a directory exists with the wrong owner or an unsafe mode. */
 int spool_prepare(char ranks_dir[PATH_MAX], const char *spool_dir, uint32_t job_id, uid_t uid,
-		  gid_t gid, struct message *error);
+		  gid_t gid, struct error_text *error);
 
 /* As root, takes a shared flock on the job's directory, without waiting. The lock tells
  * `mpi-profile flush` that the job has a step running here. Returns a descriptor that holds the

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/config.h"
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "common/watcher.h"
 #include "spank-plugin/container.h"
 #include "spank-plugin/handlers.h"
@@ -24,14 +24,14 @@ static struct {
 	struct watcher watcher; /* its directory is NULL if the step has no watcher */
 	struct cgroup_exits exits;
 	int lock_fd;
-	struct message error; /* why the step is not profiled, if it should have been */
+	struct error_text error; /* why the step is not profiled, if it should have been */
 } step = {.lock_fd = -1};
 
 /* Without a watcher, the times of ranks that are killed are lower bounds. */
 static void start_watcher(uid_t uid, gid_t gid)
 {
 	static char *const no_environment[] = {NULL};
-	struct message error;
+	struct error_text error;
 
 	if (cgroup_find_exits(&step.exits, &error) < 0) {
 		slurm_info("mpi-profile: job %u runs without a watcher: %s", step.job_id,
@@ -60,13 +60,13 @@ static int prepare_profiling(spank_t spank)
 	gid_t gid;
 
 	if (spank_get_item(spank, S_JOB_UID, &uid) || spank_get_item(spank, S_JOB_GID, &gid))
-		return message_fail(&step.error, "Slurm does not say whose job this is");
+		return error_printf(&step.error, "Slurm does not say whose job this is");
 	if (config_require_store(&step.config, &step.error) < 0 ||
-	    launch_library_check(step.config.library, &step.error) < 0)
+	    task_env_check_library(step.config.library, &step.error) < 0)
 		return -1;
 	/* Without the reporter, nothing would ever empty the spool. */
 	if (access(step.config.reporter, X_OK) < 0)
-		return message_fail(&step.error, "cannot run %s: %m", step.config.reporter);
+		return error_printf(&step.error, "cannot run %s: %m", step.config.reporter);
 	if (spool_prepare(step.ranks_dir, step.config.spool_dir, step.job_id, uid, gid,
 			  &step.error) < 0)
 		return -1;
@@ -83,7 +83,7 @@ static int prepare_profiling(spank_t spank)
 static bool is_under_run_command(spank_t spank)
 {
 	return step.step_id != SLURM_BATCH_SCRIPT && step.request.mode != MODE_NO_PROFILE &&
-	       job_env_get(spank, LAUNCH_WATCHER_VARIABLE);
+	       job_env_get(spank, TASK_ENV_WATCHER);
 }
 
 static bool is_wanted(spank_t spank)
@@ -103,8 +103,8 @@ void step_prepare(spank_t spank, int argc, char *argv[])
 		return;
 	if (config_load(&step.config, NULL, argc, argv, &step.error) == 0 && is_wanted(spank))
 		step.is_profiled = prepare_profiling(spank) == 0;
-	launch_options_deny(step.request.options, step.config.denied_options,
-			    step.request.denied_options);
+	job_options_deny(step.request.options, step.config.denied_options,
+			 step.request.denied_options);
 	if (step.error.text[0])
 		slurm_error("mpi-profile: job %u runs unprofiled: %s", step.job_id,
 			    step.error.text);
@@ -126,17 +126,17 @@ static void set_environment(spank_t spank)
 	const char *preload;
 	char *new_preload;
 
-	set_variable(spank, LAUNCH_SPOOL_VARIABLE, step.ranks_dir);
-	set_variable(spank, LAUNCH_OPTIONS_VARIABLE, step.request.options);
-	set_variable(spank, LAUNCH_DEFAULT_VARIABLE, step.request.mode == MODE_NONE ? "1" : "");
-	set_variable(spank, LAUNCH_EXCLUDED_VARIABLE, step.config.excluded_programs);
-	set_variable(spank, LAUNCH_DENIED_VARIABLE, step.config.denied_options);
-	set_variable(spank, LAUNCH_NO_COMMANDS_VARIABLE, step.config.records_commands ? "" : "1");
-	spank_unsetenv(spank, LAUNCH_WATCHER_VARIABLE);
+	set_variable(spank, TASK_ENV_SPOOL, step.ranks_dir);
+	set_variable(spank, TASK_ENV_OPTIONS, step.request.options);
+	set_variable(spank, TASK_ENV_BY_DEFAULT, step.request.mode == MODE_NONE ? "1" : "");
+	set_variable(spank, TASK_ENV_EXCLUDED, step.config.excluded_programs);
+	set_variable(spank, TASK_ENV_DENIED, step.config.denied_options);
+	set_variable(spank, TASK_ENV_NO_COMMANDS, step.config.records_commands ? "" : "1");
+	spank_unsetenv(spank, TASK_ENV_WATCHER);
 	preload = job_env_get(spank, "LD_PRELOAD");
-	if (!step.is_profiled && !(preload && strstr(preload, LAUNCH_LIBRARY_NAME)))
+	if (!step.is_profiled && !(preload && strstr(preload, TASK_ENV_LIBRARY_NAME)))
 		return;
-	new_preload = launch_preload(preload, step.is_profiled ? step.config.library : NULL);
+	new_preload = task_env_preload(preload, step.is_profiled ? step.config.library : NULL);
 	if (!new_preload)
 		return;
 	if (new_preload[0])
@@ -177,7 +177,7 @@ static bool is_excluded(spank_t spank)
 	if (step.step_id == SLURM_BATCH_SCRIPT || !policy_excludes_step(&step.config, spank))
 		return false;
 	spool_mark_excluded(step.ranks_dir);
-	message_fail(&step.error, "the site has its program in ExcludePrograms");
+	error_printf(&step.error, "the site has its program in ExcludePrograms");
 	return true;
 }
 
@@ -187,11 +187,11 @@ static bool is_excluded(spank_t spank)
 static bool task_can_be_profiled(void)
 {
 	if (container_is_pending())
-		message_fail(&step.error, "plugstack.conf must list pyxis before the profiler");
-	else if (launch_library_check(step.config.library, &step.error) < 0)
+		error_printf(&step.error, "plugstack.conf must list pyxis before the profiler");
+	else if (task_env_check_library(step.config.library, &step.error) < 0)
 		return false;
 	else if (access(step.ranks_dir, W_OK) < 0)
-		message_fail(&step.error, "cannot write to %s: %m", step.ranks_dir);
+		error_printf(&step.error, "cannot write to %s: %m", step.ranks_dir);
 	else
 		return true;
 	return false;

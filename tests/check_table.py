@@ -14,7 +14,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(TESTS.parent / "interposer"))
+sys.path[:0] = [str(TESTS.parent / each) for each in ("common", "interposer/wrappers")]
 from call_table import C_SPELLINGS, entries, read_table  # noqa: E402
 from hooks import hooks_of  # noqa: E402
 from trace_hooks import trace_hooks_of  # noqa: E402
@@ -29,7 +29,7 @@ TYPES = {
     "types": "MPI_Datatype*", "dest": "int", "root": "int", "comm": "MPI_Comm",
     "partitions": "int", "items": "MPI_Count", "request": "MPI_Request*",
     "requests": "MPI_Request*", "session": "MPI_Session*", "source": "int",
-    "awaited": "MPI_Request*", "newcomm": "MPI_Comm*", "victim": "MPI_Comm*",
+    "awaited": "MPI_Request*", "newcomm": "MPI_Comm*", "freed": "MPI_Comm*",
     "flag": "int*", "done": "int*", "index": "int*", "indices": "int*", "tag": "int",
     "status": "MPI_Status*", "statuses": "MPI_Status*", "message": "MPI_Message*",
     "cancelled": "MPI_Request*",

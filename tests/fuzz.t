@@ -17,7 +17,7 @@ export ASAN_OPTIONS=detect_leaks=0 G_SLICE=always-malloc G_DEBUG=fatal-warnings
 # shellcheck disable=SC2016 # the inner shell expands its arguments
 compile_parsers() {
 	# Files of different folders share names, so each object is named after its whole path.
-	(cd "$SOURCE_DIR" && find common/{config,config_values,launch}.c reporter/{util,model,analysis,codec,render} \
+	(cd "$SOURCE_DIR" && find common/{config,config_values,descriptors,job_options,task_env}.c reporter/{util,model,analysis,codec,render} \
 		reporter/store/profile_file.c -name '*.c') |
 		xargs -P"$(nproc)" -I{} bash -c 'clang "${@:3}" -c "$1/$2" -o "${2//\//-}.o"' compile \
 			"$SOURCE_DIR" {} "${FLAGS[@]}" -fsanitize=fuzzer-no-link &&

@@ -10,7 +10,7 @@ SOLVE="solver_start solver_step solver_stop"
 # The names of libc that the library has a stub for, or that it asks the loader for.
 names_of_libc() {
 	{
-		cc -E -dM -x assembler-with-cpp "$SOURCE_DIR/interposer/libc_stubs.S" | sed -n 's/^#define FUNCTIONS //p'
+		cc -E -dM -x assembler-with-cpp "$SOURCE_DIR/interposer/loading/libc_stubs.S" | sed -n 's/^#define FUNCTIONS //p'
 		nm -D --undefined-only "$LIBRARY" | awk '$1 != "v" { sub(/@.*/, "", $2); print $2 }' | grep -v ^_
 		echo dlopen dlsym dlclose dlerror dlinfo
 	} | tr -d , | xargs -n 1

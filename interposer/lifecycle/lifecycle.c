@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "interposer/lifecycle/bypass.h"
 #include "interposer/lifecycle/interval.h"
 #include "interposer/lifecycle/sections.h"
@@ -46,8 +46,8 @@ static void stop_in_child(void)
 
 static bool create_rank_file(const struct transition *transition, struct membership world)
 {
-	const char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
-	struct message error;
+	const char *spool = getenv(TASK_ENV_SPOOL);
+	struct error_text error;
 	size_t size_bytes;
 	bool has_stacks;
 
@@ -74,7 +74,7 @@ static bool create_rank_file(const struct transition *transition, struct members
 	arena->start_unix_s = (uint64_t)time(NULL);
 	arena->before_init = transition->before;
 	arena->flags |= clock_uses_counter ? RANK_USES_COUNTER : 0;
-	arena->flags |= getenv(LAUNCH_WATCHER_VARIABLE) ? RANK_IS_IN_SHARED_DIRECTORY : 0;
+	arena->flags |= getenv(TASK_ENV_WATCHER) ? RANK_IS_IN_SHARED_DIRECTORY : 0;
 	abi_describe(arena->mpi, sizeof(arena->mpi));
 	identity_describe(arena, transition->library);
 	threads_start(transition->library);
@@ -152,7 +152,7 @@ struct transition lifecycle_before_init(uint64_t origin, const word *frame)
 	if (!transition.origin)
 		transition.origin = origin;
 	if (transition.kind == TRANSITION_OUTER) {
-		arena_add_starting_marker(getenv(LAUNCH_SPOOL_VARIABLE));
+		arena_add_starting_marker(getenv(TASK_ENV_SPOOL));
 		watcher_ensure_running();
 		transition.before = clock_read_pair();
 	}

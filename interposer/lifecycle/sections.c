@@ -22,7 +22,7 @@ static uint32_t event_slots_of_rank(struct membership world)
 }
 
 int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
-			struct message *error)
+			struct error_text *error)
 {
 	size_t all_bytes = size_bytes;
 

@@ -2,7 +2,7 @@
  * and `trace` write to. common/rank_sections.h has their format. */
 #pragma once
 
-#include "common/message.h"
+#include "common/error_text.h"
 #include "interposer/loading/abi.h"
 
 /* Creates the rank file in DIRECTORY through arena_open(), with SIZE_BYTES for records, and with
@@ -10,7 +10,7 @@
  * WORLD. If only the sections find no room, the rank goes without them, and rank 0 complains.
  * Returns 0, or -1 with ERROR set. */
 int sections_open_arena(const char *directory, size_t size_bytes, struct membership world,
-			struct message *error);
+			struct error_text *error);
 
 /* Prepares the stack sampler and starts the trace, if the file has their sections, and adds the
  * record that tells where those are. It is called once, after threads_start(). LIBRARY is an

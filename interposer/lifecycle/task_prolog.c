@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/launch.h"
 #include "common/rank_file.h"
+#include "common/task_env.h"
 #include "interposer/util/system.h"
 
 COLD static void set_marker(const char *spool, int task, bool is_wanted)
@@ -41,7 +41,7 @@ void task_prolog_note_start(void)
 
 	if (!context || strcmp(context, "prolog_task") != 0)
 		return;
-	spool = getenv(LAUNCH_SPOOL_VARIABLE);
+	spool = getenv(TASK_ENV_SPOOL);
 	task_id = getenv("SLURM_TASK_PID");
 	task = task_id ? parse_decimal(task_id) : 0;
 	if (spool && getpid() == task)

@@ -7,8 +7,8 @@
 #include <sys/file.h>
 #include <sys/wait.h>
 
-#include "common/launch.h"
 #include "common/spool.h"
+#include "common/task_env.h"
 #include "interposer/util/system.h"
 
 enum {
@@ -70,9 +70,8 @@ static void start(struct launch *launch)
 
 void watcher_ensure_running(void)
 {
-	char *spool = getenv(LAUNCH_SPOOL_VARIABLE);
-	struct launch launch = {
-		.arguments = {getenv(LAUNCH_WATCHER_VARIABLE), "watch-host", spool}};
+	char *spool = getenv(TASK_ENV_SPOOL);
+	struct launch launch = {.arguments = {getenv(TASK_ENV_WATCHER), "watch-host", spool}};
 	char host[HOST_NAME_MAX + 1] = "";
 	char *libraries = getenv("LD_LIBRARY_PATH");
 	char path[PATH_MAX];

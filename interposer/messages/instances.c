@@ -8,7 +8,7 @@ static const size_t record_lines[] = {1, 4, 24};
 
 static uint64_t priority_of(const struct rank_instance *instance)
 {
-	return instance->name / instance->weight;
+	return instance->id / instance->weight;
 }
 
 /* Moves the site's instances to a larger record. Returns OLD, which may be NULL, if there is none
@@ -48,11 +48,11 @@ static void replace_highest(struct rank_instances *instances, struct rank_instan
 		store_shared(instances->threshold, priority_of(highest));
 	if (highest == &instance)
 		return;
-	store_shared(highest->name, UINT64_MAX);
+	store_shared(highest->id, UINT64_MAX);
 	highest->ticks = instance.ticks;
 	highest->weight = instance.weight;
 	highest->members = instance.members;
-	store_shared(highest->name, instance.name);
+	store_shared(highest->id, instance.id);
 }
 
 void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence, uint64_t ticks,
@@ -65,11 +65,11 @@ void instances_keep(struct rank_call_stats *stats, const struct sequence *sequen
 	if (!stats_is_own(stats) || instance.weight != weight ||
 	    instance.members != sequence->members)
 		return;
-	if (!instances || instances->count == rank_instances_room(instances))
+	if (!instances || instances->count == rank_instances_capacity(instances))
 		instances = grow(site, instances);
 	if (!instances)
 		return;
-	if (instances->count == rank_instances_room(instances)) {
+	if (instances->count == rank_instances_capacity(instances)) {
 		replace_highest(instances, instance);
 		return;
 	}

@@ -24,7 +24,7 @@ HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t tick
 	const struct sequence *sequence = sequence_advance(comm);
 	uint32_t offset = stats_site(stats)->instances;
 	const struct rank_instances *instances = arena_at(offset);
-	uint64_t weight = RANK_INSTANCE_LEAST_WEIGHT + even_bytes;
+	uint64_t weight = RANK_INSTANCE_MIN_WEIGHT + even_bytes;
 	uint64_t bound;
 
 	if (unlikely(!sequence))

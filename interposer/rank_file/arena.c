@@ -105,7 +105,7 @@ void arena_add_excluded_marker(const char *directory)
 }
 
 int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
-	       struct message *error)
+	       struct error_text *error)
 {
 	char path[PATH_MAX];
 	void *memory = MAP_FAILED;
@@ -116,7 +116,7 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 	name_file(path, directory, RANK_FILE_PREFIX);
 	fd = create_locked(path);
 	if (fd < 0)
-		return message_fail(error, "cannot create a file in %s: %m", directory);
+		return error_printf(error, "cannot create a file in %s: %m", directory);
 	errno = allocate(fd);
 	if (errno && section_bytes && ftruncate(fd, 0) == 0) {
 		file_bytes = size_bytes;
@@ -125,7 +125,7 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 	if (errno == 0)
 		memory = mmap(NULL, file_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (memory == MAP_FAILED)
-		message_fail(error, "no room for a file in %s: %m", directory);
+		error_printf(error, "no room for a file in %s: %m", directory);
 	close(fd);
 	if (memory == MAP_FAILED)
 		return -1;

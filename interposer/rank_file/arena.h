@@ -3,7 +3,7 @@
  * common/rank_file.h has its format. This module also makes the marker files that lie beside it. */
 #pragma once
 
-#include "common/message.h"
+#include "common/error_text.h"
 #include "common/rank_file.h"
 #include "interposer/util/base.h"
 
@@ -27,7 +27,7 @@ void arena_add_excluded_marker(const char *directory);
  * and the header gets RANK_HAS_SECTIONS. Returns 0, or -1 with ERROR set. A file that could be
  * created but not filled stays, so that the report knows that a rank is missing. */
 int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
-	       struct message *error);
+	       struct error_text *error);
 
 /* Replaces the mapping with zeroed private memory, so that a forked child cannot write to its
  * parent's file. */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "common/mpip.h"
+#include "common/mpip_variable.h"
 #include "common/process_stat.h"
 #include "interposer/loading/loader.h"
 #include "interposer/util/options.h"

@@ -35,7 +35,7 @@ void timeline_start(const struct rank_thread *thread)
 static struct rank_timeline_state double_step(struct rank_timeline_state state)
 {
 	for (unsigned i = 0; i < state.count / 2U; i++)
-		timeline->marks[!state.side][i] = timeline->marks[state.side][2 * i + 1];
+		timeline->points[!state.side][i] = timeline->points[state.side][2 * i + 1];
 	state = (struct rank_timeline_state){state.count / 2, state.shift + 1, !state.side};
 	publish(state);
 	return state;
@@ -51,12 +51,12 @@ void timeline_update(struct rank_thread *thread, uint64_t ticks)
 	if (thread != first_thread)
 		return;
 	state = timeline->state;
-	while (end_ticks >> state.shift > RANK_TIMELINE_MARKS)
+	while (end_ticks >> state.shift > RANK_TIMELINE_POINTS)
 		state = double_step(state);
 	for (; state.count < end_ticks >> state.shift; state.count++) {
 		uint64_t later_ticks = end_ticks - ((state.count + UINT64_C(1)) << state.shift);
 
-		timeline->marks[state.side][state.count] =
+		timeline->points[state.side][state.count] =
 			thread->mpi_ticks - (later_ticks < ticks ? later_ticks : ticks);
 	}
 	publish(state);

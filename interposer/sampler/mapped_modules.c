@@ -64,16 +64,16 @@ static uint64_t read_head(word start, union head *head)
 	return sum | 1;
 }
 
-static uint32_t index_of(const struct rank_code *wanted)
+static uint32_t index_of(const struct rank_stack_module *wanted)
 {
 	uint32_t index = 0;
 
-	while (index < section->code_count &&
-	       memcmp(&section->codes[index], wanted, sizeof(*wanted)) != 0)
+	while (index < section->module_count &&
+	       memcmp(&section->modules[index], wanted, sizeof(*wanted)) != 0)
 		index++;
-	if (index == section->code_count && index < RANK_MAX_CODES) {
-		section->codes[index] = *wanted;
-		store_shared(section->code_count, index + 1);
+	if (index == section->module_count && index < RANK_MAX_STACK_MODULES) {
+		section->modules[index] = *wanted;
+		store_shared(section->module_count, index + 1);
 	}
 	return index;
 }
@@ -106,7 +106,7 @@ static void read_segments(struct mapped_module *module, const union head *head, 
 static const struct mapped_module *discover(word address)
 {
 	struct mapped_module module = {.checked_in_batch = batch};
-	struct rank_code name = {0};
+	struct rank_stack_module name = {0};
 	union head head;
 	struct stat file;
 

@@ -14,7 +14,7 @@ struct mapped_module {
 	word start, end;    /* the range of addresses that its segments span */
 	word bias;	    /* an address in memory, less the same address in the ELF file */
 	word unwind_header; /* the address of .eh_frame_hdr, or 0 */
-	uint32_t index;	    /* among the modules of struct rank_stacks, or RANK_CODE_UNKNOWN */
+	uint32_t index;	    /* among the modules of struct rank_stacks, or RANK_NODE_UNKNOWN */
 	/* A hash of the module's first bytes, and the batch in which it was last compared. It shows
 	 * when something else has been loaded in the module's place. */
 	uint64_t fingerprint;

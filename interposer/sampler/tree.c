@@ -30,24 +30,25 @@ bool tree_start(struct rank_stacks *stacks)
 }
 
 /* Moves CURSOR to its child with this module and offset, which is added if it is new. */
-static void descend(struct cursor *cursor, uint32_t code, uint64_t offset)
+static void descend(struct cursor *cursor, uint32_t module, uint64_t offset)
 {
 	struct rank_stacks *stacks = cursor->stacks;
 	uint32_t parent = cursor->node;
-	size_t slot = hash_slot(offset ^ (uint64_t)parent << 40 ^ (uint64_t)code << 32, INDEX_BITS);
+	size_t slot =
+		hash_slot(offset ^ (uint64_t)parent << 40 ^ (uint64_t)module << 32, INDEX_BITS);
 
 	for (; node_index[slot]; slot = (slot + 1) % (1 << INDEX_BITS)) {
 		const struct rank_node *node = &stacks->nodes[node_index[slot]];
 
 		cursor->node = node_index[slot];
-		if (node->parent == parent && node->code == code && node->offset == offset)
+		if (node->parent == parent && node->module == module && node->offset == offset)
 			return;
 	}
 	cursor->node = parent != NO_NODE && stacks->node_count < cursor->limit ? stacks->node_count
 									       : NO_NODE;
 	if (cursor->node == NO_NODE)
 		return;
-	stacks->nodes[cursor->node] = (struct rank_node){parent, code, offset, 0};
+	stacks->nodes[cursor->node] = (struct rank_node){parent, module, offset, 0};
 	node_index[slot] = (uint16_t)cursor->node;
 	store_shared(stacks->node_count, cursor->node + 1);
 }
@@ -56,10 +57,10 @@ static void descend_to_address(struct cursor *cursor, word address)
 {
 	const struct mapped_module *module = mapped_modules_find(address - 1);
 
-	if (module && module->index != RANK_CODE_UNKNOWN)
+	if (module && module->index != RANK_NODE_UNKNOWN)
 		descend(cursor, module->index, address - module->bias);
 	else
-		descend(cursor, RANK_CODE_UNKNOWN, 0);
+		descend(cursor, RANK_NODE_UNKNOWN, 0);
 }
 
 /* Returns the node for the innermost LENGTH frames, or NO_NODE. In an MPI call, the MPI function
@@ -74,10 +75,10 @@ static uint32_t node_of(struct cursor cursor, const struct backtrace *frames, un
 	if (in_call && inner == 0)
 		inner = length;
 	if (!frames->is_whole || length < frames->length)
-		descend(&cursor, RANK_CODE_CUT, 0);
+		descend(&cursor, RANK_NODE_CUT, 0);
 	for (unsigned i = length; i-- > 0;) {
 		if (in_call && i + 1 == inner)
-			descend(&cursor, RANK_CODE_CALL, in_call);
+			descend(&cursor, RANK_NODE_CALL, in_call);
 		if (!in_call || i == 0 || !loader_is_ours((const void *)frames->addresses[i]))
 			descend_to_address(&cursor, frames->addresses[i]);
 	}

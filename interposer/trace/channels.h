@@ -58,7 +58,7 @@ HOT uint32_t channels_ordinal(const struct rank_event *message)
 		slot = channels_search(hash);
 	if (unlikely(!slot))
 		return 0;
-	return 1 + (uint32_t)(message->kind == RANK_EVENT_FOUND ? load_shared(*slot)
+	return 1 + (uint32_t)(message->kind == RANK_EVENT_PROBE ? load_shared(*slot)
 								: abi_increment(slot));
 }
 

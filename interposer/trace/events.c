@@ -23,7 +23,7 @@ void events_start(struct rank_trace *section, uint32_t slot_count)
 	max_gap_ticks = clock_ticks_of(MAX_GAP_BETWEEN_POLLS_NS, arena->before_init);
 	/* Touch the pages now, or every 64th call would take a page fault. */
 	for (uint32_t i = 0; i < slot_count; i++)
-		store_shared(section->slots[i].stamp, 0);
+		store_shared(section->slots[i].serial, 0);
 	events.trace = section;
 	store_shared(is_tracing, true);
 }
@@ -53,14 +53,14 @@ static bool extends_polls(void)
 	uint64_t next = load_shared(events.trace->next);
 	struct rank_event *last = events_slot(next - 1);
 
-	if (load_shared(last->stamp) != next || last->kind != RANK_EVENT_POLLS ||
+	if (load_shared(last->serial) != next || last->kind != RANK_EVENT_POLLS ||
 	    last->site != thread->last_call ||
 	    last->thread != arena_offset(thread) / RANK_LINE_BYTES ||
 	    this_thread.start_ticks - last->end_ticks > max_gap_ticks ||
 	    load_shared(events.has_gap))
 		return false;
 	last->end_ticks = thread->last_ticks;
-	last->mark++;
+	last->detail++;
 	return true;
 }
 
@@ -69,6 +69,6 @@ void events_add_call(struct traced_call *traced, bool is_poll)
 	if (events_was_recorded() && !(is_poll && extends_polls()))
 		events_add(traced, &(struct rank_event){.kind = is_poll ? RANK_EVENT_POLLS
 									: RANK_EVENT_CALL,
-							.mark = is_poll,
+							.detail = is_poll,
 							.bytes = this_thread.bytes});
 }

@@ -113,11 +113,11 @@ HOT void events_add(struct traced_call *traced, const struct rank_event *message
 	number = abi_increment(&events.trace->next);
 	event = events_slot(number);
 	__builtin_prefetch(event + 4, 1);
-	event->stamp = 0;
+	event->serial = 0;
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	event->start_ticks = this_thread.start_ticks;
 	event->end_ticks = thread->last_ticks;
-	event->mark = message->mark;
+	event->detail = message->detail;
 	event->bytes = message->bytes;
 	event->site = thread->last_call;
 	event->comm = message->comm;
@@ -131,6 +131,6 @@ HOT void events_add(struct traced_call *traced, const struct rank_event *message
 		store_shared(events.has_gap, false);
 		event->flags |= RANK_EVENT_FOLLOWS_GAP;
 	}
-	store_shared(event->stamp, number + 1);
+	store_shared(event->serial, number + 1);
 	traced->flags = RANK_EVENT_CONTINUES;
 }

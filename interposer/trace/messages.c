@@ -31,12 +31,12 @@ HOT void add(struct traced_call *traced, enum rank_event_kind kind, const struct
 	struct rank_event event;
 
 	event.kind = kind;
-	event.mark = pending->posted_ticks;
+	event.detail = pending->posted_ticks;
 	event.bytes = bytes;
 	event.comm = pending->comm_id;
 	event.peer = pending->peer;
 	event.tag = pending->tag;
-	event.ordinal = kind == RANK_EVENT_POST || kind == RANK_EVENT_WITHDRAWN
+	event.ordinal = kind == RANK_EVENT_POST || kind == RANK_EVENT_CANCELLED
 				? 0
 				: channels_ordinal(&event);
 	events_add(traced, &event);
@@ -101,7 +101,7 @@ void messages_probe(struct traced_call *traced, struct envelope from, word statu
 	if (!pending.peer)
 		return;
 	resolve(&pending, status);
-	add(traced, RANK_EVENT_FOUND, &pending, 0);
+	add(traced, RANK_EVENT_PROBE, &pending, 0);
 	if (message)
 		post(traced, &pending, abi_handle_at(message, 0));
 }
@@ -120,8 +120,8 @@ void messages_collective(struct traced_call *traced, word comm)
 	const struct sequence *sequence = sequence_of(comm & abi.handle_mask);
 
 	if (sequence && sequence->members > 1)
-		events_add(traced, &(struct rank_event){.kind = RANK_EVENT_MEETING,
-							.mark = sequence->last_id >> 1,
+		events_add(traced, &(struct rank_event){.kind = RANK_EVENT_COLLECTIVE,
+							.detail = sequence->last_id >> 1,
 							.bytes = this_thread.bytes});
 }
 
@@ -179,7 +179,7 @@ HOT void complete(struct traced_call *traced, struct watched *watched, word stat
 	if (!watched->stored || !pending.posted_ticks)
 		return;
 	if (unlikely(load_shared(has_cancelled)) && abi_query(abi.Test_cancelled, status)) {
-		add(traced, RANK_EVENT_WITHDRAWN, &pending, 0);
+		add(traced, RANK_EVENT_CANCELLED, &pending, 0);
 	} else {
 		resolve(&pending, status);
 		add(traced, RANK_EVENT_RECEIVE, &pending, 0);
@@ -245,7 +245,7 @@ void messages_free(struct traced_call *traced)
 	const struct pending *pending = traced->watched_count ? &traced->watched->pending : NULL;
 
 	if (pending && pending->posted_ticks && pending->is_cancelled)
-		add(traced, RANK_EVENT_WITHDRAWN, pending, 0);
+		add(traced, RANK_EVENT_CANCELLED, pending, 0);
 	else if (pending && pending->posted_ticks)
 		channels_lose_count();
 }

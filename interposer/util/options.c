@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/launch.h"
-#include "common/mpip.h"
-#include "common/names.h"
+#include "common/mpip_variable.h"
+#include "common/name_list.h"
 #include "common/rank_file.h"
+#include "common/task_env.h"
 #include "interposer/util/system.h"
 
 struct options options;
@@ -16,9 +16,9 @@ struct options options;
 static void read_mpip_options(bool has_depth)
 {
 	struct mpip_option option = {.rest = getenv(MPIP_VARIABLE)};
-	bool may_deepen = !has_depth && !names_match(getenv(LAUNCH_DENIED_VARIABLE), "depth");
+	bool may_deepen = !has_depth && !name_list_has(getenv(TASK_ENV_DENIED), "depth");
 
-	while (option.rest && !options.is_silent && mpip_next(&option)) {
+	while (option.rest && !options.is_silent && mpip_next_option(&option)) {
 		unsigned depth = (unsigned)parse_decimal(option.value);
 
 		options.starts_paused |= option.letter == 'o';
@@ -31,18 +31,18 @@ static void read_mpip_options(bool has_depth)
 
 void options_read(void)
 {
-	const char *list = getenv(LAUNCH_OPTIONS_VARIABLE);
-	const char *depth = list ? strstr(list, LAUNCH_OPTION_DEPTH) : NULL;
-	unsigned number = depth ? (unsigned)parse_decimal(depth + strlen(LAUNCH_OPTION_DEPTH)) : 1;
+	const char *list = getenv(TASK_ENV_OPTIONS);
+	const char *depth = list ? strstr(list, JOB_OPTION_DEPTH) : NULL;
+	unsigned number = depth ? (unsigned)parse_decimal(depth + strlen(JOB_OPTION_DEPTH)) : 1;
 
 	options.depth = number >= 1 && number <= RANK_MAX_DEPTH ? number : 1;
-	options.ignores_pcontrol = options.is_silent = getenv(LAUNCH_DEFAULT_VARIABLE) != NULL;
-	options.is_excluded = names_match(getenv(LAUNCH_EXCLUDED_VARIABLE), __progname);
-	options.records_command = !getenv(LAUNCH_NO_COMMANDS_VARIABLE);
+	options.ignores_pcontrol = options.is_silent = getenv(TASK_ENV_BY_DEFAULT) != NULL;
+	options.is_excluded = name_list_has(getenv(TASK_ENV_EXCLUDED), __progname);
+	options.records_command = !getenv(TASK_ENV_NO_COMMANDS);
 	options.starts_paused =
-		!options.ignores_pcontrol && list && strstr(list, LAUNCH_OPTION_PAUSED);
-	options.takes_samples = list && strstr(list, LAUNCH_OPTION_SAMPLE);
-	options.keeps_trace = list && strstr(list, LAUNCH_OPTION_TRACE);
+		!options.ignores_pcontrol && list && strstr(list, JOB_OPTION_PAUSED);
+	options.takes_samples = list && strstr(list, JOB_OPTION_SAMPLE);
+	options.keeps_trace = list && strstr(list, JOB_OPTION_TRACE);
 	read_mpip_options(depth != NULL);
 	options.uses_outer_body = options.keeps_trace || options.depth > 1;
 }

@@ -1,5 +1,5 @@
 /* The settings that the Slurm plugin, or `mpi-profile run`, has given this process through its
- * environment. common/launch.h names the variables. */
+ * environment. common/task_env.h names the variables. */
 #pragma once
 
 #include "interposer/util/base.h"

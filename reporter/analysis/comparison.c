@@ -8,10 +8,11 @@
 
 struct family {
 	const char *name;	/* of the MPI function */
-	GArray *members[SIDES]; /* of struct amount: the call sites that are not matched yet */
+	GArray *members[SIDES]; /* of struct call_totals: the call sites that are not matched yet */
 };
 
-#define member(family, side, index) (&g_array_index((family)->members[side], struct amount, index))
+#define member(family, side, index)                                                                \
+	(&g_array_index((family)->members[side], struct call_totals, index))
 
 static void family_free(void *data)
 {
@@ -22,7 +23,7 @@ static void family_free(void *data)
 	g_free(family);
 }
 
-static void amount_add(struct amount *sum, const struct amount *more)
+static void call_totals_add(struct call_totals *sum, const struct call_totals *more)
 {
 	if (sum->sites == 0)
 		sum->location = more->location;
@@ -43,8 +44,8 @@ static const char *file_name(const struct location *location)
 
 static int compare_locations(const void *a, const void *b)
 {
-	const struct location *first = &((const struct amount *)a)->location;
-	const struct location *second = &((const struct amount *)b)->location;
+	const struct location *first = &((const struct call_totals *)a)->location;
+	const struct location *second = &((const struct call_totals *)b)->location;
 	uint64_t first_at = first->file ? first->line : first->offset;
 	uint64_t second_at = second->file ? second->line : second->offset;
 
@@ -80,53 +81,54 @@ static void add_site(GTree *families, int side, const struct run *run, const str
 	g_autofree char *key = family_key(run, site);
 	struct family *family = g_tree_lookup(families, key);
 	double ranks = run->ranks->len;
-	struct amount amount = {(double)site->stats.count / ranks,
-				site->stats.seconds / ranks,
-				(double)site->stats.bytes / ranks,
-				call_stats_wait_s(&site->stats) / ranks,
-				site->location,
-				1,
-				site->stats.is_estimated};
+	struct call_totals totals = {(double)site->stats.count / ranks,
+				     site->stats.seconds / ranks,
+				     (double)site->stats.bytes / ranks,
+				     call_stats_wait_s(&site->stats) / ranks,
+				     site->location,
+				     1,
+				     site->stats.is_estimated};
 
 	if (!family) {
 		family = g_new(struct family, 1);
 		family->name = site->name;
 		for (int each = 0; each < SIDES; each++)
-			family->members[each] = g_array_new(false, false, sizeof(struct amount));
+			family->members[each] =
+				g_array_new(false, false, sizeof(struct call_totals));
 		g_tree_insert(families, g_steal_pointer(&key), family);
 	}
-	g_array_append_val(family->members[side], amount);
+	g_array_append_val(family->members[side], totals);
 }
 
 /* One source location may have come from several runs and call stacks, and still counts as one
  * site. */
 static void add_member(void *sum, const void *more)
 {
-	amount_add(sum, more);
-	((struct amount *)sum)->sites = 1;
+	call_totals_add(sum, more);
+	((struct call_totals *)sum)->sites = 1;
 }
 
-static bool has_same_location(const struct amount *a, const struct amount *b)
+static bool has_same_location(const struct call_totals *a, const struct call_totals *b)
 {
 	return compare_locations(a, b) == 0;
 }
 
-static bool has_same_calls(const struct amount *a, const struct amount *b)
+static bool has_same_calls(const struct call_totals *a, const struct call_totals *b)
 {
 	return a->count == b->count && a->bytes == b->bytes;
 }
 
 /* Returns the index of the member on SIDE that matches the given call site, or -1 if none or
  * several do. */
-static int find_only_match(const struct family *family, int side, const struct amount *amount,
+static int find_only_match(const struct family *family, int side, const struct call_totals *totals,
 			   __typeof__(has_same_location) *matches)
 {
 	int found = -1;
 
 	for (unsigned i = 0; i < family->members[side]->len; i++) {
-		if (matches(amount, member(family, side, i)) && found >= 0)
+		if (matches(totals, member(family, side, i)) && found >= 0)
 			return -1;
-		if (matches(amount, member(family, side, i)))
+		if (matches(totals, member(family, side, i)))
 			found = (int)i;
 	}
 	return found;
@@ -141,7 +143,7 @@ static void take_pair(struct family *family, int before, int after, GArray *chan
 
 	for (int side = 0; side < SIDES; side++) {
 		if (indexes[side] >= 0) {
-			change.amounts[side] = *member(family, side, indexes[side]);
+			change.totals[side] = *member(family, side, indexes[side]);
 			g_array_remove_index(family->members[side], (unsigned)indexes[side]);
 		}
 	}
@@ -187,8 +189,8 @@ static int match_family(void *key, void *value, void *changes)
 	struct change rest = {.name = family->name};
 	bool is_same_build;
 
-	sort_and_join(before, compare_locations, add_member);
-	sort_and_join(after, compare_locations, add_member);
+	sort_and_sum(before, compare_locations, add_member);
+	sort_and_sum(after, compare_locations, add_member);
 	is_same_build = has_same_build(family);
 	if (is_same_build || before->len != after->len)
 		pair_unique_matches(family, is_same_build ? has_same_location : has_same_calls,
@@ -203,7 +205,7 @@ static int match_family(void *key, void *value, void *changes)
 	/* Nothing tells which of the remaining sites is which, but their sums can be compared. */
 	for (int side = 0; side < SIDES; side++)
 		for (unsigned i = 0; i < family->members[side]->len; i++)
-			amount_add(&rest.amounts[side], member(family, side, i));
+			call_totals_add(&rest.totals[side], member(family, side, i));
 	g_array_append_val(changes, rest);
 	return false;
 }
@@ -227,7 +229,7 @@ static GArray *sum_by_function(const GArray *sites)
 		sum = &g_array_index(functions, struct change, functions->len - 1);
 		sum->name = site->name;
 		for (int side = 0; side < SIDES; side++)
-			amount_add(&sum->amounts[side], &site->amounts[side]);
+			call_totals_add(&sum->totals[side], &site->totals[side]);
 	}
 	return functions;
 }

@@ -15,7 +15,7 @@ enum {
 };
 
 /* What the mean rank of one job did at one or more call sites. */
-struct amount {
+struct call_totals {
 	double count, seconds, bytes;
 	double wait_s;		  /* the part of the seconds spent waiting; NAN if it is unknown */
 	struct location location; /* of the first of the call sites */
@@ -28,7 +28,7 @@ struct amount {
  * own. */
 struct change {
 	const char *name; /* of the MPI function */
-	struct amount amounts[SIDES];
+	struct call_totals totals[SIDES];
 };
 
 /* Both arrays hold struct change, in descending order of the absolute change in time. */
@@ -41,7 +41,7 @@ struct comparison {
 /* Returns how much longer the second job took in this row. It is negative for a gain. */
 static inline double change_s(const struct change *change)
 {
-	return change->amounts[AFTER].seconds - change->amounts[BEFORE].seconds;
+	return change->totals[AFTER].seconds - change->totals[BEFORE].seconds;
 }
 
 /* Compares two profiles, which must outlive the result. The caller frees the result with

@@ -7,9 +7,9 @@
 static void add_waiting(struct time_sums *sums, const struct call_site *site)
 {
 	const struct call_stats *stats = &site->stats;
-	double own_s = site_own_s(site);
+	double own_s = site_main_thread_s(site);
 
-	if (!function_synchronizes(site->name) || own_s <= 0)
+	if (!function_traits(site->name)->synchronizes || own_s <= 0)
 		return;
 	sums->synchronizing_s += own_s;
 	if (!isnan(call_stats_wait_s(stats))) {
@@ -42,7 +42,8 @@ static double run_duration_s(const struct run *run)
 
 struct time_sums time_sums_of_run(const struct run *run)
 {
-	struct time_sums sums = {.span_s = run_duration_s(run), .has_caveats = run->caveats != 0};
+	struct time_sums sums = {.duration_s = run_duration_s(run),
+				 .has_caveats = run->caveats != 0};
 	bool all_have_finalized = run_unfinished_ranks(run) == 0;
 	double busiest_s = 0;
 
@@ -65,7 +66,7 @@ struct time_sums time_sums_of_run(const struct run *run)
 	if (run->ranks->len > 1 && !sums.has_unequal_intervals) {
 		g_autoptr(GArray) nodes = nodes_of(run->ranks);
 
-		sums.held_core_s = run->cpus * sums.span_s;
+		sums.held_core_s = run->cpus * sums.duration_s;
 		sums.busiest_node_core_s = run->cpus * nodes_at(nodes, 0)->mean_s;
 		sums.busiest_core_s = run->cpus * busiest_s;
 		sums.useful_core_s = run->cpus * (sums.elapsed_s - sums.mpi_s) / run->ranks->len;
@@ -86,7 +87,7 @@ struct time_sums time_sums_of_profile(const struct profile *profile)
 		sum.synchronizing_s += run.synchronizing_s;
 		sum.split_s += run.split_s;
 		sum.wait_s += run.wait_s;
-		sum.span_s += run.span_s;
+		sum.duration_s += run.duration_s;
 		sum.paused_s += run.paused_s;
 		sum.suspended_s += run.suspended_s;
 		sum.has_caveats |= run.has_caveats;

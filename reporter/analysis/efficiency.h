@@ -18,7 +18,7 @@ struct time_sums {
 	double wait_s;		/* the part of split_s that is waiting for a late rank */
 
 	/* These three are the maximum over a run's ranks. */
-	double span_s;	    /* the elapsed time, and so the run's duration */
+	double duration_s;  /* the elapsed time, and so the run's duration */
 	double paused_s;    /* the time that MPI_Pcontrol left out of the elapsed time */
 	double suspended_s; /* the time that was left out because the job was suspended */
 

@@ -32,8 +32,8 @@ GArray *nodes_of(const GArray *ranks)
 		node = nodes_at(nodes, number - 1);
 		node->ranks++;
 		node->mean_s += (work_s - node->mean_s) / node->ranks;
-		node->least_s = MIN(node->least_s, work_s);
-		node->most_s = MAX(node->most_s, work_s);
+		node->min_s = MIN(node->min_s, work_s);
+		node->max_s = MAX(node->max_s, work_s);
 	}
 	g_array_sort(nodes, by_descending_mean);
 	return nodes;

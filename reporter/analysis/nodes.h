@@ -7,7 +7,7 @@
 struct node {
 	const char *host; /* interned */
 	uint32_t ranks;
-	double least_s, mean_s, most_s; /* the minimum, mean and maximum work of a rank there */
+	double min_s, mean_s, max_s; /* the minimum, mean and maximum work of a rank there */
 };
 
 /* Groups RANKS, an array of struct rank, by host. Returns an array of struct node in descending

@@ -97,7 +97,7 @@ static const char *notes_of(const struct past_job *job)
 	return text[0] ? g_intern_string(text) : NULL;
 }
 
-void past_job_fit(struct past_job *job)
+void past_job_limit_to_allocation(struct past_job *job)
 {
 	struct loss *loss = &job->summary.loss;
 	/* Accounting counts whole seconds, so the job may have had one more. */

@@ -122,7 +122,7 @@ struct summary summary_unknown(void);
 /* Scales the core times in the summary of JOB down together if they exceed what Slurm allocated. A
  * job of several accounting records, such as a resized or heterogeneous one, needs this once they
  * are added up. For a job of one record, the summary's writer has done it. */
-void past_job_fit(struct past_job *job);
+void past_job_limit_to_allocation(struct past_job *job);
 
 /* Sets the coverage, kind and notes of JOB from its other members. It clears the summary of a job
  * that was not profiled or ran no MPI. */

@@ -75,8 +75,8 @@ static struct rank_group *add_group(GPtrArray *groups, enum rank_state state)
 	*group = (struct rank_group){.state = state,
 				     .ranges = ranges_new(),
 				     .members = g_ptr_array_new(),
-				     .least_s = NAN,
-				     .most_s = NAN};
+				     .min_s = NAN,
+				     .max_s = NAN};
 	g_ptr_array_add(groups, group);
 	return group;
 }
@@ -124,8 +124,8 @@ static void group_ranks(GPtrArray *groups, const struct run *run)
 		}
 		ranges_append(group->ranges, rank->rank, rank->rank);
 		g_ptr_array_add(group->members, rank);
-		group->least_s = fmin(group->least_s, rank->current_call.seconds);
-		group->most_s = fmax(group->most_s, rank->current_call.seconds);
+		group->min_s = fmin(group->min_s, rank->current_call.seconds);
+		group->max_s = fmax(group->max_s, rank->current_call.seconds);
 	}
 }
 
@@ -152,12 +152,12 @@ static enum blame blame_of(const struct rank_group *group)
 
 	if (group->state == RANK_STATE_MISSING)
 		return BLAME_MISSING;
-	if (g_strcmp0(name, "MPI_Abort") == 0)
+	if (name && function_traits(name)->aborts)
 		return BLAME_ABORTED;
 	if (group->ended_early)
 		return BLAME_ENDED_EARLY;
 	if (group->state == RANK_STATE_OUTSIDE)
-		return group->least_s >= LONG_S ? BLAME_LONG_OUTSIDE : BLAME_BRIEFLY_OUTSIDE;
+		return group->min_s >= LONG_S ? BLAME_LONG_OUTSIDE : BLAME_BRIEFLY_OUTSIDE;
 	if (group->current_call && group->current_call->is_of_other_thread)
 		return BLAME_ONLY_OTHER_THREAD_INSIDE;
 	if (group->state == RANK_STATE_FINISHED || (name && is_init_or_finalize(name)))
@@ -180,7 +180,7 @@ static int by_blame(const void *a, const void *b)
 static bool is_waiting(const struct rank_group *group)
 {
 	return group->state == RANK_STATE_POLLING ||
-	       (group->state == RANK_STATE_INSIDE && group->most_s >= LONG_S);
+	       (group->state == RANK_STATE_INSIDE && group->max_s >= LONG_S);
 }
 
 /* Nobody is blamed in a healthy run that met its time limit, or for what most ranks do. */
@@ -217,9 +217,9 @@ static double deadlock_s(const GPtrArray *groups)
 		const struct rank_group *group = groups->pdata[i];
 
 		if (group->state != RANK_STATE_INSIDE || group->ended_early ||
-		    group->current_call->is_of_other_thread || !(group->least_s >= LONG_S))
+		    group->current_call->is_of_other_thread || !(group->min_s >= LONG_S))
 			return 0;
-		shortest_s = MIN(shortest_s, group->least_s);
+		shortest_s = MIN(shortest_s, group->min_s);
 	}
 	return shortest_s;
 }

@@ -24,7 +24,7 @@ struct rank_group {
 	const struct current_call *current_call;
 	/* The minimum and maximum time that a member has been in its call, or outside MPI since.
 	 * Both are NAN if that is unknown. */
-	double least_s, most_s;
+	double min_s, max_s;
 	bool ended_early; /* the ranks ended without MPI_Finalize, and before most others did */
 	bool is_culprit;  /* they likely hold the others up; only the first group can be this */
 };

@@ -22,16 +22,16 @@ static GHashTable *join_instances(const struct run *run)
 		for (unsigned i = 0; sketch->instances && i < sketch->instances->len; i++) {
 			const struct collective_instance *instance = sketch_instance(sketch, i);
 			struct collective_instance *joined =
-				g_hash_table_lookup(by_id, &instance->name);
+				g_hash_table_lookup(by_id, &instance->id);
 
 			if (!joined) {
 				joined = g_new(struct collective_instance, 1);
 				*joined = *instance;
-				g_hash_table_insert(by_id, &joined->name, joined);
+				g_hash_table_insert(by_id, &joined->id, joined);
 				continue;
 			}
 			joined->ranks += instance->ranks;
-			joined->least_s = MIN(joined->least_s, instance->least_s);
+			joined->min_s = MIN(joined->min_s, instance->min_s);
 		}
 	}
 	return by_id;
@@ -40,8 +40,8 @@ static GHashTable *join_instances(const struct run *run)
 /* Returns the exact sum of the weights of all calls at SITE, whether or not the sketch has them. */
 static double weight_of(const struct call_site *site)
 {
-	return (double)site->stats.count * RANK_INSTANCE_LEAST_WEIGHT +
-	       (function_has_even_bytes(site->name) ? (double)site->stats.bytes : 0);
+	return (double)site->stats.count * RANK_INSTANCE_MIN_WEIGHT +
+	       (function_traits(site->name)->even_bytes ? (double)site->stats.bytes : 0);
 }
 
 /* Returns the transfer time of all calls at SITE, or NAN if too few instances are whole.
@@ -61,13 +61,13 @@ static double estimate_transfer_s(const struct call_site *site, GHashTable *by_i
 	for (unsigned i = 0; i < sketch->instances->len; i++) {
 		const struct collective_instance *instance = sketch_instance(sketch, i);
 		const struct collective_instance *joined =
-			g_hash_table_lookup(by_id, &instance->name);
+			g_hash_table_lookup(by_id, &instance->id);
 		double probability =
 			MIN(ldexp((double)sketch->threshold * (double)instance->weight, -63), 1);
 
 		if (joined->ranks != instance->members)
 			continue;
-		transfer_s += instance->ranks * joined->least_s / probability;
+		transfer_s += instance->ranks * joined->min_s / probability;
 		weight += instance->ranks * (double)instance->weight / probability;
 		calls += instance->ranks;
 		has_same_ranks &= instance->ranks == site->spread.ranks;

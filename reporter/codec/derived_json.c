@@ -45,8 +45,8 @@ static json_t *rank_states_json(const struct run *run)
 			"count", (int)ranges_count(group->ranges),
 			"state", rank_state_name(group->state),
 			"call", current && current->name ? call_json(current->name, &current->location) : json_null(),
-			"min_seconds", real_or_null(group->least_s),
-			"max_seconds", real_or_null(group->most_s),
+			"min_seconds", real_or_null(group->min_s),
+			"max_seconds", real_or_null(group->max_s),
 			"ended_first", group->ended_early,
 			"culprit", group->is_culprit));
 		/* clang-format on */
@@ -107,7 +107,7 @@ void derived_set_for_run(json_t *object, const struct run *run)
 
 	record_set(object, "state", json_string(run_state_name(run)));
 	record_set(object, "ranks_seen", json_integer(run->ranks->len));
-	record_set(object, "elapsed_seconds", json_real(sums.span_s));
+	record_set(object, "elapsed_seconds", json_real(sums.duration_s));
 	record_set(object, "efficiency", efficiency_json(sums));
 	record_set(object, "whereabouts", rank_states_json(run));
 	record_set(object, "functions", functions_encode(run));

@@ -17,7 +17,7 @@ static inline json_t *real_or_null(double value)
 }
 
 /* Returns TEXT as a new JSON string, and frees TEXT. */
-static inline json_t *json_taking(char *text)
+static inline json_t *json_string_take(char *text)
 {
 	json_t *string = json_string(text);
 
@@ -34,12 +34,12 @@ static inline json_t *joined(json_t *object, json_t *more)
 
 /* Returns a new JSON array with a "name" and a "share" for each of PORTIONS, up to LIMIT of them or
  * to the first that has no name. */
-static inline json_t *json_portions(const struct named_share portions[], unsigned limit)
+static inline json_t *named_shares_json(const struct named_share shares[], unsigned limit)
 {
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < limit && portions[i].name; i++)
-		json_array_append_new(list, json_pack("{ss so}", "name", portions[i].name, "share",
-						      real_or_null(portions[i].share)));
+	for (unsigned i = 0; i < limit && shares[i].name; i++)
+		json_array_append_new(list, json_pack("{ss so}", "name", shares[i].name, "share",
+						      real_or_null(shares[i].share)));
 	return list;
 }

@@ -126,7 +126,7 @@ static json_t *trace_encode(const struct trace *trace, bool with_derived)
 
 	for (unsigned i = 0; i < trace->logs->len; i++)
 		record_set(json_array_get(logs, i), "events",
-			   json_taking(packed_events_encode(trace_log(trace, i)->events)));
+			   json_string_take(packed_events_encode(trace_log(trace, i)->events)));
 	if (with_derived) {
 		record_set(object, "count", json_integer((json_int_t)trace->event_count));
 		record_set(object, "dropped", json_integer((json_int_t)trace_dropped(trace)));

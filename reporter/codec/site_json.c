@@ -35,7 +35,7 @@ json_t *sizes_encode(const struct sizes *sizes)
 		if (sizes->counts[class])
 			json_array_append_new(list,
 					      json_pack("{sI sI}", "min_bytes",
-							(json_int_t)size_class_least_bytes(class),
+							(json_int_t)size_class_min_bytes(class),
 							"count", (json_int_t)sizes->counts[class]));
 	if (sizes->unknown)
 		json_array_append_new(list, json_pack("{sn sI}", "min_bytes", "count",
@@ -90,7 +90,7 @@ static json_t *packed_per_rank_encode(const struct call_site *site)
 
 		g_array_append_vals(rows, row, PACKED_WIDTH);
 	}
-	return json_taking(packed_text(rows, PACKED_WIDTH));
+	return json_string_take(packed_text(rows, PACKED_WIDTH));
 }
 
 static GArray *packed_per_rank_decode(struct decoder *decoder, const json_t *text)
@@ -176,7 +176,7 @@ struct call_site *site_decode(struct decoder *decoder, const json_t *object)
 	site->stack = stack_decode(decoder, get_present(object, "stack"));
 	if (get_present(object, "sizes"))
 		site->sizes = sizes_decode(decoder, get_array(decoder, object, "sizes"));
-	else if (function_starts_persistent(site->name))
+	else if (function_traits(site->name)->starts)
 		site->sizes.unknown = site->stats.bytes ? site->stats.count : 0;
 	else
 		site->sizes = sizes_from_extremes(&site->stats);

@@ -100,7 +100,7 @@ static void append_figures(GString *line, const struct profile *profile, double 
 	append_text(line, costliest->program, PROGRAM_BYTES);
 	append_number(line, "ranks", costliest->size, 0);
 	append_number(line, "seen", costliest->ranks->len, 0);
-	append_seconds(line, "secs", sums.span_s);
+	append_seconds(line, "secs", sums.duration_s);
 	if (sums.paused_s > 0)
 		append_seconds(line, "paused", sums.paused_s);
 	append_number(line, "mpi", efficiency.mpi_share, 3);

@@ -38,7 +38,7 @@ static bool parse_job(char **arguments, struct ended_job *job, GError **error)
 
 static void load_config(struct config *config, char **words)
 {
-	struct message fault;
+	struct error_text fault;
 
 	if (config_load(config, NULL, (int)g_strv_length(words), words, &fault) == 0)
 		return;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "reporter/render/text/stats_text.h"
+#include "reporter/render/text/cluster_text.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
@@ -263,7 +263,7 @@ void job_query_print(const struct job_query *query, const GArray *rows, const ch
 
 void job_query_note_skipped(const struct job_query *query)
 {
-	g_autofree char *skipped = stats_text_skipped(query->comments);
+	g_autofree char *skipped = cluster_text_skipped(query->comments);
 
 	if (skipped)
 		log_note("skipped %s", skipped);

@@ -3,9 +3,9 @@
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/job_query.h"
-#include "reporter/render/exports/stats_json.h"
-#include "reporter/render/html/stats_page.h"
-#include "reporter/render/stats_columns.h"
+#include "reporter/render/cluster_columns.h"
+#include "reporter/render/exports/cluster_json.h"
+#include "reporter/render/html/cluster_page.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
 #include "reporter/util/log.h"
@@ -52,13 +52,13 @@ static void take_job(const struct past_job *job, void *data)
 
 static void print_jobs(const struct job_query *query, const GArray *jobs)
 {
-	json_auto_t *heading = stats_json_heading(query->period, query->comments);
+	json_auto_t *heading = cluster_json_heading(query->period, query->comments);
 	g_autofree char *start = format_time((double)query->period.start_unix_s);
 
 	if (query->output == OUTPUT_JSON) {
-		stats_json_print_jobs(stdout, heading, jobs);
+		cluster_json_print_jobs(stdout, heading, jobs);
 	} else if (query->output == OUTPUT_HTML) {
-		stats_page_print_jobs(stdout, heading, jobs);
+		cluster_page_print_jobs(stdout, heading, jobs);
 	} else {
 		job_query_print(query, jobs, DEFAULT_FIELDS);
 		fflush(stdout);

@@ -69,7 +69,7 @@ static bool prune_store(struct pruning *pruning, GError **error)
 
 static bool choose_age(struct config *config, const char *age, GError **error)
 {
-	struct message fault;
+	struct error_text fault;
 
 	if (age && config_parse_age(&config->prune_after_s, "--older-than", age, &fault) < 0)
 		return fail(error, "%s", fault.text);

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "common/watcher.h"
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
@@ -24,7 +24,7 @@
 #define LOCAL_PARENT "/dev/shm"
 
 struct launch {
-	char options[LAUNCH_OPTIONS_BYTES];
+	char options[JOB_OPTIONS_BYTES];
 	const char *output;
 	bool everything;
 	struct config config;
@@ -70,12 +70,12 @@ static bool make_directory(struct launch *launch, char **command, GError **error
 static bool prepare(struct launch *launch, char **command, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
-	struct message fault;
+	struct error_text fault;
 
 	/* All that we need of the config is the library's path, which has a default. */
 	if (!settings_load_file(&launch->config, NULL, &failure))
 		log_note("ignoring a fault in the config: %s", failure->message);
-	if (launch_library_check(launch->config.library, &fault) < 0)
+	if (task_env_check_library(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);
 	launch->reporter = g_file_read_link("/proc/self/exe", error);
 	return launch->reporter && make_directory(launch, command, error);
@@ -187,13 +187,13 @@ int command_run(char **arguments, GError **error)
 		1, UINT_MAX};
 	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct launch launch = {.output = output, .everything = everything, .parent = parent};
-	struct message fault;
+	struct error_text fault;
 	int status;
 
 	if (!command || (output && !check_output(output, error)) ||
 	    (parent && !check_parent(parent, error)))
 		return STATUS_ERROR;
-	if (list && launch_options_parse(list, launch.options, &fault) < 0) {
+	if (list && job_options_parse(list, launch.options, &fault) < 0) {
 		fail(error, "%s", fault.text);
 		return STATUS_ERROR;
 	}

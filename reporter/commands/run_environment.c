@@ -4,15 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/launch.h"
-#include "common/mpip.h"
+#include "common/mpip_variable.h"
+#include "common/task_env.h"
 
-static const char *const our_names[] = {"LD_PRELOAD",
-					LAUNCH_SPOOL_VARIABLE,
-					LAUNCH_WATCHER_VARIABLE,
-					LAUNCH_OPTIONS_VARIABLE,
-					MPIP_VARIABLE,
-					NULL};
+static const char *const our_names[] = {"LD_PRELOAD",	  TASK_ENV_SPOOL, TASK_ENV_WATCHER,
+					TASK_ENV_OPTIONS, MPIP_VARIABLE,  NULL};
 
 static char **set_or_unset(char **environment, const char *name, const char *value)
 {
@@ -76,17 +72,17 @@ static char **pass_through_pmix(char **environment)
 char **run_environment(const char *library, const char *directory, const char *options,
 		       const char *watcher)
 {
-	char *preload = launch_preload(g_getenv("LD_PRELOAD"), library);
-	char **environment = g_environ_unsetenv(g_get_environ(), LAUNCH_DEFAULT_VARIABLE);
+	char *preload = task_env_preload(g_getenv("LD_PRELOAD"), library);
+	char **environment = g_environ_unsetenv(g_get_environ(), TASK_ENV_BY_DEFAULT);
 
-	environment = g_environ_unsetenv(environment, LAUNCH_EXCLUDED_VARIABLE);
-	environment = g_environ_unsetenv(environment, LAUNCH_DENIED_VARIABLE);
+	environment = g_environ_unsetenv(environment, TASK_ENV_EXCLUDED);
+	environment = g_environ_unsetenv(environment, TASK_ENV_DENIED);
 	if (preload)
 		environment = g_environ_setenv(environment, "LD_PRELOAD", preload, TRUE);
 	free(preload);
-	environment = set_or_unset(environment, LAUNCH_SPOOL_VARIABLE, directory);
-	environment = set_or_unset(environment, LAUNCH_OPTIONS_VARIABLE, options);
-	environment = set_or_unset(environment, LAUNCH_WATCHER_VARIABLE, watcher);
+	environment = set_or_unset(environment, TASK_ENV_SPOOL, directory);
+	environment = set_or_unset(environment, TASK_ENV_OPTIONS, options);
+	environment = set_or_unset(environment, TASK_ENV_WATCHER, watcher);
 	if (!watcher)
 		return environment;
 	return pass_through_pmix(pass_through_open_mpi(pass_through_srun(environment), directory));

@@ -14,7 +14,7 @@ static const char *named_config(void)
 bool settings_load_file(struct config *config, char **words, GError **error)
 {
 	int count = words ? (int)g_strv_length(words) : 0;
-	struct message fault;
+	struct error_text fault;
 
 	return config_load(config, named_config(), count, words, &fault) == 0 ||
 	       fail(error, "%s", fault.text);
@@ -34,7 +34,7 @@ bool settings_load_with_plugstack(struct config *config, const char *plugstack, 
 {
 	g_auto(GStrv) line =
 		plugstack && !named_config() ? installation_plugin_line(plugstack) : NULL;
-	struct message fault;
+	struct error_text fault;
 
 	return settings_load_file(config, line ? line + PLUGSTACK_WORDS : NULL, error) &&
 	       (config_require_store(config, &fault) == 0 || fail(error, "%s", fault.text));

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/mpip.h"
+#include "common/mpip_variable.h"
 #include "reporter/analysis/efficiency.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/commands/command_line.h"

@@ -4,7 +4,7 @@
 #include "reporter/analysis/efficiency.h"
 #include "reporter/commands/show.h"
 #include "reporter/render/exports/chrome.h"
-#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/trace_report.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
 
@@ -102,7 +102,7 @@ static const struct run *choose_run(const struct profile *profile, const char *t
 		run = profile->runs->pdata[number - 1];
 	if (run && run->trace)
 		return run;
-	no_profile(error, run && run->has_dropped_options
+	no_profile(error, run && run->lacks_samples_and_trace
 				  ? "the trace of that run was dropped: the job has had too many"
 				  : "there is no trace; run the job with --mpi-profile-opts=trace");
 	return NULL;
@@ -112,7 +112,7 @@ bool show_timeline(const struct profile *profile, const struct show_request *req
 		   GError **error)
 {
 	g_autoptr(GArray) ranks = request->ranks ? parse_ranks(request->ranks, error) : NULL;
-	struct selection selection = {.ranks = ranks, .to_s = INFINITY};
+	struct chrome_selection selection = {.ranks = ranks, .to_s = INFINITY};
 	const struct run *run;
 
 	if ((request->ranks && !ranks) || !parse_time(request->from, &selection.from_s, error) ||
@@ -128,7 +128,7 @@ bool show_timeline(const struct profile *profile, const struct show_request *req
 	if (trace_dropped(run->trace) || run->trace->unpaired) {
 		struct text_buffer out = text_buffer_new(true);
 
-		log_note("%s", trace_notes(&out, run));
+		log_note("%s", trace_report_notes(&out, run));
 		g_free(text_buffer_finish(&out));
 	}
 	return true;

@@ -4,11 +4,11 @@
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/job_query.h"
+#include "reporter/render/cluster_columns.h"
+#include "reporter/render/exports/cluster_json.h"
 #include "reporter/render/exports/prometheus.h"
-#include "reporter/render/exports/stats_json.h"
-#include "reporter/render/html/stats_page.h"
-#include "reporter/render/stats_columns.h"
-#include "reporter/render/text/stats_text.h"
+#include "reporter/render/html/cluster_page.h"
+#include "reporter/render/text/cluster_text.h"
 #include "reporter/util/error.h"
 
 #define RATED_FIELDS "Name%24,Jobs,CoreHours,Lost,Efficiency,Cause,Waiting,Profiled,Calls"
@@ -42,14 +42,14 @@ static void take_job(const struct past_job *job, void *stats)
 static void print_for_people(const struct job_query *query, const struct cluster_stats *stats,
 			     GArray *const groups[KIND_COUNT])
 {
-	stats_text_print_totals(stdout, stats);
+	cluster_text_print_totals(stdout, stats);
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
 		unsigned excess = job_query_arrange(
 			query, groups[kind], kind == KIND_COMPLETE ? RANKED_ROWS : OTHER_KIND_ROWS);
 
 		if (groups[kind]->len == 0)
 			continue;
-		printf("\n%s\n", stats_text_kind(kind));
+		printf("\n%s\n", cluster_text_kind_title(kind));
 		job_query_print(query, groups[kind],
 				kind < KIND_UNRATED ? RATED_FIELDS : UNRATED_FIELDS);
 		if (excess)
@@ -97,7 +97,7 @@ static void print_groups(const struct job_query *query, const struct cluster_sta
 	if (is_for_people)
 		print_for_people(query, stats, groups);
 	else if (query->output == OUTPUT_JSON)
-		stats_json_print(stdout, stats, grouping, groups);
+		cluster_json_print(stdout, stats, grouping, groups);
 	else if (query->output == OUTPUT_PROMETHEUS)
 		prometheus_print(stdout, stats, grouping, groups);
 	else
@@ -139,7 +139,7 @@ int command_site(char **arguments, GError **error)
 	if (query.style.form == COLUMNS_ALIGNED)
 		query.style.name_heading = heading;
 	if (query.output == OUTPUT_HTML)
-		stats_page_print(stdout, stats, grouping, query.top);
+		cluster_page_print(stdout, stats, grouping, query.top);
 	else
 		print_groups(&query, stats, grouping);
 	return STATUS_SUCCESS;

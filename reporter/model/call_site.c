@@ -189,7 +189,7 @@ static void add_rank_stats(void *sum, const void *more)
 
 void site_compute_spread(struct call_site *site)
 {
-	sort_and_join(site->per_rank, compare_leading_ranks, add_rank_stats);
+	sort_and_sum(site->per_rank, compare_leading_ranks, add_rank_stats);
 	for (unsigned i = 0; i < site->per_rank->len; i++) {
 		struct spread one = spread_of_rank(site_per_rank(site, i));
 

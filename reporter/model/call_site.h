@@ -84,7 +84,7 @@ struct call_site {
 #define site_per_rank(site, index) (&g_array_index((site)->per_rank, struct per_rank_stats, index))
 
 /* Returns the seconds that the threads which initialised MPI spent at SITE. */
-static inline double site_own_s(const struct call_site *site)
+static inline double site_main_thread_s(const struct call_site *site)
 {
 	return site->stats.seconds - site->other_threads_s;
 }

@@ -36,7 +36,7 @@ uint64_t sizes_below(const struct sizes *sizes, uint64_t limit_bytes)
 	uint64_t count = 0;
 
 	for (unsigned class = 1;
-	     class < RANK_SIZE_CLASSES && size_class_least_bytes(class) < limit_bytes; ++class)
+	     class < RANK_SIZE_CLASSES && size_class_min_bytes(class) < limit_bytes; ++class)
 		count = add_counts(count, sizes->counts[class]);
 	return count;
 }

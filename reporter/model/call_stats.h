@@ -54,7 +54,7 @@ void sizes_add(struct sizes *sum, const struct sizes *more);
 uint64_t sizes_below(const struct sizes *sizes, uint64_t limit_bytes);
 
 /* Returns the smallest size, in bytes, that falls into the histogram's CLASS. */
-static inline uint64_t size_class_least_bytes(unsigned class)
+static inline uint64_t size_class_min_bytes(unsigned class)
 {
 	return (UINT64_C(1) << class) / 2;
 }

@@ -25,6 +25,22 @@ enum {
 	CALL_CLASSES_WITH_BYTES = CALL_FILE + 1
 };
 
+/* One function's row of common/calls.tbl, as far as the reporter needs it. */
+struct call_traits {
+	const char *name;
+	enum call_class class;
+	bool nonblocking;   /* it starts a transfer and leaves the waiting to another call */
+	bool starts;	    /* it starts persistent requests */
+	bool synchronizes;  /* no rank can leave this collective before the last has entered it */
+	bool even_bytes;    /* it synchronizes, and has the same payload on all ranks */
+	bool gathers;	    /* the root of this collective waits for the data of all other ranks */
+	bool waits_for_one; /* it returns as soon as any one of its requests is complete */
+	bool aborts;	    /* it ends the whole run */
+};
+
+/* Returns the traits of the function NAME. The result is static, and is never NULL. */
+const struct call_traits *function_traits(const char *name);
+
 /* Returns the class of the function NAME. */
 enum call_class function_class(const char *name);
 
@@ -35,19 +51,3 @@ const char *call_class_name(enum call_class class);
 /* Returns whether the function starts or ends MPI or a session. A rank's elapsed time runs from the
  * end of its first such call to the start of its last. */
 bool is_init_or_finalize(const char *name);
-
-/* Returns whether the function is a blocking collective that no rank can leave before the last has
- * entered it: MPI_Barrier or one of the MPI_All... family. The time of these calls is split into
- * waiting and transfer. */
-bool function_synchronizes(const char *name);
-
-/* Returns whether the function is a synchronizing collective with a payload that is the same on all
- * ranks, such as MPI_Allreduce. */
-bool function_has_even_bytes(const char *name);
-
-/* Returns whether the function starts a transfer and leaves the waiting to another call, as
- * MPI_Isend, MPI_Rput and MPI_Start do. */
-bool function_is_nonblocking(const char *name);
-
-/* Returns whether the function starts persistent requests: MPI_Start or MPI_Startall. */
-bool function_starts_persistent(const char *name);

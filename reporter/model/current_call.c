@@ -73,7 +73,7 @@ static void narrow_wait(const struct run *run, struct rank *waiter)
 		}
 	}
 	g_array_set_size(current->waiting_for, kept);
-	current->is_sure = none_has_posted;
+	current->waits_for_each = none_has_posted;
 }
 
 void current_calls_resolve_waits(struct run *run)
@@ -81,7 +81,7 @@ void current_calls_resolve_waits(struct run *run)
 	for (unsigned i = 0; i < run->ranks->len; i++) {
 		const struct current_call *current = &run_rank(run, i)->current_call;
 
-		if (current->waiting_for && current->peers && !current->is_sure)
+		if (current->waiting_for && current->peers && !current->waits_for_each)
 			narrow_wait(run, run_rank(run, i));
 	}
 	for (unsigned i = 0; i < run->ranks->len; i++)

@@ -29,7 +29,7 @@ struct current_call {
 				*/
 	/* If true, every rank in waiting_for holds the call up. If false, all that is known is that
 	 * at least one of the things that it waits for does. */
-	bool is_sure;
+	bool waits_for_each;
 
 	/* An array of struct peer, sorted by rank. It is NULL if the counts are not exact, and
 	 * after current_calls_resolve_waits(). */

@@ -55,7 +55,7 @@ static int by_location(const void *a, const void *b)
 									  ORDER(first->location.line, second->location.line);
 }
 
-int hot_spots_by_falling_time(const void *a, const void *b)
+int hot_spots_by_descending_time(const void *a, const void *b)
 {
 	return ORDER(((const struct hot_spot *)b)->seconds, ((const struct hot_spot *)a)->seconds);
 }
@@ -76,8 +76,8 @@ static void add_of_other_ranks(void *sum, const void *more)
 
 static void join_and_sort(GArray *spots)
 {
-	sort_and_join(spots, by_location, add_of_other_ranks);
-	g_array_sort(spots, hot_spots_by_falling_time);
+	sort_and_sum(spots, by_location, add_of_other_ranks);
+	g_array_sort(spots, hot_spots_by_descending_time);
 }
 
 void hot_spots_add(GArray *sum, const GArray *more)
@@ -105,7 +105,7 @@ static void find_in_leaves(GArray *spots, const struct stacks *stacks, const str
 			g_array_append_val(of_rank, spot);
 		if (i + 1 < stacks->leaves->len && leaf[1].rank == leaf->rank)
 			continue;
-		sort_and_join(of_rank, by_location, add_of_same_rank);
+		sort_and_sum(of_rank, by_location, add_of_same_rank);
 		g_array_append_vals(spots, of_rank->data, of_rank->len);
 		g_array_set_size(of_rank, 0);
 	}

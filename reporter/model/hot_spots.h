@@ -27,7 +27,7 @@ void hot_spots_find(struct stacks *stacks, const struct frames *frames);
 void hot_spots_add(GArray *sum, const GArray *more);
 
 /* Compares two struct hot_spot, so that the one with more time sorts first. */
-int hot_spots_by_falling_time(const void *a, const void *b);
+int hot_spots_by_descending_time(const void *a, const void *b);
 
 /* Returns SYMBOL without the suffix that compilers add to clones of a function and to its OpenMP
  * regions, such as ".constprop.0". The result is interned, or is SYMBOL itself, which may be NULL.
@@ -36,7 +36,7 @@ const char *hot_spots_plain_name(const char *symbol);
 
 /* Returns the minimum over all sampled ranks of the time at SPOT: 0 if some rank was never there.
  */
-static inline double hot_spot_least_s(const struct hot_spot *spot, const struct stacks *stacks)
+static inline double hot_spot_min_s(const struct hot_spot *spot, const struct stacks *stacks)
 {
 	return spot->ranks < stacks->ranks ? 0 : spot->of_rank.min;
 }

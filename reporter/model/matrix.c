@@ -89,7 +89,7 @@ static int by_ends(const void *a, const void *b)
 					   : compare_leading_ranks(&first->to, &second->to);
 }
 
-int compare_links_by_falling_bytes(const void *a, const void *b)
+int compare_links_by_descending_bytes(const void *a, const void *b)
 {
 	uint64_t first = ((const struct link *)a)->flow.bytes;
 	uint64_t second = ((const struct link *)b)->flow.bytes;
@@ -104,7 +104,7 @@ static void add_link(void *sum, const void *more)
 
 static void unlist_lightest(struct matrix *matrix, GHashTable *leaders, unsigned max_links)
 {
-	g_array_sort(matrix->links, compare_links_by_falling_bytes);
+	g_array_sort(matrix->links, compare_links_by_descending_bytes);
 	for (unsigned i = max_links; i < matrix->links->len; i++) {
 		const struct link *link = matrix_link(matrix, i);
 		bool is_on_node = leader_of(leaders, link->from) == leader_of(leaders, link->to);
@@ -127,7 +127,7 @@ void matrix_condense(struct run *run, unsigned max_links)
 		matrix_link(matrix, i)->from = leader_of(leaders, matrix_link(matrix, i)->from);
 		matrix_link(matrix, i)->to = leader_of(leaders, matrix_link(matrix, i)->to);
 	}
-	sort_and_join(matrix->links, by_ends, add_link);
+	sort_and_sum(matrix->links, by_ends, add_link);
 	if (matrix->links->len > max_links)
 		unlist_lightest(matrix, leaders, max_links);
 	matrix->condensed_length = matrix->links->len;

@@ -63,7 +63,7 @@ void matrix_clear(struct matrix *matrix);
 void flow_add(struct flow *sum, struct flow more);
 
 /* Compares two struct link, so that the one with more bytes sorts first. */
-int compare_links_by_falling_bytes(const void *a, const void *b);
+int compare_links_by_descending_bytes(const void *a, const void *b);
 
 /* Returns the key of LOCALITY in a profile's JSON. */
 const char *locality_name(enum locality locality);

@@ -4,7 +4,7 @@
 
 /* The room for the stack samples and traces of all runs. It keeps a profile well below the size at
  * which it could not be read again. */
-#define MAX_OPTIONS_BYTES ((size_t)192 << 20)
+#define MAX_SAMPLE_AND_TRACE_BYTES ((size_t)192 << 20)
 
 struct profile *profile_new(void)
 {
@@ -49,9 +49,9 @@ struct run *profile_add_run(struct profile *profile, struct run *run)
 
 	run = insert_run(profile, run);
 	for (unsigned i = 0; (run->stacks || run->trace) && i < profile->runs->len; i++)
-		options_bytes += run_options_bytes(profile->runs->pdata[i]);
-	if (options_bytes > MAX_OPTIONS_BYTES)
-		run_drop_options(run);
+		options_bytes += run_sample_and_trace_bytes(profile->runs->pdata[i]);
+	if (options_bytes > MAX_SAMPLE_AND_TRACE_BYTES)
+		run_drop_samples_and_trace(run);
 	return run;
 }
 

@@ -106,11 +106,11 @@ ROW(per_rank_record, per_rank_stats, "cells",
 	FIELD("max_bytes", per_rank_stats, stats.max_bytes, WITH_EXTREMES));
 
 ROW(instance_record, collective_instance, "samples",
-	FIELD("id", collective_instance, name),
+	FIELD("id", collective_instance, id),
 	FIELD("weight", collective_instance, weight),
 	FIELD("members", collective_instance, members),
 	FIELD("ranks", collective_instance, ranks, .merge = MERGE_SUM),
-	FIELD("min_seconds", collective_instance, least_s, .merge = MERGE_MIN));
+	FIELD("min_seconds", collective_instance, min_s, .merge = MERGE_MIN));
 
 OBJECT(call_site_record, call_site,
 	FIELD("name", call_site, name),
@@ -137,7 +137,7 @@ OBJECT(open_call_record, current_call,
 	EMBEDDED(0, last_call_record),
 	FIELD("other_thread", current_call, is_of_other_thread),
 	CUSTOM("waiting_for"),
-	FIELD("waiting_for_each", current_call, is_sure),
+	FIELD("waiting_for_each", current_call, waits_for_each),
 	FIELD("waiting_for_any_source", current_call, waits_for_any),
 	FIELD("waiting_for_unknown", current_call, waits_for_others));
 
@@ -241,7 +241,7 @@ OBJECT(event_log_record, event_log,
 	FIELD("rank", event_log, rank),
 	FIELD("origin_ticks", event_log, origin_ticks),
 	FIELD("origin_unix_ns", event_log, origin_unix_ns),
-	FIELD("tick_seconds", event_log, tick_s, .max = RANK_LONGEST_TICK_S),
+	FIELD("tick_seconds", event_log, tick_s, .max = RANK_MAX_TICK_S),
 	FIELD("dropped", event_log, dropped),
 	CUSTOM("events"));
 
@@ -278,7 +278,7 @@ OBJECT(run_record, run,
 	CUSTOM("hot_spots"),
 	CUSTOM("hot_lines"),
 	CUSTOM("late_senders"),
-	FIELD("options_dropped", run, has_dropped_options, .merge = MERGE_MAX),
+	FIELD("options_dropped", run, lacks_samples_and_trace, .merge = MERGE_MAX),
 	CUSTOM("frames"),
 	CUSTOM("sampling"),
 	CUSTOM("trace"),

@@ -50,7 +50,7 @@ struct run *run_new(void)
 	return run;
 }
 
-static void clear_options(struct run *run)
+static void clear_samples_and_trace(struct run *run)
 {
 	g_clear_pointer(&run->stacks, stacks_free);
 	g_clear_pointer(&run->trace, trace_free);
@@ -66,7 +66,7 @@ void run_free(struct run *run)
 	g_array_unref(run->ranks);
 	g_ptr_array_unref(run->sites);
 	matrix_clear(&run->matrix);
-	clear_options(run);
+	clear_samples_and_trace(run);
 	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
 	g_clear_pointer(&run->rank_numbers, g_hash_table_unref);
 	g_free(run);
@@ -155,7 +155,7 @@ bool run_shares_rank(struct run *run, const struct run *other)
 	return false;
 }
 
-size_t run_options_bytes(const struct run *run)
+size_t run_sample_and_trace_bytes(const struct run *run)
 {
 	const struct stacks *stacks = run->stacks;
 	size_t rows =
@@ -165,13 +165,13 @@ size_t run_options_bytes(const struct run *run)
 	       (run->trace ? 30 * run->trace->event_count : 0);
 }
 
-void run_drop_options(struct run *run)
+void run_drop_samples_and_trace(struct run *run)
 {
-	run->has_dropped_options |= run->stacks || run->trace;
-	clear_options(run);
+	run->lacks_samples_and_trace |= run->stacks || run->trace;
+	clear_samples_and_trace(run);
 }
 
-static void merge_options(struct run *sum, struct run *more)
+static void merge_samples_and_trace(struct run *sum, struct run *more)
 {
 	g_autofree uint32_t *numbers = frames_merge(&sum->frames, &more->frames);
 
@@ -183,8 +183,8 @@ static void merge_options(struct run *sum, struct run *more)
 		sum->trace = trace_new();
 	if (more->trace)
 		trace_merge(sum->trace, more->trace, numbers);
-	if (sum->has_dropped_options)
-		clear_options(sum);
+	if (sum->lacks_samples_and_trace)
+		clear_samples_and_trace(sum);
 }
 
 void run_merge(struct run *sum, struct run *more)
@@ -196,7 +196,7 @@ void run_merge(struct run *sum, struct run *more)
 	g_array_set_size(more->ranks, 0);
 	matrix_add(sum, &more->matrix);
 	timeline_add(&sum->timeline, &more->timeline);
-	merge_options(sum, more);
+	merge_samples_and_trace(sum, more);
 
 	if (!sum->site_by_key)
 		run_join_sites(sum);
@@ -228,7 +228,7 @@ GPtrArray *run_steps(const struct run *run)
 	return steps;
 }
 
-static int by_falling_time(const struct call_stats *a, const struct call_stats *b)
+static int by_descending_time(const struct call_stats *a, const struct call_stats *b)
 {
 	return (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
@@ -237,7 +237,7 @@ static int compare_sites(const void *a, const void *b)
 {
 	const struct call_site *first = *(struct call_site *const *)a;
 	const struct call_site *second = *(struct call_site *const *)b;
-	int order = by_falling_time(&first->stats, &second->stats);
+	int order = by_descending_time(&first->stats, &second->stats);
 	g_autofree char *first_key = order ? NULL : site_key(first);
 	g_autofree char *second_key = order ? NULL : site_key(second);
 
@@ -256,8 +256,8 @@ void run_sort(struct run *run)
 
 static int compare_functions(const void *a, const void *b)
 {
-	return by_falling_time(&((const struct function *)a)->stats,
-			       &((const struct function *)b)->stats);
+	return by_descending_time(&((const struct function *)a)->stats,
+				  &((const struct function *)b)->stats);
 }
 
 GArray *run_functions(const struct run *run)

@@ -82,11 +82,12 @@ struct run {
 	struct matrix matrix;
 	struct timeline timeline;
 
-	struct stacks *stacks;	  /* NULL without the job option `sample` */
-	struct trace *trace;	  /* NULL without the job option `trace` */
-	struct frames frames;	  /* the code that those two refer to */
-	bool has_dropped_options; /* it had samples or a trace, but the profile had no room for them
-				   */
+	struct stacks *stacks;	      /* NULL without the job option `sample` */
+	struct trace *trace;	      /* NULL without the job option `trace` */
+	struct frames frames;	      /* the code that those two refer to */
+	bool lacks_samples_and_trace; /* it had samples or a trace, but the profile had no room for
+				       * them
+				       */
 
 	/* These members are private. They are built when something is first merged into the run. */
 	GHashTable *site_by_key;
@@ -139,10 +140,10 @@ struct run *run_sites_to_depth(const struct run *run, unsigned depth);
 void run_drop_per_rank(struct run *run);
 
 /* Returns roughly how many bytes of JSON the stack samples and the trace of RUN take. */
-size_t run_options_bytes(const struct run *run);
+size_t run_sample_and_trace_bytes(const struct run *run);
 
 /* Frees the stack samples and the trace of RUN, and notes that it had some. */
-void run_drop_options(struct run *run);
+void run_drop_samples_and_trace(struct run *run);
 
 /* Returns whether both runs have a rank of the same number, and so cannot be pieces of one run. */
 bool run_shares_rank(struct run *run, const struct run *other);

@@ -25,7 +25,7 @@ void sketch_clear(struct sketch *sketch)
 
 static uint64_t priority_of(const struct collective_instance *instance)
 {
-	return instance->name / instance->weight;
+	return instance->id / instance->weight;
 }
 
 static int compare_instances(const void *a, const void *b)
@@ -33,10 +33,10 @@ static int compare_instances(const void *a, const void *b)
 	const struct collective_instance *first = a;
 	const struct collective_instance *second = b;
 
-	if (first->name == second->name && first->weight == second->weight)
+	if (first->id == second->id && first->weight == second->weight)
 		return ORDER(first->members, second->members);
 	if (priority_of(first) == priority_of(second))
-		return ORDER(first->name, second->name);
+		return ORDER(first->id, second->id);
 	return ORDER(priority_of(first), priority_of(second));
 }
 
@@ -51,7 +51,7 @@ void sketch_tidy(struct sketch *sketch)
 		(struct collective_instance *)sketch->instances->data;
 	unsigned kept;
 
-	sort_and_join(sketch->instances, compare_instances, add_instance);
+	sort_and_sum(sketch->instances, compare_instances, add_instance);
 	kept = sketch->instances->len;
 	if (kept > MAX_INSTANCES)
 		sketch->threshold = MIN(sketch->threshold, priority_of(&instances[MAX_INSTANCES]));

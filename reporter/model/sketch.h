@@ -11,11 +11,11 @@
 #include <stdint.h>
 
 struct collective_instance {
-	uint64_t name;	  /* its id, which is evenly distributed below 2^63 */
+	uint64_t id;	  /* evenly distributed below 2^63 */
 	uint64_t weight;  /* grows with its bytes, so that large instances are kept more often */
 	uint32_t members; /* the size of the communicator */
 	uint32_t ranks;	  /* how many of the members' calls have been added to this sketch */
-	double least_s;	  /* the time of the shortest of those calls */
+	double min_s;	  /* the time of the shortest of those calls */
 };
 
 struct sketch {

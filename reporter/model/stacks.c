@@ -34,7 +34,8 @@ void stacks_free(struct stacks *stacks)
 
 uint32_t stacks_add(struct stacks *stacks, uint32_t parent, uint32_t frame, double seconds)
 {
-	uint32_t index = pair_number(stacks->branch_by_key, parent, frame, stacks->branches->len);
+	uint32_t index =
+		pair_table_number(stacks->branch_by_key, parent, frame, stacks->branches->len);
 
 	if (index == stacks->branches->len)
 		g_array_append_vals(stacks->branches, &(struct branch){parent, frame, 0}, 1);
@@ -96,7 +97,7 @@ static GArray *totals_of(const struct stacks *stacks)
 	return totals;
 }
 
-static int by_falling_value(const void *a, const void *b)
+static int by_descending_value(const void *a, const void *b)
 {
 	return ORDER(*(const double *)b, *(const double *)a);
 }
@@ -110,7 +111,7 @@ static void prune(struct stacks *stacks, uint32_t small_frame, unsigned kept_cou
 	g_autoptr(GArray) old = stacks->branches;
 	uint32_t *indexes = g_new(uint32_t, old->len);
 
-	g_array_sort(sorted, by_falling_value);
+	g_array_sort(sorted, by_descending_value);
 	g_hash_table_unref(stacks->branch_by_key);
 	start_tree(stacks);
 	indexes[0] = 0;

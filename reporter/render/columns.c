@@ -248,7 +248,7 @@ void columns_print(FILE *to, const GArray *rows, const GArray *fields,
 static json_t *value_json(const void *row, const struct column *column)
 {
 	if (column->type == COLUMN_NAMED_SHARES)
-		return json_portions(G_STRUCT_MEMBER_P(row, column->offset), TOP_SHARES);
+		return named_shares_json(G_STRUCT_MEMBER_P(row, column->offset), TOP_SHARES);
 	if (is_unknown(row, column))
 		return json_null();
 	switch (column->type) {

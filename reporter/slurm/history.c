@@ -113,7 +113,7 @@ static bool join_resized(struct reading *reading, struct past_job *job)
 		job->nodes = MAX(job->nodes, before->nodes);
 		job->cpus = MAX(job->cpus, before->cpus);
 		g_hash_table_remove(reading->resized, key);
-		past_job_fit(job);
+		past_job_limit_to_allocation(job);
 	}
 	if (goes_on) {
 		struct past_job *copy = g_new(struct past_job, 1);
@@ -231,7 +231,7 @@ bool history_read(struct history *history, GError **error)
 		struct het_job *het_job = in_order->pdata[i];
 
 		add_resources(&het_job->leader, &het_job->others);
-		past_job_fit(&het_job->leader);
+		past_job_limit_to_allocation(&het_job->leader);
 		if (het_job->leader.id)
 			emit_job(&reading, &het_job->leader);
 	}

@@ -19,8 +19,8 @@ static inline GHashTable *pair_table_new(void)
 
 /* Returns the number that TABLE has for the pair (FIRST, SECOND). If the pair is new, it is added
  * with the number NEXT, which is returned. */
-static inline uint32_t pair_number(GHashTable *table, uint32_t first, uint32_t second,
-				   uint32_t next)
+static inline uint32_t pair_table_number(GHashTable *table, uint32_t first, uint32_t second,
+					 uint32_t next)
 {
 	void *pair = (void *)((uintptr_t)first << 32 | second);
 	void *number;

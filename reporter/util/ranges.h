@@ -45,7 +45,7 @@ static inline int ranges_compare_rank(const void *rank, const void *range)
 }
 
 /* Returns whether RANK is in the set, by binary search. */
-static inline bool ranges_hold(const GArray *ranges, uint32_t rank)
+static inline bool ranges_contain(const GArray *ranges, uint32_t rank)
 {
 	return ranges->len &&
 	       bsearch(&rank, ranges->data, ranges->len, sizeof(struct range), ranges_compare_rank);

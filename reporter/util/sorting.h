@@ -10,8 +10,8 @@
 
 /* Sorts ARRAY by COMPARE, and reduces each group of equal elements to its first. ADD is called to
  * add each further element of a group to the first. ARRAY must have no clear function. */
-static inline void sort_and_join(GArray *array, GCompareFunc compare,
-				 void (*add)(void *sum, const void *more))
+static inline void sort_and_sum(GArray *array, GCompareFunc compare,
+				void (*add)(void *sum, const void *more))
 {
 	size_t size = g_array_get_element_size(array);
 	unsigned kept = 0;

@@ -51,7 +51,7 @@ static uint32_t add_samples(unsigned site)
 	for (uint64_t i = 0; i < SAMPLES; i++)
 		samples->rows[i] = (struct rank_instance){
 			(UINT64_C(1) << 63) / CALLS * i + site, about(1000000),
-			RANK_INSTANCE_LEAST_WEIGHT + 8, file.header.size};
+			RANK_INSTANCE_MIN_WEIGHT + 8, file.header.size};
 	return offset_of(samples);
 }
 
@@ -123,7 +123,7 @@ static void fill(uint32_t node, uint32_t local_rank, uint32_t nodes)
 	thread->last_ticks = end;
 	timeline->state = (struct rank_timeline_state){HOUR >> 35, 35, 0};
 	for (unsigned i = 0; i < timeline->state.count; i++)
-		timeline->marks[0][i] = thread->mpi_ticks / (timeline->state.count + 1) * (i + 1);
+		timeline->points[0][i] = thread->mpi_ticks / (timeline->state.count + 1) * (i + 1);
 	add_neighbours(thread);
 	file.header.checksum = rank_file_checksum(&file.header);
 }

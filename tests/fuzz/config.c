@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "common/config.h"
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "tests/fuzz/fuzz.h"
 
 /* The input is the file, the words of the plugstack line, and the list of a job's options. */
@@ -13,10 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* With the key "config", the words could have any file opened. */
 	g_autofree char *lower = g_ascii_strdown(text, -1);
 	g_auto(GStrv) words = g_strsplit(strstr(lower, "config") ? "" : text, " ", -1);
-	char options[LAUNCH_OPTIONS_BYTES];
-	char again[LAUNCH_OPTIONS_BYTES];
+	char options[JOB_OPTIONS_BYTES];
+	char again[JOB_OPTIONS_BYTES];
 	static struct config config;
-	struct message error = {""};
+	struct error_text error = {""};
 
 	if (config_load(&config, path, (int)g_strv_length(words), words, &error) < 0)
 		g_assert(error.text[0]);
@@ -24,8 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_assert(config.spool_dir[0] == '/' && config.library[0] == '/' &&
 		 config.reporter[0] == '/');
 	g_assert(config.store_dir[0] == '/' || !config.store_dir[0]);
-	if (launch_options_parse(text, options, &error) == 0)
-		g_assert(launch_options_parse(options, again, &error) == 0 &&
+	if (job_options_parse(text, options, &error) == 0)
+		g_assert(job_options_parse(options, again, &error) == 0 &&
 			 strcmp(options, again) == 0);
 	return 0;
 }

@@ -60,7 +60,7 @@ static inline void fuzz_use_other_forms(const struct profile *profile)
 		if (run->stacks)
 			folded_print(stream, run);
 		if (run->trace)
-			chrome_print(stream, run, (struct selection){.to_s = INFINITY});
+			chrome_print(stream, run, (struct chrome_selection){.to_s = INFINITY});
 	}
 	fputc('\0', stream);
 	fclose(stream);

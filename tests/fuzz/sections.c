@@ -37,14 +37,14 @@ static void add_row(const uint8_t *row)
 	uint64_t number = trace->next++;
 
 	stacks->nodes[stacks->node_count] = (struct rank_node){
-		row[1] % (stacks->node_count + 1), row[2] % 8 ? RANK_MAX_CODES + row[2] % 4 : 0,
-		row[3] % 4, row[4]};
+		row[1] % (stacks->node_count + 1),
+		row[2] % 8 ? RANK_MAX_STACK_MODULES + row[2] % 4 : 0, row[3] % 4, row[4]};
 	stacks->node_count++;
 	trace->slots[rank_trace_slot(SLOTS, number)] = (struct rank_event){
-		.stamp = number + (row[1] != 0),
+		.serial = number + (row[1] != 0),
 		.start_ticks = 100 * number + row[2],
 		.end_ticks = 100 * number + UINT64_C(4) * row[3],
-		.mark = UINT64_C(16) * row[4],
+		.detail = UINT64_C(16) * row[4],
 		.site = row[5],
 		.peer = row[6] % (RANK_PEER_FIRST + RANKS),
 		.tag = row[7] % 3 - 1,
@@ -104,8 +104,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct run *run = NULL;
 
 	for (int rank = 0; rank < RANKS; rank++) {
-		files[rank].stacks.node_count = files[rank].stacks.code_count = 1;
-		strcpy(files[rank].stacks.codes[0].path, "library");
+		files[rank].stacks.node_count = files[rank].stacks.module_count = 1;
+		strcpy(files[rank].stacks.modules[0].path, "library");
 		files[rank].trace.next = 0;
 		files[rank].trace.slot_count = SLOTS;
 	}

@@ -102,8 +102,8 @@ static void sleep_in_all_ways(void)
 	sigset_t all;
 
 	/* To let in one that is pending and ignored would interrupt the call even without a
-	 * sampler, which the kernel can hide only while no handler runs. docs/user/sampling.md has that
-	 * limit. */
+	 * sampler, which the kernel can hide only while no handler runs. docs/user/sampling.md has
+	 * that limit. */
 	sigemptyset(&children);
 	sigaddset(&children, SIGCHLD);
 	sigfillset(&all);

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "common/config.h"
-#include "common/launch.h"
+#include "common/task_env.h"
 
 static struct config config;
-static struct message error;
+static struct error_text error;
 
 /* In WORDS, FILE stands for the path of the file that holds TEXT. */
 static int load_bytes(const char *text, gssize length, const char *words)
@@ -83,14 +83,15 @@ static void test_policy(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
 		g_assert_cmpint(load(lists[i]), ==, 0);
-		g_assert_true(names_match(config.users, "ann") && names_match(config.users, "bob"));
-		g_assert_false(names_match(config.users, "an") ||
-			       names_match(config.users, "carol"));
+		g_assert_true(name_list_has(config.users, "ann") &&
+			      name_list_has(config.users, "bob"));
+		g_assert_false(name_list_has(config.users, "an") ||
+			       name_list_has(config.users, "carol"));
 		g_assert_cmpint(config.min_nodes, ==, 2);
 	}
 	g_assert_cmpint(load("Users=ann\nUsers=All\nDenyOptions=ALL PruneAfter=2Weeks"), ==, 0);
 	g_assert_cmpstr(config.users, ==, "");
-	g_assert_true(names_match(config.denied_options, "trace"));
+	g_assert_true(name_list_has(config.denied_options, "trace"));
 	g_assert_cmpint(config.prune_after_s, ==, 14L * 24 * 3600);
 	g_assert_cmpint(load(line), ==, -1);
 	assert_error_has("a name in it 255");
@@ -152,14 +153,14 @@ static void test_options(void)
 	g_autofree char *huge = g_strnfill(1000, ',');
 	const char *const wrong[] = {"depth",	 "depth=",   "depth=0", "depth=17",
 				     "depth=4x", "paused=1", "\033[2J", huge};
-	char options[LAUNCH_OPTIONS_BYTES];
+	char options[JOB_OPTIONS_BYTES];
 
 	g_assert_cmpint(
-		launch_options_parse(" TRACE,,sample, depth = 16,Paused,trace", options, &error),
-		==, 0);
+		job_options_parse(" TRACE,,sample, depth = 16,Paused,trace", options, &error), ==,
+		0);
 	g_assert_cmpstr(options, ==, "depth=16,paused,sample,trace");
 	for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
-		g_assert_cmpint(launch_options_parse(wrong[i], options, &error), ==, -1);
+		g_assert_cmpint(job_options_parse(wrong[i], options, &error), ==, -1);
 		assert_error_has("valid options are");
 		g_assert_null(strchr(error.text, '\033'));
 	}
@@ -167,22 +168,22 @@ static void test_options(void)
 
 static void test_preload(void)
 {
-#define OURS "/new/" LAUNCH_LIBRARY_NAME
-#define OLD "/old/" LAUNCH_LIBRARY_NAME
+#define OURS "/new/" TASK_ENV_LIBRARY_NAME
+#define OLD "/old/" TASK_ENV_LIBRARY_NAME
 	/* The value, then that value with our library, and without. */
 	static const char *const cases[][3] = {
 		{NULL, OURS, ""},
 		{OLD, OURS, ""},
 		{"a.so b.so:c.so", OURS ":a.so b.so:c.so", "a.so b.so:c.so"},
 		{OLD ":a.so " OURS " b.so", OURS ":a.so b.so", "a.so b.so"},
-		{"a.so:" LAUNCH_LIBRARY_NAME, OURS ":a.so", "a.so"},
-		{"/x" LAUNCH_LIBRARY_NAME, OURS ":/x" LAUNCH_LIBRARY_NAME,
-		 "/x" LAUNCH_LIBRARY_NAME},
+		{"a.so:" TASK_ENV_LIBRARY_NAME, OURS ":a.so", "a.so"},
+		{"/x" TASK_ENV_LIBRARY_NAME, OURS ":/x" TASK_ENV_LIBRARY_NAME,
+		 "/x" TASK_ENV_LIBRARY_NAME},
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		char *with = launch_preload(cases[i][0], OURS);
-		char *without = launch_preload(cases[i][0], NULL);
+		char *with = task_env_preload(cases[i][0], OURS);
+		char *without = task_env_preload(cases[i][0], NULL);
 
 		g_assert_cmpstr(with, ==, cases[i][1]);
 		g_assert_cmpstr(without, ==, cases[i][2]);

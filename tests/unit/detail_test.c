@@ -105,11 +105,11 @@ static struct profile *barriers_in_groups(uint32_t size, uint32_t seen)
 				(40 * (uint64_t)(rank / 4) + call) * UINT64_C(0x9e3779b97f4a7c15) >>
 				1;
 
-			g_array_append_vals(sketch->instances,
-					    &(struct collective_instance){
-						    name, RANK_INSTANCE_LEAST_WEIGHT, 4, 1,
-						    call % 4 == rank % 4 ? 0.01 : 0.21},
-					    1);
+			g_array_append_vals(
+				sketch->instances,
+				&(struct collective_instance){name, RANK_INSTANCE_MIN_WEIGHT, 4, 1,
+							      call % 4 == rank % 4 ? 0.01 : 0.21},
+				1);
 		}
 		profile_add_run(profile, run);
 	}

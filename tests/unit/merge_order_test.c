@@ -57,7 +57,7 @@ static struct sketch some_sketch(struct job *job, uint32_t size, double each_s)
 	g_array_append_vals(sketch.instances,
 			    &(struct collective_instance){
 				    members == 1 ? g_rand_int(job->random) : below(job, 2),
-				    RANK_INSTANCE_LEAST_WEIGHT, members, 1, each_s},
+				    RANK_INSTANCE_MIN_WEIGHT, members, 1, each_s},
 			    1);
 	return sketch;
 }
@@ -94,7 +94,7 @@ static void add_sites(struct job *job, struct run *run, uint32_t rank)
 
 		job->call_count += count;
 		site->sizes = sizes_from_extremes(&stats);
-		if (count && function_synchronizes(site->name))
+		if (count && function_traits(site->name)->synchronizes)
 			site->sketch = some_sketch(job, run->size, each_s);
 		g_ptr_array_add(run->sites, site);
 	}

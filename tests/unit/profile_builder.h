@@ -140,7 +140,7 @@ static inline void add_calls_of_rank(struct run *run, struct rank *rank, struct 
 	site->sizes = sizes_from_extremes(&stats);
 	site->other_threads_s = calls.is_of_other_thread ? calls.seconds : 0;
 	rank->other_threads_s += site->other_threads_s;
-	rank->mpi_s += site_own_s(site);
+	rank->mpi_s += site_main_thread_s(site);
 	add_site(run, site);
 	if (calls.stride) {
 		uint32_t to = (rank->rank + run->size + calls.stride) % run->size;

@@ -126,7 +126,7 @@ static GPtrArray *analyze_runs(const struct profile *profile)
 		const struct run *run = profile->runs->pdata[i];
 		g_autofree char *key = launch_key(run);
 
-		apply_rules((struct analysis){profile, run, time_sums_of_run(run).span_s,
+		apply_rules((struct analysis){profile, run, time_sums_of_run(run).duration_s,
 					      GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)),
 					      .run_index = i, .findings = findings});
 	}

@@ -51,7 +51,7 @@ static const struct hot_spot *spot_of_largest_lead(const struct stacks *stacks, 
 
 		if (!spot->inside && spot->location.caller &&
 		    (!function || spot->location.caller == function) &&
-		    ranges_hold(ranges, spot->of_rank.max_rank) && spot_lead_s > *lead_s) {
+		    ranges_contain(ranges, spot->of_rank.max_rank) && spot_lead_s > *lead_s) {
 			best = spot;
 			*lead_s = spot_lead_s;
 		}
@@ -103,9 +103,9 @@ static unsigned count_slow_nodes(const GArray *nodes)
 		const struct node *node = nodes_at(nodes, count - 1);
 
 		if (node->ranks < SLOW_NODE_MIN_RANKS ||
-		    node->least_s < SLOW_NODE_MIN_EVENNESS * node->most_s)
+		    node->min_s < SLOW_NODE_MIN_EVENNESS * node->max_s)
 			return 0;
-		min_work_s = MIN(min_work_s, node->least_s);
+		min_work_s = MIN(min_work_s, node->min_s);
 		if (min_work_s > SLOW_NODE_FACTOR * nodes_at(nodes, count)->mean_s)
 			return count;
 	}

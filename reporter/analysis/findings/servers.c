@@ -54,8 +54,7 @@ static bool has_calls_of_its_own(const struct run *run, const struct rank *rank)
 	for (unsigned i = 0; i < run->sites->len; i++) {
 		const struct call_site *site = run_site(run, i);
 		const struct per_rank_stats *of_rank = site_find_rank(site, rank->rank);
-		bool gathers = g_str_has_prefix(site->name, "MPI_Gather") ||
-			       g_str_equal(site->name, "MPI_Reduce");
+		bool gathers = function_traits(site->name)->gathers;
 
 		if (of_rank && !is_init_or_finalize(site->name) &&
 		    (2 * site->spread.ranks < run->ranks->len || (gathers && is_idle_root)))

@@ -35,7 +35,7 @@ static bool is_routine_wait(const struct run *run, const struct rank_group *grou
 {
 	for (unsigned i = 0; i < run->sites->len; i++) {
 		const struct call_site *site = run_site(run, i);
-		double earlier_s = site->stats.seconds - group->members->len * group->most_s;
+		double earlier_s = site->stats.seconds - group->members->len * group->max_s;
 
 		if (site->name == group->current_call->name &&
 		    site->location.line == group->current_call->location.line &&
@@ -98,11 +98,10 @@ static void find_stuck_before_finalize(struct analysis *analysis)
 
 	/* Polling ranks are never long in one call, so the culprit's time stands in for theirs. */
 	if (culprit && stall_s == 0)
-		stall_s =
-			waiting->state == RANK_STATE_POLLING ? culprit->least_s : waiting->least_s;
+		stall_s = waiting->state == RANK_STATE_POLLING ? culprit->min_s : waiting->min_s;
 	/* A culprit that is still alive was making progress until its last call. */
 	if (culprit && culprit->state == RANK_STATE_OUTSIDE && !culprit->ended_early)
-		stall_s = MIN(stall_s, culprit->least_s);
+		stall_s = MIN(stall_s, culprit->min_s);
 	if (waiting && is_long_stall(analysis, stall_s) &&
 	    !is_routine_wait(analysis->run, waiting, stall_s))
 		report_stall(analysis, culprit, waiting, stall_s);

@@ -23,7 +23,7 @@ static enum call_class class_of_requests(const struct run *run)
 		const struct call_site *site = run_site(run, i);
 		enum call_class class = function_class(site->name);
 
-		if (function_is_nonblocking(site->name))
+		if (function_traits(site->name)->nonblocking)
 			counts[class] += (double)site->stats.count;
 		if (counts[class] > counts[commonest])
 			commonest = class;
@@ -38,7 +38,7 @@ static void list_workers(struct analysis *analysis)
 	analysis->servers = findings_servers(run);
 	analysis->workers = g_array_new(false, false, sizeof(struct rank));
 	for (unsigned i = 0; i < run->ranks->len; i++)
-		if (!ranges_hold(analysis->servers, run_rank(run, i)->rank))
+		if (!ranges_contain(analysis->servers, run_rank(run, i)->rank))
 			g_array_append_vals(analysis->workers, run_rank(run, i), 1);
 }
 
@@ -50,11 +50,11 @@ static double time_of_servers_s(const GArray *servers, const struct call_site *s
 	double sum_s = 0;
 
 	if (!site->per_rank && spread->ranks <= ranges_count(servers) &&
-	    ranges_hold(servers, spread->seconds.max_rank) &&
-	    ranges_hold(servers, spread->seconds.min_rank))
+	    ranges_contain(servers, spread->seconds.max_rank) &&
+	    ranges_contain(servers, spread->seconds.min_rank))
 		return site->stats.seconds;
 	for (unsigned i = 0; site->per_rank && servers->len && i < site->per_rank->len; i++)
-		if (ranges_hold(servers, site_per_rank(site, i)->rank))
+		if (ranges_contain(servers, site_per_rank(site, i)->rank))
 			sum_s += site_per_rank(site, i)->stats.seconds;
 	return sum_s;
 }
@@ -71,7 +71,8 @@ static void list_site_times(struct analysis *analysis)
 		double servers_s = time_of_servers_s(analysis->servers, site);
 		double wait_s = call_stats_wait_s(&site->stats);
 		struct site_time time = {site, function_class(site->name),
-					 (site_own_s(site) - servers_s) / analysis->workers->len,
+					 (site_main_thread_s(site) - servers_s) /
+						 analysis->workers->len,
 					 .is_measured = !isnan(wait_s)};
 
 		if (time.class == CALL_COMPLETION)

@@ -16,8 +16,8 @@ static const struct call_site *majority_caller(const struct run *run)
 		if (is_init_or_finalize(site->name))
 			continue;
 		lead_s += candidate && candidate->location.caller == site->location.caller
-				  ? site_own_s(site)
-				  : -site_own_s(site);
+				  ? site_main_thread_s(site)
+				  : -site_main_thread_s(site);
 		if (lead_s < 0) {
 			candidate = site;
 			lead_s = -lead_s;
@@ -46,7 +46,7 @@ char *findings_wrapper_advice(const struct run *run)
 		 * of its own. */
 		if (is_init_or_finalize(site->name))
 			return NULL;
-		wrapped_s += site_own_s(site);
+		wrapped_s += site_main_thread_s(site);
 	}
 	if (wrapped_s < WRAPPER_MIN_SHARE * sums.mpi_s ||
 	    wrapped_s < NOTABLE_SHARE * sums.elapsed_s || wrapped_s < NOTABLE_S * run->ranks->len)

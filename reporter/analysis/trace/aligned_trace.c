@@ -61,27 +61,28 @@ static void add_log(struct aligned_trace *trace, const struct event_log *log, un
 	g_autoptr(GHashTable) track_by_thread = g_hash_table_new(NULL, NULL);
 
 	for (unsigned i = 0; i < log->events->len; i++) {
-		const struct trace_event *raw = log_event(log, i);
+		const struct trace_event *record = log_event(log, i);
 		struct track *track =
-			g_hash_table_lookup(track_by_thread, GUINT_TO_POINTER(raw->thread));
+			g_hash_table_lookup(track_by_thread, GUINT_TO_POINTER(record->thread));
 		struct aligned_event *event = &trace->events[trace->event_count++];
 		struct span *span;
 
 		if (!track) {
 			track = g_new(struct track, 1);
-			*track = (struct track){log, raw->thread, .clock = clock};
+			*track = (struct track){log, record->thread, .clock = clock};
 			g_ptr_array_add(trace->tracks, track);
-			g_hash_table_insert(track_by_thread, GUINT_TO_POINTER(raw->thread), track);
+			g_hash_table_insert(track_by_thread, GUINT_TO_POINTER(record->thread),
+					    track);
 		}
 		span = track->last;
-		if (!span || !(raw->flags & RANK_EVENT_CONTINUES) ||
-		    span->first->raw->start != raw->start) {
+		if (!span || !(record->flags & RANK_EVENT_CONTINUES) ||
+		    span->first->record->start != record->start) {
 			span = begin_span(trace, track);
-			span->start_ns = ticks_to_ns(reference, log, raw->start);
-			span->end_ns = ticks_to_ns(reference, log, raw->end);
+			span->start_ns = ticks_to_ns(reference, log, record->start);
+			span->end_ns = ticks_to_ns(reference, log, record->end);
 		}
 		*event = (struct aligned_event){
-			raw, span, .position = span->last ? span->last->position + 1 : 0};
+			record, span, .position = span->last ? span->last->position + 1 : 0};
 		*(span->last ? &span->last->next : &span->first) = event;
 		span->last = event;
 	}
@@ -109,7 +110,7 @@ static void count_from_first_origin(struct aligned_trace *trace)
 	for (unsigned i = 0; i < trace->tracks->len; i++) {
 		const struct track *track = trace->tracks->pdata[i];
 		double since_ns =
-			(double)track->first->first->raw->start * track->log->tick_s * 1e9;
+			(double)track->first->first->record->start * track->log->tick_s * 1e9;
 
 		origin_ns = fmin(origin_ns, track->first->start_ns - since_ns);
 	}

@@ -29,7 +29,7 @@ struct span {
 };
 
 struct aligned_event {
-	const struct trace_event *raw; /* the record in the rank's log */
+	const struct trace_event *record; /* the record in the rank's log */
 	struct span *span;
 	struct aligned_event *next; /* the span's next event, or NULL */
 	/* For a receive or a probe, this is the send, and for a send the receive. It is NULL if the
@@ -66,7 +66,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(aligned_trace_t, aligned_trace_clear)
 /* Returns whether EVENT cannot happen before its send: a completed receive or probe. */
 static inline bool event_awaits_send(const struct aligned_event *event)
 {
-	return event->raw->kind == RANK_EVENT_RECEIVE || event->raw->kind == RANK_EVENT_FOUND;
+	return event->record->kind == RANK_EVENT_RECEIVE || event->record->kind == RANK_EVENT_PROBE;
 }
 
 /* Returns the rank that logged EVENT. */
@@ -81,7 +81,7 @@ static inline double event_ns(const struct aligned_event *event)
 {
 	const struct span *span = event->span;
 
-	if (event->raw->kind == RANK_EVENT_SEND)
+	if (event->record->kind == RANK_EVENT_SEND)
 		return span->start_ns + EVENT_NS * event->position;
 	return span->end_ns - EVENT_NS * (span->last->position + 1 - event->position);
 }

@@ -71,16 +71,16 @@ static GArray *gather_orderings(const struct aligned_trace *trace)
 		const struct aligned_event *event = &trace->events[i];
 		const struct span *span = event->span;
 		const struct span *send = event->partner ? event->partner->span : NULL;
-		struct instance instance = {event->raw->mark, span->track->clock, span->start_ns,
+		struct instance instance = {event->record->mark, span->track->clock, span->start_ns,
 					    span->end_ns};
 
-		if (event->raw->kind == RANK_EVENT_MEETING)
+		if (event->record->kind == RANK_EVENT_COLLECTIVE)
 			g_array_append_val(instances, instance);
 		if (send && event_awaits_send(event))
 			add_ordering(orderings, send->track->clock, send->start_ns,
 				     span->track->clock, span->end_ns);
 	}
-	sort_and_join(instances, by_id_and_clock, intersect);
+	sort_and_sum(instances, by_id_and_clock, intersect);
 	/* Each clock is compared with the first clock of the instance, and not with all of them. */
 	for (unsigned i = 0; i < instances->len; i++) {
 		const struct instance *other = &g_array_index(instances, struct instance, i);
@@ -104,7 +104,7 @@ static GArray *bounds_of(const struct ordering *orderings, unsigned count)
 		const struct ordering *ordering = &orderings[i];
 		uint32_t low = MIN(ordering->early, ordering->late);
 		uint32_t high = MAX(ordering->early, ordering->late);
-		uint32_t index = pair_number(numbers, low, high, bounds->len);
+		uint32_t index = pair_table_number(numbers, low, high, bounds->len);
 		struct bound *bound;
 
 		if (index == bounds->len)

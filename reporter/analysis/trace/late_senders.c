@@ -11,7 +11,7 @@ struct site_loss {
 
 #define loss_at(losses, index) (&g_array_index(losses, struct site_loss, index))
 
-const struct aligned_event *late_senders_last(const struct span *span)
+const struct aligned_event *late_senders_last_send(const struct span *span)
 {
 	const struct aligned_event *last = NULL;
 
@@ -109,8 +109,8 @@ static GArray *losses_of(const struct aligned_trace *trace)
 		const struct track *track = trace->tracks->pdata[t];
 
 		for (const struct span *span = track->first; span; span = span->next) {
-			struct site_loss loss = *loss_at(blanks, span->first->raw->frame);
-			const struct aligned_event *send = late_senders_last(span);
+			struct site_loss loss = *loss_at(blanks, span->first->record->frame);
+			const struct aligned_event *send = late_senders_last_send(span);
 
 			if (!send || !loss.site_key)
 				continue;
@@ -119,13 +119,13 @@ static GArray *losses_of(const struct aligned_trace *trace)
 			loss.late.late_rank = event_rank(send);
 			g_array_append_val(of_track, loss);
 		}
-		sort_and_join(of_track, by_site_and_sender, add_calls);
+		sort_and_sum(of_track, by_site_and_sender, add_calls);
 		g_array_append_vals(losses, of_track->data, of_track->len);
 	}
-	sort_and_join(losses, by_site_and_sender, add_calls);
+	sort_and_sum(losses, by_site_and_sender, add_calls);
 	for (unsigned i = 0; i < losses->len; i++)
 		loss_at(losses, i)->of_late_rank_s = loss_at(losses, i)->late.late_s;
-	sort_and_join(losses, by_site, add_other_sender);
+	sort_and_sum(losses, by_site, add_other_sender);
 	return losses;
 }
 

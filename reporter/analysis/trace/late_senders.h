@@ -6,7 +6,7 @@
 
 /* Returns the send that began last, of all those whose messages the call SPAN receives or probes.
  * Returns NULL if the call has no such message, or if the send of any of them is unknown. */
-const struct aligned_event *late_senders_last(const struct span *span);
+const struct aligned_event *late_senders_last_send(const struct span *span);
 
 /* Returns how long the call SPAN waited for SEND to begin: between 0 and the length of SPAN. */
 double late_senders_wait_ns(const struct span *span, const struct aligned_event *send);

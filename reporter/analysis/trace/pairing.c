@@ -38,12 +38,13 @@ static gboolean is_same_key(const void *a, const void *b)
 /* The key of a send is that of its message. The key of any other event is that of its channel. */
 static struct entry entry_of(struct aligned_event *event)
 {
-	const struct trace_event *raw = event->raw;
+	const struct trace_event *record = event->record;
 	uint32_t own = RANK_PEER_FIRST + event_rank(event);
 
-	if (raw->kind == RANK_EVENT_SEND)
-		return (struct entry){{own, raw->peer, raw->comm, raw->tag, raw->ordinal}, event};
-	return (struct entry){{raw->peer, own, raw->comm, raw->tag, 0}, event};
+	if (record->kind == RANK_EVENT_SEND)
+		return (struct entry){
+			{own, record->peer, record->comm, record->tag, record->ordinal}, event};
+	return (struct entry){{record->peer, own, record->comm, record->tag, 0}, event};
 }
 
 #define entry_at(entries, index) (&g_array_index(entries, struct entry, index))
@@ -59,20 +60,20 @@ static GHashTable *index_entries(const GArray *entries)
 	return set;
 }
 
-static bool is_wildcard(const struct trace_event *raw)
+static bool is_wildcard(const struct trace_event *record)
 {
-	return raw->peer == RANK_PEER_ANY || raw->tag == RANK_TAG_ANY;
+	return record->peer == RANK_PEER_ANY || record->tag == RANK_TAG_ANY;
 }
 
 /* An event's mark is when its receive was posted. A probe sorts before the receive that it
  * posts. */
 static int by_channel_and_posting(const void *a, const void *b)
 {
-	const struct trace_event *first = ((const struct entry *)a)->event->raw;
-	const struct trace_event *second = ((const struct entry *)b)->event->raw;
+	const struct trace_event *first = ((const struct entry *)a)->event->record;
+	const struct trace_event *second = ((const struct entry *)b)->event->record;
 
 	return memcmp(a, b, sizeof(struct message_key)) ?: ORDER(first->mark, second->mark) ?:
-	       ORDER(second->kind == RANK_EVENT_FOUND, first->kind == RANK_EVENT_FOUND);
+	       ORDER(second->kind == RANK_EVENT_PROBE, first->kind == RANK_EVENT_PROBE);
 }
 
 /* Lists the receives and probes of the stretch from FIRST up to END, and the posted receives that
@@ -85,16 +86,16 @@ static GArray *list_receives(struct aligned_event *first, const struct aligned_e
 	GHashTableIter each;
 
 	for (struct aligned_event *event = first; event < end; event++) {
-		const struct trace_event *raw = event->raw;
+		const struct trace_event *record = event->record;
 		struct entry entry = entry_of(event);
 
-		if (raw->kind == RANK_EVENT_POST)
-			g_hash_table_insert(open_posts, (void *)&raw->mark, event);
-		if (raw->kind == RANK_EVENT_RECEIVE || raw->kind == RANK_EVENT_WITHDRAWN) {
-			event->post = g_hash_table_lookup(open_posts, &raw->mark);
-			g_hash_table_remove(open_posts, &raw->mark);
+		if (record->kind == RANK_EVENT_POST)
+			g_hash_table_insert(open_posts, (void *)&record->mark, event);
+		if (record->kind == RANK_EVENT_RECEIVE || record->kind == RANK_EVENT_CANCELLED) {
+			event->post = g_hash_table_lookup(open_posts, &record->mark);
+			g_hash_table_remove(open_posts, &record->mark);
 		}
-		if (event_awaits_send(event) && raw->ordinal)
+		if (event_awaits_send(event) && record->ordinal)
 			g_array_append_val(entries, entry);
 	}
 	g_hash_table_iter_init(&each, open_posts);
@@ -118,7 +119,7 @@ static bool follows_open_wildcard(const struct entry *entry, GHashTable *channel
 		key.from = wild & 1 ? RANK_PEER_ANY : key.from;
 		key.tag = wild & 2 ? RANK_TAG_ANY : key.tag;
 		open = g_hash_table_lookup(channels, &key);
-		if (open && open->event->raw->mark < entry->event->raw->mark)
+		if (open && open->event->record->mark < entry->event->record->mark)
 			return true;
 	}
 	return false;
@@ -131,8 +132,9 @@ static uint32_t first_ordinal(const GArray *entries, unsigned first)
 
 	for (unsigned i = first;
 	     i < entries->len && is_same_key(entry_at(entries, i), entry_at(entries, first)); i++)
-		if (entry_at(entries, i)->event->raw->ordinal)
-			min_ordinal = MIN(min_ordinal, entry_at(entries, i)->event->raw->ordinal);
+		if (entry_at(entries, i)->event->record->ordinal)
+			min_ordinal =
+				MIN(min_ordinal, entry_at(entries, i)->event->record->ordinal);
 	return min_ordinal;
 }
 
@@ -143,7 +145,7 @@ static void pair_stretch(struct aligned_event *first, const struct aligned_event
 	g_autoptr(GHashTable) channels = index_entries(entries);
 	/* A receive that was posted before the stretch may have been overtaken by one whose event
 	 * was dropped, so it stays unpaired. */
-	uint64_t start = first->raw->flags & RANK_EVENT_FOLLOWS_GAP ? first->raw->start : 0;
+	uint64_t start = first->record->flags & RANK_EVENT_FOLLOWS_GAP ? first->record->start : 0;
 	uint32_t ordinal = 0;
 
 	for (unsigned i = 0; i < entries->len; i++) {
@@ -155,15 +157,15 @@ static void pair_stretch(struct aligned_event *first, const struct aligned_event
 		if (i == 0 || !is_same_key(entry, entry - 1))
 			ordinal = first_ordinal(entries, i);
 		key.ordinal = ordinal;
-		ordinal += event->raw->kind != RANK_EVENT_FOUND;
+		ordinal += event->record->kind != RANK_EVENT_PROBE;
 		send = g_hash_table_lookup(sends, &key);
-		if (!send || !event_awaits_send(event) || is_wildcard(event->raw) ||
-		    event->raw->mark < start || follows_open_wildcard(entry, channels))
+		if (!send || !event_awaits_send(event) || is_wildcard(event->record) ||
+		    event->record->mark < start || follows_open_wildcard(entry, channels))
 			continue;
-		if (event->raw->kind == RANK_EVENT_RECEIVE && send->event->partner)
+		if (event->record->kind == RANK_EVENT_RECEIVE && send->event->partner)
 			continue;
 		event->partner = send->event;
-		if (event->raw->kind == RANK_EVENT_RECEIVE)
+		if (event->record->kind == RANK_EVENT_RECEIVE)
 			send->event->partner = event;
 	}
 }
@@ -183,12 +185,13 @@ void pairing_find_partners(struct aligned_trace *trace)
 	sends = index_entries(entries);
 	for (size_t first = 0, end = 1; first < trace->event_count; end++) {
 		if (end < trace->event_count &&
-		    !(events[end].raw->flags & RANK_EVENT_FOLLOWS_GAP) &&
+		    !(events[end].record->flags & RANK_EVENT_FOLLOWS_GAP) &&
 		    events[end].span->track->log == events[first].span->track->log)
 			continue;
 		pair_stretch(&events[first], &events[end], sends);
 		first = end;
 	}
 	for (size_t i = 0; i < trace->event_count; i++)
-		trace->unpaired += events[i].raw->kind == RANK_EVENT_RECEIVE && !events[i].partner;
+		trace->unpaired +=
+			events[i].record->kind == RANK_EVENT_RECEIVE && !events[i].partner;
 }

@@ -4,7 +4,7 @@
 
 void rank_detail_read_sizes(struct call_site *site, const struct rank_sizes *raw)
 {
-	bool is_of_requests = function_starts_persistent(site->name);
+	bool is_of_requests = function_traits(site->name)->starts;
 
 	site->sizes = is_of_requests ? (struct sizes){0} : sizes_from_extremes(&site->stats);
 	if (!raw || (raw->is_of_requests != 0) != is_of_requests ||
@@ -18,17 +18,17 @@ void rank_detail_read_sizes(struct call_site *site, const struct rank_sizes *raw
 void rank_detail_read_instances(struct call_site *site, const struct rank_instances *raw,
 				double tick_s)
 {
-	if (!raw || !function_synchronizes(site->name))
+	if (!raw || !function_traits(site->name)->synchronizes)
 		return;
 	site->sketch = sketch_new(MIN(raw->threshold, RANK_INSTANCES_ALL));
-	for (size_t i = 0; i < MIN(raw->count, rank_instances_room(raw)); i++) {
+	for (size_t i = 0; i < MIN(raw->count, rank_instances_capacity(raw)); i++) {
 		const struct rank_instance *row = &raw->rows[i];
 
-		if (row->name <= INT64_MAX && row->weight >= RANK_INSTANCE_LEAST_WEIGHT)
+		if (row->id <= INT64_MAX && row->weight >= RANK_INSTANCE_MIN_WEIGHT)
 			g_array_append_vals(
 				site->sketch.instances,
-				&(struct collective_instance){row->name, row->weight, row->members,
-							      1, (double)row->ticks * tick_s},
+				&(struct collective_instance){row->id, row->weight, row->members, 1,
+							      (double)row->ticks * tick_s},
 				1);
 	}
 	sketch_tidy(&site->sketch);
@@ -38,17 +38,17 @@ struct timeline rank_detail_timeline(const struct rank_timeline *raw,
 				     const struct rank_thread *thread, const struct rank *rank,
 				     double tick_s)
 {
-	struct milestone milestones[1 + RANK_TIMELINE_MARKS + 3] = {{0, 0}};
+	struct milestone milestones[1 + RANK_TIMELINE_POINTS + 3] = {{0, 0}};
 	struct rank_timeline_state state = raw->state;
 	double finished_s = thread->is_stale ? 0 : (double)thread->mpi_ticks * tick_s;
 	double last_start_s = rank->elapsed_s - (rank->mpi_s - finished_s);
 	double step_s = (double)(UINT64_C(1) << state.shift % 64) * tick_s;
-	unsigned marks = thread->is_stale ? 0 : MIN(state.count, RANK_TIMELINE_MARKS);
+	unsigned marks = thread->is_stale ? 0 : MIN(state.count, RANK_TIMELINE_POINTS);
 	unsigned count = 1;
 
 	for (; count <= marks && count * step_s < last_start_s; count++)
 		milestones[count] = (struct milestone){
-			count * step_s, (double)raw->marks[state.side % 2][count - 1] * tick_s};
+			count * step_s, (double)raw->points[state.side % 2][count - 1] * tick_s};
 	/* The last call that finished did so before the next mark. A call that is still in progress
 	 * takes up the very end of the rank's time. */
 	milestones[count] = (struct milestone){MIN(count * step_s, last_start_s), finished_s};

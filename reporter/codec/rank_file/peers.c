@@ -1,7 +1,5 @@
 #include "reporter/codec/rank_file/peers.h"
 
-#include <string.h>
-
 static bool is_in_world(uint32_t peer, const struct rank_header *header)
 {
 	return peer >= RANK_PEER_FIRST && peer - RANK_PEER_FIRST < header->size;
@@ -36,7 +34,7 @@ void rank_peers_read_counts(struct current_call *current, const struct rank_head
 		else if (row->sends || row->receives)
 			return;
 	}
-	sort_and_join(peers, compare_leading_ranks, add_row);
+	sort_and_sum(peers, compare_leading_ranks, add_row);
 	current->peers = g_steal_pointer(&peers);
 }
 
@@ -100,8 +98,7 @@ void rank_peers_read_wait(struct current_call *current, const struct rank_header
 	}
 	/* MPI_Waitany and MPI_Waitsome would have returned if any request were complete, so every
 	 * peer holds them up. */
-	current->is_sure = strcmp(current->name, "MPI_Waitany") == 0 ||
-			   strcmp(current->name, "MPI_Waitsome") == 0 ||
-			   (current->waiting_for && current->waiting_for->len == 1 &&
-			    !current->waits_for_any && !current->waits_for_others);
+	current->waits_for_each = function_traits(current->name)->waits_for_one ||
+				  (current->waiting_for && current->waiting_for->len == 1 &&
+				   !current->waits_for_any && !current->waits_for_others);
 }

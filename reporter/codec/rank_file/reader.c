@@ -405,7 +405,7 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 	struct reader reader = {
 		.header = header, .run = run, .threads = threads, .traffic_tables = tables};
 
-	if (!header_is_valid(header, size_bytes) || tick_length_s(header) > RANK_LONGEST_TICK_S)
+	if (!header_is_valid(header, size_bytes) || tick_length_s(header) > RANK_MAX_TICK_S)
 		return NULL;
 	reader.tick_s = tick_length_s(header);
 	reader.last_ticks = was_seen(header) ? header->seen.ticks : header->start.ticks;

@@ -31,13 +31,13 @@ static uint32_t frame_of_node(struct run *run, const struct rank_stacks *raw,
 {
 	struct location location = {.offset = MIN(node->offset, INT64_MAX)};
 
-	if (node->code < MIN(raw->code_count, RANK_MAX_CODES)) {
-		const struct rank_code *code = &raw->codes[node->code];
+	if (node->module < MIN(raw->module_count, RANK_MAX_STACK_MODULES)) {
+		const struct rank_stack_module *code = &raw->modules[node->module];
 
 		location.module = text_of(code->path, sizeof(code->path));
 		location.module_id = text_of(code->id, sizeof(code->id));
 	}
-	return add_frame(run, node->code == RANK_CODE_CUT ? g_intern_string(FRAME_CUT) : NULL,
+	return add_frame(run, node->module == RANK_NODE_CUT ? g_intern_string(FRAME_CUT) : NULL,
 			 &location);
 }
 
@@ -60,7 +60,7 @@ static struct imported_node import_call(struct run *run, const struct file_with_
 	if (node->offset > UINT32_MAX ||
 	    !file->read_call(file->reader, (uint32_t)node->offset, &name, &location))
 		return parent;
-	if (location.module && (location.file || raw->nodes[node->parent].code == RANK_CODE_CUT))
+	if (location.module && (location.file || raw->nodes[node->parent].module == RANK_NODE_CUT))
 		parent.branch =
 			stacks_add(run->stacks, parent.branch, add_frame(run, NULL, &location), 0);
 	parent.inside = frames_add(&run->frames, name, NULL);
@@ -103,7 +103,7 @@ static void read_stacks(struct run *run, const struct file_with_sections *file,
 
 		if (!imported[i].has_time)
 			continue;
-		if (node->code == RANK_CODE_CALL) {
+		if (node->module == RANK_NODE_CALL) {
 			imported[i] = import_call(run, file, raw, node, imported[node->parent]);
 			continue;
 		}
@@ -114,7 +114,7 @@ static void read_stacks(struct run *run, const struct file_with_sections *file,
 		if (node->cpu_ns)
 			g_array_append_val(run->stacks->leaves, leaf);
 	}
-	sort_and_join(run->stacks->leaves, by_frames, add_leaf);
+	sort_and_sum(run->stacks->leaves, by_frames, add_leaf);
 	run->stacks->ranks = 1;
 	/* The CPU time in the file includes pauses, so it is of no use for a rank that had any. */
 	run->stacks->cpu_s =
@@ -147,7 +147,7 @@ static uint32_t frame_of_site(struct log_builder *builder, uint32_t site)
  * synchronizing collective keeps its true start, which is used to align the nodes' clocks. */
 static uint64_t start_of(const struct rank_header *header, const struct rank_event *raw)
 {
-	if (raw->kind == RANK_EVENT_MEETING || raw->end_ticks < raw->start_ticks)
+	if (raw->kind == RANK_EVENT_COLLECTIVE || raw->end_ticks < raw->start_ticks)
 		return raw->start_ticks;
 	return raw->end_ticks - rank_ticks_between(header, raw->start_ticks, raw->end_ticks);
 }
@@ -160,7 +160,7 @@ static void log_raw_event(struct log_builder *builder, const struct rank_event *
 	struct trace_event event = {
 		.start = start_of(builder->file->header, raw) - origin,
 		.end = MAX(raw->end_ticks, raw->start_ticks) - origin,
-		.mark = raw->kind >= RANK_EVENT_POST ? raw->mark - origin : raw->mark,
+		.mark = raw->kind >= RANK_EVENT_POST ? raw->detail - origin : raw->detail,
 		.bytes = MIN(raw->bytes, INT64_MAX),
 		.frame = frame_of_site(builder, raw->site),
 		.comm = raw->comm,
@@ -221,7 +221,7 @@ static void read_trace(struct run *run, const struct file_with_sections *file,
 			builder.has_gap = true;
 		}
 		event = &raw->slots[rank_trace_slot(raw->slot_count, position)];
-		if (event->stamp == raw->first + position + 1)
+		if (event->serial == raw->first + position + 1)
 			log_raw_event(&builder, event);
 		else
 			builder.has_gap = true;

@@ -3,7 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "reporter/codec/summary_writer.h"
 #include "reporter/commands/check/checks.h"
 #include "reporter/commands/job_lookup.h"
@@ -25,9 +25,9 @@ enum {
 /* We have no MPI program, so the default job only tests what a rank would need: that the library is
  * loaded, and that the spool is writable. It prints the time at which it ends. */
 static const char script[] =
-	"grep -q /" LAUNCH_LIBRARY_NAME " /proc/$$/maps || { "
+	"grep -q /" TASK_ENV_LIBRARY_NAME " /proc/$$/maps || { "
 	"echo the library is not loaded: a TaskProlog may have replaced LD_PRELOAD >&2; exit 1; }; "
-	"echo >\"$" LAUNCH_SPOOL_VARIABLE "/probe\" && date +ended:%s";
+	"echo >\"$" TASK_ENV_SPOOL "/probe\" && date +ended:%s";
 
 struct test_job {
 	char *id; /* NULL unless it was profiled */
@@ -45,7 +45,7 @@ static char *choose_node(const char *list, struct placement *placement)
 	for (char **line = lines; *line; line++) {
 		g_auto(GStrv) fields = g_strsplit(*line, " ", 3);
 
-		if (g_strv_length(fields) != 3 || !names_match(CHECK_FREE_STATES, fields[2]) ||
+		if (g_strv_length(fields) != 3 || !name_list_has(CHECK_FREE_STATES, fields[2]) ||
 		    (placement->partition && strcmp(placement->partition, fields[1]) != 0))
 			continue;
 		placement->partition = g_intern_string(fields[1]);

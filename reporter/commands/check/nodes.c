@@ -76,7 +76,7 @@ static unsigned choose_nodes(const struct node_checks *state, const char *partit
 		if (g_strv_length(fields) != 3)
 			continue;
 		if (g_hash_table_contains(state->pending, g_intern_string(fields[0])) &&
-		    names_match(CHECK_FREE_STATES, fields[2]))
+		    name_list_has(CHECK_FREE_STATES, fields[2]))
 			count++;
 		else
 			g_string_append_printf(others, "%s\n", fields[0]);

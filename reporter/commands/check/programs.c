@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "build-config.h"
-#include "common/launch.h"
+#include "common/task_env.h"
 #include "reporter/commands/check/checks.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/symbols/elf_file.h"
@@ -96,10 +96,10 @@ static bool load_as_user(const void *library, GString *reply, GError **error)
 	struct subprocess probe = {"/bin/true", (const char *[]){NULL}, (char *[]){preload, NULL},
 				   .directory = "/"};
 	g_autofree char *messages = NULL;
-	struct message fault;
+	struct error_text fault;
 	int status;
 
-	if (launch_library_check(library, &fault) < 0)
+	if (task_env_check_library(library, &fault) < 0)
 		return fail(error, "%s", fault.text);
 	if (!subprocess_run(&probe, NULL, &messages, &status, error))
 		return false;

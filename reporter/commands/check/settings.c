@@ -29,7 +29,7 @@ static void check_slurm(struct checks *checks)
 static bool matches_any(const char *pattern, char **names)
 {
 	for (; *names; names++)
-		if (names_match(pattern, *names))
+		if (name_list_has(pattern, *names))
 			return true;
 	return false;
 }

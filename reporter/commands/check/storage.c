@@ -34,7 +34,7 @@ static void check_spool_room(struct checks *checks, const char *path, const stru
 			checks, "spool",
 			"%s has no room for a rank on each CPU; empty or enlarge its file system",
 			spool);
-	else if (checks->cluster.has_private_tmp && names_match("/tmp/*,/dev/shm/*", spool))
+	else if (checks->cluster.has_private_tmp && name_list_has("/tmp/*,/dev/shm/*", spool))
 		check_fail(checks, "spool",
 			   "%s is hidden by the jobs' private /tmp and /dev/shm; move it to /run",
 			   spool);
@@ -67,7 +67,7 @@ void check_spool(struct checks *checks)
 	/* The plugin makes it, but not its parent. */
 	g_autofree char *path = exists ? g_strdup(spool) : g_path_get_dirname(spool);
 	struct statfs system;
-	struct message fault;
+	struct error_text fault;
 
 	if (statfs(path, &system) < 0)
 		check_fail(checks, "spool", "cannot use %s: %m; create it, or correct SpoolDir",

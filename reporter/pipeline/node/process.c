@@ -3,7 +3,7 @@
 #include <glib.h>
 
 #include "common/cgroup.h"
-#include "common/names.h"
+#include "common/name_list.h"
 #include "common/process_stat.h"
 
 static uint64_t own_pid_namespace(void)
@@ -38,7 +38,7 @@ char *process_freezer_path(const struct rank_head *head)
 
 	/* A host may have both cgroup v1 and v2, and Slurm then uses v1. */
 	for (int i = 0; i < count; i++)
-		if (names_match(cgroups[i].controllers, "freezer") &&
+		if (name_list_has(cgroups[i].controllers, "freezer") &&
 		    cgroup_file(&cgroups[i], "freezer.state", path, sizeof(path)))
 			return g_strdup(path);
 	for (int i = 0; i < count; i++)

@@ -37,7 +37,7 @@ static char *describe(const char *directory, bool wants_all)
 		if (!wants_all || run->size > MAX_RANKS_WITH_STATS)
 			run_drop_per_rank(run);
 		if (!wants_all)
-			run_drop_options(run);
+			run_drop_samples_and_trace(run);
 	}
 	json = profile_encode(part, PROFILE_AS_PART);
 	return g_strjoin(" ", name, json, NULL);

@@ -11,7 +11,7 @@
 
 #include "reporter/analysis/trace/late_senders.h"
 #include "reporter/render/exports/json_stream.h"
-#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/trace_report.h"
 
 enum {
 	RECORDS_DEPTH = 2, /* the records lie in an array in the document's object */
@@ -21,7 +21,7 @@ enum {
 struct printer {
 	struct json_stream *json;
 	const struct aligned_trace *trace;
-	struct selection selection;
+	struct chrome_selection selection;
 	GPtrArray *locations; /* the source location of each of the run's frames, as text */
 	/* The ids of the current rank and thread. Viewers treat 0 specially, and need each tid to
 	 * be unique among all processes. */
@@ -76,16 +76,16 @@ static void print_rank_metadata(struct printer *printer, uint32_t number)
 
 static bool is_selected(const struct printer *printer, const struct span *span)
 {
-	const struct selection *selection = &printer->selection;
+	const struct chrome_selection *selection = &printer->selection;
 
-	return (!selection->ranks || ranges_hold(selection->ranks, span->track->log->rank)) &&
+	return (!selection->ranks || ranges_contain(selection->ranks, span->track->log->rank)) &&
 	       span->end_ns >= selection->from_s * 1e9 && span->start_ns <= selection->to_s * 1e9;
 }
 
 static void print_call(struct printer *printer, const struct span *span)
 {
-	const struct trace_event *event = span->first->raw;
-	const struct aligned_event *send = late_senders_last(span);
+	const struct trace_event *event = span->first->record;
+	const struct aligned_event *send = late_senders_last_send(span);
 
 	begin_slice(printer, "call", frames_at(&printer->trace->run->frames, event->frame)->name,
 		    span->start_ns, span->end_ns - span->start_ns);
@@ -105,7 +105,7 @@ static void print_call(struct printer *printer, const struct span *span)
  * receive's own event has that time too. */
 static double posted_ns(const struct aligned_event *receive)
 {
-	const struct trace_event *event = receive->raw;
+	const struct trace_event *event = receive->record;
 	double ago_ticks = event->start > event->mark ? (double)(event->start - event->mark) : 0;
 
 	if (receive->post)
@@ -133,8 +133,8 @@ static size_t id_of(const struct printer *printer, const struct aligned_event *r
 static void print_send(struct printer *printer, const struct aligned_event *send)
 {
 	begin_slice(printer, "message", "send", event_ns(send), MESSAGE_SLICE_NS);
-	put_envelope(printer, "to", send->raw);
-	put_count(printer, "bytes", send->raw->bytes);
+	put_envelope(printer, "to", send->record);
+	put_count(printer, "bytes", send->record->bytes);
 	if (!send->partner || !is_selected(printer, send->partner->span))
 		return;
 	begin_record(printer, "s", "message", "message", event_ns(send));
@@ -151,7 +151,7 @@ static void print_posted_receive(struct printer *printer, const struct aligned_e
 	begin_record(printer, "b", "posted", "posted receive", posted_ns(receive));
 	stream_value(printer->json, "id2", id);
 	stream_open(printer->json, "args", '{');
-	put_envelope(printer, "from", receive->raw);
+	put_envelope(printer, "from", receive->record);
 	begin_record(printer, "e", "posted", "posted receive", event_ns(receive));
 	stream_value(printer->json, "id2", id);
 }
@@ -161,10 +161,10 @@ static void print_receive(struct printer *printer, const struct aligned_event *r
 	const struct aligned_event *send = receive->partner;
 
 	begin_slice(printer, "message", "receive", event_ns(receive), MESSAGE_SLICE_NS);
-	put_envelope(printer, "from", receive->raw);
+	put_envelope(printer, "from", receive->record);
 	put_time(printer, "posted_us", posted_ns(receive));
 	if (send) {
-		put_count(printer, "bytes", send->raw->bytes);
+		put_count(printer, "bytes", send->record->bytes);
 		put_time(printer, "transfer_us",
 			 event_ns(receive) - fmax(event_ns(send), posted_ns(receive)));
 	}
@@ -174,7 +174,7 @@ static void print_receive(struct printer *printer, const struct aligned_event *r
 		put_count(printer, "id", id_of(printer, receive));
 	}
 	/* The two times differ if an earlier call has posted the receive. */
-	if (receive->raw->mark != receive->raw->start)
+	if (receive->record->mark != receive->record->start)
 		print_posted_receive(printer, receive);
 }
 
@@ -182,14 +182,14 @@ static void print_span(struct printer *printer, const struct span *span)
 {
 	print_call(printer, span);
 	for (const struct aligned_event *event = span->first; event; event = event->next) {
-		if (event->raw->flags & RANK_EVENT_FOLLOWS_GAP) {
+		if (event->record->flags & RANK_EVENT_FOLLOWS_GAP) {
 			begin_record(printer, "i", "gap", "calls are missing before this",
 				     span->start_ns);
 			stream_text(printer->json, "s", "p"); /* its scope is the whole process */
 		}
-		if (event->raw->kind == RANK_EVENT_SEND)
+		if (event->record->kind == RANK_EVENT_SEND)
 			print_send(printer, event);
-		if (event->raw->kind == RANK_EVENT_RECEIVE)
+		if (event->record->kind == RANK_EVENT_RECEIVE)
 			print_receive(printer, event);
 	}
 }
@@ -206,7 +206,7 @@ static uint64_t print_tracks(struct printer *printer)
 		bool is_new_rank = printer->pid != rank + UINT64_C(1);
 		g_autofree char *name = g_strdup_printf("thread %u", track->thread);
 
-		if (printer->selection.ranks && !ranges_hold(printer->selection.ranks, rank))
+		if (printer->selection.ranks && !ranges_contain(printer->selection.ranks, rank))
 			continue;
 		printer->pid = rank + UINT64_C(1);
 		printer->tid =
@@ -225,7 +225,7 @@ static uint64_t print_tracks(struct printer *printer)
 	return count;
 }
 
-uint64_t chrome_print(FILE *to, const struct run *run, struct selection selection)
+uint64_t chrome_print(FILE *to, const struct run *run, struct chrome_selection selection)
 {
 	g_auto(aligned_trace_t) trace = aligned_trace_of(run);
 	g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func(g_free);
@@ -252,7 +252,7 @@ uint64_t chrome_print(FILE *to, const struct run *run, struct selection selectio
 	stream_close_to(&json, RECORDS_DEPTH - 1);
 	stream_open(&json, "otherData", '{');
 	stream_text(&json, "command", run->command);
-	stream_text(&json, "note", trace_notes(&scratch, run));
+	stream_text(&json, "note", trace_report_notes(&scratch, run));
 	stream_number(&json, "dropped_events", "%" PRId64, (int64_t)trace_dropped(run->trace));
 	stream_close_to(&json, 0);
 	g_free(text_buffer_finish(&scratch));

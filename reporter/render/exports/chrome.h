@@ -8,11 +8,11 @@
 #include "reporter/model/run.h"
 
 /* The part of a trace that is to be printed. */
-struct selection {
+struct chrome_selection {
 	const GArray *ranks; /* a set of ranks as in util/ranges.h, or NULL for all ranks */
 	double from_s, to_s; /* in seconds since the first rank began; to_s may be INFINITY */
 };
 
 /* Prints a whole JSON document with the selected ranks' calls that overlap the selected time.
  * Returns the number of calls printed. RUN must have a trace, and have been through run_sort(). */
-uint64_t chrome_print(FILE *to, const struct run *run, struct selection selection);
+uint64_t chrome_print(FILE *to, const struct run *run, struct chrome_selection selection);

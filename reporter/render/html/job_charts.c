@@ -64,7 +64,7 @@ json_t *job_chart_of_ranks(const struct run *run)
 		json_array_append_new(columns, joined(
 			column_of_ranks(run, &next, (i + 1) * group_size),
 			json_pack("{so si sb}",
-				  "name", json_taking(format_group("rank", i * group_size, group_size, run->size)),
+				  "name", json_string_take(format_group("rank", i * group_size, group_size, run->size)),
 				  "first", (int)(i * group_size),
 				  "has_label", count <= MAX_SPARSE_COLUMNS || column_has_label(i, count))));
 	return json_pack("{so si sb}",
@@ -124,8 +124,9 @@ static void fill_grid(struct grid *grid, const struct matrix *matrix)
 /* Takes ownership of FROM and TO. */
 static json_t *flow_json(struct flow flow, char *from, char *to)
 {
-	return json_pack("{so so sI sI}", "from", json_taking(from), "to", json_taking(to), "count",
-			 (json_int_t)flow.count, "bytes", (json_int_t)flow.bytes);
+	return json_pack("{so so sI sI}", "from", json_string_take(from), "to",
+			 json_string_take(to), "count", (json_int_t)flow.count, "bytes",
+			 (json_int_t)flow.bytes);
 }
 
 static char *side_label(const struct grid *grid, uint32_t square)
@@ -217,7 +218,7 @@ static json_t *histogram_json(const char *title, const struct sizes *sizes)
 	/* clang-format off */
 	for (unsigned class = first; class <= last; class++)
 		json_array_append_new(columns, json_pack("{so sI sb}",
-			"name", json_taking(format_size_class(class)),
+			"name", json_string_take(format_size_class(class)),
 			"count", (json_int_t)sizes->counts[class],
 			"has_label", column_has_label(class - first, last - first + 1)));
 	return json_pack("{ss so sI sI}",

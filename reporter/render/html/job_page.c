@@ -42,7 +42,7 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 
 		/* clang-format off */
 		json_array_append_new(list, json_pack("{so ss ss so si}",
-			"title", json_taking(findings_report_title(finding)),
+			"title", json_string_take(findings_report_title(finding)),
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
 			"share", real_or_null(finding->share),
@@ -66,7 +66,7 @@ static json_t *callers_json(const GArray *stack)
 	for (unsigned i = 1; i < stack_length_to_main(stack); i++) {
 		char *where = format_location(stack_frame(stack, i), HTML_LOCATION_WIDTH);
 
-		json_array_append_new(list, json_pack("{so}", "where", json_taking(where)));
+		json_array_append_new(list, json_pack("{so}", "where", json_string_take(where)));
 	}
 	return list;
 }
@@ -79,7 +79,7 @@ static json_t *site_json(const struct call_site *site, double elapsed_s)
 	/* clang-format off */
 	return json_pack("{ss so so sI sf sb so sI sb so so}",
 			 "name", site->name,
-			 "where", json_taking(format_location(&site->location, HTML_LOCATION_WIDTH)),
+			 "where", json_string_take(format_location(&site->location, HTML_LOCATION_WIDTH)),
 			 "callers", callers_json(site->stack),
 			 "count", (json_int_t)stats->count,
 			 "seconds", stats->seconds,
@@ -130,9 +130,9 @@ static json_t *nodes_json(const struct run *run)
 			json_array_append_new(rows, json_pack("{ss si sf sf sf si}",
 				"host", node->host,
 				"count", (int)node->ranks,
-				"min", node->least_s,
+				"min", node->min_s,
 				"mean", node->mean_s,
-				"max", node->most_s,
+				"max", node->max_s,
 				"skipped", is_last ? MAX((int)nodes->len - LISTED_NODES, 0) : 0));
 		/* clang-format on */
 	}
@@ -149,7 +149,7 @@ static json_t *run_json(const struct profile *profile, unsigned index)
 		"number", (int)index + 1,
 		"command", run->command,
 		"size", (int)run->size,
-		"span", sums.span_s,
+		"span", sums.duration_s,
 		"state", run_state_name(run)));
 	/* clang-format on */
 }
@@ -177,7 +177,7 @@ static json_t *run_details_json(const struct profile *profile, unsigned index, b
 		"timeline", job_chart_of_time(run),
 		"samples", sample_values(run, shows_all),
 		"trace", trace_values(run, shows_all),
-		"dropped", run->has_dropped_options ? SAMPLES_AND_TRACE_DROPPED : NULL));
+		"dropped", run->lacks_samples_and_trace ? SAMPLES_AND_TRACE_DROPPED : NULL));
 	/* clang-format on */
 }
 

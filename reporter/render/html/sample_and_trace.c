@@ -1,10 +1,10 @@
 #include "reporter/render/html/sample_and_trace.h"
 
-#include "reporter/analysis/flames.h"
+#include "reporter/analysis/flame_graph.h"
 #include "reporter/codec/json_values.h"
 #include "reporter/render/html/layout.h"
-#include "reporter/render/text/sample_and_trace.h"
 #include "reporter/render/text/sample_report.h"
+#include "reporter/render/text/trace_report.h"
 
 /* A box of the flame graph with a smaller share would be less than two pixels wide. */
 #define DRAWN_SHARE 0.002
@@ -19,38 +19,38 @@ enum {
 
 static int by_depth_and_name(const void *a, const void *b)
 {
-	const struct flame *first = *(const struct flame *const *)a;
-	const struct flame *second = *(const struct flame *const *)b;
+	const struct flame_box *first = *(const struct flame_box *const *)a;
+	const struct flame_box *second = *(const struct flame_box *const *)b;
 
 	return ORDER(first->depth, second->depth) ?: strcmp(first->name, second->name);
 }
 
 static json_t *flames_json(const struct run *run)
 {
-	g_autoptr(GArray) flames = flames_of(run);
+	g_autoptr(GArray) flames = flame_graph_of(run);
 	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
 	g_autoptr(GArray) edges = g_array_new(false, true, sizeof(double));
 	/* For each box, the left edge of the next callee that is drawn below it. */
 	double *next_left_s = (double *)g_array_set_size(edges, flames->len)->data;
-	double all_s = flames_at(flames, 0)->total_s;
+	double all_s = flame_box_at(flames, 0)->total_s;
 	json_t *boxes = json_array();
 	unsigned depth = 0;
 
 	for (unsigned i = 0; i < flames->len && all_s > 0; i++)
-		if (flames_at(flames, i)->total_s >= DRAWN_SHARE * all_s &&
-		    flames_at(flames, i)->depth < MAX_DEPTH)
-			g_ptr_array_add(drawn, flames_at(flames, i));
+		if (flame_box_at(flames, i)->total_s >= DRAWN_SHARE * all_s &&
+		    flame_box_at(flames, i)->depth < MAX_DEPTH)
+			g_ptr_array_add(drawn, flame_box_at(flames, i));
 	g_ptr_array_sort(drawn, by_depth_and_name);
 	for (unsigned i = 0; i < drawn->len; i++) {
-		const struct flame *flame = drawn->pdata[i];
+		const struct flame_box *flame = drawn->pdata[i];
 		double left_s = next_left_s[flame->parent];
 
 		next_left_s[flame->parent] += flame->total_s;
-		next_left_s[flame - flames_at(flames, 0)] = left_s;
+		next_left_s[flame - flame_box_at(flames, 0)] = left_s;
 		depth = flame->depth;
 		/* clang-format off */
 		json_array_append_new(boxes, json_pack("{so si sf sf sf sb}",
-			"name", json_taking(format_flame(flame->name)),
+			"name", json_string_take(format_flame(flame->name)),
 			"depth", (int)depth,
 			"left", left_s / all_s,
 			"share", flame->total_s / all_s,
@@ -73,7 +73,7 @@ static json_t *spot_json(const struct stacks *stacks, const struct hot_spot *spo
 		"module", spot->location.module ? basename(spot->location.module) : "",
 		"seconds", spot->seconds,
 		"share", real_or_null(spot->seconds / stacks_sampled_s(stacks)),
-		"min", hot_spot_least_s(spot, stacks),
+		"min", hot_spot_min_s(spot, stacks),
 		"max", spot->of_rank.max,
 		"max_rank", (int)spot->of_rank.max_rank);
 	/* clang-format on */
@@ -128,7 +128,7 @@ json_t *sample_values(const struct run *run, bool shows_all)
 		return json_null();
 	/* clang-format off */
 	return json_pack("{so so s[oo] so}",
-		"note", json_taking(sample_report_notes(stacks)),
+		"note", json_string_take(sample_report_notes(stacks)),
 		"flames", flames_json(run),
 		"tables",
 			table_json("Function", spots_json(stacks, stacks->functions, NULL, limit)),
@@ -153,7 +153,7 @@ json_t *trace_values(const struct run *run, bool shows_all)
 		/* clang-format off */
 		json_array_append_new(rows, json_pack("{ss so sI sf sf si}",
 			"name", site->name,
-			"where", json_taking(format_location(&site->location, HTML_LOCATION_WIDTH)),
+			"where", json_string_take(format_location(&site->location, HTML_LOCATION_WIDTH)),
 			"count", (json_int_t)site->count,
 			"seconds", site->seconds,
 			"lost", site->late_s,
@@ -161,7 +161,7 @@ json_t *trace_values(const struct run *run, bool shows_all)
 		/* clang-format on */
 	}
 	out = text_buffer_new(false);
-	note = json_pack("{ss}", "note", trace_notes(&out, run));
+	note = json_pack("{ss}", "note", trace_report_notes(&out, run));
 	g_free(text_buffer_finish(&out));
 	return joined(table_json("Late senders", rows), note);
 }

@@ -74,7 +74,7 @@ static void print_header(const struct report *report)
 	print_time(report, "Start time", (double)run->start_unix_s);
 	print_time(report, "Stop time",
 		   (double)run->start_unix_s +
-			   round(sums.span_s + sums.paused_s + sums.suspended_s));
+			   round(sums.duration_s + sums.paused_s + sums.suspended_s));
 	print_header_line(report, "Timer Used", "mpi-profile");
 	print_header_line(report, "MPIP env var",
 			  report->settings->text ? report->settings->text : "[null]");

@@ -1,7 +1,7 @@
 /* Turns the options in the variable MPIP into struct mpip_settings. mpip.h explains each letter. */
 #include <string.h>
 
-#include "common/mpip.h"
+#include "common/mpip_variable.h"
 #include "reporter/render/mpip/mpip.h"
 #include "reporter/util/error.h"
 
@@ -23,7 +23,7 @@ bool mpip_settings_parse(struct mpip_settings *settings, const char *text, GErro
 	double depth = 1;
 
 	*settings = (struct mpip_settings){.text = text, .is_verbose = true, .has_detail = true};
-	while (mpip_next(&option)) {
+	while (mpip_next_option(&option)) {
 		const char word[] = {' ', '-', g_ascii_isalnum(option.letter) ? option.letter : '?',
 				     '\0'};
 

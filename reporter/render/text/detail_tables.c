@@ -30,7 +30,7 @@ GArray *heaviest_links(const struct run *run, unsigned limit)
 {
 	GArray *links = array_copy(run->matrix.links);
 
-	g_array_sort(links, compare_links_by_falling_bytes);
+	g_array_sort(links, compare_links_by_descending_bytes);
 	return g_array_set_size(links, MIN(links->len, limit));
 }
 
@@ -91,8 +91,8 @@ static void list_nodes(struct text_buffer *out, const struct run *run)
 		const struct node *node = nodes_at(nodes, i);
 
 		table_add_row(table, printable(out, node->host), decimal(out, node->ranks),
-			      seconds(out, node->mean_s), seconds(out, node->least_s),
-			      seconds(out, node->most_s));
+			      seconds(out, node->mean_s), seconds(out, node->min_s),
+			      seconds(out, node->max_s));
 	}
 	table_finish(table, out->text);
 }

@@ -36,7 +36,7 @@ static GArray *figures_of(const struct profile *profile)
 	struct efficiency efficiency = efficiency_of(sums);
 	const struct figure figures[] = {
 		{"Ranks", "ranks", UNIT_COUNT, costliest ? (double)costliest->size : NAN},
-		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.span_s},
+		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.duration_s},
 		{"Core time", "core_seconds", UNIT_SECONDS, profile_cost_core_s(profile)},
 		{"Time in MPI", "mpi_share", UNIT_SHARE, efficiency.mpi_share},
 		{"Waiting in collectives", "wait_share", UNIT_SHARE, efficiency.wait_share},
@@ -102,8 +102,8 @@ static void list_figures(struct text_buffer *out, const struct comparison *compa
 
 static const char *location_text(struct text_buffer *out, const struct change *change)
 {
-	const struct amount *before = &change->amounts[BEFORE];
-	const struct amount *after = &change->amounts[AFTER];
+	const struct call_totals *before = &change->totals[BEFORE];
+	const struct call_totals *after = &change->totals[AFTER];
 	const char *location =
 		shortened(out, format_location, after->sites ? &after->location : &before->location,
 			  LOCATION_WIDTH);
@@ -120,14 +120,14 @@ static const char *location_text(struct text_buffer *out, const struct change *c
 }
 
 /* A count is a mean over ranks, so a small one may need decimals. */
-static const char *count_text(struct text_buffer *out, const struct amount *amount)
+static const char *count_text(struct text_buffer *out, const struct call_totals *amount)
 {
 	bool is_whole = amount->count >= 100 || amount->count == round(amount->count);
 
 	return formatted(out, is_whole ? "%.0f" : "%.3g", amount->count);
 }
 
-static const char *time_text(struct text_buffer *out, const struct amount *amount)
+static const char *time_text(struct text_buffer *out, const struct call_totals *amount)
 {
 	return amount->sites ? marked_seconds(out, amount->seconds, amount->is_estimated) : "-";
 }
@@ -138,7 +138,7 @@ static void list_changes(struct text_buffer *out, const GArray *changes, const c
 
 	for (unsigned i = 0; i < changes->len && (out->shows_all || i < LISTED_CHANGES); i++) {
 		const struct change *change = &g_array_index(changes, struct change, i);
-		const struct amount *amounts = change->amounts;
+		const struct call_totals *amounts = change->totals;
 
 		table_add_row(table, printable(out, change->name), time_text(out, &amounts[BEFORE]),
 			      time_text(out, &amounts[AFTER]),
@@ -189,7 +189,7 @@ static json_t *job_json(const struct profile *profile)
 	return object;
 }
 
-static json_t *amount_json(const struct amount *amount, bool has_location)
+static json_t *amount_json(const struct call_totals *amount, bool has_location)
 {
 	json_t *object;
 
@@ -220,8 +220,8 @@ static json_t *changes_json(const GArray *changes, bool has_locations)
 		json_array_append_new(list, json_pack("{ss so so so}",
 			"name", change->name,
 			"change_seconds", real_or_null(change_s(change)),
-			"a", amount_json(&change->amounts[BEFORE], has_locations),
-			"b", amount_json(&change->amounts[AFTER], has_locations)));
+			"a", amount_json(&change->totals[BEFORE], has_locations),
+			"b", amount_json(&change->totals[AFTER], has_locations)));
 		/* clang-format on */
 	}
 	return list;

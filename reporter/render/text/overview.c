@@ -59,7 +59,7 @@ void overview_describe_facts(struct text_buffer *out, const struct run *run)
 
 	say(out, "%s on %s, %s%s%s, %s, started %s\n", counted(out, run->size, "rank"),
 	    counted(out, run_host_count(run), "node"), is_running ? "running for " : "",
-	    run_is_lower_bound(run) ? "at least " : "", seconds(out, sums.span_s),
+	    run_is_lower_bound(run) ? "at least " : "", seconds(out, sums.duration_s),
 	    printable(out, run->mpi),
 	    start ? keep(out, g_date_time_format(start, "%FT%T")) : "at an unknown time");
 	describe_programs(out, run);

@@ -27,16 +27,16 @@ static const char *awaited_peers(struct text_buffer *out, const struct current_c
 {
 	g_autoptr(GArray) ranges = ranges_new();
 	bool has_unnamed = current->waits_for_any || current->waits_for_others;
-	const char *others = current->is_sure ? ", and perhaps others" : ", or others";
+	const char *others = current->waits_for_each ? ", and perhaps others" : ", or others";
 
 	if (!current->waiting_for)
 		return current->waits_for_any && !current->waits_for_others ? "any rank" : NULL;
 	for (unsigned i = 0; i < current->waiting_for->len; i++)
 		ranges_append(ranges, awaited_rank(current, i), awaited_rank(current, i));
-	return formatted(out, "%s%s%s",
-			 !current->is_sure && current->waiting_for->len > 1 ? "one or more of "
-									    : "",
-			 ranks_text(out, ranges), has_unnamed ? others : "");
+	return formatted(
+		out, "%s%s%s",
+		!current->waits_for_each && current->waiting_for->len > 1 ? "one or more of " : "",
+		ranks_text(out, ranges), has_unnamed ? others : "");
 }
 
 static int suspects_first(const void *a, const void *b)
@@ -68,7 +68,7 @@ static GArray *gather_waits(struct text_buffer *out, const struct rank_group *gr
 		ranges_append(wait->ranges, rank->rank, rank->rank);
 		for (unsigned j = 0; call->waiting_for && j < call->waiting_for->len; j++)
 			wait->is_for_suspect |=
-				ranges_hold(suspects->ranges, awaited_rank(call, j));
+				ranges_contain(suspects->ranges, awaited_rank(call, j));
 	}
 	g_array_sort(waits, suspects_first);
 	return waits;
@@ -98,14 +98,14 @@ static const char *duration_text(struct text_buffer *out, const struct rank_grou
 {
 	const struct rank *first = group->members->pdata[0];
 
-	if (isnan(group->most_s))
+	if (isnan(group->max_s))
 		return "";
 	if (first->is_lower_bound)
-		return formatted(out, " for at least %s", seconds(out, group->least_s));
-	if (group->least_s > 0.9 * group->most_s)
-		return formatted(out, " for %s", seconds(out, group->least_s));
-	return formatted(out, " for %s to %s", seconds(out, group->least_s),
-			 seconds(out, group->most_s));
+		return formatted(out, " for at least %s", seconds(out, group->min_s));
+	if (group->min_s > 0.9 * group->max_s)
+		return formatted(out, " for %s", seconds(out, group->min_s));
+	return formatted(out, " for %s to %s", seconds(out, group->min_s),
+			 seconds(out, group->max_s));
 }
 
 static void describe_rank_state(struct text_buffer *out, const struct rank_group *group)

@@ -8,8 +8,8 @@
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
-#include "reporter/render/text/sample_and_trace.h"
 #include "reporter/render/text/sample_report.h"
+#include "reporter/render/text/trace_report.h"
 #include "reporter/util/arrays.h"
 
 #define CALLED_FROM "  from "
@@ -69,7 +69,7 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 static const char *waiting_text(struct text_buffer *out, const char *name,
 				const struct call_stats *stats)
 {
-	if (!function_synchronizes(name))
+	if (!function_traits(name)->synchronizes)
 		return "-";
 	return isnan(call_stats_wait_s(stats)) ? "unknown" : seconds(out, call_stats_wait_s(stats));
 }
@@ -203,7 +203,7 @@ static void list_runs(struct text_buffer *out, const struct profile *profile, co
 		struct efficiency efficiency = efficiency_of(sums);
 
 		table_add_row(table, decimal(out, index + 1), decimal(out, run->size),
-			      seconds(out, sums.span_s), percent(out, efficiency.mpi_share),
+			      seconds(out, sums.duration_s), percent(out, efficiency.mpi_share),
 			      isnan(efficiency.parallel)
 				      ? "-"
 				      : formatted(out, "%.3f", efficiency.parallel),

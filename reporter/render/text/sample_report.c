@@ -52,8 +52,8 @@ static GArray *sum_by_key(const GArray *spots, bool (*is_included)(const struct 
 	for (unsigned i = 0; i < spots->len; i++)
 		if (is_included(hot_spots_at(spots, i)))
 			g_array_append_vals(sums, hot_spots_at(spots, i), 1);
-	sort_and_join(sums, compare, add_time);
-	g_array_sort(sums, hot_spots_by_falling_time);
+	sort_and_sum(sums, compare, add_time);
+	g_array_sort(sums, hot_spots_by_descending_time);
 	return sums;
 }
 
@@ -96,7 +96,7 @@ static void list_outside_mpi(struct text_buffer *out, const struct stacks *stack
 			      keep(out, is_by_line ? format_location(&spot->location, width)
 						   : format_hot_spot(spot, width)),
 			      seconds(out, spot->seconds), percent(out, spot->seconds / all_s),
-			      seconds(out, hot_spot_least_s(spot, stacks)),
+			      seconds(out, hot_spot_min_s(spot, stacks)),
 			      seconds(out, spot->of_rank.max), decimal(out, spot->of_rank.max_rank),
 			      module_name(out, spot));
 	}
@@ -179,7 +179,7 @@ char *sample_report_notes(const struct stacks *stacks)
 
 void sample_report_describe(struct text_buffer *out, const struct run *run)
 {
-	if (run->has_dropped_options)
+	if (run->lacks_samples_and_trace)
 		say(out, "\n" SAMPLES_AND_TRACE_DROPPED "\n");
 	if (!run->stacks)
 		return;

@@ -75,7 +75,7 @@ static void describe_activity(struct text_buffer *out, const struct run *run, co
 	struct time_sums sums = time_sums_of_run(run);
 	struct time_sums earlier = old ? time_sums_of_run(old) : (struct time_sums){0};
 	double recent_s = old ? sums.elapsed_s - earlier.elapsed_s : 0;
-	double span_s = sums.span_s - earlier.span_s;
+	double span_s = sums.duration_s - earlier.duration_s;
 
 	say(out, "\nTime in MPI: %s overall", percent(out, efficiency_of(sums).mpi_share));
 	if (old)

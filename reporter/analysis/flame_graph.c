@@ -1,4 +1,4 @@
-#include "reporter/analysis/flames.h"
+#include "reporter/analysis/flame_graph.h"
 
 #include "reporter/model/hot_spots.h"
 #include "reporter/util/pairs.h"
@@ -12,10 +12,11 @@ struct graph {
 /* Returns the index of the child of PARENT that is called NAME, and adds that box if it is new. */
 static uint32_t child_box(struct graph *graph, uint32_t parent, const char *name, bool is_mpi)
 {
-	uint32_t index = pair_number(graph->index_by_key, parent, g_quark_from_string(name),
-				     graph->boxes->len);
-	struct flame box = {parent, flames_at(graph->boxes, parent)->depth + 1, name,
-			    .is_in_mpi = is_mpi || flames_at(graph->boxes, parent)->is_in_mpi};
+	uint32_t index = pair_table_number(graph->index_by_key, parent, g_quark_from_string(name),
+					   graph->boxes->len);
+	struct flame_box box = {parent, flame_box_at(graph->boxes, parent)->depth + 1, name,
+				.is_in_mpi =
+					is_mpi || flame_box_at(graph->boxes, parent)->is_in_mpi};
 
 	if (index == graph->boxes->len)
 		g_array_append_val(graph->boxes, box);
@@ -33,7 +34,7 @@ static uint32_t descend_to_location(struct graph *graph, uint32_t parent,
 		return child_box(graph, parent, hot_spots_plain_name(location->caller), false);
 	label = g_strdup_printf("(%s)",
 				location->module ? basename(location->module) : "unknown code");
-	if (strcmp(flames_at(graph->boxes, parent)->name, label) == 0)
+	if (strcmp(flame_box_at(graph->boxes, parent)->name, label) == 0)
 		return parent;
 	return child_box(graph, parent, g_intern_string(label), false);
 }
@@ -50,29 +51,29 @@ static uint32_t descend_to_frame(struct graph *graph, uint32_t box, const struct
 	return box;
 }
 
-GArray *flames_of(const struct run *run)
+GArray *flame_graph_of(const struct run *run)
 {
 	const struct stacks *stacks = run->stacks;
 	uint32_t *box_of_branch = g_new(uint32_t, stacks->branches->len);
 	g_autoptr(GHashTable) table = pair_table_new();
-	struct graph graph = {g_array_new(false, false, sizeof(struct flame)), table};
+	struct graph graph = {g_array_new(false, false, sizeof(struct flame_box)), table};
 
-	g_array_append_vals(graph.boxes, &(struct flame){.name = basename(run->program)}, 1);
+	g_array_append_vals(graph.boxes, &(struct flame_box){.name = basename(run->program)}, 1);
 	box_of_branch[0] = 0;
 	for (unsigned i = 1; i < stacks->branches->len; i++) {
 		const struct branch *branch = stacks_branch(stacks, i);
 
 		box_of_branch[i] = descend_to_frame(&graph, box_of_branch[branch->parent],
 						    frames_at(&run->frames, branch->frame));
-		flames_at(graph.boxes, box_of_branch[i])->own_s += branch->seconds;
+		flame_box_at(graph.boxes, box_of_branch[i])->own_s += branch->seconds;
 	}
 	g_free(box_of_branch);
 	/* Children come after their parents, so a pass backwards adds up the totals. */
 	for (unsigned i = graph.boxes->len; i-- > 0;) {
-		struct flame *box = flames_at(graph.boxes, i);
+		struct flame_box *box = flame_box_at(graph.boxes, i);
 
 		box->total_s += box->own_s;
-		flames_at(graph.boxes, box->parent)->total_s += i ? box->total_s : 0;
+		flame_box_at(graph.boxes, box->parent)->total_s += i ? box->total_s : 0;
 	}
 	return graph.boxes;
 }

@@ -1,4 +1,4 @@
-#include "reporter/render/stats_columns.h"
+#include "reporter/render/cluster_columns.h"
 
 #include "reporter/analysis/cluster_stats.h"
 

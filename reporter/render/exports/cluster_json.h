@@ -10,17 +10,17 @@
 /* Returns a new object with the members that both documents have: the PERIOD, and how many jobs had
  * a comment in accounting that is not a valid summary of ours. COMMENTS counts the jobs by enum
  * comment. */
-json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT]);
+json_t *cluster_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT]);
 
-/* Returns a new object with the members of stats_json_heading() and all the figures that do not
+/* Returns a new object with the members of cluster_json_heading() and all the figures that do not
  * depend on a grouping: the coverage, the libraries, the totals and the worst jobs. */
-json_t *stats_json_totals(const struct cluster_stats *stats);
+json_t *cluster_json_totals(const struct cluster_stats *stats);
 
 /* Prints the document of `site --json`. GROUPS has a GArray of struct group for each enum job_kind,
  * and GROUPING says what the jobs were grouped by. */
-void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
-		      GArray *const groups[KIND_COUNT]);
+void cluster_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
+			GArray *const groups[KIND_COUNT]);
 
-/* Prints the document of `list --json`. HEADING is from stats_json_heading(), and JOBS is a GArray
- * of struct past_job. */
-void stats_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs);
+/* Prints the document of `list --json`. HEADING is from cluster_json_heading(), and JOBS is a
+ * GArray of struct past_job. */
+void cluster_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs);

@@ -1,4 +1,4 @@
-#include "reporter/render/text/sample_and_trace.h"
+#include "reporter/render/text/trace_report.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static void list_late_senders(struct text_buffer *out, const struct trace *trace
 	table_finish(table, out->text);
 }
 
-const char *trace_notes(struct text_buffer *out, const struct run *run)
+const char *trace_report_notes(struct text_buffer *out, const struct run *run)
 {
 	const struct trace *trace = run->trace;
 	struct text_buffer note = text_buffer_new(false);
@@ -47,5 +47,5 @@ void trace_report_describe(struct text_buffer *out, const struct run *run)
 		return;
 	list_late_senders(out, run->trace);
 	say(out, "\n");
-	say_wrapped(out, "", trace_notes(out, run));
+	say_wrapped(out, "", trace_report_notes(out, run));
 }

@@ -1,11 +1,11 @@
-#include "reporter/render/html/stats_page.h"
+#include "reporter/render/html/cluster_page.h"
 
 #include "reporter/codec/json_values.h"
-#include "reporter/render/exports/stats_json.h"
+#include "reporter/render/cluster_columns.h"
+#include "reporter/render/exports/cluster_json.h"
 #include "reporter/render/html/layout.h"
 #include "reporter/render/html/template.h"
-#include "reporter/render/stats_columns.h"
-#include "reporter/render/text/stats_text.h"
+#include "reporter/render/text/cluster_text.h"
 
 enum {
 	DAY_S = 24 * 3600,
@@ -35,7 +35,7 @@ static json_t *table_json(const struct cluster_stats *stats, enum grouping group
 	/* clang-format off */
 	return json_pack("{ss ss sb sI so so}",
 			 "by", grouping_name(grouping),
-			 "title", stats_text_kind(kind),
+			 "title", cluster_text_kind_title(kind),
 			 "is_rated", kind < KIND_UNRATED,
 			 "more", (json_int_t)(groups->len - json_array_size(rows)),
 			 "max_lost", real_or_null(max_of_key(rows, "lost_core_hours")),
@@ -141,9 +141,9 @@ static json_t *skipped_json(const json_t *heading)
 				 json_integer_value(json_object_get(skipped, "damaged")));
 }
 
-void stats_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top)
+void cluster_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top)
 {
-	json_auto_t *page = stats_json_totals(stats);
+	json_auto_t *page = cluster_json_totals(stats);
 	json_t *rankings = json_pack("[o]", table_json(stats, first, KIND_COMPLETE, top));
 	json_t *apart = json_array();
 
@@ -169,7 +169,7 @@ void stats_page_print(FILE *to, const struct cluster_stats *stats, enum grouping
 	template_print(to, "site.html", joined(page, skipped_json(page)));
 }
 
-void stats_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs)
+void cluster_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs)
 {
 	json_auto_t *page = json_pack("{ss sI so}", "page_title", "MPI profiles of jobs",
 				      "job_count", (json_int_t)jobs->len, "job_rows",

@@ -1,10 +1,10 @@
-#include "reporter/render/exports/stats_json.h"
+#include "reporter/render/exports/cluster_json.h"
 
 #include "reporter/codec/json_values.h"
+#include "reporter/render/cluster_columns.h"
 #include "reporter/render/exports/json_stream.h"
-#include "reporter/render/stats_columns.h"
 
-json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT])
+json_t *cluster_json_heading(struct period period, const uint64_t comments[COMMENT_COUNT])
 {
 	/* clang-format off */
 	return json_pack("{sI sI s{sI sI}}",
@@ -16,7 +16,7 @@ json_t *stats_json_heading(struct period period, const uint64_t comments[COMMENT
 	/* clang-format on */
 }
 
-json_t *stats_json_totals(const struct cluster_stats *stats)
+json_t *cluster_json_totals(const struct cluster_stats *stats)
 {
 	g_autoptr(GArray) libraries = cluster_stats_libraries(stats);
 	double core_s = cluster_stats_core_s(stats);
@@ -34,13 +34,13 @@ json_t *stats_json_totals(const struct cluster_stats *stats)
 				    columns_row_json(group_columns, &total));
 	}
 	/* clang-format off */
-	return joined(stats_json_heading(stats->period, stats->comments),
+	return joined(cluster_json_heading(stats->period, stats->comments),
 		      json_pack("{ss? sI sf so so so so}",
 				"cluster", stats->cluster,
 				"jobs", (json_int_t)stats->jobs,
 				"core_hours", core_s / 3600,
 				"coverage", coverage,
-				"libraries", json_portions((void *)libraries->data, libraries->len),
+				"libraries", named_shares_json((void *)libraries->data, libraries->len),
 				"totals", totals,
 				"worst_jobs", columns_json(job_columns, stats->worst, UINT_MAX)));
 	/* clang-format on */
@@ -73,11 +73,11 @@ static void begin_document(struct json_stream *json, const json_t *first_line)
 	stream_new_line(json);
 }
 
-void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
-		      GArray *const groups[KIND_COUNT])
+void cluster_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
+			GArray *const groups[KIND_COUNT])
 {
-	json_auto_t *totals =
-		joined(json_pack("{ss}", "by", grouping_name(grouping)), stats_json_totals(stats));
+	json_auto_t *totals = joined(json_pack("{ss}", "by", grouping_name(grouping)),
+				     cluster_json_totals(stats));
 	struct json_stream json = {.to = to};
 
 	begin_document(&json, totals);
@@ -91,7 +91,7 @@ void stats_json_print(FILE *to, const struct cluster_stats *stats, enum grouping
 	stream_close_to(&json, 0);
 }
 
-void stats_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs)
+void cluster_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs)
 {
 	struct json_stream json = {.to = to};
 

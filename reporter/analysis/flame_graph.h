@@ -6,7 +6,7 @@
 #include "reporter/model/run.h"
 
 /* One box of the graph: a function, as called through one path. */
-struct flame {
+struct flame_box {
 	uint32_t parent;  /* the index of its caller's box */
 	unsigned depth;	  /* 0 for the root */
 	const char *name; /* of the function, or a label in parentheses; not to be freed */
@@ -15,10 +15,10 @@ struct flame {
 	double total_s;	  /* own_s, plus the time in all that the function calls */
 };
 
-/* Builds the flame graph of RUN, which must have stack samples. Returns an array of struct flame in
- * which box 0 is the root, named after the program, and each box comes after its parent. The caller
- * unrefs the array. */
-GArray *flames_of(const struct run *run);
+/* Builds the flame graph of RUN, which must have stack samples. Returns an array of struct
+ * flame_box in which box 0 is the root, named after the program, and each box comes after its
+ * parent. The caller unrefs the array. */
+GArray *flame_graph_of(const struct run *run);
 
-/* Gives a pointer to the box at INDEX of an array from flames_of(). */
-#define flames_at(flames, index) (&g_array_index(flames, struct flame, index))
+/* Gives a pointer to the box at INDEX of an array from flame_graph_of(). */
+#define flame_box_at(flames, index) (&g_array_index(flames, struct flame_box, index))

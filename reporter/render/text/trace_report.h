@@ -10,4 +10,4 @@ void trace_report_describe(struct text_buffer *out, const struct run *run);
 
 /* Returns sentences that say how many events the trace has, what it lacks, and how well the nodes'
  * clocks agree. RUN must have a trace. This appends nothing to OUT, which owns the result. */
-const char *trace_notes(struct text_buffer *out, const struct run *run);
+const char *trace_report_notes(struct text_buffer *out, const struct run *run);

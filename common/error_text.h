@@ -6,13 +6,13 @@
 #include <stdio.h>
 
 /* The reason for a failure, ready to be shown to a person. */
-struct message {
+struct error_text {
 	char text[1024];
 };
 
 /* Formats the reason into ERROR as printf() does, truncating it if necessary. FORMAT may hold %m.
  * Always returns -1, so that a failing function can return the result. */
-__attribute__((format(printf, 2, 3))) static inline int message_fail(struct message *error,
+__attribute__((format(printf, 2, 3))) static inline int error_printf(struct error_text *error,
 								     const char *format, ...)
 {
 	va_list args;

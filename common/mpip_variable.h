@@ -21,7 +21,7 @@ struct mpip_option {
 
 /* Advances OPTION to the next option, or returns false if there is none. As with getopt(), "-ck 3"
  * means "-c -k3". Words that are neither options nor values are skipped. */
-static inline bool mpip_next(struct mpip_option *option)
+static inline bool mpip_next_option(struct mpip_option *option)
 {
 	const char *at = option->rest;
 	bool is_in_word = option->letter != 0;

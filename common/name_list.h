@@ -12,13 +12,13 @@
 #define NAMES_FOR_OFF "0,off,no,false"
 
 enum {
-	NAMES_BYTES = 8192, /* the room for a list in the config, with its NUL */
-	NAME_BYTES = 256    /* the room for one pattern, with its NUL */
+	NAME_LIST_BYTES = 8192, /* the room for a list in the config, with its NUL */
+	NAME_BYTES = 256	/* the room for one pattern, with its NUL */
 };
 
 /* Returns whether some pattern in LIST matches the whole of NAME. The result is false if LIST is
  * empty, or if either argument is NULL. */
-static inline bool names_match(const char *list, const char *name)
+static inline bool name_list_has(const char *list, const char *name)
 {
 	while (list && name && *list) {
 		size_t length = strcspn(list, ",");

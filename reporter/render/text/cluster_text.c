@@ -1,4 +1,4 @@
-#include "reporter/render/text/stats_text.h"
+#include "reporter/render/text/cluster_text.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@ enum {
 	LISTED_LIBRARIES = 5
 };
 
-const char *stats_text_kind(enum job_kind kind)
+const char *cluster_text_kind_title(enum job_kind kind)
 {
 	static const char *const titles[] = {
 		[KIND_COMPLETE] = "Complete profiles",
@@ -22,7 +22,7 @@ const char *stats_text_kind(enum job_kind kind)
 	return titles[kind];
 }
 
-char *stats_text_skipped(const uint64_t comments[COMMENT_COUNT])
+char *cluster_text_skipped(const uint64_t comments[COMMENT_COUNT])
 {
 	if (!comments[COMMENT_FOREIGN] && !comments[COMMENT_DAMAGED])
 		return NULL;
@@ -63,12 +63,12 @@ static void say_loss(struct text_buffer *out, const struct group *total)
 	say_shares(out, "Calls        ", total->calls, TOP_SHARES);
 }
 
-void stats_text_print_totals(FILE *to, const struct cluster_stats *stats)
+void cluster_text_print_totals(FILE *to, const struct cluster_stats *stats)
 {
 	struct text_buffer out = text_buffer_new(false);
 	struct group total = cluster_stats_total(stats, KIND_COMPLETE);
 	g_autoptr(GArray) libraries = cluster_stats_libraries(stats);
-	const char *skipped = keep(&out, stats_text_skipped(stats->comments));
+	const char *skipped = keep(&out, cluster_text_skipped(stats->comments));
 
 	say(&out, "%s ended from %s to %s, and held %s core-hours.\n",
 	    counted(&out, (uint64_t)stats->jobs, "job"),

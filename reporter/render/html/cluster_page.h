@@ -11,8 +11,8 @@
 /* Prints the page of `site`, which ranks users, accounts, programs and partitions by the core time
  * that they lost. STATS must have been gathered with every grouping, and the table for the grouping
  * FIRST comes first. Each table has at most TOP rows: 0 means all rows, and -1 a default number. */
-void stats_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top);
+void cluster_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top);
 
-/* Prints the page of `list`. HEADING is from stats_json_heading(), and stays the caller's. JOBS is
- * a GArray of struct past_job. */
-void stats_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs);
+/* Prints the page of `list`. HEADING is from cluster_json_heading(), and stays the caller's. JOBS
+ * is a GArray of struct past_job. */
+void cluster_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs);
