@@ -14,7 +14,7 @@ struct named_time {
 	double core_s;
 };
 
-#define named_times_new() g_array_new(false, false, sizeof(struct named_time))
+#define named_times_new() array_new(struct named_time)
 
 /* The running totals of the jobs of one kind in one group. */
 struct kind_sums {
@@ -119,10 +119,9 @@ static int by_descending_share(const void *a, const void *b)
 
 static GArray *shares_of(const GArray *times, double whole_core_s)
 {
-	GArray *shares = g_array_new(false, false, sizeof(struct named_share));
+	GArray *shares = array_new(struct named_share);
 
-	for (unsigned i = 0; i < times->len; i++) {
-		const struct named_time *time = &g_array_index(times, struct named_time, i);
+	array_for_each(const struct named_time, time, times) {
 		double share = whole_core_s > 0 ? time->core_s / whole_core_s : NAN;
 
 		g_array_append_vals(shares, &(struct named_share){time->name, share}, 1);
@@ -209,7 +208,7 @@ struct cluster_stats *cluster_stats_new(unsigned groupings)
 {
 	struct cluster_stats *stats = g_new0(struct cluster_stats, 1);
 
-	stats->worst = g_array_new(false, false, sizeof(struct past_job));
+	stats->worst = array_new(struct past_job);
 	g_array_set_clear_func(stats->worst, clear_job);
 	stats->sums = g_new0(struct cluster_stats_sums, 1);
 	stats->sums->all = g_new0(struct group_sums, 1);
@@ -322,7 +321,7 @@ static int compare_groups(const void *a, const void *b)
 GArray *cluster_stats_groups(const struct cluster_stats *stats, enum grouping grouping,
 			     enum job_kind kind)
 {
-	GArray *groups = g_array_new(false, false, sizeof(struct group));
+	GArray *groups = array_new(struct group);
 	GHashTableIter iterator;
 	void *name;
 	void *sums;

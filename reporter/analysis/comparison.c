@@ -93,8 +93,7 @@ static void add_site(GTree *families, int side, const struct run *run, const str
 		family = g_new(struct family, 1);
 		family->name = site->name;
 		for (int each = 0; each < SIDES; each++)
-			family->members[each] =
-				g_array_new(false, false, sizeof(struct call_totals));
+			family->members[each] = array_new(struct call_totals);
 		g_tree_insert(families, g_steal_pointer(&key), family);
 	}
 	g_array_append_val(family->members[side], totals);
@@ -218,7 +217,7 @@ static int by_descending_change(const void *a, const void *b)
 /* The families are visited in the order of their keys, so an MPI function's sites are adjacent. */
 static GArray *sum_by_function(const GArray *sites)
 {
-	GArray *functions = g_array_new(false, true, sizeof(struct change));
+	GArray *functions = array_new(struct change);
 
 	for (unsigned i = 0; i < sites->len; i++) {
 		const struct change *site = &g_array_index(sites, struct change, i);
@@ -237,8 +236,7 @@ static GArray *sum_by_function(const GArray *sites)
 struct comparison comparison_of(const struct profile *before, const struct profile *after)
 {
 	g_autoptr(GTree) families = g_tree_new_full(compare_keys, NULL, g_free, family_free);
-	struct comparison comparison = {{before, after},
-					.sites = g_array_new(false, false, sizeof(struct change))};
+	struct comparison comparison = {{before, after}, .sites = array_new(struct change)};
 
 	for (int side = 0; side < SIDES; side++) {
 		for (unsigned r = 0; r < comparison.profiles[side]->runs->len; r++) {

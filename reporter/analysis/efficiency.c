@@ -47,8 +47,7 @@ struct time_sums time_sums_of_run(const struct run *run)
 	bool all_have_finalized = run_unfinished_ranks(run) == 0;
 	double busiest_s = 0;
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		const struct rank *rank = run_rank(run, i);
+	array_for_each(const struct rank, rank, run->ranks) {
 		double hung_s = hung_in_finalize_s(rank, all_have_finalized);
 
 		sums.elapsed_s += rank->elapsed_s + hung_s;
@@ -150,7 +149,7 @@ static int by_descending_cost(const void *a, const void *b, void *runs)
 
 GArray *profile_runs_by_cost(const struct profile *profile)
 {
-	GArray *order = g_array_new(false, false, sizeof(unsigned));
+	GArray *order = array_new(unsigned);
 
 	for (unsigned i = 0; i < profile->runs->len; i++)
 		g_array_append_val(order, i);

@@ -56,7 +56,7 @@ GArray *flame_graph_of(const struct run *run)
 	const struct stacks *stacks = run->stacks;
 	uint32_t *box_of_branch = g_new(uint32_t, stacks->branches->len);
 	g_autoptr(GHashTable) table = pair_table_new();
-	struct graph graph = {g_array_new(false, false, sizeof(struct flame_box)), table};
+	struct graph graph = {array_new(struct flame_box), table};
 
 	g_array_append_vals(graph.boxes, &(struct flame_box){.name = basename(run->program)}, 1);
 	box_of_branch[0] = 0;

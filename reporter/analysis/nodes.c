@@ -14,10 +14,9 @@ GArray *nodes_of(const GArray *ranks)
 {
 	/* A node's number is its index plus 1, so that 0 can stand for a new host. */
 	g_autoptr(GHashTable) number_by_host = g_hash_table_new(NULL, NULL);
-	GArray *nodes = g_array_new(false, false, sizeof(struct node));
+	GArray *nodes = array_new(struct node);
 
-	for (unsigned i = 0; i < ranks->len; i++) {
-		const struct rank *rank = &g_array_index(ranks, struct rank, i);
+	array_for_each(const struct rank, rank, ranks) {
 		unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(number_by_host, rank->host));
 		double work_s = rank_work_s(rank);
 		struct node *node;

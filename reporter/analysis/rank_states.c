@@ -60,7 +60,7 @@ static int compare_times(const void *a, const void *b)
  * without a common clock. */
 static double median_lifetime_s(const struct run *run)
 {
-	g_autoptr(GArray) lifetimes = g_array_new(false, false, sizeof(double));
+	g_autoptr(GArray) lifetimes = array_new(double);
 
 	for (unsigned i = 0; i < run->ranks->len; i++)
 		g_array_append_vals(lifetimes, &(double){lifetime_s(run_rank(run, i))}, 1);
@@ -109,8 +109,7 @@ static void group_ranks(GPtrArray *groups, const struct run *run)
 	double median_s = median_lifetime_s(run);
 	bool is_running = run_is_running(run);
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		struct rank *rank = run_rank(run, i);
+	array_for_each(struct rank, rank, run->ranks) {
 		bool ended_early = !rank->finalized && !rank->is_running && !rank->is_lower_bound &&
 				   (is_running || lifetime_s(rank) < median_s - EARLY_S);
 		g_autofree char *key = group_key(rank, ended_early);
@@ -213,9 +212,7 @@ static double deadlock_s(const GPtrArray *groups)
 {
 	double shortest_s = INFINITY;
 
-	for (unsigned i = 0; i < groups->len; i++) {
-		const struct rank_group *group = groups->pdata[i];
-
+	pointers_for_each(const struct rank_group, group, groups) {
 		if (group->state != RANK_STATE_INSIDE || group->ended_early ||
 		    group->current_call->is_of_other_thread || !(group->min_s >= LONG_S))
 			return 0;

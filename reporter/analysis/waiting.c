@@ -58,8 +58,7 @@ static double estimate_transfer_s(const struct call_site *site, GHashTable *by_i
 	double calls = 0;
 	unsigned used = 0;
 
-	for (unsigned i = 0; i < sketch->instances->len; i++) {
-		const struct collective_instance *instance = sketch_instance(sketch, i);
+	array_for_each(const struct collective_instance, instance, sketch->instances) {
 		const struct collective_instance *joined =
 			g_hash_table_lookup(by_id, &instance->id);
 		double probability =
@@ -86,8 +85,7 @@ void waiting_estimate(struct run *run)
 {
 	g_autoptr(GHashTable) by_id = join_instances(run);
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		struct call_site *site = run_site(run, i);
+	pointers_for_each(struct call_site, site, run->sites) {
 		double transfer_s = site->sketch.instances ? estimate_transfer_s(site, by_id) : NAN;
 
 		if (!isnan(transfer_s)) {

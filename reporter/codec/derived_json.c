@@ -34,8 +34,7 @@ static json_t *rank_states_json(const struct run *run)
 	g_auto(rank_states_t) states = rank_states_of(run);
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < states.groups->len; i++) {
-		const struct rank_group *group = states.groups->pdata[i];
+	pointers_for_each(const struct rank_group, group, states.groups) {
 		const struct current_call *current = group->current_call;
 		g_autofree char *ranks = format_ranges(group->ranges, G_MAXLONG);
 
@@ -71,8 +70,7 @@ static json_t *findings_json(const struct profile *profile)
 	g_autoptr(GPtrArray) findings = findings_of(profile);
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < findings->len; i++) {
-		const struct finding *finding = findings_at(findings, i);
+	pointers_for_each(const struct finding, finding, findings) {
 		g_autofree char *ranks =
 			finding->ranges ? format_ranges(finding->ranges, G_MAXLONG) : NULL;
 

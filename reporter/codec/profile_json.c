@@ -78,7 +78,7 @@ static void open_object_and_array(struct writer *writer, json_t *object, const c
 
 	open_bracket(writer, '{');
 	json_object_del(object, array_key);
-	json_object_foreach (object, key, value)
+	json_object_foreach(object, key, value)
 		write_item(writer, key, value);
 	json_decref(object);
 	start_item(writer, array_key);
@@ -104,9 +104,7 @@ char *profile_encode(const struct profile *profile, enum profile_form form)
 	if (with_derived)
 		derived_set_for_profile(object, profile);
 	open_object_and_array(&writer, object, "runs");
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		const struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(const struct run, run, profile->runs) {
 		start_item(&writer, NULL);
 		open_object_and_array(&writer, run_encode(run, with_derived), "ranks");
 		for (unsigned r = 0; r < run->ranks->len; r++) {

@@ -21,7 +21,7 @@ static void open_call_decode(struct decoder *decoder, const json_t *object,
 	record_decode(decoder, &open_call_record, object, call);
 	call->is_inside = true;
 	if (json_array_size(list))
-		call->waiting_for = g_array_new(false, false, sizeof(uint32_t));
+		call->waiting_for = array_new(uint32_t);
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		uint32_t rank = (uint32_t)decode_integer(decoder, json_array_get(list, i),
 							 "waiting_for", INT32_MAX);

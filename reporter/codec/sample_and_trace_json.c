@@ -139,19 +139,16 @@ static struct event_log event_log_decode(struct decoder *decoder, const json_t *
 					 const struct frames *frames)
 {
 	const char *text = json_string_value(json_object_get(object, "events"));
-	struct event_log log = {.events = g_array_new(false, false, sizeof(struct trace_event))};
+	struct event_log log = {.events = array_new(struct trace_event)};
 
 	record_decode(decoder, &event_log_record, object, &log);
 	require(decoder, packed_events_decode(text, log.events), "events");
-	for (unsigned i = 0; i < log.events->len; i++) {
-		const struct trace_event *event = log_event(&log, i);
-
+	array_for_each(const struct trace_event, event, log.events)
 		require(decoder,
 			event->start <= event->end && event->bytes <= INT64_MAX &&
 				event->frame < frames_count(frames) &&
 				frame_is_mpi(frames_at(frames, event->frame)),
 			"events");
-	}
 	return log;
 }
 

@@ -62,7 +62,7 @@ static struct sizes sizes_decode(struct decoder *decoder, const json_t *list)
 
 static GArray *per_rank_decode(struct decoder *decoder, const json_t *list)
 {
-	GArray *per_rank = g_array_new(false, false, sizeof(struct per_rank_stats));
+	GArray *per_rank = array_new(struct per_rank_stats);
 
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		const json_t *row = json_array_get(list, i);
@@ -81,8 +81,7 @@ static json_t *packed_per_rank_encode(const struct call_site *site)
 {
 	g_autoptr(GArray) rows = packed_rows_new();
 
-	for (unsigned i = 0; i < site->per_rank->len; i++) {
-		const struct per_rank_stats *of_rank = site_per_rank(site, i);
+	array_for_each(const struct per_rank_stats, of_rank, site->per_rank) {
 		double time_ns = round(of_rank->stats.seconds * 1e9);
 		uint64_t row[PACKED_WIDTH] = {of_rank->rank, of_rank->stats.count,
 					      time_ns < 0x1p63 ? (uint64_t)time_ns : INT64_MAX,
@@ -96,7 +95,7 @@ static json_t *packed_per_rank_encode(const struct call_site *site)
 static GArray *packed_per_rank_decode(struct decoder *decoder, const json_t *text)
 {
 	g_autoptr(GArray) rows = packed_parse(json_string_value(text), PACKED_WIDTH);
-	GArray *per_rank = g_array_new(false, false, sizeof(struct per_rank_stats));
+	GArray *per_rank = array_new(struct per_rank_stats);
 
 	require(decoder, rows != NULL, "packed_cells");
 	for (unsigned i = 0; rows && i < rows->len / PACKED_WIDTH; i++) {
@@ -200,11 +199,8 @@ json_t *functions_encode(const struct run *run)
 	g_autoptr(GArray) functions = run_functions(run);
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < functions->len; i++) {
-		const struct function *function = &g_array_index(functions, struct function, i);
-
+	array_for_each(const struct function, function, functions)
 		json_array_append_new(
 			list, encode_with_stats(&function_record, function, &function->stats));
-	}
 	return list;
 }

@@ -10,10 +10,10 @@
 #include "reporter/pipeline/job/store_scan.h"
 #include "reporter/pipeline/node/deliver.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/arrays.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
 #include "reporter/util/log.h"
-#include "reporter/util/sorting.h"
 #include "reporter/util/workers.h"
 
 enum {
@@ -93,8 +93,7 @@ static void add_queued_jobs(struct flush *flush, const struct stored_job *user, 
 		return;
 	}
 	g_array_sort(entries, youngest_first);
-	for (unsigned i = 0; i < entries->len; i++) {
-		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
+	array_for_each(const struct queue_entry, entry, entries) {
 		struct backlog_job job = {flush->cluster, entry->job_id, entry->age_s, false};
 
 		g_array_append_val(backlog, job);
@@ -118,7 +117,7 @@ static void deliver_job(struct flush *flush, const struct ended_job *job, GArray
 static int flush_user(uid_t uid, void *data)
 {
 	struct flush *flush = data;
-	g_autoptr(GArray) backlog = g_array_new(false, false, sizeof(struct backlog_job));
+	g_autoptr(GArray) backlog = array_new(struct backlog_job);
 	struct job_merge merge = {
 		.job = {flush->config.store_dir, flush->cluster, uid, 0},
 		.field = flush->config.field,
@@ -131,10 +130,7 @@ static int flush_user(uid_t uid, void *data)
 		merge.user = user_of(uid);
 		add_queued_jobs(flush, &merge.job, backlog);
 	}
-	for (unsigned i = 0; i < flush->ended_jobs->len; i++) {
-		const struct ended_job *job =
-			&g_array_index(flush->ended_jobs, struct ended_job, i);
-
+	array_for_each(const struct ended_job, job, flush->ended_jobs) {
 		if (job->user.uid == uid) {
 			merge.user = job->user;
 			deliver_job(flush, job, backlog);
@@ -158,7 +154,7 @@ static void note_end_of_user(uid_t uid, int status, void *data)
 
 static void flush_users(struct flush *flush)
 {
-	g_autoptr(GArray) uids = g_array_new(false, false, sizeof(uint32_t));
+	g_autoptr(GArray) uids = array_new(uint32_t);
 
 	if (flush->store_users)
 		g_array_append_vals(uids, flush->store_users->data, flush->store_users->len);

@@ -83,7 +83,7 @@ int command_list(char **arguments, GError **error)
 		{0},
 	};
 	g_auto(job_query_t) query = {.columns = job_columns, .default_start = "today"};
-	g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(struct past_job));
+	g_autoptr(GArray) jobs = array_new(struct past_job);
 	g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
 	struct listing listing = {.jobs = jobs, .text = text};
 

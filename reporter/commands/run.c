@@ -93,11 +93,8 @@ static void print_report(const struct launch *launch, const struct profile *prof
 	}
 	text = report_render(profile, launch->everything);
 	fprintf(stderr, "\n%s", text);
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		const struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(const struct run, run, profile->runs)
 		lacks_ranks |= run->ranks->len < run->size;
-	}
 	if (lacks_ranks && !profile->damaged_files)
 		log_note("ranks on other hosts are seen only if these share the directory that "
 			 "--dir names");

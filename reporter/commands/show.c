@@ -92,9 +92,7 @@ static bool show_folded(const struct profile *profile, const struct show_request
 {
 	bool has_any = false;
 
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		const struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(const struct run, run, profile->runs) {
 		if (run->stacks)
 			folded_print(stdout, run);
 		has_any |= run->stacks != NULL;

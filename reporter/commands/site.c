@@ -70,7 +70,7 @@ static bool shows_kind(const GArray *fields)
  * unless each row says its kind, or the user chose the kinds, only complete profiles are shown. */
 static void print_flat(const struct job_query *query, GArray *const groups[KIND_COUNT])
 {
-	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct group));
+	g_autoptr(GArray) rows = array_new(struct group);
 	int kind_count = query->kinds || shows_kind(query->fields) ? KIND_COUNT : KIND_COMPLETE + 1;
 
 	for (int kind = 0; kind < kind_count; kind++)

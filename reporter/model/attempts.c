@@ -1,7 +1,5 @@
 #include "reporter/model/attempts.h"
 
-#include "reporter/util/arrays.h"
-
 enum {
 	MAX_SKEW_S = 300, /* beyond this, munge refuses the node's messages */
 };
@@ -72,8 +70,7 @@ GPtrArray *attempts_of(const GArray *parts, const GArray *records)
 	struct attempt *current = NULL;
 
 	g_array_sort(sorted, compare_parts);
-	for (unsigned i = 0; i < sorted->len; i++) {
-		const struct part *part = &g_array_index(sorted, struct part, i);
+	array_for_each(const struct part, part, sorted) {
 		const struct job_record *record = record_of(part, records);
 
 		if (!current || !belongs(current, part, record)) {

@@ -4,9 +4,10 @@
  */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "reporter/util/arrays.h"
 
 /* How far, in seconds, a node's clock is usually allowed to be from the controller's. */
 enum {

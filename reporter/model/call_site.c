@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reporter/util/arrays.h"
 #include "reporter/util/format.h"
 
 enum {
@@ -161,7 +160,7 @@ int compare_leading_ranks(const void *a, const void *b)
 	uint32_t first = *(const uint32_t *)a;
 	uint32_t second = *(const uint32_t *)b;
 
-	return (first > second) - (first < second);
+	return ORDER(first, second);
 }
 
 void site_sort_per_rank(struct call_site *site)

@@ -24,7 +24,7 @@ struct location {
 
 /* A call stack is a GArray of struct location, from the innermost frame outwards. These macros make
  * an empty one, and give a pointer to one of its frames. */
-#define stack_new() g_array_new(false, true, sizeof(struct location))
+#define stack_new() array_new(struct location)
 #define stack_frame(stack, index) (&g_array_index(stack, struct location, index))
 
 /* Returns the number of frames of STACK up to and including main(), which leaves out the C

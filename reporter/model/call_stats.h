@@ -8,7 +8,7 @@
 
 #include "common/rank_file.h"
 #include "reporter/model/fields.h"
-#include "reporter/util/sorting.h"
+#include "reporter/util/arrays.h"
 
 /* The minima and maxima are those of a single call. A call that has not returned adds to seconds
  * and max_seconds, but not to the count; while the count is 0, the other extremes mean nothing. */

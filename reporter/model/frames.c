@@ -16,7 +16,7 @@ uint32_t frames_add(struct frames *frames, const char *name, GArray *locations)
 	void *number;
 
 	if (!frames->list) {
-		frames->list = g_array_new(false, false, sizeof(struct frame));
+		frames->list = array_new(struct frame);
 		frames->number_by_key =
 			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	}

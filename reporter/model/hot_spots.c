@@ -114,7 +114,7 @@ static void find_in_leaves(GArray *spots, const struct stacks *stacks, const str
 
 void hot_spots_find(struct stacks *stacks, const struct frames *frames)
 {
-	g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+	g_autoptr(GArray) locations = array_new(struct location);
 
 	if (!stacks->leaves)
 		return;

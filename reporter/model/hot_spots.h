@@ -16,7 +16,7 @@ struct hot_spot {
 };
 
 /* These macros make an empty array of hot spots, and give a pointer to one of its elements. */
-#define hot_spots_new() g_array_new(false, false, sizeof(struct hot_spot))
+#define hot_spots_new() array_new(struct hot_spot)
 #define hot_spots_at(spots, index) (&g_array_index(spots, struct hot_spot, index))
 
 /* Works out the hot functions and the hot lines of STACKS anew from its leaves. Call it after the

@@ -12,7 +12,7 @@ enum {
 
 struct matrix matrix_new(void)
 {
-	return (struct matrix){.links = g_array_new(false, false, sizeof(struct link))};
+	return (struct matrix){.links = array_new(struct link)};
 }
 
 void matrix_clear(struct matrix *matrix)
@@ -59,8 +59,7 @@ static GHashTable *find_leaders(const struct run *run)
 	g_autoptr(GHashTable) by_host = g_hash_table_new(NULL, NULL);
 	GHashTable *by_rank = g_hash_table_new(NULL, NULL);
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		const struct rank *rank = run_rank(run, i);
+	array_for_each(const struct rank, rank, run->ranks) {
 		uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(by_host, rank->host));
 
 		if (!known || rank->rank + 1 < known)
@@ -94,7 +93,7 @@ int compare_links_by_descending_bytes(const void *a, const void *b)
 	uint64_t first = ((const struct link *)a)->flow.bytes;
 	uint64_t second = ((const struct link *)b)->flow.bytes;
 
-	return first != second ? (first < second) - (first > second) : by_ends(a, b);
+	return first != second ? ORDER(second, first) : by_ends(a, b);
 }
 
 static void add_link(void *sum, const void *more)

@@ -71,12 +71,8 @@ void profile_for_each_location(struct profile *profile,
 			       void (*visit_stack)(GArray *, const char *callee, void *data),
 			       void *data)
 {
-	for (unsigned r = 0; r < profile->runs->len; r++) {
-		struct run *run = profile->runs->pdata[r];
-
-		for (unsigned i = 0; i < run->sites->len; i++) {
-			struct call_site *site = run->sites->pdata[i];
-
+	pointers_for_each(struct run, run, profile->runs) {
+		pointers_for_each(struct call_site, site, run->sites) {
 			visit(&site->location, site->name, data);
 			if (site->stack)
 				visit_stack(site->stack, site->name, data);
@@ -108,7 +104,7 @@ static int compare_runs(const void *a, const void *b)
 		return strverscmp(first->id, second->id);
 	if (first->repeat != second->repeat)
 		return first->repeat < second->repeat ? -1 : 1;
-	return (first->size > second->size) - (first->size < second->size);
+	return ORDER(first->size, second->size);
 }
 
 void profile_sort(struct profile *profile)
@@ -131,8 +127,7 @@ void profile_find_mixed_runs(struct profile *profile)
 {
 	g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		struct run *run = profile->runs->pdata[i];
+	pointers_for_each(struct run, run, profile->runs) {
 		char *key = g_strdup_printf("%u %s", run->size, run->id);
 		struct run *earlier = g_hash_table_lookup(latest, key);
 
@@ -156,9 +151,7 @@ bool profile_find_unseen_suspension(struct profile *profile, double wall_s, doub
 	double longest_s = wall_s - suspended_s + 3 + 0.02 * wall_s;
 	bool has_found = false;
 
-	for (unsigned r = 0; r < profile->runs->len; r++) {
-		struct run *run = profile->runs->pdata[r];
-
+	pointers_for_each(struct run, run, profile->runs) {
 		for (unsigned i = 0;
 		     i < run->ranks->len && !(run->caveats & CAVEAT_UNSEEN_SUSPENSION); i++) {
 			if (run_rank(run, i)->elapsed_s + run_rank(run, i)->paused_s > longest_s) {
@@ -198,9 +191,7 @@ void profile_keep_step(struct profile *profile, const char *step)
 void profile_stop(struct profile *profile)
 {
 	profile->is_live = false;
-	for (unsigned r = 0; r < profile->runs->len; r++) {
-		struct run *run = profile->runs->pdata[r];
-
+	pointers_for_each(struct run, run, profile->runs) {
 		for (unsigned i = 0; i < run->ranks->len; i++)
 			run_rank(run, i)->is_running = false;
 	}
@@ -208,9 +199,7 @@ void profile_stop(struct profile *profile)
 
 bool profile_has_rank_zero(const struct profile *profile)
 {
-	for (unsigned r = 0; r < profile->runs->len; r++) {
-		const struct run *run = profile->runs->pdata[r];
-
+	pointers_for_each(const struct run, run, profile->runs) {
 		for (unsigned i = 0; i < run->ranks->len; i++)
 			if (run_rank(run, i)->rank == 0)
 				return true;

@@ -45,7 +45,7 @@ struct run *run_new(void)
 {
 	struct run *run = g_new0(struct run, 1);
 
-	run->ranks = g_array_new(false, false, sizeof(struct rank));
+	run->ranks = array_new(struct rank);
 	run->sites = new_site_array();
 	return run;
 }
@@ -230,7 +230,7 @@ GPtrArray *run_steps(const struct run *run)
 
 static int by_descending_time(const struct call_stats *a, const struct call_stats *b)
 {
-	return (a->seconds < b->seconds) - (a->seconds > b->seconds);
+	return ORDER(b->seconds, a->seconds);
 }
 
 static int compare_sites(const void *a, const void *b)
@@ -262,10 +262,9 @@ static int compare_functions(const void *a, const void *b)
 
 GArray *run_functions(const struct run *run)
 {
-	GArray *functions = g_array_new(false, false, sizeof(struct function));
+	GArray *functions = array_new(struct function);
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run->sites->pdata[i];
+	pointers_for_each(const struct call_site, site, run->sites) {
 		unsigned at = 0;
 
 		while (at < functions->len &&

@@ -4,7 +4,6 @@
 
 #include "reporter/model/fields.h"
 #include "reporter/util/arrays.h"
-#include "reporter/util/sorting.h"
 
 /* This is more than one rank keeps, since the instances add up where ranks use a call site with
  * different communicators. */
@@ -14,8 +13,7 @@ enum {
 
 struct sketch sketch_new(uint64_t threshold)
 {
-	return (struct sketch){threshold,
-			       g_array_new(false, false, sizeof(struct collective_instance))};
+	return (struct sketch){threshold, array_new(struct collective_instance)};
 }
 
 void sketch_clear(struct sketch *sketch)

@@ -1,12 +1,11 @@
 #include "reporter/model/stacks.h"
 
 #include "reporter/model/hot_spots.h"
-#include "reporter/util/arrays.h"
 #include "reporter/util/pairs.h"
 
 static void start_tree(struct stacks *stacks)
 {
-	stacks->branches = g_array_new(false, false, sizeof(struct branch));
+	stacks->branches = array_new(struct branch);
 	stacks->branch_by_key = pair_table_new();
 	g_array_append_vals(stacks->branches, &(struct branch){.frame = NO_FRAME}, 1);
 }
@@ -16,7 +15,7 @@ struct stacks *stacks_new(void)
 	struct stacks *stacks = g_new0(struct stacks, 1);
 
 	start_tree(stacks);
-	stacks->leaves = g_array_new(false, false, sizeof(struct leaf));
+	stacks->leaves = array_new(struct leaf);
 	stacks->functions = hot_spots_new();
 	stacks->lines = hot_spots_new();
 	return stacks;
@@ -86,8 +85,7 @@ double stacks_sampled_s(const struct stacks *stacks)
 /* Returns the inclusive time of each branch: its own, and that of all that it calls. */
 static GArray *totals_of(const struct stacks *stacks)
 {
-	GArray *totals =
-		g_array_set_size(g_array_new(false, true, sizeof(double)), stacks->branches->len);
+	GArray *totals = g_array_set_size(array_new(double), stacks->branches->len);
 
 	for (unsigned i = stacks->branches->len; i-- > 1;) {
 		g_array_index(totals, double, i) += stacks_branch(stacks, i)->seconds;

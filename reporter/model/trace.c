@@ -6,8 +6,8 @@ struct trace *trace_new(void)
 {
 	struct trace *trace = g_new0(struct trace, 1);
 
-	trace->logs = g_array_new(false, false, sizeof(struct event_log));
-	trace->late_senders = g_array_new(false, false, sizeof(struct late_sender));
+	trace->logs = array_new(struct event_log);
+	trace->late_senders = array_new(struct late_sender);
 	trace->clock_error_s = NAN;
 	return trace;
 }
@@ -29,9 +29,7 @@ void trace_add(struct trace *trace, struct event_log log)
 
 void trace_merge(struct trace *sum, struct trace *more, const uint32_t *numbers)
 {
-	for (unsigned i = 0; i < more->logs->len; i++) {
-		struct event_log *log = trace_log(more, i);
-
+	array_for_each(struct event_log, log, more->logs) {
 		for (unsigned e = 0; e < log->events->len; e++)
 			log_event(log, e)->frame = numbers[log_event(log, e)->frame];
 		trace_add(sum, *log);

@@ -9,7 +9,6 @@
 #include "reporter/render/table.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
-#include "reporter/util/sorting.h"
 
 #define field_at(fields, index) (&g_array_index(fields, struct selected_column, index))
 
@@ -65,7 +64,7 @@ static void fail_unknown_field(const struct column columns[], const char *name, 
 
 GArray *columns_select(const struct column columns[], const char *list, GError **error)
 {
-	g_autoptr(GArray) fields = g_array_new(false, false, sizeof(struct selected_column));
+	g_autoptr(GArray) fields = array_new(struct selected_column);
 	g_auto(GStrv) words = g_strsplit_set(list, ", ", -1);
 
 	for (char **word = words; *word; word++) {

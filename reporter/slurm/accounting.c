@@ -10,9 +10,9 @@
 
 #include "reporter/codec/summary_writer.h"
 #include "reporter/slurm/client.h"
+#include "reporter/util/arrays.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
-#include "reporter/util/sorting.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 typedef struct xlist list_t;

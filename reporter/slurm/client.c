@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "reporter/slurm/installation.h"
+#include "reporter/util/arrays.h"
 #include "reporter/util/subprocess.h"
 
 enum {
@@ -202,7 +203,7 @@ GArray *client_job_components(uint32_t raw_id)
 	g_autofree char *prefix = g_strconcat(job, "+", NULL);
 	g_auto(GStrv) lines = client_ask((const char *[]){
 		"squeue", "--noheader", "--all", "--format=%A|%i|%D", "--jobs", job, NULL});
-	GArray *components = g_array_new(false, false, sizeof(struct job_component));
+	GArray *components = array_new(struct job_component);
 
 	for (char **line = lines; *line; line++) {
 		g_auto(GStrv) fields = g_strsplit(*line, "|", -1);

@@ -227,9 +227,7 @@ bool history_read(struct history *history, GError **error)
 		sacct.advice = "; write a time as 2026-01-31, 2026-01-31T14:00, today or now-7days";
 	if (!sacct_read((const char *const *)options->pdata, &sacct, error))
 		return false;
-	for (unsigned i = 0; i < in_order->len; i++) {
-		struct het_job *het_job = in_order->pdata[i];
-
+	pointers_for_each(struct het_job, het_job, in_order) {
 		add_resources(&het_job->leader, &het_job->others);
 		past_job_limit_to_allocation(&het_job->leader);
 		if (het_job->leader.id)

@@ -124,11 +124,9 @@ static bool is_obsolete(const struct stored_job *job, const GArray *compacted,
 /* Sets the obsolete parts apart, and lists profiles as parts if no part is left. */
 static void classify(const struct stored_job *job, struct job_listing *listing)
 {
-	g_autoptr(GArray) compacted = g_array_new(false, false, sizeof(struct part));
+	g_autoptr(GArray) compacted = array_new(struct part);
 
-	for (unsigned i = 0; i < listing->parts->len; i++) {
-		const struct part *part = part_at(listing->parts, i);
-
+	array_for_each(const struct part, part, listing->parts) {
 		/* A compacted profile that has been merged again has late parts, which must be kept
 		 * even if a copy of the store has lost the file times. */
 		if (part->is_profile && !profile_starting_at(listing, part->start_unix_s))
@@ -143,13 +141,10 @@ static void classify(const struct stored_job *job, struct job_listing *listing)
 	if (listing->parts->len > 0)
 		return;
 	/* Somebody has removed the parts by hand. */
-	for (unsigned i = 0; i < listing->profiles->len; i++) {
-		const struct stored_profile *profile = profile_at(listing, i);
-
+	array_for_each(const struct stored_profile, profile, listing->profiles)
 		if (!part_starting_at(listing->parts, profile->start_unix_s))
 			add_profile_as_part(listing, profile->start_unix_s, profile->start_unix_s,
 					    profile->name);
-	}
 	g_array_set_size(listing->profiles, 0);
 }
 
@@ -175,9 +170,9 @@ struct job_listing *job_listing_read(const struct stored_job *job, GError **erro
 	if (!names)
 		return NULL;
 	listing = g_new(struct job_listing, 1);
-	listing->parts = g_array_new(false, false, sizeof(struct part));
-	listing->obsolete = g_array_new(false, false, sizeof(struct part));
-	listing->profiles = g_array_new(false, false, sizeof(struct stored_profile));
+	listing->parts = array_new(struct part);
+	listing->obsolete = array_new(struct part);
+	listing->profiles = array_new(struct stored_profile);
 	for (unsigned i = 0; i < names->len; i++)
 		list_file(listing, names->pdata[i]);
 	classify(job, listing);
@@ -198,11 +193,8 @@ bool job_listing_is_merged(const struct job_listing *listing)
 
 	for (unsigned i = 0; i < listing->profiles->len; i++)
 		held += profile_at(listing, i)->part_count;
-	for (unsigned i = 0; i < listing->parts->len; i++) {
-		const struct part *part = part_at(listing->parts, i);
-
+	array_for_each(const struct part, part, listing->parts)
 		held += part->is_profile && !profile_starting_at(listing, part->start_unix_s);
-	}
 	return held == listing->parts->len;
 }
 
@@ -211,8 +203,7 @@ const char *job_listing_latest(const struct job_listing *listing)
 	int64_t latest_unix_s = -1;
 	const char *name = NULL;
 
-	for (unsigned i = 0; i < listing->parts->len; i++) {
-		const struct part *part = part_at(listing->parts, i);
+	array_for_each(const struct part, part, listing->parts) {
 		const struct stored_profile *profile =
 			profile_starting_at(listing, part->start_unix_s);
 

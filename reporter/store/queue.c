@@ -56,7 +56,7 @@ GArray *queue_list(const struct stored_job *job, enum queue_state state)
 {
 	g_autofree char *queue = queue_path(job);
 	g_autoptr(GArray) ids = store_list_ids(queue, prefixes[state], NULL);
-	GArray *entries = g_array_new(false, false, sizeof(struct queue_entry));
+	GArray *entries = array_new(struct queue_entry);
 
 	for (unsigned i = 0; ids && i < ids->len; i++) {
 		uint32_t id = g_array_index(ids, uint32_t, i);

@@ -174,7 +174,7 @@ bool store_make_job(const struct stored_job *job, GError **error)
 GArray *store_list_ids(const char *directory, const char *prefix, GError **error)
 {
 	g_autoptr(GPtrArray) names = files_list(directory, prefix, error);
-	GArray *ids = names ? g_array_new(false, false, sizeof(uint32_t)) : NULL;
+	GArray *ids = names ? array_new(uint32_t) : NULL;
 
 	for (unsigned i = 0; names && i < names->len; i++) {
 		uint32_t id;
@@ -190,7 +190,7 @@ GArray *store_list_users(const struct stored_job *job, GError **error)
 	g_autofree char *cluster = g_uri_escape_string(job->cluster, NULL, false);
 	g_autofree char *prefix = g_strconcat(cluster, ".", NULL);
 	g_autoptr(GArray) uids = store_list_ids(job->store_dir, prefix, error);
-	GArray *entries = uids ? g_array_new(false, false, sizeof(struct user_entry)) : NULL;
+	GArray *entries = uids ? array_new(struct user_entry) : NULL;
 
 	for (unsigned i = 0; uids && i < uids->len; i++) {
 		uint32_t uid = g_array_index(uids, uint32_t, i);

@@ -1,7 +1,6 @@
 #include "reporter/symbols/symbols.h"
 
 #include "reporter/symbols/elf_file.h"
-#include "reporter/util/arrays.h"
 
 struct symbols {
 	char *const *extra_paths;

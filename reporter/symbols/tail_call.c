@@ -3,6 +3,8 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "reporter/util/arrays.h"
+
 enum {
 	MAX_NESTING = 200,
 	MAX_FUNCTIONS = 32 /* that are examined for one return address */
@@ -69,7 +71,7 @@ static void append_calls(GArray *calls, Dwarf_Die *parent, Dwarf_Addr bias, int 
 /* Returns the calls that are made by the function which contains ADDRESS. */
 static GArray *calls_of_function(Dwfl_Module *module, Dwarf_Addr address)
 {
-	GArray *calls = g_array_new(false, false, sizeof(struct call));
+	GArray *calls = array_new(struct call);
 	auto_scopes scopes = {0};
 
 	if (scopes_find(&scopes, module, address) && scopes.functions->len)
@@ -151,20 +153,15 @@ bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *
 	g_autoptr(GArray) first_calls = calls_of_function(module, return_address - 1);
 	unsigned found = 0;
 
-	for (unsigned i = 0; i < first_calls->len; i++) {
-		struct call *call = &g_array_index(first_calls, struct call, i);
-
+	array_for_each(struct call, call, first_calls)
 		if (call->address + 1 == return_address && !goes_to(call, name))
 			add_callee(functions, module, call);
-	}
 	/* This is a breadth-first search along tail calls, with FUNCTIONS as its queue. */
 	for (unsigned f = 0; f < functions->len && functions->len <= MAX_FUNCTIONS; f++) {
 		g_autoptr(GArray) calls =
 			calls_of_function(module, g_array_index(functions, Dwarf_Addr, f));
 
-		for (unsigned i = 0; i < calls->len; i++) {
-			struct call *call = &g_array_index(calls, struct call, i);
-
+		array_for_each(struct call, call, calls) {
 			if (call->is_tail_call && goes_to(call, name)) {
 				*jump = call->address;
 				found++;

@@ -134,7 +134,7 @@ static void test_description(const void *data)
 
 	gather_properties(follow(description->path), properties);
 	check_fields(description->type, properties);
-	json_object_foreach (properties, key, property)
+	json_object_foreach(properties, key, property)
 		complain(key, "no table has this property of the schema");
 }
 

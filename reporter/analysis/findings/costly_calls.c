@@ -83,9 +83,7 @@ void find_polling(struct analysis *analysis)
 	double lost_s = 0;
 	double calls = 0; /* of the mean worker */
 
-	for (unsigned i = 0; i < analysis->site_times->len; i++) {
-		const struct site_time *time = analysis_site(analysis, i);
-
+	array_for_each(const struct site_time, time, analysis->site_times) {
 		if (time->class != CALL_POLL)
 			continue;
 		lost_s += time->seconds;

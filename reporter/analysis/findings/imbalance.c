@@ -45,8 +45,7 @@ static const struct hot_spot *spot_of_largest_lead(const struct stacks *stacks, 
 	const struct hot_spot *best = NULL;
 
 	*lead_s = 0;
-	for (unsigned i = 0; i < spots->len; i++) {
-		const struct hot_spot *spot = hot_spots_at(spots, i);
+	array_for_each(const struct hot_spot, spot, spots) {
 		double spot_lead_s = spot->of_rank.max - spot->seconds / stacks->ranks;
 
 		if (!spot->inside && spot->location.caller &&
@@ -120,12 +119,9 @@ static GArray *workers_on(const struct analysis *analysis, const GArray *nodes, 
 
 	for (unsigned i = 0; i < count; i++)
 		g_hash_table_add(hosts, (void *)nodes_at(nodes, i)->host);
-	for (unsigned i = 0; i < analysis->workers->len; i++) {
-		const struct rank *rank = analysis_worker(analysis, i);
-
+	array_for_each(const struct rank, rank, analysis->workers)
 		if (g_hash_table_contains(hosts, rank->host))
 			ranges_append(ranges, rank->rank, rank->rank);
-	}
 	return ranges;
 }
 
@@ -227,13 +223,10 @@ static void report_static_imbalance(struct analysis *analysis, double lost_s)
 	double max_work_s = rank_work_s(analysis->busiest);
 	g_autoptr(GArray) ranges = ranges_new();
 
-	for (unsigned i = 0; i < analysis->workers->len; i++) {
-		const struct rank *rank = analysis_worker(analysis, i);
-
+	array_for_each(const struct rank, rank, analysis->workers)
 		if (rank_work_s(rank) >=
 		    max_work_s - BUSY_RANKS_MARGIN * analysis->static_imbalance_s)
 			ranges_append(ranges, rank->rank, rank->rank);
-	}
 	add_finding(
 		analysis, lost_s, site_of_most_waiting(analysis), ranges,
 		analysis_printf(analysis, "%s worked %s%s, and the average rank %s.%s %s",

@@ -88,15 +88,12 @@ void find_binding(struct analysis *analysis)
 	const struct cpu_group *worst = NULL;
 	double worst_share = 0;
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		const struct rank *rank = run_rank(run, i);
-
+	array_for_each(const struct rank, rank, run->ranks) {
 		add_rank(group_of(groups, rank, NULL), rank);
 		if (is_known(&rank->binding))
 			add_rank(group_of(groups, rank, rank->binding.cpu_list), rank);
 	}
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		const struct rank *rank = run_rank(run, i);
+	array_for_each(const struct rank, rank, run->ranks) {
 		double share = is_known(&rank->binding) ? lost_share(groups, rank) : 0;
 
 		if (share > worst_share) {

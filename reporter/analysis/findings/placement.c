@@ -18,12 +18,9 @@ static double bytes_between_nodes(const struct layout *layout)
 	const struct matrix *matrix = &layout->run->matrix;
 	double bytes = 0;
 
-	for (unsigned i = 0; i < matrix->links->len; i++) {
-		const struct link *link = matrix_link(matrix, i);
-
+	array_for_each(const struct link, link, matrix->links)
 		if (layout->node_of[link->from] != layout->node_of[link->to])
 			bytes += (double)link->flow.bytes;
-	}
 	return bytes;
 }
 
@@ -46,9 +43,7 @@ static double place_by_traffic(struct layout *layout)
 	size_t size = layout->run->size;
 	double *pair_bytes = g_new0(double, (size * size));
 
-	for (unsigned i = 0; i < matrix->links->len; i++) {
-		const struct link *link = matrix_link(matrix, i);
-
+	array_for_each(const struct link, link, matrix->links) {
 		pair_bytes[link->from * size + link->to] += (double)link->flow.bytes;
 		pair_bytes[link->to * size + link->from] += (double)link->flow.bytes;
 	}

@@ -51,8 +51,7 @@ static bool has_calls_of_its_own(const struct run *run, const struct rank *rank)
 	bool is_idle_root = rank->rank == 0 && mpi_share(rank) > SERVER_IDLE_ROOT_SHARE;
 	double own_s = 0;
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
+	pointers_for_each(const struct call_site, site, run->sites) {
 		const struct per_rank_stats *of_rank = site_find_rank(site, rank->rank);
 		bool gathers = function_traits(site->name)->gathers;
 

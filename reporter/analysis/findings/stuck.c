@@ -19,13 +19,10 @@ static const struct rank_group *largest_waiting_group(const GPtrArray *groups)
 {
 	const struct rank_group *largest = NULL;
 
-	for (unsigned i = 0; i < groups->len; i++) {
-		const struct rank_group *group = groups->pdata[i];
-
+	pointers_for_each(const struct rank_group, group, groups)
 		if ((group->state == RANK_STATE_INSIDE || group->state == RANK_STATE_POLLING) &&
 		    !group->is_culprit && (!largest || group->members->len > largest->members->len))
 			largest = group;
-	}
 	return largest;
 }
 
@@ -33,8 +30,7 @@ static const struct rank_group *largest_waiting_group(const GPtrArray *groups)
  * met its time limit. The site's time includes the calls in progress, and its count does not. */
 static bool is_routine_wait(const struct run *run, const struct rank_group *group, double stall_s)
 {
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
+	pointers_for_each(const struct call_site, site, run->sites) {
 		double earlier_s = site->stats.seconds - group->members->len * group->max_s;
 
 		if (site->name == group->current_call->name &&
@@ -115,9 +111,7 @@ static void find_stuck_in_finalize(struct analysis *analysis)
 	const struct current_call *current = NULL;
 	double stall_s = analysis->duration_s;
 
-	for (unsigned i = 0; i < analysis->run->ranks->len; i++) {
-		const struct rank *rank = run_rank(analysis->run, i);
-
+	array_for_each(const struct rank, rank, analysis->run->ranks) {
 		stall_s = MIN(stall_s, analysis->duration_s - rank->elapsed_s);
 		if (rank_hangs_in_finalize(rank)) {
 			ranges_append(ranges, rank->rank, rank->rank);

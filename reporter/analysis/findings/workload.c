@@ -19,8 +19,7 @@ static enum call_class class_of_requests(const struct run *run)
 	double counts[CALL_CLASS_COUNT] = {0};
 	enum call_class commonest = CALL_POINT_TO_POINT;
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
+	pointers_for_each(const struct call_site, site, run->sites) {
 		enum call_class class = function_class(site->name);
 
 		if (function_traits(site->name)->nonblocking)
@@ -36,7 +35,7 @@ static void list_workers(struct analysis *analysis)
 	const struct run *run = analysis->run;
 
 	analysis->servers = findings_servers(run);
-	analysis->workers = g_array_new(false, false, sizeof(struct rank));
+	analysis->workers = array_new(struct rank);
 	for (unsigned i = 0; i < run->ranks->len; i++)
 		if (!ranges_contain(analysis->servers, run_rank(run, i)->rank))
 			g_array_append_vals(analysis->workers, run_rank(run, i), 1);
@@ -65,9 +64,8 @@ static void list_site_times(struct analysis *analysis)
 	const struct run *run = analysis->run;
 	enum call_class requests = class_of_requests(run);
 
-	analysis->site_times = g_array_new(false, false, sizeof(struct site_time));
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
+	analysis->site_times = array_new(struct site_time);
+	pointers_for_each(const struct call_site, site, run->sites) {
 		double servers_s = time_of_servers_s(analysis->servers, site);
 		double wait_s = call_stats_wait_s(&site->stats);
 		struct site_time time = {site, function_class(site->name),
@@ -128,15 +126,12 @@ static double infer_waiting(struct analysis *analysis, enum call_class class, do
 	double needed_s = 0;
 	double taken_s = 0;
 
-	for (unsigned i = 0; i < analysis->run->sites->len; i++) {
-		const struct call_site *site = run_site(analysis->run, i);
-
+	pointers_for_each(const struct call_site, site, analysis->run->sites)
 		if (function_class(site->name) == class && isnan(call_stats_wait_s(&site->stats)))
 			needed_s += (double)site->stats.count / analysis->workers->len *
 					    POOR_NETWORK_LATENCY_S +
 				    (double)site->stats.bytes / sharing_ranks /
 					    POOR_NETWORK_BYTES_PER_S;
-	}
 	for (unsigned i = 0; i < analysis->site_times->len; i++)
 		if (analysis_site(analysis, i)->class == class &&
 		    !analysis_site(analysis, i)->is_measured)
@@ -177,9 +172,7 @@ bool workload_measure(struct analysis *analysis)
 	if (analysis->workers->len < 2)
 		return false;
 	analysis->busiest = analysis_worker(analysis, 0);
-	for (unsigned i = 0; i < analysis->workers->len; i++) {
-		const struct rank *rank = analysis_worker(analysis, i);
-
+	array_for_each(const struct rank, rank, analysis->workers) {
 		analysis->mean_work_s += rank_work_s(rank) / analysis->workers->len;
 		if (rank_work_s(rank) > rank_work_s(analysis->busiest))
 			analysis->busiest = rank;
@@ -211,12 +204,9 @@ const struct call_site *workload_costliest_site(const struct analysis *analysis,
 {
 	const struct site_time *costliest = NULL;
 
-	for (unsigned i = 0; i < analysis->site_times->len; i++) {
-		const struct site_time *time = analysis_site(analysis, i);
-
+	array_for_each(const struct site_time, time, analysis->site_times)
 		if (time->class == class &&
 		    (!costliest || transfer_s(time) > transfer_s(costliest)))
 			costliest = time;
-	}
 	return costliest ? costliest->site : NULL;
 }

@@ -10,9 +10,7 @@ static const struct call_site *majority_caller(const struct run *run)
 	const struct call_site *candidate = NULL;
 	double lead_s = 0;
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
-
+	pointers_for_each(const struct call_site, site, run->sites) {
 		if (is_init_or_finalize(site->name))
 			continue;
 		lead_s += candidate && candidate->location.caller == site->location.caller
@@ -37,9 +35,7 @@ char *findings_wrapper_advice(const struct run *run)
 	if (!candidate || !candidate->location.caller || candidate->stack ||
 	    g_strv_contains(outermost, candidate->location.caller))
 		return NULL;
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run_site(run, i);
-
+	pointers_for_each(const struct call_site, site, run->sites) {
 		if (site->location.caller != candidate->location.caller)
 			continue;
 		/* A function that starts or ends MPI is a main program, which in Fortran has a name

@@ -18,8 +18,7 @@ static GPtrArray *choose_clocks(const struct run *run, GArray *clock_of_log)
 	g_autoptr(GHashTable) clock_by_host = g_hash_table_new(NULL, NULL);
 	GPtrArray *references = g_ptr_array_new();
 
-	for (unsigned i = 0; i < run->trace->logs->len; i++) {
-		struct event_log *log = trace_log(run->trace, i);
+	array_for_each(struct event_log, log, run->trace->logs) {
 		const struct rank *rank = run_find_rank(run, log->rank);
 		void *host = rank ? (void *)rank->host : NULL;
 		unsigned clock;
@@ -60,8 +59,7 @@ static void add_log(struct aligned_trace *trace, const struct event_log *log, un
 {
 	g_autoptr(GHashTable) track_by_thread = g_hash_table_new(NULL, NULL);
 
-	for (unsigned i = 0; i < log->events->len; i++) {
-		const struct trace_event *record = log_event(log, i);
+	array_for_each(const struct trace_event, record, log->events) {
 		struct track *track =
 			g_hash_table_lookup(track_by_thread, GUINT_TO_POINTER(record->thread));
 		struct aligned_event *event = &trace->events[trace->event_count++];
@@ -107,8 +105,7 @@ static void count_from_first_origin(struct aligned_trace *trace)
 {
 	double origin_ns = INFINITY;
 
-	for (unsigned i = 0; i < trace->tracks->len; i++) {
-		const struct track *track = trace->tracks->pdata[i];
+	pointers_for_each(const struct track, track, trace->tracks) {
 		double since_ns =
 			(double)track->first->first->record->start * track->log->tick_s * 1e9;
 
@@ -122,7 +119,7 @@ static void count_from_first_origin(struct aligned_trace *trace)
 
 struct aligned_trace aligned_trace_of(const struct run *run)
 {
-	g_autoptr(GArray) clock_of_log = g_array_new(false, false, sizeof(unsigned));
+	g_autoptr(GArray) clock_of_log = array_new(unsigned);
 	g_autoptr(GPtrArray) references = choose_clocks(run, clock_of_log);
 	double *offsets_ns = guess_offsets(references);
 	struct aligned_trace trace = {

@@ -99,8 +99,7 @@ void causality_enforce(struct aligned_trace *trace)
 {
 	g_autoptr(GHashTable) cursors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
-	for (unsigned i = 0; i < trace->tracks->len; i++) {
-		struct track *track = trace->tracks->pdata[i];
+	pointers_for_each(struct track, track, trace->tracks) {
 		struct cursor *cursor = g_new0(struct cursor, 1);
 
 		begin_span(cursor, track->first, 0);

@@ -63,8 +63,8 @@ static void add_ordering(GArray *orderings, uint32_t early, double early_ns, uin
 
 static GArray *gather_orderings(const struct aligned_trace *trace)
 {
-	g_autoptr(GArray) instances = g_array_new(false, false, sizeof(struct instance));
-	GArray *orderings = g_array_new(false, false, sizeof(struct ordering));
+	g_autoptr(GArray) instances = array_new(struct instance);
+	GArray *orderings = array_new(struct ordering);
 	const struct instance *first = NULL;
 
 	for (size_t i = 0; i < trace->event_count; i++) {
@@ -82,9 +82,7 @@ static GArray *gather_orderings(const struct aligned_trace *trace)
 	}
 	sort_and_sum(instances, by_id_and_clock, intersect);
 	/* Each clock is compared with the first clock of the instance, and not with all of them. */
-	for (unsigned i = 0; i < instances->len; i++) {
-		const struct instance *other = &g_array_index(instances, struct instance, i);
-
+	array_for_each(const struct instance, other, instances) {
 		if (!first || first->id != other->id)
 			first = other;
 		add_ordering(orderings, first->clock, first->start_ns, other->clock, other->end_ns);
@@ -98,7 +96,7 @@ static GArray *gather_orderings(const struct aligned_trace *trace)
 static GArray *bounds_of(const struct ordering *orderings, unsigned count)
 {
 	g_autoptr(GHashTable) numbers = pair_table_new();
-	GArray *bounds = g_array_new(false, false, sizeof(struct bound));
+	GArray *bounds = array_new(struct bound);
 
 	for (unsigned i = 0; i < count; i++) {
 		const struct ordering *ordering = &orderings[i];
@@ -157,7 +155,7 @@ static double take_midpoints(const GArray *bounds, unsigned clock_count, double 
 	double error_ns = 0;
 
 	for (unsigned i = 0; i < clock_count; i++) {
-		g_ptr_array_add(lists, g_array_new(false, false, sizeof(unsigned)));
+		g_ptr_array_add(lists, array_new(unsigned));
 		errors_ns[i] = NAN;
 	}
 	for (unsigned i = 0; i < bounds->len; i++)
@@ -179,8 +177,7 @@ static bool relax_bounds(const GArray *bounds, double *offsets_ns)
 
 	for (int round = 0; round < MAX_ROUNDS && has_moved; round++) {
 		has_moved = false;
-		for (unsigned i = 0; i < bounds->len; i++) {
-			const struct bound *bound = bound_at(bounds, i);
+		array_for_each(const struct bound, bound, bounds) {
 			double min_ns = offsets_ns[bound->early] + bound->min_ns;
 
 			if (offsets_ns[bound->late] < min_ns - 0.5) {

@@ -78,7 +78,7 @@ static int by_descending_loss(const void *a, const void *b)
  * unless the frame is an MPI call that may wait. */
 static GArray *blank_losses(const struct frames *frames)
 {
-	GArray *losses = g_array_new(false, true, sizeof(struct site_loss));
+	GArray *losses = array_new(struct site_loss);
 
 	for (uint32_t i = 0; i < frames_count(frames); i++) {
 		const struct frame *frame = frames_at(frames, i);
@@ -102,10 +102,10 @@ static GArray *blank_losses(const struct frames *frames)
 static GArray *losses_of(const struct aligned_trace *trace)
 {
 	g_autoptr(GArray) blanks = blank_losses(&trace->run->frames);
-	GArray *losses = g_array_new(false, false, sizeof(struct site_loss));
+	GArray *losses = array_new(struct site_loss);
 
 	for (unsigned t = 0; t < trace->tracks->len; t++) {
-		g_autoptr(GArray) of_track = g_array_new(false, false, sizeof(struct site_loss));
+		g_autoptr(GArray) of_track = array_new(struct site_loss);
 		const struct track *track = trace->tracks->pdata[t];
 
 		for (const struct span *span = track->first; span; span = span->next) {

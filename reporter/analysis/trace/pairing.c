@@ -82,7 +82,7 @@ static int by_channel_and_posting(const void *a, const void *b)
 static GArray *list_receives(struct aligned_event *first, const struct aligned_event *end)
 {
 	g_autoptr(GHashTable) open_posts = g_hash_table_new(g_int64_hash, g_int64_equal);
-	GArray *entries = g_array_new(false, false, sizeof(struct entry));
+	GArray *entries = array_new(struct entry);
 	GHashTableIter each;
 
 	for (struct aligned_event *event = first; event < end; event++) {
@@ -172,7 +172,7 @@ static void pair_stretch(struct aligned_event *first, const struct aligned_event
 
 void pairing_find_partners(struct aligned_trace *trace)
 {
-	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
+	g_autoptr(GArray) entries = array_new(struct entry);
 	g_autoptr(GHashTable) sends = NULL;
 	struct aligned_event *events = trace->events;
 

@@ -14,7 +14,7 @@ static void add_row(void *sum, const void *more)
 void rank_peers_read_counts(struct current_call *current, const struct rank_header *header,
 			    const GPtrArray *tables)
 {
-	g_autoptr(GArray) peers = g_array_new(false, false, sizeof(struct peer));
+	g_autoptr(GArray) peers = array_new(struct peer);
 
 	/* Nothing is counted while the profile is paused. */
 	if ((header->flags & RANK_HAS_UNCOUNTED_MESSAGES) || header->interval)
@@ -72,7 +72,7 @@ static void add_awaited_peer(struct current_call *current, uint32_t rank, uint32
 		counts->awaits_receive |= (direction & RANK_PEER_RECEIVE) != 0;
 	}
 	if (!current->waiting_for)
-		current->waiting_for = g_array_new(false, false, sizeof(uint32_t));
+		current->waiting_for = array_new(uint32_t);
 	for (unsigned i = 0; i < current->waiting_for->len; i++)
 		if (awaited_rank(current, i) == rank)
 			return;

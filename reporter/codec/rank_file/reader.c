@@ -367,8 +367,7 @@ static void read_traffic(struct reader *reader)
 {
 	reader->run->matrix = matrix_new();
 	reader->run->matrix.lacks_messages = reader->header->flags & RANK_HAS_UNCOUNTED_MESSAGES;
-	for (unsigned i = 0; i < reader->traffic_tables->len; i++) {
-		const struct rank_traffic_table *table = reader->traffic_tables->pdata[i];
+	pointers_for_each(const struct rank_traffic_table, table, reader->traffic_tables) {
 		const struct rank_thread *thread =
 			record_at(reader, table->thread, RANK_RECORD_THREAD);
 

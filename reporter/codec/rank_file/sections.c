@@ -84,7 +84,7 @@ static void add_leaf(void *sum, const void *more)
 static void read_stacks(struct run *run, const struct file_with_sections *file,
 			const struct rank_stacks *raw)
 {
-	g_autoptr(GArray) list = g_array_new(false, true, sizeof(struct imported_node));
+	g_autoptr(GArray) list = array_new(struct imported_node);
 	struct imported_node *imported =
 		(struct imported_node *)g_array_set_size(list, raw->node_count)->data;
 
@@ -209,7 +209,7 @@ static void read_trace(struct run *run, const struct file_with_sections *file,
 				      file,
 				      {file->header->rank, raw->origin_ticks, raw->origin_unix_ns,
 				       file->tick_s, count - MIN(count, raw->slot_count),
-				       g_array_new(false, false, sizeof(struct trace_event))},
+				       array_new(struct trace_event)},
 				      frame_by_site,
 				      false};
 

@@ -72,8 +72,7 @@ void compact_jobs(const struct stored_job *job)
 {
 	g_autoptr(GArray) entries = queue_list(job, QUEUE_DONE);
 
-	for (unsigned i = 0; i < entries->len; i++) {
-		const struct queue_entry *entry = &g_array_index(entries, struct queue_entry, i);
+	array_for_each(const struct queue_entry, entry, entries) {
 		struct stored_job done = *job;
 
 		done.id = entry->job_id;

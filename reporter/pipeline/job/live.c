@@ -196,8 +196,7 @@ static unsigned gather(struct live *live, bool wants_all)
 	g_hash_table_remove_all(live->spool_names);
 	for (unsigned i = 0; i < live->channels->len; i++)
 		ask(live, live->channels->pdata[i], wants_all);
-	for (unsigned i = 0; i < live->channels->len; i++) {
-		struct channel *channel = live->channels->pdata[i];
+	pointers_for_each(struct channel, channel, live->channels) {
 		GPollFD output = {channel->step.output_fd, G_IO_IN, 0};
 
 		while (awaits_answer(channel) && g_poll(&output, 1, SILENCE_TIMEOUT_MS) != 0)

@@ -52,8 +52,7 @@ static bool write_profile(const struct stored_job *job, const struct attempt *at
 
 	/* Outdated profiles are removed first. While there is none, `show` waits or merges the
 	 * parts itself. */
-	for (unsigned i = 0; i < stored->len; i++) {
-		const struct stored_profile *old = &g_array_index(stored, struct stored_profile, i);
+	array_for_each(const struct stored_profile, old, stored) {
 		g_autofree char *old_path = store_path(job, old->name);
 
 		if (strcmp(old->name, name) == 0)
@@ -84,9 +83,7 @@ static bool write_profiles_as_user(const void *data, GString *reply, GError **er
 	if (!attempts)
 		return false;
 	progress.part_count = listing->parts->len;
-	for (unsigned i = 0; i < attempts->len; i++) {
-		const struct attempt *attempt = attempts->pdata[i];
-
+	pointers_for_each(const struct attempt, attempt, attempts) {
 		if (!write_profile(&pass->merge->job, attempt, listing->profiles, error))
 			return false;
 		progress.lacks_record = !attempt->record;

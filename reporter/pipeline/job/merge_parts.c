@@ -11,23 +11,17 @@
 static void resolve(struct profile *profile, struct symbols *symbols)
 {
 	symbols_resolve(symbols, profile);
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(struct run, run, profile->runs)
 		if (run->stacks)
 			hot_spots_find(run->stacks, &run->frames);
-	}
 }
 
 static void limit_stacks(struct profile *profile)
 {
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(struct run, run, profile->runs)
 		if (run->stacks)
 			stacks_limit(run->stacks, &run->frames, STACKS_MAX_BRANCHES,
 				     STACKS_MAX_LEAVES);
-	}
 }
 
 void merge_complete(struct profile *profile, struct symbols *symbols)
@@ -38,9 +32,7 @@ void merge_complete(struct profile *profile, struct symbols *symbols)
 		run_join_sites(profile->runs->pdata[i]);
 	profile_sort(profile);
 	profile_find_mixed_runs(profile);
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(struct run, run, profile->runs) {
 		if (run->size > MAX_RANKS_WITH_STATS)
 			run_drop_per_rank(run);
 		current_calls_resolve_waits(run);
@@ -94,13 +86,10 @@ struct profile *merge_attempt(const struct stored_job *job, const struct attempt
 	/* The parts with a rank 0 go first. They hold the resolved symbols of a program that may be
 	 * gone by now. */
 	for (int lead = 1; lead >= 0; lead--) {
-		for (unsigned i = 0; i < attempt->parts->len; i++) {
-			const struct part *part = &g_array_index(attempt->parts, struct part, i);
-
+		array_for_each(const struct part, part, attempt->parts)
 			if (part->is_lead == lead &&
 			    !merge_stored_part(profile, symbols, job, part->name, policy, error))
 				return NULL;
-		}
 	}
 	merge_complete(profile, symbols);
 	return g_steal_pointer(&profile);

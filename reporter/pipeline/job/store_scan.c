@@ -89,10 +89,8 @@ GArray *store_scan_users(const char *store_dir, const char *cluster, bool evicts
 		     installation_why_no_answer("slurmctld does not answer"));
 	if (!entries)
 		return NULL;
-	uids = g_array_new(false, false, sizeof(uint32_t));
-	for (unsigned i = 0; i < entries->len; i++) {
-		const struct user_entry *entry = &g_array_index(entries, struct user_entry, i);
-
+	uids = array_new(uint32_t);
+	array_for_each(const struct user_entry, entry, entries) {
 		job.uid = entry->uid;
 		if (entry->owner == entry->uid && (geteuid() == 0 || geteuid() == entry->uid))
 			g_array_append_val(uids, entry->uid);

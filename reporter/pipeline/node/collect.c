@@ -136,9 +136,7 @@ void collect_files(struct profile *part, const char *directory, const GPtrArray 
 			count_cpus(cpu_sets, profile_add_run(part, run), &file.header);
 		part->damaged_files += is_damaged;
 	}
-	for (unsigned i = 0; i < part->runs->len; i++) {
-		struct run *run = part->runs->pdata[i];
-
+	pointers_for_each(struct run, run, part->runs) {
 		matrix_condense(run, MATRIX_MAX_LINKS);
 		if (run->ranks->len == run->size)
 			waiting_estimate(run);

@@ -101,7 +101,7 @@ static bool parse_name(const char *name, struct ended_job *job)
 
 GArray *ended_job_list(const char *spool_dir, GError **error)
 {
-	g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(struct ended_job));
+	g_autoptr(GArray) jobs = array_new(struct ended_job);
 	g_autoptr(GPtrArray) names = NULL;
 
 	if (access(spool_dir, F_OK) < 0 && errno == ENOENT)
@@ -134,7 +134,7 @@ static bool is_idle(const char *spool_dir, uint32_t id)
 GArray *ended_job_list_idle(const char *spool_dir)
 {
 	g_autoptr(GArray) ids = store_list_ids(spool_dir, SPOOL_JOB_PREFIX, NULL);
-	GArray *idle = g_array_new(false, false, sizeof(uint32_t));
+	GArray *idle = array_new(uint32_t);
 
 	for (unsigned i = 0; ids && i < ids->len; i++)
 		if (is_idle(spool_dir, g_array_index(ids, uint32_t, i)))

@@ -31,9 +31,7 @@ static char *describe(const char *directory, bool wants_all)
 
 	if (!part)
 		return g_strdup("");
-	for (unsigned i = 0; i < part->runs->len; i++) {
-		struct run *run = part->runs->pdata[i];
-
+	pointers_for_each(struct run, run, part->runs) {
 		if (!wants_all || run->size > MAX_RANKS_WITH_STATS)
 			run_drop_per_rank(run);
 		if (!wants_all)

@@ -160,12 +160,9 @@ static json_t *heaviest_json(const struct run *run)
 	g_autoptr(GArray) links = heaviest_links(run, LISTED_LINKS);
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < links->len; i++) {
-		const struct link *link = &g_array_index(links, struct link, i);
-
+	array_for_each(const struct link, link, links)
 		json_array_append_new(list, flow_json(link->flow, format_link_end(run, link->from),
 						      format_link_end(run, link->to)));
-	}
 	return list;
 }
 

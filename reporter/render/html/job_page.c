@@ -36,8 +36,7 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 {
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < findings->len; i++) {
-		const struct finding *finding = findings_at(findings, i);
+	pointers_for_each(const struct finding, finding, findings) {
 		bool names_run = profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN;
 
 		/* clang-format off */

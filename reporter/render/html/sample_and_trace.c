@@ -29,7 +29,7 @@ static json_t *flames_json(const struct run *run)
 {
 	g_autoptr(GArray) flames = flame_graph_of(run);
 	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-	g_autoptr(GArray) edges = g_array_new(false, true, sizeof(double));
+	g_autoptr(GArray) edges = array_new(double);
 	/* For each box, the left edge of the next callee that is drawn below it. */
 	double *next_left_s = (double *)g_array_set_size(edges, flames->len)->data;
 	double all_s = flame_box_at(flames, 0)->total_s;
@@ -41,8 +41,7 @@ static json_t *flames_json(const struct run *run)
 		    flame_box_at(flames, i)->depth < MAX_DEPTH)
 			g_ptr_array_add(drawn, flame_box_at(flames, i));
 	g_ptr_array_sort(drawn, by_depth_and_name);
-	for (unsigned i = 0; i < drawn->len; i++) {
-		const struct flame_box *flame = drawn->pdata[i];
+	pointers_for_each(const struct flame_box, flame, drawn) {
 		double left_s = next_left_s[flame->parent];
 
 		next_left_s[flame->parent] += flame->total_s;

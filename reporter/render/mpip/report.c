@@ -193,9 +193,7 @@ static void print_locations(const struct report *report)
 	report_heading(report, "Callsites: %u", report->sites->len);
 	fprintf(report->to, " ID Lev %-*s  Line %-*s MPI_Call\n", file_width, "File/Address",
 		caller_width, "Parent_Funct");
-	for (unsigned i = 0; i < report->sites->len; i++) {
-		const struct numbered_site *numbered = report_site(report, i);
-
+	array_for_each(const struct numbered_site, numbered, report->sites) {
 		for (unsigned level = 0; level < level_count(numbered->site); level++) {
 			const struct location *location = level_at(numbered->site, level);
 
@@ -226,7 +224,7 @@ static void print_report(const struct report *report, bool is_verbose)
 void mpip_print(FILE *to, const struct run *run, const struct mpip_settings *settings)
 {
 	g_autoptr(run_t) at_depth = run_sites_to_depth(run, settings->depth);
-	g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct numbered_site));
+	g_autoptr(GArray) sites = array_new(struct numbered_site);
 	struct time_sums sums = time_sums_of_run(run);
 	struct report report = {
 		to, run, settings, sites, sums.elapsed_s, sums.mpi_s + sums.other_threads_s};

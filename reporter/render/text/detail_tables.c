@@ -4,7 +4,6 @@
 
 #include "reporter/analysis/nodes.h"
 #include "reporter/render/table.h"
-#include "reporter/util/arrays.h"
 
 enum {
 	LISTED_LINKS = 10,
@@ -46,13 +45,10 @@ static void list_links(struct text_buffer *out, const struct run *run)
 	g_autoptr(GArray) links = heaviest_links(run, LISTED_LINKS);
 	table_t *table = table_new("<Most bytes from|<To|Messages|Bytes");
 
-	for (unsigned i = 0; i < links->len; i++) {
-		const struct link *link = &g_array_index(links, struct link, i);
-
+	array_for_each(const struct link, link, links)
 		table_add_row(table, keep(out, format_link_end(run, link->from)),
 			      keep(out, format_link_end(run, link->to)),
 			      decimal(out, link->flow.count), byte_size(out, link->flow.bytes));
-	}
 	table_finish(table, out->text);
 }
 

@@ -178,14 +178,11 @@ static json_t *job_json(const struct profile *profile)
 
 	for (unsigned i = 0; i < findings->len; i++)
 		json_array_append_new(kinds, json_string(findings_at(findings, i)->kind));
-	for (unsigned i = 0; i < figures->len; i++) {
-		const struct figure *figure = figure_at(figures, i);
-
+	array_for_each(const struct figure, figure, figures)
 		json_object_set_new(object, figure->key,
 				    figure->unit == UNIT_COUNT && figure->value > 0
 					    ? json_integer((json_int_t)figure->value)
 					    : real_or_null(figure->value));
-	}
 	return object;
 }
 
@@ -213,9 +210,7 @@ static json_t *changes_json(const GArray *changes, bool has_locations)
 {
 	json_t *list = json_array();
 
-	for (unsigned i = 0; i < changes->len; i++) {
-		const struct change *change = &g_array_index(changes, struct change, i);
-
+	array_for_each(const struct change, change, changes) {
 		/* clang-format off */
 		json_array_append_new(list, json_pack("{ss so so so}",
 			"name", change->name,

@@ -8,12 +8,9 @@ enum {
 
 static bool lacks_ranks(const struct profile *profile)
 {
-	for (unsigned i = 0; i < profile->runs->len; i++) {
-		const struct run *run = profile->runs->pdata[i];
-
+	pointers_for_each(const struct run, run, profile->runs)
 		if (run->ranks->len < run->size)
 			return true;
-	}
 	return false;
 }
 
@@ -24,9 +21,7 @@ static void describe_programs(struct text_buffer *out, const struct run *run)
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 	g_autoptr(GPtrArray) programs = g_ptr_array_new();
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		const struct rank *rank = run_rank(run, i);
-
+	array_for_each(const struct rank, rank, run->ranks) {
 		if (!g_hash_table_contains(ranges_by_program, rank->program)) {
 			g_hash_table_insert(ranges_by_program, (void *)rank->program, ranges_new());
 			g_ptr_array_add(programs, (void *)rank->program);

@@ -51,8 +51,7 @@ static GArray *gather_waits(struct text_buffer *out, const struct rank_group *gr
 	/* The array has room for every member, so its elements never move. */
 	GArray *waits = g_array_sized_new(false, false, sizeof(struct wait), group->members->len);
 
-	for (unsigned i = 0; i < group->members->len; i++) {
-		const struct rank *rank = group->members->pdata[i];
+	pointers_for_each(const struct rank, rank, group->members) {
 		const struct current_call *call = &rank->current_call;
 		const char *peers = awaited_peers(out, call);
 		struct wait *wait;
@@ -138,9 +137,7 @@ static const char *common_host(const struct rank_group *group)
 {
 	const char *host = NULL;
 
-	for (unsigned i = 0; i < group->members->len; i++) {
-		const struct rank *rank = group->members->pdata[i];
-
+	pointers_for_each(const struct rank, rank, group->members) {
 		if (host && host != rank->host)
 			return NULL;
 		host = rank->host;

@@ -10,7 +10,6 @@
 #include "reporter/render/text/rank_states.h"
 #include "reporter/render/text/sample_report.h"
 #include "reporter/render/text/trace_report.h"
-#include "reporter/util/arrays.h"
 
 #define CALLED_FROM "  from "
 
@@ -96,13 +95,10 @@ static void list_functions(struct text_buffer *out, const struct run *run, doubl
 	g_autoptr(GArray) functions = run_functions(run);
 	table_t *table = table_new("<Function|Calls|Time|Share|Waiting|Bytes|Longest call");
 
-	for (unsigned i = 0; i < functions->len; i++) {
-		const struct function *function = &g_array_index(functions, struct function, i);
-
+	array_for_each(const struct function, function, functions)
 		if (has_room_for(out, table_row_count(table), function->name))
 			add_stats_row(out, table, function->name, &function->stats, elapsed_s,
 				      seconds(out, function->stats.max_seconds));
-	}
 	table_finish(table, out->text);
 }
 
@@ -124,9 +120,7 @@ static unsigned list_sites(struct text_buffer *out, const struct run *run, doubl
 	unsigned listed = 0;
 	unsigned left_out = 0;
 
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run->sites->pdata[i];
-
+	pointers_for_each(const struct call_site, site, run->sites) {
 		if (!has_room_for(out, listed, site->name)) {
 			left_out += !is_init_or_finalize(site->name);
 			continue;

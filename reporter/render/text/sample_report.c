@@ -87,9 +87,7 @@ static void list_outside_mpi(struct text_buffer *out, const struct stacks *stack
 	double all_s = stacks_sampled_s(stacks);
 	long width = text_limit(out, FUNCTION_WIDTH);
 
-	for (unsigned i = 0; i < spots->len; i++) {
-		const struct hot_spot *spot = hot_spots_at(spots, i);
-
+	array_for_each(const struct hot_spot, spot, spots) {
 		if (spot->inside || !has_room(out, spot, all_s, table_row_count(table), TOP_ROWS))
 			continue;
 		table_add_row(table,
@@ -117,8 +115,7 @@ static void list_inside_mpi(struct text_buffer *out, const struct stacks *stacks
 
 		table_add_row(table, printable(out, call->inside), seconds(out, call->seconds),
 			      percent(out, call->seconds / all_s), "");
-		for (unsigned i = 0; i < stacks->functions->len; i++) {
-			const struct hot_spot *spot = hot_spots_at(stacks->functions, i);
+		array_for_each(const struct hot_spot, spot, stacks->functions) {
 			const char *name;
 
 			if (spot->inside != call->inside ||

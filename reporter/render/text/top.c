@@ -43,13 +43,12 @@ static GArray *activities_of(const struct run *run, const struct run *old)
 {
 	g_autoptr(GHashTable) old_stats_by_key =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GArray *activities = g_array_new(false, false, sizeof(struct activity));
+	GArray *activities = array_new(struct activity);
 
 	for (unsigned i = 0; old && i < old->sites->len; i++)
 		g_hash_table_insert(old_stats_by_key, site_key(old->sites->pdata[i]),
 				    &((struct call_site *)old->sites->pdata[i])->stats);
-	for (unsigned i = 0; i < run->sites->len; i++) {
-		const struct call_site *site = run->sites->pdata[i];
+	pointers_for_each(const struct call_site, site, run->sites) {
 		g_autofree char *key = site_key(site);
 		const struct call_stats *earlier = g_hash_table_lookup(old_stats_by_key, key);
 		struct activity activity = {
@@ -104,9 +103,7 @@ char *top_render(const struct profile *now, const struct profile *before, bool s
 	const char *title = overview_title(&out, now);
 	unsigned running = 0;
 
-	for (unsigned i = 0; i < now->runs->len; i++) {
-		const struct run *run = now->runs->pdata[i];
-
+	pointers_for_each(const struct run, run, now->runs) {
 		if (!run_is_running(run) || running++ >= text_limit(&out, MAX_RUNS))
 			continue;
 		say(&out, "%s", running > 1 ? "\n" : "");
