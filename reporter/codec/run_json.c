@@ -26,10 +26,8 @@ static void matrix_decode(struct decoder *decoder, const json_t *object, struct 
 	struct matrix *matrix = &run->matrix;
 
 	matrix->links = records_decode(decoder, &link_record, get_array(decoder, object, "matrix"));
-	for (unsigned i = 0; i < matrix->links->len; i++)
-		require(decoder,
-			MAX(matrix_link(matrix, i)->from, matrix_link(matrix, i)->to) < run->size,
-			"matrix");
+	array_for_each(const struct link, link, matrix->links)
+		require(decoder, link->from < run->size && link->to < run->size, "matrix");
 	record_decode(decoder, &traffic_record, traffic, matrix);
 	for (int locality = 0; locality < LOCALITY_COUNT; locality++)
 		record_decode(decoder, &flow_record,

@@ -125,10 +125,8 @@ static struct sketch sketch_decode(struct decoder *decoder, const json_t *object
 			       INT64_MAX),
 		records_decode(decoder, &instance_record, get_array(decoder, object, "samples"))};
 
-	for (unsigned i = 0; i < sketch.instances->len; i++)
-		require(decoder,
-			sketch_instance(&sketch, i)->weight && sketch_instance(&sketch, i)->ranks,
-			"samples");
+	array_for_each(const struct collective_instance, instance, sketch.instances)
+		require(decoder, instance->weight && instance->ranks, "samples");
 	/* This divides by the weights. */
 	if (!decoder->bad_field)
 		sketch_tidy(&sketch);

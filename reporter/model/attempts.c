@@ -52,9 +52,8 @@ static int compare_parts(const void *a, const void *b)
 	const struct part *first = a;
 	const struct part *second = b;
 
-	if (first->start_unix_s != second->start_unix_s)
-		return first->start_unix_s < second->start_unix_s ? -1 : 1;
-	return g_strcmp0(first->name, second->name);
+	return ORDER(first->start_unix_s, second->start_unix_s)
+		       ?: g_strcmp0(first->name, second->name);
 }
 
 static void attempt_free(void *attempt)

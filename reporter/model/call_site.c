@@ -157,10 +157,7 @@ void site_add_ranks(struct call_site *sum, const struct call_site *more)
 
 int compare_leading_ranks(const void *a, const void *b)
 {
-	uint32_t first = *(const uint32_t *)a;
-	uint32_t second = *(const uint32_t *)b;
-
-	return ORDER(first, second);
+	return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 void site_sort_per_rank(struct call_site *site)

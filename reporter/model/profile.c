@@ -98,13 +98,11 @@ static int compare_runs(const void *a, const void *b)
 	const struct run *second = *(struct run *const *)b;
 
 	if (first->start_unix_s != second->start_unix_s)
-		return first->start_unix_s < second->start_unix_s ? -1 : 1;
+		return ORDER(first->start_unix_s, second->start_unix_s);
 	/* Within a second, ids count up with Slurm's steps. */
 	if (first->id != second->id)
 		return strverscmp(first->id, second->id);
-	if (first->repeat != second->repeat)
-		return first->repeat < second->repeat ? -1 : 1;
-	return ORDER(first->size, second->size);
+	return ORDER(first->repeat, second->repeat) ?: ORDER(first->size, second->size);
 }
 
 void profile_sort(struct profile *profile)
