@@ -42,7 +42,7 @@ enum field_flag {
 enum field_merge {
 	MERGE_NONE,	   /* the value is the same in both, or other code merges it */
 	MERGE_SUM,	   /* integers stop at their maximum */
-	MERGE_MIN,	   /* a value that is not known does not count */
+	MERGE_MIN,	   /* a side for which is_known() is false does not count */
 	MERGE_MAX,	   /* for a flag, this is "either" */
 	MERGE_LOWEST_RANK, /* the value comes from the side that has the lowest rank */
 };
