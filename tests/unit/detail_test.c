@@ -5,7 +5,7 @@
 #include "reporter/analysis/waiting.h"
 #include "reporter/codec/profile_json.h"
 
-#define assert_near(value, expected) g_assert_cmpfloat_with_epsilon(value, expected, 1e-6)
+#define assert_near(value, expected) g_assert_cmpfloat(fabs((value) - (expected)), <, 1e-6)
 
 /* It runs for 10 s on one CPU, and spends all its MPI time at one site. */
 static struct run *rank_of(uint32_t size, uint32_t number, uint32_t node, const char *call,
@@ -134,8 +134,8 @@ static void test_waiting_without_a_member(void)
 	g_assert_true(isnan(efficiency_of(time_sums_of_profile(profile)).wait_share));
 }
 
-/* Two addresses of one line can be joined only through the cells of a part. */
-static void test_cells_of_large_part(void)
+/* Two addresses of one line can be joined only through the per-rank statistics of a part. */
+static void test_per_rank_of_large_part(void)
 {
 	g_autoptr(profile_t) part = profile_new();
 	g_autoptr(profile_t) read = NULL;
@@ -178,6 +178,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/waiting/is-right-over-500-communicators",
 			test_waiting_in_many_communicators);
 	g_test_add_func("/waiting/is-unknown-without-a-member", test_waiting_without_a_member);
-	g_test_add_func("/cells/of-large-part", test_cells_of_large_part);
+	g_test_add_func("/per-rank/of-large-part", test_per_rank_of_large_part);
 	return g_test_run();
 }

@@ -7,7 +7,7 @@
 #include "reporter/codec/summary_writer.h"
 #include "reporter/model/attempts.h"
 
-#define assert_near(value, expected) g_assert_cmpfloat_with_epsilon(value, expected, 1e-9)
+#define assert_near(value, expected) g_assert_cmpfloat(fabs((value) - (expected)), <, 1e-9)
 
 static void add_site(struct run *run, const char *name, uint64_t offset, double seconds)
 {
@@ -248,7 +248,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/metrics/follow-their-definitions", test_metrics);
 	g_test_add_func("/metrics/weigh-runs-by-core-time", test_metrics_over_runs);
 	g_test_add_func("/merge/a-rank-seen-twice-starts-the-next-run", test_repeats);
-	g_test_add_func("/merge/keeps-the-spread-where-it-drops-cells", test_large_run);
+	g_test_add_func("/merge/keeps-the-spread-where-it-drops-per-rank-statistics",
+			test_large_run);
 	g_test_add_func("/summary/has-the-figures-within-the-allocation", test_summary);
 	g_test_add_func("/summary/is-valid-at-its-longest", test_longest_summary);
 	g_test_add_func("/attempts/go-by-records-or-else-by-time", test_attempts);
