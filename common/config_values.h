@@ -6,10 +6,12 @@
 #include "common/config.h"
 
 /* Parses VALUE and stores it in the member of CONFIG for KEY, which may be in any letter case.
- * Returns 0, or -1 with ERROR set if the key is unknown or the value is bad. */
+ * Returns 0, or -1 with ERROR set if the key is unknown or the value is bad. After a failure CONFIG
+ * is unchanged, except that a bad value of DenyOptions may have been stored. */
 int config_set(struct config *config, const char *key, const char *value, struct error_text *error);
 
-/* Returns whether KEY takes a list. Blanks beside a comma do not end the value of such a key. */
+/* Returns whether KEY takes a list, and false for an unknown key. Blanks beside a comma do not end
+ * a list. */
 bool config_takes_list(const char *key);
 
 /* Copies VALUE to PATH, without trailing slashes. Returns 0, or -1 with an ERROR that names KEY if

@@ -1,7 +1,10 @@
-/* Reads the two clocks of a rank file: the processor's cycle counter, which is cheap but whose
- * ticks have no known length, and CLOCK_MONOTONIC. The interposer times calls with them. The
- * watcher, which notes in a rank's file when the rank has ended or was suspended, must read the
- * same ones. */
+/* Reads the two clocks by which calls are timed. One is the processor's counter (the TSC on x86-64,
+ * CNTVCT_EL0 on AArch64), which is cheap but whose ticks have no known length. The other is
+ * CLOCK_MONOTONIC.
+ *
+ * Two programs must read the same clocks, because both write times into a rank's file of
+ * statistics: the library that is preloaded into the rank, and the watcher, a process that notes
+ * when the rank has ended or was suspended. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,10 +19,12 @@
 #define COUNTER_NAME "arch_sys_counter"
 #endif
 
-/* The kernel's list of usable clocks. It drops COUNTER_NAME if it finds the counter unsteady. */
+/* The kernel's list of usable clocks. The kernel drops COUNTER_NAME from the list if it finds the
+ * counter unsteady. */
 #define COUNTER_SOURCES_PATH "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
-/* Reads the processor's counter, without a system call or a barrier. */
+/* Reads the processor's counter, without a system call. There is no CPU fence, so the read may
+ * overlap the instructions around it. */
 static inline __attribute__((always_inline)) uint64_t counter_ticks(void)
 {
 #if defined(__x86_64__)

@@ -1,5 +1,6 @@
 /* How code without GLib reports an error: a function that fails returns -1, and writes the reason
- * into a buffer that its caller provides. */
+ * into a buffer that its caller provides. The buffer is never NULL, and means something only after
+ * a failure. */
 #pragma once
 
 #include <stdarg.h>

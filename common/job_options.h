@@ -1,7 +1,7 @@
 /* The profiling options of a job: the list that a user gives to --mpi-profile-opts or to
  * `mpi-profile run --opts`, such as "depth=4,trace".
  *
- * The plugin and `run` check the list and bring it into a canonical form. The interposer, our
+ * Our SPANK plugin and `run` check the list and bring it into a canonical form. The interposer, our
  * library in each rank, then only has to search that form for the names below. */
 #pragma once
 
@@ -19,10 +19,13 @@ enum {
 };
 
 /* Checks the user's LIST, and writes it to OPTIONS in canonical form: in lower case, in a fixed
- * order and without spaces. Returns 0, or -1 with an ERROR that names the valid options. */
+ * order and without spaces. For example, "Trace, depth=4" gives "depth=4,trace", and an empty LIST
+ * gives "". Returns 0, or -1 with an ERROR that names the valid options; OPTIONS is then
+ * unchanged. */
 int job_options_parse(const char *list, char options[JOB_OPTIONS_BYTES], struct error_text *error);
 
 /* Takes the options that are named in DENIED, the value of DenyOptions, out of OPTIONS, and writes
- * them to REMOVED. OPTIONS must be in canonical form, and both results are. */
+ * them to REMOVED, which is "" if there were none. OPTIONS must be in canonical form, and both
+ * results are. */
 void job_options_deny(char options[JOB_OPTIONS_BYTES], const char *denied,
 		      char removed[JOB_OPTIONS_BYTES]);

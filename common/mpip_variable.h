@@ -1,6 +1,7 @@
 /* Parses the environment variable MPIP, in which users of the profiler mpiP give it options such as
- * "-c -k 3". We obey it too: the interposer acts on -k and -o while the job runs, and
- * `mpi-profile show --mpip` on the options that shape the report. */
+ * "-c -k 3". We obey the variable too: our library in each rank acts on -k (the depth of call
+ * stacks) and -o (start paused), and `mpi-profile show --mpip` on the options that shape the
+ * report. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,11 +11,12 @@
 #define MPIP_SEPARATORS " \t\r\n,"	 /* the characters between two words */
 #define MPIP_LETTERS_WITH_VALUE "fkmstx" /* the options that take a value */
 
-/* A cursor over the options. To begin, set REST to the variable's text and all else to zero. */
+/* A cursor over the options. To begin, set `rest` to the variable's text, which must not be NULL,
+ * and all else to zero. */
 struct mpip_option {
 	char letter; /* of the current option */
-	/* Points into the text, so it ends at the next separator and not always at a NUL. It is
-	 * empty if the option takes no value. */
+	/* The option's value. It points into the text, so it ends at the next separator and not
+	 * always at a NUL. It is "", never NULL, if the option takes no value or lacks one. */
 	const char *value;
 	const char *rest; /* the text that is still to be read */
 };

@@ -1,5 +1,6 @@
-/* Finds the interposer in a value of LD_PRELOAD, and removes it from there, for programs that must
- * not inherit it. Nothing here allocates memory, so the interposer itself can use it. */
+/* Finds the interposer, our library that wraps the MPI calls, in a value of LD_PRELOAD, and removes
+ * the library for programs that must not inherit it. An entry is one path in that value. Nothing
+ * here allocates memory, so the interposer itself can use these functions. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,7 +23,7 @@ static inline bool preload_is_ours(const char *entry, size_t length)
 }
 
 /* Removes each entry that names the interposer from PRELOAD, in place. The other entries keep their
- * order and the separators between them. */
+ * order and the separators between them. If no entry is left, PRELOAD is "". */
 static inline void preload_strip(char *preload)
 {
 	const char *entry = preload;

@@ -1,5 +1,6 @@
 /* Parses the fields of /proc/PID/stat that tell whether a rank still lives and whether it is
- * stopped. A rank records its own start time, and the reporter compares it with what /proc says. */
+ * stopped. A rank records its own start time, and the program `mpi-profile` later compares that
+ * time with what /proc says. */
 #pragma once
 
 #include <stdint.h>
@@ -7,7 +8,8 @@
 
 struct process_stat {
 	char state; /* such as 'R', 'T' or 'Z'; 0 if the text could not be parsed */
-	/* In clock ticks since boot. It tells the process from a later one with the same id. */
+	/* When the process started, in clock ticks (_SC_CLK_TCK) since boot, or 0 if the text lacks
+	 * the field. It tells the process from a later one with the same pid. */
 	uint64_t start_time;
 };
 

@@ -1,7 +1,10 @@
-/* The format of the rank file: the memory-mapped file in which one rank keeps its statistics. The
- * interposer writes it while the program runs, and the reporter reads it. It lies in the spool, a
- * directory on the rank's node. The watcher, a process outside the ranks, adds when the rank ended
- * and when it was suspended. A run is one MPI_COMM_WORLD of a job.
+/* The format of the rank file: the memory-mapped file in which one rank keeps its statistics. It
+ * has nothing to do with Open MPI's rankfile. The interposer, our library in each rank, writes it
+ * while the program runs, and the reporter, the program `mpi-profile`, reads it. The file lies in
+ * the spool, a directory on the rank's node. The watcher, a process outside the ranks, adds when
+ * the rank ended and when it was suspended. A run is one MPI_COMM_WORLD of a job. A call site is an
+ * MPI function called from one place. A reset is MPI_Pcontrol(2), which forgets all that has been
+ * measured.
  *
  * A struct rank_header is followed by records, each a whole number of cache lines. Records are only
  * ever appended, and a record is complete before used_bytes covers it, so the file can be read at
@@ -21,12 +24,14 @@
 #define RANK_FILE_PREFIX "rank."
 
 /* The start of the name of a marker file that exists while a process is inside the call that starts
- * MPI. It is empty, and locked as a rank file is. If the process ends inside that call, the watcher
- * writes into the file how many microseconds the call had lasted. */
+ * MPI. It is empty, and locked with flock() while the process lives. If the process ends inside
+ * that call, the watcher writes into the file, as an int64_t, how many microseconds the call had
+ * lasted. */
 #define RANK_STARTING_PREFIX "init."
 
-/* The start of the name of an empty marker file that exists from a task's TaskProlog until the
- * task's program has loaded the interposer. */
+/* The start of the name of an empty marker file that exists from a task's Slurm TaskProlog until
+ * the task's program has loaded the interposer. A marker that stays shows that the program never
+ * did. */
 #define RANK_PROLOG_PREFIX "prolog."
 
 /* A directory of this name in the spool shows that a program has run which the administrator has
@@ -63,7 +68,8 @@ struct clock_pair {
 
 /* The bits of a header's flags. */
 enum rank_flag {
-	/* A tick is a step of the processor's counter. Without this flag, it is a nanosecond. */
+	/* A tick is a step of the processor's counter, such as the TSC. Without this flag, it is a
+	 * nanosecond. */
 	RANK_USES_COUNTER = 1 << 0,
 	/* The mapping holds flock(LOCK_EX) on the file, so the lock lapses when the rank ends. */
 	RANK_HOLDS_LOCK = 1 << 1,
@@ -71,12 +77,13 @@ enum rank_flag {
 	RANK_IS_IN_SHARED_DIRECTORY = 1 << 2,
 	/* The traffic tables lack some of the rank's messages. */
 	RANK_HAS_UNCOUNTED_MESSAGES = 1 << 3,
-	/* The watcher has seen the rank end, at the time in the header's `seen`. */
+	/* The watcher has seen the rank end, at the time in the header's `seen`. The watcher does
+	 * not set this for a rank that has written its checksum. */
 	RANK_HAS_ENDED = 1 << 4,
 	/* The file has room for stack samples or a trace: see rank_sections.h. */
 	RANK_HAS_SECTIONS = 1 << 5,
-	/* Some call site has used sampled timing, so the time in MPI may exceed the elapsed
-	 * time. */
+	/* Some call site has timed only some of its calls (see struct rank_sampled_timing), so the
+	 * time in MPI may exceed the elapsed time. */
 	RANK_HAS_ESTIMATES = 1 << 6,
 	/* The first record is a struct rank_process. */
 	RANK_HAS_PROCESS = 1 << 7,
@@ -84,36 +91,42 @@ enum rank_flag {
 	RANK_HAS_UNSEEN_CALLS = 1 << 8,
 };
 
-/* Special values of a header's step. Any other value is the number of the Slurm step plus 1. */
+/* Special values of a header's step. RANK_STEP_NONE means no Slurm step, or a special one such as
+ * salloc's shell. RANK_STEP_BATCH means the batch script. Any other value is the number of the
+ * Slurm step plus 1. */
 #define RANK_STEP_NONE UINT32_C(0)
 #define RANK_STEP_BATCH UINT32_MAX
 
 /* The start of the file. Its texts end with a NUL. */
 struct rank_header {
-	uint64_t magic;	   /* RANK_FILE_MAGIC, written once the rest of the header is valid */
-	uint64_t checksum; /* see rank_file_checksum(); 0 until MPI_Finalize has returned */
+	uint64_t magic; /* RANK_FILE_MAGIC, written once the rest of the header is valid */
+	/* The result of rank_file_checksum(). It is 0 until MPI_Finalize has returned, and stays 0
+	 * if another call was still in progress then. */
+	uint64_t checksum;
 	uint32_t version;
-	uint32_t used_bytes; /* the header and all complete records */
-	uint32_t rank;	     /* in MPI_COMM_WORLD */
-	uint32_t size;	     /* of MPI_COMM_WORLD */
-	uint64_t start_unix_s;
+	uint32_t used_bytes;	       /* the header and all complete records */
+	uint32_t rank;		       /* in MPI_COMM_WORLD */
+	uint32_t size;		       /* of MPI_COMM_WORLD */
+	uint64_t start_unix_s;	       /* when the file was made, on the wall clock */
 	struct clock_pair before_init; /* when the first MPI_Init or MPI_Session_init was entered */
 	struct clock_pair start;       /* when that call returned */
 	struct clock_pair end;	       /* when the last Finalize was entered; zero until then */
-	uint64_t cpus[RANK_CPU_WORDS]; /* the affinity mask when MPI started */
+	uint64_t cpus[RANK_CPU_WORDS]; /* the affinity mask when MPI started; 0 if unknown */
 	char run_id[320];	       /* the same on all ranks of a run */
 	char host[72];
 	char mpi[128];	   /* the start of MPI_Get_library_version's text */
 	char program[256]; /* the program's short name */
 	char command[512]; /* its command line, or its name again if commands are not recorded */
 	uint64_t interval; /* what has been paused; see RANK_INTERVAL_PAUSED */
-	struct clock_pair seen; /* from the watcher: a time up to which the rank lived, or zero */
-	uint32_t flags;		/* bits of enum rank_flag */
-	uint32_t step;		/* see RANK_STEP_NONE */
-	uint32_t launched;	/* how many tasks the launcher has started; 0 if unknown */
-	uint32_t host_cpus;	/* how many CPUs of the host are online */
-	uint32_t threads;	/* how many OpenMP threads share the rank's CPUs; 0 if unknown */
-	char mpip[116];		/* the value of the environment variable MPIP */
+	/* From the watcher: when the rank ended if RANK_HAS_ENDED is set, and else a time at which
+	 * it still lived, or zero. */
+	struct clock_pair seen;
+	uint32_t flags;	    /* bits of enum rank_flag */
+	uint32_t step;	    /* see RANK_STEP_NONE */
+	uint32_t launched;  /* how many tasks the launcher has started; 0 if unknown */
+	uint32_t host_cpus; /* how many CPUs of the host are online */
+	uint32_t threads;   /* how many OpenMP threads share the rank's CPUs; 0 if unknown */
+	char mpip[116];	    /* mpiP's environment variable MPIP; empty if it is not set */
 } RANK_LINE_ALIGNED;
 
 _Static_assert(sizeof(struct rank_header) == 2048, "a job may run across an upgrade");
@@ -164,7 +177,8 @@ static inline const struct rank_process *rank_process_of(const struct rank_heade
 	return header->flags & RANK_HAS_PROCESS ? (const struct rank_process *)(header + 1) : NULL;
 }
 
-/* Returns for how many ticks in all the rank had been suspended by the time NOW_TICKS. */
+/* Returns for how many ticks in all the rank had been suspended by the time NOW_TICKS. For a time
+ * before the oldest suspension that is still kept, all the dropped suspensions count. */
 static inline uint64_t rank_suspended_ticks(const struct rank_header *header, uint64_t now_ticks)
 {
 	const struct rank_process *process = rank_process_of(header);
@@ -184,7 +198,7 @@ static inline uint64_t rank_suspended_ticks(const struct rank_header *header, ui
 }
 
 /* Returns the ticks from FROM_TICKS to TO_TICKS, less those for which the rank was suspended. The
- * result is 0 if the two are in the wrong order. */
+ * result is 0 if TO_TICKS is before FROM_TICKS. */
 static inline uint64_t rank_ticks_between(const struct rank_header *header, uint64_t from_ticks,
 					  uint64_t to_ticks)
 {
@@ -198,11 +212,12 @@ static inline uint64_t rank_ticks_between(const struct rank_header *header, uint
 /* The measured interval runs from MPI_Init to MPI_Finalize, less the pauses that the program asks
  * for with MPI_Pcontrol. The header's `interval` describes the pauses in one word, so that a kill
  * cannot tear it. While this bit is clear, the word holds the ticks that have been left out so far.
- * While it is set, the rank is paused, and the rest holds the ticks measured before the pause. */
+ * While the bit is set, the rank is paused, and the other bits hold the ticks measured before the
+ * pause. */
 #define RANK_INTERVAL_PAUSED (UINT64_C(1) << 63)
 
 /* Returns the length of the measured interval up to NOW_TICKS, which must not lie before the latest
- * pause or resumption. */
+ * pause or resumption. Suspensions do not count. */
 static inline uint64_t rank_measured_ticks(const struct rank_header *header, uint64_t now_ticks)
 {
 	uint64_t all_ticks = rank_ticks_between(header, header->start.ticks, now_ticks);
@@ -230,20 +245,22 @@ enum {
  * after another. */
 struct rank_thread {
 	struct rank_record record;
-	uint32_t in_call;	    /* the offset of the call site of the call in progress, or 0 */
-	uint64_t last_ticks;	    /* when that call began, or else when the last one ended */
+	uint32_t in_call; /* the offset of the call site of the call in progress, or 0 */
+	/* When the call in progress began. Outside a call, it is when the last call ended. */
+	uint64_t last_ticks;
 	uint64_t mpi_ticks;	    /* the time of all finished calls in the measured interval */
 	uint64_t next_update_ticks; /* private to the interposer: see its timeline.h */
 	uint32_t last_call;    /* the offset of the call site of the latest call, finished or not */
 	uint16_t peer_count;   /* how many elements of `peers` are in use */
-	uint8_t peer_capacity; /* how many fit in the record */
+	uint8_t peer_capacity; /* how many elements of `peers` fit in the record */
 	/* If set, the thread's time, traffic and timeline date from before a reset by MPI_Pcontrol,
 	 * and are to be read as 0. */
 	uint8_t is_stale;
 	uint32_t peers[0]; /* the peers that the latest call waits for, with their directions */
 } RANK_LINE_ALIGNED;
 
-/* A thread's messages to and from one peer. */
+/* A thread's messages to and from one peer. The row of RANK_PEER_UNKNOWN also counts the peers that
+ * have found no room for a row of their own. */
 struct rank_traffic {
 	uint32_t peer;		  /* 0 in an empty row */
 	uint32_t sends, receives; /* how many the thread has posted; these counts wrap */
@@ -263,9 +280,10 @@ struct rank_timeline_state {
 	uint8_t shift, side; /* the step is 1 << shift ticks; `side` is the array in use */
 } __attribute__((aligned(4)));
 
-/* How the first thread's time in MPI has grown. Point I is its mpi_ticks at I + 1 steps into the
- * measured interval, and there are points up to the end of its last call. When the array is full,
- * the step is doubled, and every second point is copied to the other array (double buffering). */
+/* How the first thread's time in MPI has grown. Point I is the thread's mpi_ticks at I + 1 steps
+ * into the measured interval, and there are points up to the end of its last call. When the array
+ * is full, the step is doubled, and every second point is copied to the other array (double
+ * buffering). */
 struct rank_timeline {
 	struct rank_record record;
 	struct rank_timeline_state state;
@@ -281,17 +299,18 @@ static inline unsigned rank_size_class(uint64_t bytes)
 	return bits < RANK_SIZE_CLASSES ? bits : RANK_SIZE_CLASSES - 1;
 }
 
-/* A histogram of a call site's sizes, by rank_size_class(). Unless is_of_requests is set, it counts
- * calls, and is to be ignored while the call site's minimum and maximum are of one class. */
+/* A histogram of a call site's sizes, by rank_size_class(). Unless is_of_requests is set, the
+ * histogram counts calls, and is to be ignored while the call site's minimum and maximum are of one
+ * class. */
 struct rank_sizes {
 	struct rank_record record;
-	uint32_t is_of_requests; /* it counts the persistent sends that the site's calls start */
+	uint32_t is_of_requests; /* if set, it counts the persistent sends that the calls start */
 	uint64_t counts[RANK_SIZE_CLASSES];
 };
 
-/* One rank's part in one instance of a collective, that is, in one call that all members of a
- * communicator make together. All members work out the same id and the same weight for it, by which
- * the reporter joins their parts. The ids are evenly distributed below 2^63. */
+/* One rank's time in one instance of a collective, that is, in one call that all members of a
+ * communicator make together. All members work out the same id and the same weight for the
+ * instance, by which the reporter joins their rows. The ids are evenly distributed below 2^63. */
 struct rank_instance {
 	uint64_t id;
 	uint64_t ticks; /* how long this rank's call took */
@@ -323,8 +342,8 @@ static inline size_t rank_instances_capacity(const struct rank_instances *instan
 }
 
 /* The state of sampled timing, under which only some calls of a busy call site read the clock. Each
- * timed call is followed by a stride of untimed ones. Readers need only has_estimates; the rest is
- * private to interposer/recording/sampled_timing.h. */
+ * timed call is followed by a stride: a series of untimed calls, whose time is estimated. Readers
+ * need only has_estimates; the rest is private to interposer/recording/sampled_timing.h. */
 struct rank_sampled_timing {
 	struct rank_record record;
 	uint8_t has_estimates;		 /* the call site's time includes estimates */
@@ -338,9 +357,10 @@ struct rank_sampled_timing {
 	uint64_t resume_ticks;	/* until this time, every call is timed */
 };
 
-/* An executable or a shared library that has call sites. A record of the kind RANK_RECORD_SCRIPT
- * describes one function of a Python file instead: its id is the function's name, and an offset in
- * it is a line number. */
+/* A module: an executable or a shared library that has call sites. A record of the kind
+ * RANK_RECORD_SCRIPT describes one function of a Python file instead: its id is the function's
+ * name, and an offset in such a module is a line number. The id is empty if neither a build id nor
+ * the file could be read. */
 struct rank_module {
 	struct rank_record record;
 	char id[RANK_MODULE_ID_BYTES]; /* from rank_module_id_of_build() or _of_file() */
@@ -368,8 +388,8 @@ struct rank_frame {
 };
 
 /* A call site: one thread's calls of one MPI function from one address or call stack. A record with
- * no module is the function's "other" site. It takes the calls that found the file full, or that
- * came from generated code. */
+ * no module is reported as the function's "other" site. Such a record has the calls that found the
+ * file full, which all threads count together, or calls that came from generated code. */
 struct rank_site {
 	struct rank_record record;
 	uint32_t module; /* the offset of the caller's struct rank_module, or 0 */
@@ -400,8 +420,9 @@ static inline bool rank_is_written_by_watcher(const struct rank_header *header, 
 		offset < sizeof(*header) + sizeof(struct rank_process));
 }
 
-/* Returns the checksum of the header and the records, which is never 0. It is FNV-1a over the
- * 64-bit words that follow the checksum, with 0 in the place of those that the watcher writes. */
+/* Returns the checksum of the header and the records, which is never 0. All used_bytes must be
+ * readable at HEADER. The sum is FNV-1a over the 64-bit words that follow the member `checksum`,
+ * with 0 in the place of the words that the watcher writes. */
 static inline uint64_t rank_file_checksum(const struct rank_header *header)
 {
 	typedef uint64_t __attribute__((may_alias)) any_word;
@@ -433,8 +454,9 @@ static inline void rank_module_id_of_build(char id[RANK_MODULE_ID_BYTES],
 /* The start of a module id that is not a build id. */
 #define RANK_MODULE_ID_OF_FILE "file:"
 
-/* Sets ID from the size and modification time of FILE. This serves for modules without a build id,
- * which compilers that are built from source leave out by default. */
+/* Sets ID from the size and modification time of FILE, as in "file:8192:1700000000.000000000". This
+ * serves for modules without a build id, which compilers that are built from source leave out by
+ * default. */
 static inline void rank_module_id_of_file(char id[RANK_MODULE_ID_BYTES], const struct stat *file)
 {
 	snprintf(id, RANK_MODULE_ID_BYTES, RANK_MODULE_ID_OF_FILE "%lld:%lld.%09ld",

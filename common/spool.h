@@ -1,18 +1,22 @@
 /* The layout of the spool: the directory on each node in which running jobs keep their rank files,
- * one file of statistics for each rank. The plugin creates a job's directories when its first
- * profiled step starts. The reporter empties and removes them when the job has ended.
+ * one file of statistics for each rank. Our SPANK plugin creates a job's directories when its first
+ * profiled step starts. The reporter, the program `mpi-profile`, empties and removes them when the
+ * job has ended.
  *
  *   SpoolDir/job.ID/          root's; its modification time is when the job began on this node, and
  *                             each profiled step holds a shared flock on it
  *   SpoolDir/job.ID/groups    root's; the job's supplementary groups as gid_t, so that its end
  *                             does not make every node ask the user directory for them
- *   SpoolDir/job.ID/leader    root's; the id of a heterogeneous job's first component, as uint32_t
+ *   SpoolDir/job.ID/leader    root's; the id of a heterogeneous job's first component, as uint32_t;
+ *                             only the later components have this file
  *   SpoolDir/job.ID/ranks/    the user's
  *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
- *       pack.*                the runs that have ended; see reporter/pipeline/node/pack.h
+ *       pack.*                the merged rank files of MPI programs that have ended; see
+ *                             reporter/pipeline/node/pack.h
  *       watcher               a lock file. Each step starts a watcher, a process that notes when
  *                             ranks end, and only the holder of this lock works
- *       wants-summary/        a marker: write a summary into accounting even if no MPI ran
+ *       wants-summary/        a marker: write our one-line summary into the job's accounting
+ *                             record even if no MPI ran
  *       user-was-told/        a marker: a task has told the user how to see the report
  *
  * The user can neither rename nor replace job.ID or ranks, so root may trust the owners of both and
@@ -35,7 +39,8 @@
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
 
 /* Checks that PATH is a directory, not a link, that SLURMD_UID owns it, and that no other user can
- * replace its entries. Returns 0, or -1 with ERROR set. */
+ * replace its entries: it must be sticky, or writable only by its owner. Returns 0, or -1 with
+ * ERROR set. */
 static inline int spool_check_directory(const char *path, uid_t slurmd_uid,
 					struct error_text *error)
 {
@@ -50,7 +55,7 @@ static inline int spool_check_directory(const char *path, uid_t slurmd_uid,
 	return 0;
 }
 
-/* As root, removes JOB_DIR, which is SpoolDir/job.ID, provided that the user's directory in it is
+/* As root, removes JOB_DIR, which is SpoolDir/job.ID, provided that JOB_DIR/ranks exists and is
  * empty. Returns whether JOB_DIR was removed. */
 static inline bool spool_remove_job(const char *job_dir)
 {

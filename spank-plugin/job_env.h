@@ -5,9 +5,9 @@
 #include <slurm/spank.h>
 #include <string.h>
 
-/* Returns the value of NAME in the job's environment, or NULL if it is not set. Unlike
- * spank_getenv(), it never truncates a value. The result belongs to Slurm, and is valid until the
- * environment is changed. */
+/* Returns the value of NAME in the job's environment, or NULL if it is not set or Slurm gives no
+ * environment. A variable that is set but empty gives "". Unlike spank_getenv(), it never truncates
+ * a value. The result belongs to Slurm, and is valid until the environment is changed. */
 static inline const char *job_env_get(spank_t spank, const char *name)
 {
 	size_t length = strlen(name);

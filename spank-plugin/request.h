@@ -15,11 +15,12 @@ enum requested_mode {
 	MODE_NO_PROFILE
 };
 
-/* What the user has asked for. Both lists of options are separated by commas, and may be empty. */
+/* What the user has asked for. Both lists of options are in the form of job_options_parse(), such
+ * as "depth=4,trace", and are "" if there are none. */
 struct request {
 	enum requested_mode mode;
 	char options[JOB_OPTIONS_BYTES];	/* the value of --mpi-profile-opts */
-	char denied_options[JOB_OPTIONS_BYTES]; /* options that DenyOptions took out of that */
+	char denied_options[JOB_OPTIONS_BYTES]; /* those taken out of `options` by DenyOptions */
 	/* Set if sbatch or salloc asked for the profile. The batch step or salloc then tells the
 	 * user how to see it, and srun's steps stay silent. */
 	bool from_allocator;
@@ -28,13 +29,15 @@ struct request {
 /* Registers our three options with Slurm. Call it from slurm_spank_init(). */
 void request_register_options(spank_t spank);
 
-/* In sbatch or salloc, returns the request that the options make, and stores it in the job's
- * control environment so that it reaches the job's steps. */
+/* In sbatch or salloc, returns the request that the options make; SLURM_MPI_PROFILE is not read.
+ * Unless the mode is MODE_NONE, the request is also stored with spank_job_control_setenv(), so that
+ * it reaches the job's steps. */
 struct request request_submit(spank_t spank);
 
-/* In slurmstepd, returns the request for this step. It combines the step's own options with those
- * of sbatch or salloc, and reads SLURM_MPI_PROFILE only if there are none. The caller applies
- * DenyOptions. */
+/* In slurmstepd, returns the request for this step. The mode is the higher of the step's own and
+ * that of sbatch or salloc; SLURM_MPI_PROFILE counts only if both are MODE_NONE. A list of options
+ * from the step replaces the job's, unless it is empty. denied_options is "": the caller applies
+ * the config's DenyOptions. */
 struct request request_of_step(spank_t spank);
 
 /* Tells the user, on standard error, how to see the report of the job JOB_ID, and which of the

@@ -1,9 +1,9 @@
 /* What differs between the binary interfaces (ABIs) of Open MPI, the MPICH family and the MPI 5
- * standard ABI, and the few functions that the interposer calls in an MPI.
+ * standard ABI, and the few functions that the interposer (this preloaded library) calls in an MPI.
  *
  * One build of the interposer serves all three, so it includes no mpi.h. When MPI has started,
  * abi_detect() recognises the library, and fills in the global `abi`. The tests check the values
- * here against each mpi.h. */
+ * here against each mpi.h. util/base.h explains HOT, INTERNAL and `word`. */
 #pragma once
 
 #include "interposer/util/base.h"
@@ -42,7 +42,8 @@ struct abi_constants {
 	.status_ignore = 0, .status_bytes = 32, .status_source_offset = 0})
 /* clang-format on */
 
-/* The numbers that a predefined handle has. In Open MPI it is the address of a symbol instead. */
+/* The value of a predefined handle in MPICH and in the standard ABI. In Open MPI, the handle is the
+ * address of a symbol instead. */
 struct abi_handle_values {
 	word mpich, standard;
 };
@@ -111,6 +112,7 @@ struct abi {
 	word completed_request, completed_request_mask;
 	/* The handle of the session with which MPI was started, or 0 if it was with MPI_Init. */
 	word session;
+	/* NULL if MPI was started with MPI_Init. */
 	int (*Group_from_session_pset)(word session, const char *name, word *group);
 	bool is_serialized; /* only one thread at a time may call MPI */
 	/* A Finalize has been entered, so MPI_COMM_WORLD or the session may be gone even though
@@ -120,8 +122,8 @@ struct abi {
 	/* A pointer to each function, such as abi.Comm_rank. */
 	ABI_QUERIES(ABI_MEMBER)
 	/* A direct-mapped cache of the common types' sizes; of two types on one slot, the first is
-	 * kept. No other size may be cached, because MPI gives a freed type's handle to the next
-	 * new type. */
+	 * kept, and an empty slot has the handle 0. No other size may be cached, because MPI gives
+	 * a freed type's handle to the next new type. */
 	struct abi_type {
 		word handle;
 		int64_t size_bytes;
@@ -137,8 +139,8 @@ HOT struct abi_type *abi_type_slot(word handle)
 	return &abi.types[hash_slot_32(handle, ABI_TYPE_SLOT_BITS)];
 }
 
-/* Returns element INDEX of the array of handles at the address HANDLES. The result needs no
- * mask. */
+/* Returns element INDEX of the array of handles at the address HANDLES. The result has no junk in
+ * its upper half, so it needs no abi.handle_mask. */
 HOT word abi_handle_at(word handles, int index)
 {
 	if (abi.constants.handle_bytes == sizeof(uint32_t))
@@ -154,7 +156,8 @@ HOT bool abi_request_is_complete(word request)
 	       (request & abi.completed_request_mask) == abi.completed_request;
 }
 
-/* Calls QUERY, such as abi.Comm_size, on HANDLE. Returns its answer, or 0 if it gives none. */
+/* Calls QUERY, such as abi.Comm_size, on HANDLE. Returns the answer, or 0 if the query writes none.
+ * The query's error code is ignored. */
 HOT int abi_query(int (*query)(word handle, int *answer), word handle)
 {
 	int answer = 0;
@@ -164,7 +167,7 @@ HOT int abi_query(int (*query)(word handle, int *answer), word handle)
 }
 
 /* Adds 1 to COUNTER, and returns its old value. The addition is atomic only if threads may call MPI
- * at once, so the counter must be used only within the wrappers of MPI calls. */
+ * at once, so COUNTER must be used only within the wrappers of MPI calls. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the addition writes to it */
 HOT uint64_t abi_increment(uint64_t *counter)
 {
@@ -179,11 +182,13 @@ struct membership {
 
 /* Fills in `abi` and WORLD for the MPI that holds the address LIBRARY, which has just been started.
  * SESSION is the address of the new session's handle, or 0 after MPI_Init. Returns false if the MPI
- * is of no known family or cannot tell the rank; none of its functions may then be called. */
+ * is of no known family, lacks one of ABI_QUERIES or cannot tell the rank; no function in `abi` may
+ * then be called. */
 bool abi_detect(const void *library, word session, struct membership *world);
 
 /* Sets GROUP, which must be 0 on entry, to a new group of all ranks in MPI_COMM_WORLD. The caller
- * frees it with abi.Group_free(). Returns false if there is none, as after any Finalize. */
+ * frees it with abi.Group_free(). Returns false if MPI gives no such group, and always once any
+ * Finalize has been entered. */
 bool abi_world_group(word *group);
 
 /* Copies as much of MPI_Get_library_version's text as fits the SIZE bytes at TEXT, with a NUL. */

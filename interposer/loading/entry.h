@@ -1,9 +1,9 @@
 /* Compact numbers that say which MPI symbol was called, and from where.
  *
- * An entry is one exported symbol: a function of common/calls.tbl in one spelling, such as
- * MPI_Send, PMPI_Send_c or mpi_send_f08_. Its number has the function in its low FUNCTION_BITS, and
- * the spelling above them. An origin is an entry and the return address of a call to it, packed
- * into 64 bits. */
+ * An entry is one symbol that this preloaded library exports: a function of common/calls.tbl in one
+ * spelling, such as MPI_Send, PMPI_Send_c or mpi_send_f08_. Its number has the function in its low
+ * FUNCTION_BITS, and the spelling above them. An origin is an entry and the return address of a
+ * call to it, packed into 64 bits. util/base.h explains HOT. */
 #pragma once
 
 #include "interposer/call_ids.h"
@@ -37,7 +37,8 @@ HOT enum function_id entry_function(unsigned entry)
 }
 
 /* Packs ENTRY and the return address CALLER into an origin. The address alone would not identify a
- * call site: a tail call shows its caller's return address, so two entries can share one. */
+ * call site (an MPI function called from one place). If a function of the program reaches MPI by a
+ * tail call, we see that function's own return address, so two entries can share an address. */
 HOT uint64_t origin_make(unsigned entry, const void *caller)
 {
 	return (uint64_t)entry << ORIGIN_ADDRESS_BITS | (uintptr_t)caller;
@@ -55,10 +56,11 @@ HOT const void *origin_caller(uint64_t origin)
 	return (const void *)(origin & ORIGIN_ADDRESS_MASK);
 }
 
-/* An origin on its way from an exported symbol to the body that it shares with others. As one more
- * integer argument, it would rule out a tail call wherever the integer registers are all taken. No
- * MPI function has a floating-point argument, so it travels as a double. Nothing computes with it,
- * so it raises no floating-point exception. */
+/* An origin on its way from an exported symbol to the wrapper's body, a function that several
+ * symbols share. The symbol is to jump to the body, not call it. One more integer argument would
+ * rule that out wherever the integer registers are all taken. No MPI function has a floating-point
+ * argument, so the origin travels as a double. Nothing computes with the double, so it raises no
+ * floating-point exception. */
 typedef double carried_origin;
 
 /* Makes the origin of ENTRY and CALLER, with its bits in a double. */

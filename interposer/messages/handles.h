@@ -1,5 +1,6 @@
-/* A hash map from the handles of MPI's objects to two words of data. Readers take no lock, so a
- * wrapper's hot path can use it while another thread writes. */
+/* A hash map from the handles of MPI's objects to two words of data. Readers take no lock, so the
+ * wrapper of an MPI call can read the map cheaply while another thread writes. util/base.h explains
+ * HOT, load_shared() and `word`. */
 #pragma once
 
 #include "interposer/util/system.h"
@@ -10,14 +11,15 @@ struct handle_value {
 	uint64_t first, second;
 };
 
+/* One element of the hash table. It is empty if its handle is 0. */
 struct handle_slot {
 	word handle;
 	struct handle_value value;
 };
 
-/* The map's storage: 1 << bits slots, with linear probing. MPI reuses its handles, so one that is
- * removed keeps its slot. A table that has been outgrown is never freed, because another thread may
- * still be reading it. */
+/* The map's storage: 1 << bits slots, with linear probing. MPI reuses its handles, so a handle that
+ * is removed keeps its slot. A table that has been outgrown is never freed, because another thread
+ * may still be reading it. */
 struct handle_table {
 	unsigned bits;
 	size_t used; /* how many slots have a handle */
@@ -30,11 +32,12 @@ struct handle_map {
 	struct lock lock; /* for writers */
 };
 
-/* Sets the VALUE of HANDLE; a value of zeros removes it. It does nothing if HANDLE is 0, or if a
- * new handle finds no memory. It takes the map's lock, unless the value is unchanged. */
+/* Sets the VALUE of HANDLE; a value of zeros removes the handle. This silently does nothing if
+ * HANDLE is 0, or if a new handle finds no memory. It takes the map's lock, unless the value is
+ * unchanged. */
 void handles_put(struct handle_map *handles, word handle, struct handle_value value);
 
-/* Returns the slot of TABLE that holds HANDLE, or else the empty one where it belongs. */
+/* Returns the slot of TABLE that holds HANDLE, or else the empty slot where HANDLE belongs. */
 HOT struct handle_slot *handles_slot(struct handle_table *table, word handle)
 {
 	size_t at = hash_slot(handle, table->bits);

@@ -1,11 +1,11 @@
-/* Works out a call's payload: the bytes that this rank hands to it. docs/user/report.md has the
- * rules, and common/calls.tbl says which function here serves which MPI function. The parameters
- * are the call's own arguments; those that start with s and r describe its send and receive
- * buffers.
+/* Works out a call's payload: the bytes that this rank hands to an MPI function. The payload of a
+ * receive is 0. docs/user/report.md has the rules, and common/calls.tbl says which function here
+ * serves which MPI function. The parameters are the call's own arguments; sbuf, scount(s) and
+ * stype(s) describe its send buffer, and rcount(s) and rtype(s) its receive buffer.
  *
  * MPI lets an argument that it ignores hold anything, and asking for the size of a junk type aborts
  * the job. So each function here reads only the arguments that are significant on this rank, and
- * may be called only after the call has succeeded. */
+ * may be called only after the call has succeeded. util/base.h explains HOT and `word`. */
 #pragma once
 
 #include "interposer/loading/abi.h"
@@ -23,8 +23,8 @@ HOT int64_t count_at(struct counts counts, int index)
 			       : ((const int *)counts.address)[index];
 }
 
-/* Returns the size of the datatype TYPE. It asks MPI, unless the type is a common predefined
- * one. */
+/* Returns the size of the datatype TYPE, or 0 if MPI gives none. This asks MPI, unless the type is
+ * a common predefined one. */
 HOT uint64_t payload_type_bytes(word type)
 {
 	const struct abi_type *common = abi_type_slot(type);
@@ -36,7 +36,8 @@ HOT uint64_t payload_type_bytes(word type)
 	return size_bytes > 0 ? (uint64_t)size_bytes : 0;
 }
 
-/* Returns the size of COUNT items of TYPE. TYPE is not read unless COUNT is positive. */
+/* Returns the size of COUNT items of TYPE. Unless COUNT is positive, the result is 0 and TYPE is
+ * not read. */
 HOT uint64_t payload_items(int64_t count, word type)
 {
 	return count > 0 ? (uint64_t)count * payload_type_bytes(type) : 0;
@@ -49,7 +50,7 @@ HOT uint64_t payload_send(int64_t count, word type, int dest)
 }
 
 /* Returns the size of the buffer of MPI_Bcast or MPI_Reduce. On an intercommunicator, the other
- * ranks of the root's group pass MPI_PROC_NULL as the ROOT, and count 0. */
+ * ranks of the root's group pass MPI_PROC_NULL as the ROOT, and their payload is 0. */
 HOT uint64_t payload_rooted(int64_t count, word type, int root)
 {
 	return payload_send(count, type, root);
@@ -90,7 +91,9 @@ uint64_t payload_reduce_scatter(struct counts counts, word type, word comm);
 uint64_t payload_reduce_scatter_block(int64_t count, word type, word comm);
 
 /* Each of the three functions for neighbourhood collectives returns the total for the rank's
- * neighbours in the topology of COMM, except MPI_PROC_NULL. They are defined in neighbours.c. */
+ * neighbours in the topology of COMM, except MPI_PROC_NULL. In a distributed graph with more than
+ * 128 sources or destinations, MPI_PROC_NULL counts too. The functions are defined in
+ * neighbours.c. */
 uint64_t payload_neighbours(int64_t count, word type, word comm);
 uint64_t payload_neighboursv(struct counts counts, word type, word comm);
 uint64_t payload_neighboursw(struct counts counts, word types, word comm);

@@ -1,10 +1,12 @@
-/* Notes in the rank file whom a thread's call is waiting for, and counts the thread's messages to
- * and from each peer. A peer is a rank in MPI_COMM_WORLD, perhaps with a direction, encoded as
+/* Notes whom a thread's call is waiting for, and counts the thread's messages to and from each
+ * peer. Both go into the rank file, the memory-mapped file of this rank's statistics. A peer is a
+ * rank in MPI_COMM_WORLD, perhaps with a direction (a bit for sending or receiving), encoded as
  * common/rank_file.h describes at RANK_PEER_FIRST. Each peer has a row (struct rank_traffic) in the
- * thread's traffic tables. Once those are full, all new peers share an overflow row.
+ * thread's traffic tables. Once the tables are full, all new peers share an overflow row.
  *
- * Nothing tells which of MPI_Waitall's requests are still open. The reporter finds that out by
- * comparing the counts of one rank with those of its peer. */
+ * Nothing tells which of MPI_Waitall's requests are still open. The reporter, the program
+ * `mpi-profile`, finds that out by comparing the counts of one rank with those of its peer.
+ * util/base.h explains HOT and `word`. */
 #pragma once
 
 #include "interposer/messages/comms.h"
@@ -13,8 +15,8 @@
 
 /* The two ends of a point-to-point call. */
 struct call_peers {
-	/* The destination and the source, as peers without a direction. An end that the call lacks,
-	 * or that is MPI_PROC_NULL, is 0. */
+	/* The destination and the source, as peers without a direction. An end is 0 if the call
+	 * lacks it, or if it is MPI_PROC_NULL. */
 	uint32_t to, from;
 	/* The row of each end. It is NULL for an end that is 0, and in a thread without tables. */
 	struct rank_traffic *to_traffic, *from_traffic;
@@ -36,14 +38,15 @@ enum {
 	PEER_INDEX_SLOTS = 1 << PEER_INDEX_BITS
 };
 
-/* Returns the row that an element of a thread's index of peers points to. An empty element gives
- * the file's header, which matches no peer. */
+/* Returns the row that SLOT_VALUE, an element of a thread's index of peers, points to. The index is
+ * a hash table from peers to rows. An empty element is 0, and gives the file's header, which
+ * matches no peer. */
 HOT struct rank_traffic *peers_row_at(uint16_t slot_value)
 {
 	return arena_at(slot_value * sizeof(struct rank_traffic));
 }
 
-/* Returns the position of PEER in a thread's INDEX of peers, or else the empty one where it
+/* Returns the position of PEER in a thread's INDEX of peers, or else the empty position where PEER
  * belongs. */
 HOT size_t peers_slot(const uint16_t *index, uint32_t peer)
 {
@@ -54,8 +57,9 @@ HOT size_t peers_slot(const uint16_t *index, uint32_t peer)
 	return at;
 }
 
-/* Sets PEER and its row TRAFFIC for one end of a call on COMM, from what is cached. Returns false
- * if MPI must be asked for the peer, or a row must be added for it. */
+/* Sets PEER and its row TRAFFIC for one end of a call on COMM, from what is cached. An end that is
+ * absent or MPI_PROC_NULL gives 0, NULL and true. Returns false if MPI must be asked for the peer,
+ * or a row must be added for it. */
 HOT bool peers_find_one_cached(word comm, struct peer_arg argument, uint32_t *peer,
 			       struct rank_traffic **traffic)
 {
@@ -75,8 +79,9 @@ HOT bool peers_find_one_cached(word comm, struct peer_arg argument, uint32_t *pe
 	return *traffic != NULL;
 }
 
-/* Fills in PEERS for a call on COMM, for the hot path: it calls nothing, and takes no lock. Returns
- * false if the thread has not met these peers before; peers_find() must then be used. */
+/* Fills in PEERS for a call on COMM, for a wrapper's hot path (see recording/call.h): this calls
+ * nothing, and takes no lock. Returns false if the thread has not met these peers before;
+ * peers_find() must then be used. */
 HOT bool peers_find_cached(struct call_peers *peers, word comm, struct peer_arg dest,
 			   struct peer_arg source)
 {
@@ -85,19 +90,21 @@ HOT bool peers_find_cached(struct call_peers *peers, word comm, struct peer_arg 
 }
 
 /* Fills in PEERS for a call on COMM that is being recorded. It asks MPI for peers that are not
- * cached, and adds rows for new ones, which may take the arena's lock. */
+ * cached, and adds rows for new ones, which may take arena_lock(). */
 void peers_find(struct call_peers *peers, word comm, struct peer_arg dest, struct peer_arg source);
 
-/* Returns the peer, with its direction, of a persistent request with these ends, or 0 if it has
- * none. It may ask MPI, but adds no row, so the call need not be one that is recorded. */
+/* Returns the peer, with its direction, of a persistent request with these ends, or 0 if its end is
+ * MPI_PROC_NULL. This may ask MPI, but adds no row, so the call need not be one that is
+ * recorded. */
 uint32_t peers_find_of_request(word comm, struct peer_arg dest, struct peer_arg source);
 
 /* Counts one posted message in the calling thread's row for PEER, and for a send also its BYTES. It
  * does nothing unless PEER has a direction. */
 void peers_count(uint32_t peer, uint64_t bytes);
 
-/* Sets the messages and bytes that the calling thread has sent to 0, after a reset. The counts of
- * posted sends and receives stay, because the reporter compares them between ranks. */
+/* Zeroes `messages` and `bytes` in each of the calling thread's rows, after a reset by
+ * MPI_Pcontrol(2). The counts of posted sends and receives stay, because the reporter compares them
+ * between ranks. */
 void peers_clear(void);
 
 /* Returns the one peer, with its direction, that stands for the request of a call with these PEERS:
@@ -127,7 +134,8 @@ HOT void peers_add_message(struct rank_traffic *row, uint64_t bytes)
 	}
 }
 
-/* Lists PEERS in THREAD's record as those that its call is waiting for. */
+/* Lists PEERS in THREAD's record as those that its call is waiting for. Does nothing if the record
+ * has no room for peers. */
 HOT void peers_set_awaited(struct rank_thread *thread, const struct call_peers *peers)
 {
 	uint32_t count = 0;

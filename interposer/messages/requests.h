@@ -1,9 +1,11 @@
-/* Remembers the peer of each request, so that a wait can tell whom it is waiting for, and the
- * payload of each persistent request, which is counted at each start. peers.h explains peers; here
- * they have a direction, and 0 means that there is nobody to wait for.
+/* Remembers the peer of each request, so that a call such as MPI_Wait can tell whom it is waiting
+ * for. Also remembers the bytes of each persistent request, which are counted at each start. A peer
+ * is the other end of a message: a rank in MPI_COMM_WORLD, with a bit for sending or receiving (see
+ * RANK_PEER_FIRST in common/rank_file.h). The peer 0 means that there is nobody to wait for.
  *
  * A parameter named HANDLE is a request's handle. REQUEST or REQUESTS is the address of a handle,
- * or of an array of them, as the program passed it. */
+ * or of an array of them, as the program passed it. util/base.h explains HOT, INTERNAL and
+ * `word`. */
 #pragma once
 
 #include "interposer/messages/peers.h"
@@ -14,12 +16,13 @@ enum {
 	BATCH_INLINE_COUNT = 128 /* MPI_Startall allocates memory only for more requests */
 };
 
-/* A direct-mapped cache of the requests' peers. A slot has the lower half of a handle above the
- * peer. Every call that makes a request overwrites one slot, so nothing has to be done when a
- * request ends. A request that has been pushed out has an unknown peer. */
+/* A direct-mapped cache of the requests' peers. A slot's upper 32 bits are the lower 32 bits of a
+ * handle, and its lower 32 bits are the peer. Every call that makes a request overwrites one slot,
+ * so nothing has to be done when a request ends. A request that has been pushed out has
+ * RANK_PEER_UNKNOWN. */
 extern INTERNAL uint64_t request_slots[1 << REQUEST_SLOT_BITS];
 
-/* Returns the slot of the cache for HANDLE. It may hold another request. */
+/* Returns the slot of the cache for HANDLE. The slot may hold another request. */
 HOT uint64_t *requests_slot(word handle)
 {
 	return &request_slots[hash_slot_32(handle, REQUEST_SLOT_BITS)];
@@ -37,8 +40,9 @@ HOT void requests_add(word request, uint32_t peer)
 	requests_set_peer(abi_handle_at(request, 0), peer);
 }
 
-/* Lists the peers of COUNT requests in THREAD's record, as those that its call is waiting for. If
- * they do not all fit, the last one listed is RANK_PEER_UNKNOWN. REQUESTS may be 0. */
+/* Lists the peers of COUNT requests in THREAD's record, as those that its call is waiting for.
+ * Requests that are null, known to be complete or without a peer are left out. If the peers do not
+ * all fit, the last one listed is RANK_PEER_UNKNOWN. If REQUESTS is 0, the list is empty. */
 HOT void requests_set_awaited(struct rank_thread *thread, int count, word requests)
 {
 	uint32_t listed = 0;
@@ -67,10 +71,12 @@ extern INTERNAL struct handle_map persistent_requests;
  * request is forgotten. It does nothing if REQUEST is 0. */
 void requests_set_persistent(word request, uint64_t bytes, uint32_t peer);
 
-/* Notes that a persistent request has been started, and returns its bytes. OLD_HANDLE is its handle
- * before the call and HANDLE the one after, since Open MPI may replace it. Unless STATS is NULL,
- * the message is counted for its peer, and in the histogram of that call site. Looking the request
- * up takes no lock, unless the handle has changed. */
+/* Notes that a persistent request has been started, and returns its bytes, which are 0 for a
+ * receive or an unknown request. OLD_HANDLE is its handle before the call and HANDLE the one after,
+ * since Open MPI may replace the handle. STATS is the statistics of the call site (the place that
+ * has called MPI_Start or MPI_Startall), or NULL if the call is not recorded. Unless STATS is NULL,
+ * the message is counted for its peer, and a send also in the call site's histogram of sizes.
+ * Looking the request up takes no lock, unless the handle has changed. */
 HOT uint64_t requests_count_start(word old_handle, word handle, struct rank_call_stats *stats)
 {
 	struct handle_value value = handles_get(&persistent_requests, old_handle);
@@ -95,8 +101,9 @@ struct start_batch {
 	word inline_handles[BATCH_INLINE_COUNT];
 };
 
-/* Copies the COUNT handles at REQUESTS into BATCH, before MPI_Startall can replace them.
- * requests_after_start() must follow, whatever the result of the call. */
+/* Copies the COUNT handles at REQUESTS into BATCH, before MPI_Startall can replace them. The batch
+ * is empty if REQUESTS is 0 or COUNT is not positive. requests_after_start() must follow, whatever
+ * the result of the call. */
 void requests_before_start(struct start_batch *batch, int count, word requests);
 
 /* Calls requests_count_start() with STATS for each request of BATCH, and frees BATCH's memory.

@@ -2,11 +2,12 @@
  * on which all members agree without exchanging a message. An instance is one call that all members
  * of a communicator make together.
  *
- * Each communicator has a collective sequence (struct sequence). Its start is a hash of the
- * parent's, of how many communicators the parent has made before, and of its first member. Every
- * collective that succeeds takes one step, recorded or not, since ranks may pause the profile at
- * different times. The step is HASH_GOLDEN_RATIO (a Weyl sequence), so the ids in any range are
- * spread evenly over the calls. */
+ * Each communicator has a collective sequence (struct sequence). The start of the sequence is a
+ * hash of three things: the start of the parent communicator's, how many communicators the parent
+ * has made before, and the new communicator's first member. Every synchronizing collective that
+ * succeeds takes one step, recorded or not, since ranks may pause the profile at different times.
+ * The step is HASH_GOLDEN_RATIO (a Weyl sequence), so the ids in any range are spread evenly over
+ * the calls. util/base.h explains HOT, COLD, INTERNAL, load_shared() and `word`. */
 #pragma once
 
 #include "interposer/messages/comms.h"
@@ -14,13 +15,14 @@
 /* The sequence of MPI_COMM_WORLD. */
 extern INTERNAL struct sequence sequence_of_world;
 
-/* Starts the sequences of MPI_COMM_WORLD and MPI_COMM_SELF. It does nothing if MPI has been started
- * before. */
+/* Starts the sequences of MPI_COMM_WORLD and MPI_COMM_SELF. Only the first call in a process does
+ * anything, so the sequences go on if MPI is started again. */
 void sequence_start_world(int world_size);
 
 /* Starts the sequence of the new communicator whose handle lies at COMM_ADDRESS, after comms_add().
  * It serves calls that all ranks of PARENT make, such as MPI_Comm_split, and must also be called on
- * ranks that have got MPI_COMM_NULL. */
+ * ranks that have got MPI_COMM_NULL, so that all ranks count the parent's children alike. If PARENT
+ * is unknown, the new sequence is not started. */
 void sequence_start_child(word comm_address, word parent);
 
 /* Starts the sequence of the new communicator whose handle lies at COMM_ADDRESS, after comms_add().
@@ -37,8 +39,8 @@ COLD bool sequence_query_members(struct sequence *sequence, word comm);
  * 0. */
 COLD void sequence_check_comm_id(struct sequence *sequence, word comm);
 
-/* Returns the sequence of COMM, or NULL unless COMM is MPI_COMM_WORLD or we have seen it made. COMM
- * must have been masked with abi.handle_mask. */
+/* Returns the sequence of COMM if COMM is MPI_COMM_WORLD, or if we have seen it made and not freed.
+ * Otherwise returns NULL. COMM must have been masked with abi.handle_mask. */
 HOT struct sequence *sequence_of(word comm)
 {
 	struct comm *found;
@@ -49,9 +51,10 @@ HOT struct sequence *sequence_of(word comm)
 	return found && found->is_known ? &found->sequence : NULL;
 }
 
-/* Returns an id of COMM, which must be valid, for a trace. Any two members get the same id for it,
- * and another for each other communicator that they share. The two sides of an intercommunicator
- * have no parent in common, so its id is 0, as is that of an unknown communicator. */
+/* Returns an id of the communicator COMM, for the option `trace`. COMM must be valid. Any two
+ * members get the same id for COMM, and a different id for each other communicator that they share.
+ * The two sides of an intercommunicator have no parent in common, so an intercommunicator's id is
+ * 0, as is that of an unknown communicator. */
 HOT uint32_t sequence_comm_id(word comm)
 {
 	struct sequence *sequence = sequence_of(comm & abi.handle_mask);
@@ -62,8 +65,9 @@ HOT uint32_t sequence_comm_id(word comm)
 }
 
 /* Takes one step in the sequence of COMM, after a synchronizing collective on it has succeeded.
- * Returns the sequence, whose last_id is then that instance's, or NULL if the instance has no
- * id. */
+ * Returns the sequence, in which last_id >> 1 is then the id of that instance. Returns NULL if the
+ * instance has no id: COMM is unknown or an intercommunicator, or its sequence was never
+ * started. */
 HOT const struct sequence *sequence_advance(word comm)
 {
 	struct sequence *sequence = &sequence_of_world;

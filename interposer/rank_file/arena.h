@@ -1,6 +1,8 @@
 /* Creates this process's rank file, and allocates records in it as in an arena: one after another,
  * and never freed. The rank file is the memory-mapped file in which a rank keeps its statistics;
- * common/rank_file.h has its format. This module also makes the marker files that lie beside it. */
+ * common/rank_file.h has its format. The marker files that lie beside the rank file are made here
+ * too; a failure to make one is silent. A call site is an MPI function called from one place.
+ * util/base.h explains HOT and INTERNAL. */
 #pragma once
 
 #include "common/error_text.h"
@@ -11,8 +13,8 @@
 extern INTERNAL struct rank_header *arena;
 
 /* Creates and locks a marker file in DIRECTORY, which shows that this process is starting MPI. A
- * rank that hangs or dies there has no rank file yet. It does nothing if DIRECTORY is NULL, or if
- * the process has such a marker already. */
+ * rank that hangs or dies in MPI_Init has no rank file yet. This does nothing if DIRECTORY is NULL,
+ * or if the process has such a marker already. */
 void arena_add_starting_marker(const char *directory);
 
 /* Removes the marker that arena_add_starting_marker() has made, if there is one. */
@@ -23,9 +25,10 @@ void arena_remove_starting_marker(void);
 void arena_add_excluded_marker(const char *directory);
 
 /* Creates and maps a rank file in DIRECTORY, and keeps no descriptor. The file has SIZE_BYTES for
- * the header and the records. If there is room, SECTION_BYTES follow for stack samples or a trace,
- * and the header gets RANK_HAS_SECTIONS. Returns 0, or -1 with ERROR set. A file that could be
- * created but not filled stays, so that the report knows that a rank is missing. */
+ * the header and the records. If SECTION_BYTES is not 0 and the file system has room, that many
+ * bytes follow for stack samples or a trace, and the header gets RANK_HAS_SECTIONS. Returns 0, or
+ * -1 with ERROR set. A file that could be created but not allocated or mapped stays, so that the
+ * report knows that a rank is missing. */
 int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 	       struct error_text *error);
 
@@ -33,8 +36,8 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
  * parent's file. */
 void arena_detach(void);
 
-/* Takes the lock under which records are added. It is not recursive. Updating a record that exists
- * needs no lock. */
+/* Takes the lock under which records are added. The lock is not recursive. Updating a record that
+ * exists needs no lock. */
 void arena_lock(void);
 
 /* Releases the lock that arena_lock() has taken. */
@@ -44,8 +47,8 @@ void arena_unlock(void);
  * the calls that get no record of their own. Room for those sites is reserved, so that the totals
  * stay exact in a full file. */
 enum arena_pool {
-	ARENA_GENERAL, /* leaves the reserve alone */
-	ARENA_RESERVED /* may use it */
+	ARENA_GENERAL, /* the record must leave the reserve alone */
+	ARENA_RESERVED /* the record may use the reserve */
 };
 
 /* Returns a record of KIND with at least SIZE_BYTES, zeroed after its struct rank_record, or NULL
@@ -57,16 +60,17 @@ void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_po
 void arena_publish(const struct rank_record *record);
 
 /* Adds a record that a report can do without, such as a histogram, and returns it zeroed and
- * published. It takes the lock itself. Returns NULL once such records have had their share of the
- * file, or if the thread is already inside the interposer's own work. */
+ * published. This takes the lock itself. Returns NULL if the file is full, or if such records would
+ * take more than three eighths of its room for records (a quarter, for a large one). It also
+ * returns NULL if this_thread.is_busy is set, since the thread may then hold the lock already. */
 void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes);
 
 /* Returns the published record after RECORD, or the first if RECORD is NULL. Returns NULL after the
  * last. */
 struct rank_record *arena_next(const struct rank_record *record);
 
-/* Returns the offset in the file of an address in the mapping. Records refer to each other by
- * these. */
+/* Returns the offset in the file of an address in the mapping. Records refer to each other by such
+ * offsets. */
 HOT uint32_t arena_offset(const void *record)
 {
 	return (uint32_t)((const char *)record - (const char *)arena);
@@ -90,8 +94,8 @@ HOT struct rank_site *stats_site(const struct rank_call_stats *stats)
 	return (struct rank_site *)((uintptr_t)stats - offsetof(struct rank_site, stats));
 }
 
-/* Returns whether only one thread updates STATS. It is false for an "other" call site, which all
- * threads share. */
+/* Returns whether only one thread updates STATS. The result is false for an "other" call site (see
+ * enum arena_pool), which all threads share. */
 HOT bool stats_is_own(const struct rank_call_stats *stats)
 {
 	return stats->key & ~RANK_STATS_STALE;

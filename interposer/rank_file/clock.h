@@ -1,6 +1,7 @@
-/* The clock that times calls: the processor's counter if the kernel trusts it, and else
- * CLOCK_MONOTONIC. Its ticks have no fixed length. The reporter works that out from two readings of
- * both clocks (struct clock_pair). */
+/* The clock that times calls: the processor's counter (the TSC on x86-64) if the kernel trusts it,
+ * and else CLOCK_MONOTONIC, whose ticks are nanoseconds. The length of the counter's ticks is not
+ * known in advance. The program that makes the report works the length out from two readings of
+ * both clocks (struct clock_pair). util/base.h explains HOT and INTERNAL. */
 #pragma once
 
 #include "common/counter.h"
@@ -9,12 +10,13 @@
 /* Whether the clock is the processor's counter. */
 extern INTERNAL bool clock_uses_counter;
 
-/* How long one read of the counter takes, or 0 if the counter is not used. */
+/* How many ticks one read of the counter takes, or 0 if the counter is not used. */
 extern INTERNAL uint64_t clock_read_ticks;
 
-/* The cost of timing, which is subtracted from each call's time. Between a call's two readings lies
- * from 0.3 of a read to a whole one, as the processor overlaps the reads with the call. Subtracting
- * more than the minimum would make short calls vanish. */
+/* The cost of timing, which is subtracted from each call's time: a quarter of clock_read_ticks. A
+ * call's measured time includes from 0.3 of a read of the counter to a whole read, as the processor
+ * overlaps the reads with the call. Subtracting more than the minimum would make short calls
+ * vanish. */
 extern INTERNAL uint64_t clock_overhead_ticks;
 
 /* Chooses the clock, and sets the variables above. It must be called once, before any reading. */

@@ -1,17 +1,21 @@
-/* Times an MPI call, and counts it at its call site in the rank file. The wrappers that are
- * generated from wrappers/templates/ are made of these functions.
+/* Times an MPI call, and counts it at its call site (the function and the place that calls it) in
+ * the rank file, the memory-mapped file of this rank's statistics. The wrappers that are generated
+ * from wrappers/templates/ are made of these functions.
  *
- * The hot path is two counter reads and one look-up. It calls nothing before it calls MPI, so the
- * arguments stay in their registers. It serves a call site that the thread has used before. All
- * else takes the slow path: a first call, a nested one, a new peer, a full file, a machine without
- * a usable counter. A wrapper calls these functions, with MPI between the second and the third:
+ * The hot path is two reads of the processor's counter (the TSC on x86-64) and one look-up. It
+ * calls nothing before it calls MPI, so the arguments stay in their registers. The hot path serves
+ * a call site that the thread has used before. All else takes the slow path: a first call, a nested
+ * one, a new peer, a full file, a machine without a usable counter. A wrapper calls these
+ * functions, with MPI between the second and the third:
  *
  *   hot path:   call_prepare_hot(), call_start_hot(), call_end_hot()
  *   slow path:  call_prepare(), call_start(), call_end()
  *
  * An ORIGIN is the symbol that was called and the return address: see loading/entry.h. The active
- * MPI is the one whose calls are being recorded. A Fortran call is counted when MPI's Fortran
- * binding calls its counterpart, the C function of the same name: see wrappers/relays.S. */
+ * MPI is the one whose calls are being recorded. A thread's current call is the call that it is in,
+ * or was in last. Times are in ticks of rank_file/clock.h. A Fortran call is counted when MPI's
+ * Fortran binding calls its counterpart, the C function of the same name: see wrappers/relays.S.
+ * util/base.h explains HOT, COLD, INTERNAL, store_shared() and `word`. */
 #pragma once
 
 #include <unwind.h>
@@ -35,25 +39,29 @@ struct call {
 /* Whether calls to the active MPI are counted now. It is false during a pause. */
 extern INTERNAL bool recording;
 
-/* The wrapper's own stack frame, to be passed wherever a FRAME is asked for. A later call tells by
- * it whether it is nested in this one, or whether a longjmp() has left this one. */
+/* The wrapper's own stack frame, to be passed wherever a FRAME is asked for. By comparing frames, a
+ * later call tells whether it is nested in the earlier call, or whether a longjmp() has left the
+ * earlier call. */
 #define FRAME ((const word *)__builtin_frame_address(0))
 
-/* Lets the hot path serve a depth above 1. It takes the call's stack, and returns the key of that
- * stack's call site, which the wrapper then uses in the place of the origin FROM. If the call
- * cannot take the hot path, it returns FROM. */
+/* Lets the hot path serve the option depth=N with N above 1, under which N frames of the stack
+ * identify a call site. This unwinds the stack, and returns the key of that stack's call site,
+ * which the wrapper then uses in the place of the origin FROM. Returns FROM itself if the call
+ * cannot take the hot path. */
 carried_origin call_key_by_stack(carried_origin from);
 
-/* Prepares a call on the slow path. It finds the function to forward to and, if the call is to be
- * recorded, finds or adds its call site and makes that the thread's current call. ORIGIN_OR_KEY is
- * an origin, or the thread's last result of call_key_by_stack(). */
+/* Prepares a call on the slow path. The result always has the function to forward to. If the call
+ * is to be recorded, this finds or adds its call site, and makes the call the thread's current
+ * call. Otherwise the result's `stats` and `thread` are NULL. ORIGIN_OR_KEY is an origin, or the
+ * thread's last result of call_key_by_stack(). */
 struct call call_prepare(uint64_t origin_or_key, const word *frame);
 
 /* Prepares and starts a call on the slow path: it is call_prepare() followed by call_start(). */
 struct call call_begin(uint64_t origin, const word *frame);
 
-/* Ends THREAD's recorded call at END_TICKS. It adds the call and its BYTES to STATS, and its time
- * to the thread and the timeline. Returns that time, less any suspension of the job. */
+/* Ends THREAD's recorded call at END_TICKS. This adds the call and its BYTES to STATS, and the
+ * call's time to THREAD and to the timeline (rank_file/timeline.h). Returns the call's time, less
+ * the cost of timing and any suspension of the job. */
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes);
 
@@ -66,9 +74,10 @@ COLD int call_fail(struct rank_thread *thread, struct rank_call_stats *stats, ui
 void call_end_without_bytes(const struct call *call);
 
 /* Returns the origin under which to record a call to a C function from ORIGIN. Usually that is
- * ORIGIN itself. If the call is the counterpart of the thread's Fortran call, it has the Fortran
- * program's address instead, and the Fortran call is taken as counted. Returns 0 for any other call
- * that a binding or a profiler makes on the way to the counterpart, which is not recorded. */
+ * ORIGIN itself. If the call is the counterpart of the thread's Fortran call, the result has the
+ * Fortran program's return address instead, and the Fortran call is taken as counted. Returns 0 for
+ * any other call that a binding or a profiler makes on the way to the counterpart; such a call is
+ * not recorded. */
 uint64_t call_claim_origin(uint64_t origin);
 
 /* Counts a call from ORIGIN with no time and no bytes, if calls are being recorded. It serves a
@@ -89,20 +98,21 @@ INTERNAL _Unwind_Reason_Code call_personality(int version, _Unwind_Action action
 					      struct _Unwind_Exception *exception,
 					      struct _Unwind_Context *context);
 
-/* Returns whether ORIGIN calls the same MPI function as the thread's pending Fortran call. */
+/* Returns whether ORIGIN calls the same MPI function as the thread's pending Fortran call,
+ * this_thread.fortran_origin, which must not be 0. */
 HOT bool is_fortran_counterpart(uint64_t origin)
 {
 	return entry_function(origin_entry(origin ^ this_thread.fortran_origin)) == 0;
 }
 
 /* Returns an origin with the return address of the thread's pending Fortran call, and with ORIGIN's
- * C entry, which tells whether it is the large-count form. */
+ * C symbol, which tells whether the call is of the large-count form. */
 HOT uint64_t origin_at_fortran_caller(uint64_t origin)
 {
 	return origin_make(origin_entry(origin), origin_caller(this_thread.fortran_origin));
 }
 
-/* Makes the call site of STATS THREAD's current call, with no peers to wait for yet. */
+/* Sets THREAD's current call to the call site of STATS, with no peers to wait for yet. */
 HOT void call_set_current(struct rank_thread *thread, const struct rank_call_stats *stats)
 {
 	thread->last_call = arena_offset(stats_site(stats));
@@ -145,7 +155,8 @@ HOT void call_count(struct rank_call_stats *stats, uint64_t ticks, uint64_t byte
 }
 
 /* Fills in CALL's thread and function, and returns whether the hot path may go on: calls are being
- * recorded, this one is not nested, and its function is known. The thread must have a slot. */
+ * recorded, this one is not nested, and its function is known. The thread must have a thread slot
+ * (rank_file/threads.h). */
 HOT bool call_may_be_hot(uint64_t origin, struct call *call)
 {
 	call->thread = this_thread.record;
@@ -154,8 +165,9 @@ HOT bool call_may_be_hot(uint64_t origin, struct call *call)
 	       call->next;
 }
 
-/* Prepares CALL on the hot path, and makes it the thread's current call; it must then be started.
- * Returns false if the call must take the slow path. It does not set to_active_mpi. */
+/* Prepares CALL on the hot path, and makes it the thread's current call; the call must then be
+ * started. Returns false if the call must take the slow path, and CALL is then of no use.
+ * to_active_mpi is never set here. */
 HOT bool call_prepare_hot(uint64_t origin, struct call *call)
 {
 	const uint16_t *index = this_thread.hot_index;
@@ -217,8 +229,9 @@ HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uin
 	call_count(stats, ticks, bytes);
 }
 
-/* Ends a CALL on the hot path, and returns its time. A call that sets a new minimum or maximum time
- * for its site, or that crosses into the next step of the timeline, is handed to call_end(). */
+/* Ends a CALL on the hot path, and returns its time in ticks. A call that sets a new minimum or
+ * maximum time for its site, or that ends at or after the thread's next_update_ticks (see
+ * rank_file/timeline.h), is handed to call_end(). */
 HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t bytes)
 {
 	struct rank_call_stats *stats = call->stats;

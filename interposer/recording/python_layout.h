@@ -1,6 +1,6 @@
 /* The offsets within CPython's private structures by which python.c walks a thread's frames, for
- * each minor version of Python 3. The interposer is not built against Python.h; the tests check
- * this table against it. */
+ * each minor version of Python 3. This library is not built against Python.h; the tests check the
+ * table against that header. */
 #pragma once
 
 enum {
@@ -8,8 +8,8 @@ enum {
 	PYTHON_ABSENT = -1
 };
 
-/* One version's offsets, in bytes. Each member is named after the structure that it is an offset
- * in. */
+/* One version's offsets, in bytes. A member's prefix names the structure that it is an offset in:
+ * the thread state, the holder, a frame or a code object. */
 struct python_layout {
 	int minor;	       /* the version: 12 for Python 3.12 */
 	int thread_frame;      /* the pointer to the top frame, or to a holder if there is one */

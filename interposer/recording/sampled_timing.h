@@ -1,13 +1,18 @@
-/* Sampled timing: at a call site that makes very many short calls, only some are timed. It serves
- * polls and the posting of nonblocking messages, where two clock reads would cost more than the
- * call. Each timed call is followed by a stride of about 32 or 128 untimed ones, whose time is
- * estimated from it. Counts and bytes stay exact. Each call site's state is a struct
- * rank_sampled_timing in the rank file.
+/* Sampled timing: at a call site (an MPI function called from one place) that makes very many short
+ * calls, only some are timed. Sampled timing, which has nothing to do with the option `sample`,
+ * serves polls, such as MPI_Test, and the posting of nonblocking messages, where two clock reads
+ * would cost more than the call. Each timed call is followed by a stride of about 32 or 128 untimed
+ * ones, whose time is estimated from the timed call's. Counts and bytes stay exact. Each call
+ * site's state is a struct rank_sampled_timing in the rank file, the memory-mapped file of this
+ * rank's statistics.
  *
- * A long call within a stride would be missed. A call site is therefore timed in full for as long
- * as the long calls that it has shown add up to a notable part of its time and of the run's.
+ * A long call, one above 30 microseconds, would be missed within a stride. A call site is therefore
+ * timed in full for as long as its known long calls add up to a notable part of the site's time and
+ * of the rank's elapsed time.
  *
- * All of this happens on the hot path of call.h. STATS is always the calling thread's own. */
+ * All of this happens on the hot path of call.h. STATS is a call site's statistics, and always the
+ * calling thread's own. An origin is the symbol that was called and its return address. util/base.h
+ * explains HOT and INTERNAL. */
 #pragma once
 
 #include "interposer/recording/call.h"
@@ -16,8 +21,8 @@
  * call is to be timed. */
 extern INTERNAL uint64_t sampled_timing_min_calls;
 
-/* Switches sampled timing on, unless a trace is kept or the clock is not the processor's counter.
- * It is called once, when the rank file has been made. */
+/* Switches sampled timing on, unless a trace is kept or the clock is not the processor's counter
+ * (the TSC on x86-64). It is called once, when the rank file has been made. */
 void sampled_timing_start(void);
 
 /* Decides whether a call at the site of STATS skips the clock. If so, it takes the call off the
@@ -34,8 +39,9 @@ HOT struct rank_sampled_timing *sampled_timing_skip(const struct rank_call_stats
 	return timing;
 }
 
-/* Decides whether a poll skips the clock, with the result of sampled_timing_skip(). If it does, the
- * thread also remembers the call site, because a polling loop will call from there again. */
+/* Decides whether a poll skips the clock. Returns the site's state if so, and NULL if the poll must
+ * be timed. If the poll skips the clock, the thread also remembers the call site, because a polling
+ * loop will call from there again. */
 HOT struct rank_sampled_timing *sampled_timing_skip_poll(struct rank_call_stats *stats)
 {
 	struct rank_sampled_timing *timing = sampled_timing_skip(stats);
@@ -57,8 +63,8 @@ HOT bool sampled_timing_is_repeat(carried_origin from)
 
 /* Prepares CALL without a look-up, for an ORIGIN of which sampled_timing_is_repeat() is true. It
  * does the work of call_prepare_hot() and sampled_timing_skip(), and returns the site's state.
- * Returns NULL if the call must take the usual way: the stride is over, the hot path is closed, or
- * a reset has changed the site's key. */
+ * Returns NULL if the call must take the usual way: the stride is over, call_may_be_hot() is false,
+ * the call comes from Fortran, or MPI_Pcontrol(2) has reset the statistics. */
 HOT struct rank_sampled_timing *sampled_timing_skip_repeat(uint64_t origin, struct call *call)
 {
 	struct rank_sampled_timing *timing = this_thread.polled_timing;
@@ -73,7 +79,8 @@ HOT struct rank_sampled_timing *sampled_timing_skip_repeat(uint64_t origin, stru
 }
 
 /* Decides whether a new stride follows the timed call that has taken TICKS and ended at END_TICKS.
- * It adds the call site's state to the rank file if there is none yet. */
+ * It adds the call site's state to the rank file if there is none yet. Without room for the state,
+ * every call stays timed. */
 void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks);
 
 /* Passes a timed call on to sampled_timing_decide(), once its site has made enough calls. It is
@@ -85,7 +92,7 @@ HOT void sampled_timing_update(struct rank_call_stats *stats, uint64_t ticks, ui
 }
 
 /* Checks on an untimed poll of THREAD that has found something, and so may have copied a large
- * message. If the stride is overdue, it ends it, and notes the delay as a long call. */
+ * message. If the stride is overdue, this ends the stride, and notes the delay as a long call. */
 void sampled_timing_check_poll(struct rank_sampled_timing *timing,
 			       const struct rank_thread *thread);
 

@@ -1,5 +1,6 @@
 /* Takes the call stack of an MPI call, for the option depth=N, under which the innermost N frames
- * identify a call site. It uses libunwind, which is loaded only if N is above 1. */
+ * tell one place that calls MPI from another. The unwinding is done by libunwind, which is loaded
+ * only if N is above 1. */
 #pragma once
 
 #include "common/rank_file.h"
@@ -15,10 +16,11 @@ struct stack {
 	} frames[RANK_MAX_DEPTH];
 };
 
-/* Loads libunwind if options.depth is above 1. If that fails, it sets the depth to 1 and returns
- * false. LIBRARY is an address in the MPI. */
+/* Loads libunwind if options.depth is above 1. If the loading fails, this sets the depth to 1 and
+ * returns false. Otherwise it returns true, also at depth 1. LIBRARY is an address in the MPI. */
 bool stack_start(const void *library);
 
-/* Fills in STACK with the return address CALLER and the calling thread's frames outside it, up to
- * options.depth in all. If they cannot be unwound, the stack has only CALLER. */
+/* Fills in STACK with the return address CALLER and the return addresses further out on the calling
+ * thread's stack, up to options.depth in all. If the stack cannot be unwound, STACK has only
+ * CALLER. */
 void stack_take(struct stack *stack, const void *caller);

@@ -1,7 +1,8 @@
 /* The stack sampler's signal handler, and the captures that it leaves for the sampler's thread to
  * unwind (see sampler.h). A capture is a copy of an interrupted thread's registers and of the top
- * of its stack. The handler puts it in one of a fixed number of slots, and drops the sample if all
- * are full or the profile is paused. */
+ * of its stack. The handler puts each capture in one of a fixed number of slots, and drops the
+ * sample if all slots are full or MPI_Pcontrol has paused the profile. util/base.h explains
+ * INTERNAL and `word`. */
 #pragma once
 
 #include "interposer/util/base.h"
@@ -25,13 +26,14 @@ enum {
 
 /* One stack sample that is yet to be unwound. */
 struct capture {
-	uint32_t state;	  /* whether the slot is free, being filled or full */
-	uint32_t in_call; /* the offset of the call site of the MPI call in progress, or 0 */
-	unsigned resets;  /* capture_resets at the time of the sample */
-	uint64_t cpu_ns;  /* the CPU time that the sample stands for */
+	uint32_t state; /* whether the slot is free, being filled or full */
+	/* The offset of the struct rank_site of the MPI call in progress, or 0 outside MPI. */
+	uint32_t in_call;
+	unsigned resets;		   /* capture_resets at the time of the sample */
+	uint64_t cpu_ns;		   /* the CPU time that the sample stands for */
 	word registers[CAPTURE_REGISTERS]; /* by libunwind's numbers */
 	word stack_address;		   /* where the copy in `stack` came from */
-	size_t stack_bytes;		   /* how much could be copied */
+	size_t stack_bytes;		   /* how much could be copied; may be 0 */
 	char stack[CAPTURE_STACK_BYTES];
 };
 
@@ -41,9 +43,10 @@ extern INTERNAL uint64_t capture_period_ns;
 /* How often MPI_Pcontrol has reset the profile. Captures from before a reset are dropped. */
 extern INTERNAL unsigned capture_resets;
 
-/* Allocates the slots, and installs the handler in front of glibc's own, to which it passes every
- * signal that is not from a timer. glibc installs that one when the first thread is created, so the
- * process must have created one. Returns false on failure. */
+/* Allocates the slots, and installs our handler in front of glibc's own. Every CAPTURE_SIGNAL that
+ * is not from a timer is passed on to glibc's handler. glibc installs its handler when the first
+ * thread is created, so the process must have created a thread. Returns false if there is no
+ * memory, glibc's handler is missing, or ours cannot be installed. */
 bool capture_start(void);
 
 /* Returns the capture that waits in SLOT, which is less than CAPTURE_SLOTS, or NULL if there is

@@ -1,6 +1,7 @@
-/* Turns the copy of a stack that the sampler's signal handler has taken into a list of return
- * addresses. It uses libunwind's remote interface, which is meant for other processes, so that all
- * reads of memory go through us and cannot fault. libunwind is optional, and loaded at run time. */
+/* Turns the copy of a stack into a list of return addresses, for the option `sample`. The copy, a
+ * capture, comes from the sampler's signal handler. The unwinding uses libunwind's remote
+ * interface, which is meant for other processes, so that all reads of memory go through us and
+ * cannot fault. libunwind is optional, and loaded at run time. util/base.h explains `word`. */
 #pragma once
 
 #include "interposer/sampler/capture.h"
@@ -28,7 +29,7 @@ enum {
 /* The frames of one stack sample. */
 struct backtrace {
 	unsigned length; /* at least 1 */
-	bool is_whole;	 /* it reaches the outermost frame of its thread */
+	bool is_whole;	 /* the list reaches the outermost frame of its thread */
 	/* The frames, from the innermost outwards. Each address is 1 past a byte of the instruction
 	 * that was running, as a return address is. */
 	word addresses[BACKTRACE_MAX_FRAMES];
@@ -37,6 +38,6 @@ struct backtrace {
 /* Loads libunwind. Returns false if it cannot; every backtrace then has only one frame. */
 bool unwinder_start(void);
 
-/* Fills in BACKTRACE with as many frames of CAPTURE as can be unwound. Only the sampler's thread
- * may call it. */
+/* Fills in BACKTRACE with as many frames of CAPTURE as can be unwound, which is at least the
+ * interrupted one. Only the sampler's thread may call it. */
 void unwinder_follow(const struct capture *capture, struct backtrace *backtrace);

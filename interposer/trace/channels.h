@@ -1,8 +1,11 @@
 /* Numbers the messages of each channel, for the option `trace`. A channel is a communicator, a
  * sender, a receiver and a tag. MPI delivers a channel's messages in order, so both ends give a
- * message the same ordinal, by which the reporter pairs a receive with its send.
+ * message the same ordinal. By the ordinal, the program that makes the report pairs a receive with
+ * its send.
  *
- * The counts are in a lock-free hash table with linear probing, which all threads share. */
+ * The counts are in a lock-free hash table with linear probing, which all threads share. PROBES in
+ * a name means tries in that table, and has nothing to do with MPI_Probe. util/base.h explains HOT,
+ * COLD, INTERNAL, load_shared() and store_shared(). */
 #pragma once
 
 #include "common/rank_sections.h"
@@ -31,20 +34,21 @@ HOT uint64_t *channels_slot(uint64_t hash, size_t probes)
 			      (1 << CHANNEL_SLOT_BITS)];
 }
 
-/* Returns the fingerprint that, with the position of its slot, identifies a channel. It is the next
- * 32 bits of the HASH, and is never 0. */
+/* Returns the fingerprint that, with the position of its slot, identifies a channel. It is the 32
+ * bits of the HASH below those that choose the slot, with the lowest set so that it is never 0. */
 HOT uint32_t channels_fingerprint(uint64_t hash)
 {
 	return (uint32_t)(hash >> (32 - CHANNEL_SLOT_BITS)) | 1;
 }
 
 /* Returns the slot of the channel with this HASH, and claims a free one for a new channel. Returns
- * NULL if there is none. */
+ * NULL if other channels hold all the CHANNEL_MAX_PROBES slots that are tried. */
 COLD uint64_t *channels_search(uint64_t hash);
 
-/* Returns the ordinal, from 1, of the next message in the channel that MESSAGE's kind,
- * communicator, peer and tag give, or 0 if it is not known. A send or a receive advances the
- * channel's count, and a probe does not. */
+/* Returns the ordinal, from 1, of the next message in MESSAGE's channel. The event's communicator,
+ * peer and tag give the channel, and its kind tells whether we are the sender. Returns 0 if the
+ * channel has no slot, and for all but sends after channels_lose_count(). A send or a receive
+ * advances the channel's count, and a RANK_EVENT_PROBE, as from MPI_Probe, does not. */
 HOT uint32_t channels_ordinal(const struct rank_event *message)
 {
 	bool is_send = message->kind == RANK_EVENT_SEND;

@@ -1,9 +1,13 @@
-/* Writes the events of the option `trace` to their section of the rank file (struct rank_trace).
+/* Writes the events of the option `trace` to their section (struct rank_trace) of the rank file,
+ * the memory-mapped file of this rank's statistics.
  *
  * A traced call goes through an outer wrapper, wrappers/templates/traced.in, which calls
- * events_enter(), the usual wrapper, and events_leave(). Before the last, the functions of
- * messages.h may add an event for each message. An event takes its times and its call site from
- * what the usual wrapper has just recorded, so tracing reads no clock of its own for them. */
+ * events_enter(), the usual wrapper, and events_leave(). Before events_leave(), the functions of
+ * messages.h may add an event for each message. An event takes its times and its call site (the MPI
+ * function and the place that calls it) from what the usual wrapper has just recorded, so tracing
+ * reads no clock of its own for them. An ORIGIN packs the entry, which is the number of the symbol
+ * that was called, with the return address: see loading/entry.h. util/base.h explains HOT,
+ * INTERNAL, load_shared(), store_shared() and `word`. */
 #pragma once
 
 #include "common/rank_sections.h"
@@ -15,7 +19,7 @@ extern INTERNAL bool is_tracing;
 
 /* The state of one call, from events_enter() to events_leave(). */
 struct traced_call {
-	uint8_t flags; /* for its next event; 0 until it has had one */
+	uint8_t flags; /* for the call's next event; 0 until the call has had an event */
 	/* The handles that the call may complete or start: see messages_watch(). */
 	struct watched *watched;
 	int watched_count;
@@ -24,7 +28,7 @@ struct traced_call {
 /* Starts tracing into SECTION, which has room for SLOT_COUNT events, a power of two. */
 void events_start(struct rank_trace *section, uint32_t slot_count);
 
-/* Forgets the events so far. It does nothing if no trace is kept. */
+/* Forgets the events so far, for MPI_Pcontrol(2). This does nothing if no trace is kept. */
 void events_reset(void);
 
 /* The state of the trace, which all threads share. */
@@ -40,14 +44,15 @@ extern INTERNAL const void *events_libraries[C_ENTRY_COUNT];
  * events_libraries. */
 bool events_goes_to_active_mpi(uint64_t origin);
 
-/* Adds an event without a message for the call that has just ended, if that was recorded. If
- * IS_POLL, and the last event is of polls that the thread has just made at the same call site, it
- * extends that event instead. */
+/* Adds an event without a message for the call that has just ended, if the call was recorded.
+ * IS_POLL marks a call such as MPI_Test. If the trace's last event is of polls that this thread has
+ * just made at the same call site, a poll extends that event instead. */
 void events_add_call(struct traced_call *traced, bool is_poll);
 
-/* Begins to trace a call from ORIGIN, whose outer wrapper has the stack FRAME. If it returns true,
- * events_leave() must follow. Returns false for a call that is nested in another, or is not to the
- * MPI that is being recorded. The frame tells whether a longjmp() has left the outer call. */
+/* Begins to trace a call from ORIGIN, whose outer wrapper has the stack FRAME. If the result is
+ * true, events_leave() must follow. Returns false for a call that is nested in another traced call
+ * or in our own bookkeeping, or is not to the MPI that is being recorded. FRAME tells a nested call
+ * from one that follows a longjmp() out of the earlier call. */
 HOT bool events_enter(struct traced_call *traced, uint64_t origin, const word *frame)
 {
 	if (unlikely(this_thread.traced_frame > frame) &&
@@ -65,7 +70,8 @@ HOT bool events_enter(struct traced_call *traced, uint64_t origin, const word *f
 	return true;
 }
 
-/* Ends a traced call. Unless the call has an event already, it gets one from events_add_call(). */
+/* Ends a traced call. Unless the call has an event already, the call gets one from
+ * events_add_call(). */
 HOT void events_leave(struct traced_call *traced, bool is_poll)
 {
 	if (!traced->flags)
@@ -81,13 +87,14 @@ HOT uint64_t events_call_ticks(void)
 }
 
 /* Returns whether the traced call that has just ended can have events. It must have been recorded,
- * and its thread must have a slot, since an event refers to the thread's record. */
+ * and its thread must have a thread slot (rank_file/threads.h), since an event refers to the
+ * thread's record. */
 HOT bool events_was_recorded(void)
 {
 	return this_thread.start_ticks && this_thread.slot;
 }
 
-/* Returns the slot of the trace for the event with this NUMBER. */
+/* Returns the element of the trace's array for the event with this NUMBER. */
 HOT struct rank_event *events_slot(uint64_t number)
 {
 	struct rank_trace *trace = events.trace;
@@ -97,8 +104,9 @@ HOT struct rank_event *events_slot(uint64_t number)
 }
 
 /* Adds an event to the traced call that has just ended. MESSAGE gives the kind and the fields of
- * the message or collective; the times, the call site and the thread are filled in here. If the
- * call was not recorded, it adds nothing, and notes a gap if the event was of a message. */
+ * the message or collective; the times, the call site and the thread are filled in here. If
+ * events_was_recorded() is false, nothing is added; if the lost event was of a message, the next
+ * event gets RANK_EVENT_FOLLOWS_GAP. */
 HOT void events_add(struct traced_call *traced, const struct rank_event *message)
 {
 	const struct rank_thread *thread = this_thread.record;

@@ -1,6 +1,7 @@
-/* Stand-ins for facilities of libc that the interposer cannot use. It may be loaded into a
- * container with glibc 2.17, so it needs no newer symbol. It may also be loaded into a program
- * whose replacement of malloc calls MPI, so it takes its memory from mmap(). */
+/* Stand-ins for facilities of libc that the interposer (this preloaded library) cannot use. The
+ * interposer may be loaded into a container with glibc 2.17, so it must need no newer symbol. It
+ * may also be loaded into a program whose replacement of malloc calls MPI, so it takes its memory
+ * from mmap(). util/base.h explains store_shared() and `word`. */
 #pragma once
 
 #include <errno.h>
@@ -18,8 +19,9 @@
  * program may use it for something else. */
 extern char *__progname; /* NOLINT(bugprone-reserved-identifier) */
 
-/* Reads the start of the file PATH into the SIZE bytes at TEXT, and ends it with a NUL. Returns the
- * length, which is 0 on any failure. */
+/* Reads the start of the file PATH into the SIZE bytes at TEXT, and ends the text with a NUL.
+ * Returns the length without the NUL. Any failure looks like an empty file: the length is 0, and
+ * TEXT is "". */
 static inline size_t small_file_read(const char *path, char *text, size_t size)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -62,7 +64,8 @@ static inline void *pages_allocate(size_t size_bytes)
 }
 
 /* Copies from the address FROM in this process, and stops at the first page that cannot be read
- * instead of faulting. Returns how many bytes it has copied. A signal handler may call it. */
+ * instead of faulting. Returns how many bytes it has copied, which is 0 also where process_vm_readv
+ * is forbidden. It may change errno. A signal handler may call it. */
 static inline size_t memory_try_copy(void *to, word from, size_t size_bytes)
 {
 	long length =
@@ -98,9 +101,10 @@ struct saved_state {
 	uint64_t fp_flags; /* on x86-64, they are in the control word */
 };
 
-/* Written among a block's declarations, this masks the floating-point traps, and restores them, the
- * floating-point flags and errno when the block ends. The interposer does no such arithmetic, but
- * UCX does, in its hooks on dlopen() and mmap(). <fenv.h> would need libm. */
+/* Written among a block's declarations, this masks the floating-point traps. When the block ends,
+ * it restores the traps, the floating-point flags and errno. The interposer does no floating-point
+ * arithmetic, but the communication library UCX does, in its hooks on dlopen() and mmap(). <fenv.h>
+ * would need libm. */
 #define PRESERVE_STATE                                                                             \
 	struct saved_state saved __attribute__((cleanup(state_restore), unused)) = state_save()
 

@@ -1,5 +1,6 @@
-/* The one header that the generated wrappers.c includes. It brings in all that the templates in
- * templates/, and the pieces of C in hooks.py and trace_hooks.py, refer to. */
+/* The one header that wrappers.c includes. That file is generated, and has our wrapper of each MPI
+ * function. Its code comes from the templates in templates/, and from the pieces of C in hooks.py
+ * and trace_hooks.py. Whatever such code uses must be declared through this header. */
 #pragma once
 
 #include "interposer/lifecycle/lifecycle.h"
@@ -12,6 +13,6 @@
 #include "interposer/trace/messages.h"
 #include "interposer/util/options.h"
 
-/* Marks the body of a wrapper, which several exported symbols jump to. It is never inlined, so that
- * they share one copy. */
+/* Marks the body of a wrapper: the function that does the work, and that several exported MPI
+ * symbols jump to. A body is never inlined, so that the symbols share one copy. */
 #define BODY __attribute__((noinline))
