@@ -2,7 +2,10 @@
  * selecting jobs and for the output, read those jobs with their summaries from accounting, and
  * print rows: one for each job, or one for each group of jobs. A command fills in the first members
  * of a struct job_query, and calls job_query_parse(), job_query_run() and then the functions that
- * print. */
+ * print.
+ *
+ * A job's summary is the one line about its use of MPI that we keep in the SystemComment or the
+ * AdminComment of its accounting record. */
 #pragma once
 
 #include "reporter/commands/command_line.h"
@@ -44,12 +47,14 @@ struct job_query {
 	struct columns_style style;
 	GArray *fields;	     /* --format, as struct selected_column; NULL if not given */
 	GArray *sort_fields; /* --sort, as struct selected_column; NULL if not given */
-	unsigned kinds;	     /* --kind, as a bit for each enum job_kind; 0 if not given */
+	unsigned kinds;	     /* --kind, with the bit 1 << K for each job_kind K; 0 if not given */
 	int top;	     /* --top: 0 for all rows; -1 if not given */
 
 	/* job_query_run() sets these. */
 	struct period period;
-	uint64_t comments[COMMENT_COUNT]; /* how many jobs had each kind of comment in accounting */
+	/* This counts the selected jobs by what their comment fields hold: nothing, another tool's
+	 * text, a damaged summary or a valid one. */
+	uint64_t comments[COMMENT_COUNT];
 
 	/* The rest is private. */
 	char **lists[LIST_COUNT];
@@ -72,24 +77,26 @@ void job_query_clear(struct job_query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_query_t, job_query_clear)
 
 /* Parses ARGUMENTS, which start with the command's name. OWN_OPTIONS are the command's options
- * beside the shared ones, and SUMMARY is its description for --help. Returns false with ERROR set
- * if an option is wrong. */
+ * beside the shared ones; the list ends with an entry of zeros, and is never NULL. SUMMARY is no
+ * job's summary, but the command's description for --help. Returns false with ERROR set if an
+ * option is wrong. */
 bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
 		     const GOptionEntry own_options[], GError **error);
 
-/* Runs sacct, and calls TAKE_JOB with DATA for each selected job. It does not apply --kind, which
- * is left to the command. It shows its progress if standard error is a terminal. Returns false with
- * ERROR set on failure. */
+/* Runs sacct, and calls TAKE_JOB with DATA for each selected job, whether or not the job has a
+ * summary. This function does not apply --kind, which is left to the command. It shows its progress
+ * if standard error is a terminal. Returns false with ERROR set on failure. */
 bool job_query_run(struct job_query *query, history_visitor *take_job, void *data, GError **error);
 
-/* Sorts ROWS by --sort, if that was given, and keeps as many as --top says. Without --top, it keeps
- * DEFAULT_TOP rows, or all if that is 0. Returns how many rows were dropped. */
+/* Sorts ROWS by --sort, if that was given, and keeps the first rows, as many as --top says. Without
+ * --top, it keeps DEFAULT_TOP rows, or all if DEFAULT_TOP is 0. Returns how many rows were
+ * dropped. */
 unsigned job_query_arrange(const struct job_query *query, GArray *rows, int default_top);
 
 /* Prints ROWS as columns on standard output, with the fields of --format, or else with
- * DEFAULT_FIELDS, which is written like that option's value. */
+ * DEFAULT_FIELDS, which is a list with commas, like the value of --format. */
 void job_query_print(const struct job_query *query, const GArray *rows, const char *default_fields);
 
-/* Says on standard error how many jobs had a comment that could not be read as a summary, if any
- * had. */
+/* Says on standard error how many jobs had another tool's text or a damaged summary in their
+ * comment fields. Prints nothing if no job had. */
 void job_query_note_skipped(const struct job_query *query);

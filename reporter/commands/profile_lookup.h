@@ -1,5 +1,5 @@
 /* Loads the profile that a user has named on the command line: by a job id, a file, or a directory
- * of rank files.
+ * of rank files, the files in which ranks keep their statistics.
  *
  * Root must not parse what a user could have written. So if we are root, these functions
  * permanently become another user before they parse anything. */
@@ -7,21 +7,24 @@
 
 #include "reporter/model/profile.h"
 
-/* This text explains to the user why a command or job that was profiled can have nothing to
- * show. */
+/* This text explains to the user why a command or job that was profiled can have nothing to show.
+ * Its "it" is the profiler, which the message must have named before. */
 #define NO_MPI_HINT                                                                                \
 	"it sees programs that are linked dynamically to Open MPI, the MPICH family or the "       \
 	"standard ABI, unless they are started over ssh, in a container, or with another "         \
 	"LD_PRELOAD"
 
-/* Returns the profile that TEXT names, which the caller frees. TEXT is the id of a job or a step,
- * the path of a saved profile, or that of a directory of `mpi-profile run`. Root becomes the
- * profile's owner. Returns NULL with ERROR set on failure. If there is no profile, or it has no MPI
- * program in it, the code is REPORTER_ERROR_NO_PROFILE and the message says why. */
+/* Returns the profile that TEXT names, which the caller frees with profile_free(). TEXT is the id
+ * of a job or a step, the path of a saved profile, or that of a directory of `mpi-profile run`. If
+ * TEXT could be either an id or a path, a job id wins, but an existing file wins over a step (2.1)
+ * or a SLUID (the id that Slurm 26.05 gives an attempt of a job). Root becomes the user who owns
+ * the profile. Returns NULL with ERROR set on failure. If there is no profile, or the profile has
+ * no MPI program in it, the code is REPORTER_ERROR_NO_PROFILE and the message says why. */
 struct profile *profile_lookup(const char *text, GError **error);
 
-/* Loads the profiles that the two TEXTS name into PROFILES, for `mpi-profile diff`. They may have
- * different owners. Root therefore has each one read by a child that runs as its owner, and then
- * becomes the owner of both, or the user nobody if they differ. Returns false with ERROR set on
- * failure. The caller sets PROFILES to NULL beforehand, and frees them even after a failure. */
+/* Loads the profiles that the two TEXTS name into PROFILES, for `mpi-profile diff`. The profiles
+ * may have different owners. Root therefore has each profile read by a child that runs as that
+ * profile's owner. Root then becomes the user who owns both, or the user nobody if the owners
+ * differ. Returns false with ERROR set on failure. The caller sets both PROFILES to NULL
+ * beforehand, and frees them even after a failure. */
 bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error);

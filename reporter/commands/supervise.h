@@ -2,12 +2,18 @@
  * nothing for the command or for its caller. */
 #pragma once
 
-/* Runs COMMAND with ENVIRONMENT, forwards the signals that other processes send us, and returns its
- * wait status. A command that cannot be run ends as in a shell, with 126 or 127. The forwarded
- * signals stay blocked afterwards, so that a second Ctrl-C does not cost the report, and SIGPIPE
- * and SIGXFSZ stay ignored. */
+/* Runs COMMAND with ENVIRONMENT, and returns the command's status as from waitpid(). Both lists end
+ * with NULL. A command that cannot be run gets a message, and ends as in a shell: with 127 if it is
+ * not found, and else with 126.
+ *
+ * Meanwhile, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 and SIGALRM are forwarded if other
+ * processes send them to us; the terminal's signals reach the command by themselves. These signals
+ * stay blocked afterwards, so that a second Ctrl-C cannot kill us before we have printed the
+ * report. SIGPIPE and SIGXFSZ stay ignored, so that a failed write of ours cannot replace the
+ * command's status. */
 int supervise(char *const command[], char *const environment[]);
 
-/* Lets us end as the command did. If WAIT_STATUS holds an exit status, this returns it. If it holds
- * a signal, this kills us with that signal, without a core dump. */
+/* Lets us end as the command did. If WAIT_STATUS holds an exit status, this function returns that
+ * status, for main() to exit with. If WAIT_STATUS holds a signal, this function kills us with that
+ * signal. We dump no core, since ours would overwrite the command's. */
 int supervise_mirror_exit(int wait_status);

@@ -1,21 +1,27 @@
 /* Asks Slurm about the cluster and its jobs, by running scontrol, squeue and sacct. Each command is
  * killed some time after Slurm's MessageTimeout. No function here reports an error: if Slurm is
- * down or not installed, the answer is empty. */
+ * down, too slow or not installed, the answer is empty, in the way that each function describes.
+ *
+ * A job's raw id is the plain number that sacct calls JobIDRaw. Each task of an array and each
+ * component of a heterogeneous job has its own. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Holds the settings of `scontrol show config` that matter to us. Its strings are interned. */
+/* Holds the settings of `scontrol show config` that matter to us. Its strings are interned by GLib,
+ * and so are never freed. A string is NULL if Slurm gives no value for it. */
 struct cluster {
 	const char *name;
 	const char *plugstack_path; /* the file that lists the SPANK plugins */
 	const char *plugin_dirs;    /* PluginDir: directories, separated by colons */
 	uint32_t slurmd_uid;
-	uint32_t epilog_timeout_s; /* 0 if unknown */
+	uint32_t epilog_timeout_s; /* PrologEpilogTimeout or EpilogTimeout; 0 if unknown */
 	bool has_slurmdbd;
-	bool has_private_tmp; /* each job gets a /tmp and a /dev/shm of its own */
+	/* Each job gets a /tmp and a /dev/shm of its own, from job_container/tmpfs or from a
+	 * NamespaceType plugin. */
+	bool has_private_tmp;
 };
 
 /* Groups Slurm's many job states. */
@@ -32,6 +38,8 @@ struct job_status {
 	enum job_phase phase;
 	uint32_t raw_id; /* sacct's JobIDRaw; that of the first component in a heterogeneous job */
 	uint32_t uid;
+	/* Before the job has started or ended, these hold the time that slurmctld expects, such as
+	 * the end of the time limit. They are 0 if Slurm gives no time. */
 	int64_t start_unix_s;
 	int64_t end_unix_s;
 	bool has_lost_node; /* its state is NODE_FAIL */
@@ -46,8 +54,8 @@ struct job_component {
 };
 
 /* Returns the environment for Slurm's query commands, which the caller frees with g_strfreev(). It
- * is our own without the user's SQUEUE_USERS and the like, which would hide jobs, and it has times
- * printed in seconds since 1970. */
+ * is our environment without the user's SQUEUE_USERS and the like, which would hide jobs. Its
+ * SLURM_TIME_FORMAT has the commands print times in seconds since 1970. */
 char **client_environment(void);
 
 /* Returns the environment for an srun of ours, which the caller frees with g_strfreev(). It lacks
@@ -55,19 +63,21 @@ char **client_environment(void);
 char **client_environment_for_srun(void);
 
 /* Returns how long to wait for one exchange with a daemon of Slurm's, which is a little longer than
- * Slurm itself would wait. */
+ * Slurm itself would wait: MessageTimeout, taken as at least 10 seconds, plus 5. */
 int client_timeout_s(void);
 
 /* Runs COMMAND, a list of words that ends with NULL, and returns the lines of its standard output,
- * which the caller frees with g_strfreev(). The list is empty if the command prints nothing or
- * cannot be run. It need not be one of Slurm's commands. */
+ * which the caller frees with g_strfreev(). If the output ends with a newline, the last line is "".
+ * The list is never NULL, but has no lines if the command prints nothing or cannot be run. The exit
+ * status and standard error are ignored, so a command that fails or times out gives what it has
+ * printed until then. COMMAND need not be one of Slurm's. */
 char **client_ask(const char *const command[]);
 
 /* Asks slurmctld for the cluster's settings. All members are 0 or NULL if it does not answer. */
 struct cluster client_cluster(void);
 
-/* Returns whether the job id JOB is a SLUID, which names one attempt of a job from Slurm 26.05
- * on. */
+/* Returns whether the job id JOB is a SLUID, going by its first letter alone. From Slurm 26.05 on,
+ * a SLUID names one attempt of a job that may have been requeued. */
 static inline bool client_is_sluid(const char *job)
 {
 	return job[0] == 's';
@@ -80,10 +90,13 @@ struct job_status client_job_status(const char *job);
 /* Returns the status of JOB as slurmctld knows it, and never asks accounting. */
 struct job_status client_queued_job_status(const char *job);
 
-/* Returns the components of the job with RAW_ID, as an array of struct job_component that the
- * caller frees. An ordinary job has one. The array is empty if squeue does not list the job. */
+/* Returns the components of a job, as an array of struct job_component that the caller frees with
+ * g_array_unref(). An ordinary job has one component. For a heterogeneous job, RAW_ID must be that
+ * of the first component, as in struct job_status; any other component would be taken for an
+ * ordinary job. The array is empty if squeue does not list the job, as when the job has ended. */
 GArray *client_job_components(uint32_t raw_id);
 
-/* Returns the first line of the job's accounting FIELD, such as "AdminComment", or NULL if sacct
- * does not list the job. The caller frees it. */
+/* Returns the first line of the job's accounting FIELD, such as "AdminComment", which the caller
+ * frees with g_free(). Returns "" if the field is empty, and NULL if sacct does not list the job or
+ * does not answer. */
 char *client_job_comment(uint32_t raw_id, const char *field);

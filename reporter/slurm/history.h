@@ -1,7 +1,9 @@
-/* Reads the jobs that ended in a period from Slurm's accounting, through sacct, with the summaries
- * in their comments. It does not touch the profiles. Each attempt of a job is reported once, even
- * if it was resized or is heterogeneous, and so has several records. A job that never started is
- * left out. */
+/* Reads the jobs that ended in a period from Slurm's accounting, through sacct, with their
+ * summaries. A summary is the one line about a job's use of MPI that we keep in its SystemComment
+ * or AdminComment. Jobs without a summary are read too, and no profile is opened.
+ *
+ * A requeued job has several attempts. Each attempt is reported once, even if the job was resized
+ * or is heterogeneous, and so has several records. A job that never started is left out. */
 #pragma once
 
 #include "reporter/analysis/past_job.h"
@@ -17,11 +19,14 @@ struct history {
 	const char *end;	    /* for --endtime; NULL for now */
 	history_visitor *take_job;
 	void *data; /* passed to take_job */
-	/* Unless NULL, this is called a few times a second while sacct runs. */
+	/* Unless NULL, this is called a few times a second while sacct runs, with the number of
+	 * records that have come so far. */
 	void (*show_progress)(uint64_t record_count);
-	struct period period; /* start and end as Unix times; set by history_read() */
+	/* history_read() sets this to start and end as Unix times. A start of NULL gives 0. */
+	struct period period;
 };
 
-/* Runs sacct once, and calls take_job for each job. Returns false with ERROR set on failure, which
- * may come after some jobs have been passed on. */
+/* Runs sacct once, and calls take_job for each job, with the heterogeneous jobs last. There is no
+ * time limit, and it is no failure if no job matches. Returns false with ERROR set on failure,
+ * which may come after some jobs have been passed on. */
 bool history_read(struct history *history, GError **error);

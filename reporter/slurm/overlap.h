@@ -7,7 +7,8 @@
 
 #include "reporter/slurm/client.h"
 
-/* If its command fails, a task prints its number, a space and this word. */
+/* If PROGRAM fails in a task (see overlap_start()), the task prints its number, a space and this
+ * word. */
 #define OVERLAP_FAILED "failed"
 
 /* Holds the srun of a step, and our ends of the pipes to it. */
@@ -18,11 +19,13 @@ struct overlap {
 };
 
 /* Starts the step on the nodes of COMPONENT, and fills in STEP. Each task runs `PROGRAM SUBCOMMAND
- * ARGUMENT TASK-NUMBER`. Returns false with ERROR set if srun cannot be started; if srun itself
- * fails, its messages arrive on the output. */
+ * ARGUMENT TASK-NUMBER`, with standard error discarded. The number is SLURM_PROCID, which counts
+ * from 0. Returns false with ERROR set if srun cannot be started; if srun starts and then fails,
+ * the result is true, and srun's messages arrive on output_fd. */
 bool overlap_start(struct overlap *step, const struct job_component *component, const char *program,
 		   const char *subcommand, const char *argument, GError **error);
 
-/* Closes the tasks' input, which tells them to end, and discards their output until it ends or
- * pauses for two seconds. Closes both descriptors of STEP. */
+/* Closes the tasks' input, which tells them to end, and discards their output until that output
+ * ends or pauses for two seconds. Closes both descriptors of STEP. It never kills srun, which would
+ * leave a failed step in the job, so srun may outlive the call. */
 void overlap_stop(struct overlap *step);

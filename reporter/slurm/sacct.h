@@ -25,9 +25,10 @@ enum sacct_field {
 /* Says who receives the rows. */
 struct sacct_reader {
 	/* This is called for each row. FIELDS may hold any bytes, may be changed, and are valid
-	 * only during the call. Start and end are in seconds since 1970. */
+	 * only during the call. An empty field is "", never NULL. Start and end are in seconds
+	 * since 1970, or are a word such as "Unknown" if the job has no such time. */
 	void (*take_row)(char *fields[SACCT_FIELD_COUNT], void *data);
-	/* Unless NULL, this is called a few times a second. */
+	/* Unless NULL, this is called a few times a second, with the number of rows so far. */
 	void (*show_progress)(uint64_t row_count);
 	void *data;	    /* passed to take_row */
 	const char *advice; /* unless NULL, it is appended to the error if sacct fails */
@@ -35,6 +36,6 @@ struct sacct_reader {
 
 /* Runs sacct with OPTIONS, which select the jobs and end with NULL, and waits without a time limit.
  * There is a row for each record of each job, and none for steps. Returns false with ERROR set if
- * sacct fails or its output cannot be parsed. If sacct succeeds but prints errors, they are
- * logged. */
+ * sacct fails or its output cannot be parsed, which may come after some rows have been passed on.
+ * If sacct succeeds but prints errors, they go to our standard error, and the result is true. */
 bool sacct_read(const char *const options[], struct sacct_reader *reader, GError **error);

@@ -1,10 +1,14 @@
 /* Keeps each user's queue: a list of the jobs in the store that still need work, so that
  * `mpi-profile flush` need not open every job's directory. An entry is an empty file.
  *
+ * The store is the directory that all nodes share (store.h). Each node of a job puts a part there,
+ * the profile of that node alone. The parts are merged into the job's profile, from which comes the
+ * summary, one line in the job's accounting record.
+ *
  *   CLUSTER.UID/queue/todo.JOB    a node's part has arrived, and the job's profile or its summary
  *                                 in accounting may not include that part yet
- *   CLUSTER.UID/queue/done.JOB    both were written at the file's modification time, and the parts
- *                                 have yet to be removed
+ *   CLUSTER.UID/queue/done.JOB    the profile and the summary were written, or given up on, at the
+ *                                 file's modification time; the parts have yet to be removed
  *
  * Call these functions as the job's user. */
 #pragma once
@@ -22,8 +26,8 @@ struct queue_entry {
 	int64_t age_s; /* the time since the entry was last added */
 };
 
-/* Adds an entry for JOB, or resets the age of the one that it has. Returns false with ERROR set on
- * failure. */
+/* Adds an entry of that STATE for JOB. If there is one already, its age starts again from 0.
+ * Returns false with ERROR set on failure. */
 bool queue_add(const struct stored_job *job, enum queue_state state, GError **error);
 
 /* Removes JOB's entry of that STATE, if it has one. */
@@ -33,5 +37,6 @@ void queue_remove(const struct stored_job *job, enum queue_state state);
 bool queue_holds(const struct stored_job *job, enum queue_state state);
 
 /* Returns all entries of that STATE in the queue of JOB's user, as an array of struct queue_entry
- * that the caller frees. It is empty if the queue cannot be read. JOB's id is ignored. */
+ * that the caller frees with g_array_unref(). The array is never NULL, and is empty if the queue
+ * cannot be read. JOB's id is ignored. */
 GArray *queue_list(const struct stored_job *job, enum queue_state state);

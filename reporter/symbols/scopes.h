@@ -8,7 +8,7 @@
 
 struct scopes {
 	Dwarf_Die unit;	 /* the compilation unit */
-	Dwarf_Addr bias; /* added to an address in the DWARF entries, it gives the module's */
+	Dwarf_Addr bias; /* added to an address in the DWARF entries, it gives libdwfl's */
 	/* An array of Dwarf_Die, outermost first: the function, and then each function that was
 	 * inlined into the one before. It is empty if no function contains the address. */
 	GArray *functions;
@@ -17,8 +17,9 @@ struct scopes {
 /* Returns a pointer to the function at INDEX, where 0 is the outermost. */
 #define scopes_function(scopes, index) (&g_array_index((scopes)->functions, Dwarf_Die, index))
 
-/* Fills in SCOPES, which must be zeroed, for ADDRESS in MODULE. Returns false if MODULE has no
- * debug information for that address. */
+/* Fills in SCOPES, which must be zeroed, for ADDRESS in MODULE, an executable or a shared library.
+ * ADDRESS is libdwfl's, and so includes the bias. Returns false if MODULE has no debug information
+ * for that address; the member `functions` then stays NULL. */
 bool scopes_find(struct scopes *scopes, Dwfl_Module *module, Dwarf_Addr address);
 
 /* Frees what scopes_find() has allocated, if anything. */

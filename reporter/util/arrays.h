@@ -26,7 +26,7 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns a shallow copy of ARRAY, as g_array_copy() would in a GLib newer than RHEL 8's. The copy
- * has no clear function, and the caller releases it. */
+ * has no clear function, and the caller releases it with g_array_unref(). */
 static inline GArray *array_copy(const GArray *array)
 {
 	GArray *copy = g_array_sized_new(FALSE, TRUE, g_array_get_element_size((GArray *)array),

@@ -13,24 +13,28 @@
  * returns false. A reply is cut off at 64 MiB. */
 typedef bool child_task(const void *data, GString *reply, GError **error);
 
-/* Runs TASK in a child that has none of our descriptors, and waits for its reply, which the caller
- * frees. Returns NULL with ERROR set if the task fails, dies, or is killed for taking longer than
- * TIMEOUT_S. The task's error keeps its message, but its code becomes REPORTER_ERROR_FAILED.
+/* Runs TASK in a child that has none of our descriptors, and waits for the reply, which the caller
+ * frees with g_string_free(). A task that appends nothing gives an empty reply, not NULL. Returns
+ * NULL with ERROR set if the task fails, dies, or is killed for taking longer than TIMEOUT_S. The
+ * task's error keeps its message, but its code becomes REPORTER_ERROR_FAILED.
  *
- * Unless USER is NULL, the child runs as that user, in a session of its own and with
- * CHILD_MEMORY_BYTES. The user can then tamper with it, so its reply deserves no more trust than
- * the user. If the user stops the child, the call fails. If the child dies of SIGKILL or SIGTERM,
- * as when an epilog script clears the user's processes away, the task is started again up to three
- * times, so it must be safe to repeat. */
+ * If USER is NULL, the child keeps our credentials. Otherwise it runs as USER, limited to
+ * CHILD_MEMORY_BYTES, and in a session of its own, which keeps our terminal out of the user's
+ * reach. The user can tamper with such a child, so the reply deserves no more trust than the user.
+ * If the user stops the child with a signal, the call fails. If such a child dies of SIGKILL or
+ * SIGTERM, as when an epilog script clears the user's processes away, the task is started again up
+ * to three times, so the task must be safe to repeat. TIMEOUT_S covers all the tries together. */
 GString *child_call(const struct user *user, int timeout_s, child_task *task, const void *data,
 		    GError **error);
 
-/* Runs a task whose reply is of no interest, through child_call(). Returns whether it succeeded. */
+/* Runs a task whose reply is of no interest, through child_call(). Returns false with ERROR set on
+ * failure. */
 bool child_run(const struct user *user, int timeout_s, child_task *task, const void *data,
 	       GError **error);
 
 /* Runs a task that replies with items of ITEM_BYTES each, through child_call(). Returns the items
- * as an array, which the caller frees, or NULL with ERROR set. */
+ * as an array, which may be empty and which the caller frees with g_array_unref(), or NULL with
+ * ERROR set. */
 GArray *child_call_for_array(const struct user *user, int timeout_s, child_task *task,
 			     const void *data, size_t item_bytes, GError **error);
 
@@ -44,10 +48,10 @@ enum child_pipe {
  * and leaves nothing open. */
 pid_t child_fork(enum child_pipe direction, int *fd, GError **error);
 
-/* Limits the calling process to MAX_BYTES of data, and makes it the first victim of the kernel's
- * out-of-memory killer. */
+/* Limits the calling process to MAX_BYTES of data (RLIMIT_DATA), and makes the process the first
+ * victim of the kernel's out-of-memory killer (oom_score_adj). Failures are ignored. */
 void child_limit_memory(size_t max_bytes);
 
-/* Gives the calling process and its future children the lowest priority for the CPU and for
- * disks. */
+/* Gives the calling process and its future children the lowest priority for the CPU (nice 19) and
+ * for disks (the last level of the I/O class "best effort"). Failures are ignored. */
 void child_lower_priority(void);

@@ -1,5 +1,6 @@
-/* Defines the reporter's errors, which are GErrors. Each message is complete, and can be shown to
- * the user as it is. */
+/* Defines the errors of the reporter, which is the program mpi-profile. They are GErrors. Each
+ * message is complete, and can be shown to the user as it is. Some functions also pass on GLib's
+ * own errors, which have other domains. */
 #pragma once
 
 #include <glib.h>

@@ -25,18 +25,19 @@ static inline void files_close(const int *fd)
 int files_open_checked(const char *path, uid_t owner, off_t max_bytes, GError **error);
 
 /* Calls lstat() on PATH, and returns whether that succeeded; if not, errno says why. FOUND may be
- * NULL. Before it reports a name as missing, it makes an NFS client refresh the directories above
- * it. Use it on shared file systems, where the client otherwise goes on saying for a minute that a
- * name is missing, though another host has created it. */
+ * NULL. Before it reports PATH as missing, it makes an NFS client refresh the directories above
+ * PATH. Use this function on shared file systems, where the client otherwise goes on saying for a
+ * minute that a name is missing, though another host has created it. */
 bool files_look_up(const char *path, struct stat *found);
 
 /* Returns the names in DIRECTORY that start with PREFIX, sorted by strcmp(), or NULL with ERROR
- * set. The caller frees the array, which owns the names. */
+ * set. The array is empty if no name matches, and never holds "." or "..". It owns the names, and
+ * the caller frees it with g_ptr_array_unref(). */
 GPtrArray *files_list(const char *directory, const char *prefix, GError **error);
 
 /* Removes the file or empty directory NAME in DIRECTORY, and ignores any failure. */
 void files_remove(const char *directory, const char *name);
 
 /* Removes all that it can below DIRECTORY, but not DIRECTORY itself. It follows no symbolic link,
- * and removes nothing in another mount. */
+ * removes nothing in another mount, and reports no failure. */
 void files_empty(const char *directory);

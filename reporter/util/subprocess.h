@@ -2,8 +2,8 @@
  * inherits no descriptor above standard error, and reads /dev/null unless it is given a pipe.
  *
  * Two kinds of program are started elsewhere: the user's command under `mpi-profile run`, which
- * must inherit everything (commands/supervise.h), and the watcher (common/watcher.h). To run one of
- * our own functions in a child process, see child.h. */
+ * must inherit everything (commands/supervise.h), and the watcher, the daemon that notes when ranks
+ * end (common/watcher.h). To run one of our own functions in a child process, see child.h. */
 #pragma once
 
 #include <glib.h>
@@ -11,13 +11,13 @@
 
 /* Describes a program and how to start it. The first three members are required. */
 struct subprocess {
-	const char *program;	      /* looked for on our PATH, unless it has a slash */
+	const char *program;	      /* looked for on our $PATH, unless it has a slash */
 	const char *const *arguments; /* the words after the program's name, ending with NULL */
 	char **environment;	      /* the program's whole environment */
 	const char *directory;	      /* its working directory; ours if NULL */
 	unsigned timeout_s;	      /* it gets SIGALRM after this time; never if 0 */
 	bool has_own_session;	      /* it calls setsid(), and so has no terminal */
-	bool ends_with_us;	      /* it gets SIGTERM when we die */
+	bool ends_with_us;	      /* it gets SIGTERM when we die (PR_SET_PDEATHSIG) */
 	int stderr_fd;		      /* see subprocess_start() */
 };
 
@@ -26,11 +26,13 @@ struct subprocess {
 const char **subprocess_join(const char *const first[], const char *const second[]);
 
 /* Runs the program and waits for it to end. Returns false with ERROR set if it could not be run; a
- * program that runs and fails is no error.
+ * program that runs and fails, or dies at its time limit, is no error, and shows only in
+ * WAIT_STATUS.
  *
- * OUTPUT gets its standard output, MESSAGES its standard error, and WAIT_STATUS its status as from
- * waitpid(). The caller frees the two strings. Each of the three may be NULL: the program then
- * shares our standard output, or has its standard error discarded. */
+ * On success, OUTPUT gets the program's standard output, MESSAGES its standard error, and
+ * WAIT_STATUS its status as from waitpid(). The caller frees the two strings with g_free(); they
+ * are "" if nothing was printed. If OUTPUT is NULL, the program shares our standard output. If
+ * MESSAGES is NULL, its standard error is discarded. WAIT_STATUS may be NULL too. */
 bool subprocess_run(const struct subprocess *subprocess, char **output, char **messages,
 		    int *wait_status, GError **error);
 

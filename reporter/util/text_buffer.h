@@ -6,7 +6,9 @@
  *	say(out, "%s took %s\n", counted(out, ranks, "rank"), seconds(out, time_s));
  *
  * Every const char * that is returned here stays valid until text_buffer_finish(). Some callers use
- * a buffer for such strings alone, and discard its text. */
+ * a buffer for such strings alone, and discard its text.
+ *
+ * --all is the option with which a user asks for a report in which nothing is shortened. */
 #pragma once
 
 #include <inttypes.h>
@@ -51,7 +53,8 @@ static inline long text_limit(const struct text_buffer *out, long usual)
 	return out->shows_all ? UNLIMITED : usual;
 }
 
-/* Takes ownership of TEXT, which is from g_malloc() or is NULL, and returns it. */
+/* Makes TEXT, which is from g_malloc() or is NULL, a temporary string of the buffer, and returns
+ * TEXT. */
 static inline const char *keep(struct text_buffer *out, char *text)
 {
 	g_ptr_array_add(out->temporaries, text);
@@ -73,26 +76,37 @@ static inline void say_wrapped(struct text_buffer *out, const char *indent, cons
 /* Returns an unsigned integer as a temporary string. */
 #define decimal(out, number) formatted(out, "%" PRIu64, (uint64_t)(number))
 
-/* Each of these returns the result of a function in format.h as a temporary string. */
+/* Returns TEXT as a temporary string that is safe for a terminal: valid UTF-8, with '?' for each
+ * character that is not printable. */
 #define printable(out, text) keep(out, format_printable(text))
+
+/* Returns a length of time as a temporary string, with a fitting unit: "12.3 ms", "1.50 s". */
 #define seconds(out, time_s) keep(out, format_seconds(time_s))
+
+/* Returns a size as a temporary string: "512 B", "1.50 MiB". */
 #define byte_size(out, bytes) keep(out, format_bytes(bytes))
+
+/* Returns a fraction as a temporary string: 0.123 gives "12.3%", and NAN gives "unknown". */
 #define percent(out, share) keep(out, format_percent(share))
+
+/* Returns COUNT and NOUN as a temporary string, with an "s" for the plural: "2 ranks". */
 #define counted(out, count, noun) keep(out, format_count(count, noun))
 
-/* Returns FORMAT(VALUE, limit) as a temporary string, where the limit is USUAL unless --all lifts
- * it. FORMAT is a function that shortens its result, such as format_head() or format_ranks(). */
+/* Returns FORMAT(VALUE, limit) as a temporary string, where the limit is USUAL without --all, and
+ * UNLIMITED with it. FORMAT is a function that shortens its result, such as format_head(), which
+ * keeps that many characters of a text, or format_ranks(), which keeps that many ranges of
+ * ranks. */
 #define shortened(out, format, value, usual) keep(out, format(value, text_limit(out, usual)))
 
-/* Returns a length of time as a temporary string, with "~" before it if IS_ESTIMATED. The caller
- * must later call explain_marks(). */
+/* Returns a length of time as a temporary string, with "~" before it if IS_ESTIMATED, which means
+ * that only some of the calls were timed. The caller must later call explain_marks(). */
 static inline const char *marked_seconds(struct text_buffer *out, double time_s, bool is_estimated)
 {
 	out->has_new_marks |= is_estimated;
 	return formatted(out, "%s%s", is_estimated ? "~" : "", seconds(out, time_s));
 }
 
-/* Appends ESTIMATES_NOTE if a time has been marked with "~" since the last call. */
+/* Appends ESTIMATES_NOTE if a time has been marked with "~" since the note was last appended. */
 static inline void explain_marks(struct text_buffer *out)
 {
 	say(out, "%s", out->has_new_marks ? ESTIMATES_NOTE "\n" : "");

@@ -1,7 +1,7 @@
-/* Changes the user that this process runs as. The reporter often starts as root, from Slurm's
- * epilog or an administrator's shell, and must become a job's user before it parses anything that
- * this user could have written. Every change is permanent: it sets the real, effective and saved
- * ids. To act as a user for one task only, see child.h. */
+/* Changes the user that this process runs as. The reporter (the program mpi-profile) often starts
+ * as root, from Slurm's epilog or an administrator's shell, and must become a job's user before it
+ * parses anything that this user could have written. Every change is permanent: it sets the real,
+ * effective and saved ids. To act as a user for one task only, see child.h. */
 #pragma once
 
 #include <glib.h>
@@ -31,12 +31,13 @@ struct user user_unprivileged(void);
  * user already. Returns false with ERROR set on failure. */
 bool user_become(const struct user *user, GError **error);
 
-/* Becomes USER with only the groups that USER lists, and so never waits for a directory service
- * such as LDAP. Does nothing if we are that user already. Returns false with ERROR set on
- * failure. */
+/* Becomes USER with only the groups that USER lists, which may be none, and so never waits for a
+ * directory service such as LDAP. Does nothing if we are that user already. Returns false with
+ * ERROR set on failure. */
 bool user_become_without_lookup(const struct user *user, GError **error);
 
 /* If we are root, becomes the user UID, and clears the environment of all but the search paths, the
- * terminal type, the time zone, the locale and the variables that locate Slurm. Does nothing if we
- * are not root, or if UID is 0. Returns false with ERROR set on failure. */
+ * terminal type, the time zone, the locale and the variables that locate Slurm, since that user
+ * could read the environment of any program that we start. Does nothing if we are not root, or if
+ * UID is 0. Returns false with ERROR set on failure. */
 bool user_drop_root(uid_t uid, GError **error);

@@ -1,4 +1,4 @@
-/* Does each user's share of some work in a child process of its own, a few at a time, so that no
+/* Does each user's share of some work in a child process of its own, four at a time, so that no
  * user can hold up the others. The children keep the caller's credentials and descriptors.
  * `mpi-profile flush` works in this way. */
 #pragma once
@@ -15,7 +15,7 @@ struct workers {
 	 * or -1 if the child was killed or could not be started. */
 	void (*note_end)(uid_t uid, int status, void *data);
 	void *data;  /* passed to both functions */
-	int limit_s; /* the time after which a child is killed; 0 for no limit */
+	int limit_s; /* the time after which a child dies of SIGALRM; 0 for no limit */
 };
 
 /* Runs one child for each of UIDS, an array of uint32_t, and returns when all have ended. It reaps

@@ -1,20 +1,23 @@
-/* Tells whether the rank of a rank file is alive, and records in the file when it has ended. A rank
- * that hangs or is killed cannot write down the time itself, so the watcher (watch.h) does it from
- * outside. A rank normally holds a flock on its file, which the kernel releases when it ends.
+/* Tells whether a rank is alive, and records the time of its end in its rank file, the
+ * memory-mapped file in which the rank keeps its statistics. A rank that hangs or is killed cannot
+ * write down the time itself, so the watcher, a process beside the ranks (watch.h), writes it from
+ * outside. A rank normally holds a flock on its file, and the kernel releases that lock when the
+ * rank ends.
  *
  * These functions may take a living rank for dead, since locks are not the same on every file
- * system. So they never shorten a file, which would kill a rank that has it mapped with SIGBUS. */
+ * system. So they never truncate a file: a rank that still had it mapped would die of SIGBUS. */
 #pragma once
 
 #include <stdbool.h>
 
 #include "reporter/pipeline/node/process.h"
 
-/* Reads the start of the file at PATH into HEAD. Returns false unless it is a rank file of the
- * calling user, written on this host. */
+/* Reads the start of the file at PATH into HEAD. Returns false unless the file is a rank file of
+ * the calling user, written on this host. */
 bool liveness_read_head(const char *path, struct rank_head *head);
 
-/* Returns whether the rank is known to be alive. FD is its open file, which starts with HEAD. */
+/* Returns true if the rank is known to be alive, and false if it has ended or there is no way to
+ * tell. FD is the open rank file, which starts with HEAD. */
 bool liveness_is_alive(int fd, const struct rank_head *head);
 
 /* Returns whether the rank runs on this host, so that its clocks are ours. */
@@ -31,16 +34,19 @@ enum liveness {
 	LIVENESS_WRITE_FAILED, /* it has ended, but that could not be recorded */
 };
 
-/* Returns the liveness of the rank whose file is at PATH. If the rank has ended, and the file does
- * not say when, it records the present time. To save memory, it then replaces the file by a copy
- * without the unused space, unless the file has sections for `sample` or `trace`, or is in a
- * directory that hosts share. HEAD gets the start of the file, unless the result is
- * LIVENESS_UNKNOWN. */
+/* Returns the liveness of the rank whose file is at PATH. HEAD gets the start of the file, unless
+ * the result is LIVENESS_UNKNOWN.
+ *
+ * If the rank has ended, and the file does not say when, this function records the present time. To
+ * save memory, it also replaces an ended rank's file by a copy without the unused space, unless the
+ * file has sections for the job options `sample` or `trace`, or is in a directory that hosts share.
+ * The file of a rank that never held the flock is not changed at all. */
 enum liveness liveness_update_rank(const char *path, struct rank_head *head);
 
 /* Updates the file NAME in DIRECTORY, and returns the liveness of its process. A rank file goes
- * through liveness_update_rank(). An init marker (RANK_STARTING_PREFIX) whose process has died in
- * MPI_Init gets the time that the process spent there. Other files are ignored.
+ * through liveness_update_rank(). An init marker (RANK_STARTING_PREFIX) is a file that a process
+ * keeps while it is in MPI_Init. If the process has died there, the marker gets the time that the
+ * process spent in the call. Any other file is left alone, and gives LIVENESS_UNKNOWN.
  *
  * With WRITES_HEARTBEAT, the file of a living rank gets the present time as a sign of life, in case
  * we are killed together with the rank. */
@@ -50,5 +56,6 @@ enum liveness liveness_update(const char *directory, const char *name, bool writ
  * it died. Returns 0 if that is unknown. */
 double liveness_time_in_init_s(const char *path);
 
-/* Calls liveness_update() for each file in DIRECTORY, and returns how many processes are alive. */
+/* Calls liveness_update() for each file in DIRECTORY, and returns how many processes are known to
+ * be alive. Returns 0 if DIRECTORY cannot be read. */
 unsigned liveness_update_all(const char *directory, bool writes_heartbeat);
