@@ -16,17 +16,19 @@ struct call_stats {
 	uint64_t count;
 	double seconds, min_seconds, max_seconds;
 	uint64_t bytes, min_bytes, max_bytes;
-	/* For split_s of the seconds, it is known how much was waiting for other ranks to arrive
-	 * and how much was transfer. wait_s is that waiting. Read it with call_stats_wait_s(). */
+	/* split_s is the part of `seconds` that could be split into waiting for other ranks to
+	 * arrive, and transfer. wait_s is the waiting within split_s. Both are 0 unless the calls
+	 * are of a synchronizing collective. Read the waiting with call_stats_wait_s(). */
 	double split_s, wait_s;
 	bool is_estimated; /* only some calls were timed, and the time is scaled up from theirs */
 };
 
-/* A histogram of the bytes of calls, with one class for each power of two. */
+/* A histogram of the bytes of calls, with one class for each power of two. Class C counts the calls
+ * of 2^(C-1) to 2^C - 1 bytes, and the last class also all larger calls. */
 struct sizes {
-	uint64_t counts[RANK_SIZE_CLASSES]; /* by rank_size_class(); class 0, no bytes, is not used
-					     */
-	uint64_t unknown;		    /* the calls whose class was not recorded */
+	/* Indexed by rank_size_class(). Calls without bytes (class 0) are not counted. */
+	uint64_t counts[RANK_SIZE_CLASSES];
+	uint64_t unknown; /* the calls whose class was not recorded */
 };
 
 /* Returns A + B, but at most INT64_MAX, since the integers of a profile's JSON are signed. */
@@ -38,8 +40,8 @@ static inline uint64_t add_counts(uint64_t a, uint64_t b)
 /* Adds the calls of MORE to SUM. */
 void call_stats_add(struct call_stats *sum, const struct call_stats *more);
 
-/* Returns the seconds that the calls spent waiting for other ranks, or NAN unless that is known for
- * nearly all of their time. */
+/* Returns the seconds that the calls spent waiting for other ranks, or NAN unless the waiting is
+ * known for over 95% of the calls' time. */
 double call_stats_wait_s(const struct call_stats *stats);
 
 /* Returns the histogram that follows from STATS alone. If the smallest and the largest call are of

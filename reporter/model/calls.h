@@ -1,5 +1,5 @@
 /* What kind of work an MPI function does, looked up by its name. The answers come from
- * common/calls.tbl, from which the interposer's wrappers are generated too.
+ * common/calls.tbl, from which the wrappers that intercept a program's MPI calls are generated too.
  *
  * A NAME is that of the C function, such as "MPI_Send". It may be in any letter case, and may end
  * in the "_c" of a large-count form. A name that the table lacks has the class CALL_OTHER and no
@@ -30,15 +30,16 @@ struct call_traits {
 	const char *name;
 	enum call_class class;
 	bool nonblocking;   /* it starts a transfer and leaves the waiting to another call */
-	bool starts;	    /* it starts persistent requests */
+	bool starts;	    /* it starts persistent requests, as MPI_Start does */
 	bool synchronizes;  /* no rank can leave this collective before the last has entered it */
 	bool even_bytes;    /* it synchronizes, and has the same payload on all ranks */
 	bool gathers;	    /* the root of this collective waits for the data of all other ranks */
 	bool waits_for_one; /* it returns as soon as any one of its requests is complete */
-	bool aborts;	    /* it ends the whole run */
+	bool aborts;	    /* it ends all ranks, as MPI_Abort does */
 };
 
-/* Returns the traits of the function NAME. The result is static, and is never NULL. */
+/* Returns the traits of the function NAME. The result is static, and is never NULL. If the table
+ * lacks NAME, the result's `name` is NULL. */
 const struct call_traits *function_traits(const char *name);
 
 /* Returns the class of the function NAME. */

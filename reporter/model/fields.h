@@ -1,4 +1,6 @@
-/* The one description of each field that a profile stores.
+/* The one description of each field that a profile stores. A profile is all that was measured of
+ * one job, and is stored as JSON. It is merged from "parts", one for each node, which have the same
+ * format.
  *
  * For each struct of the model, records.c has a table of its fields. A row gives the field's key in
  * the JSON, the member that holds it, and how two values are merged. The encoder, the decoder and
@@ -15,14 +17,15 @@ enum field_type {
 	FIELD_NUMBER,	/* a uint32_t, of at most INT32_MAX unless the row gives another maximum */
 	FIELD_COUNT,	/* a 64-bit integer from 0 to INT64_MAX, which is the range of Jansson's */
 	FIELD_REAL,	/* a double that is not negative; mostly seconds */
-	FIELD_TEXT,	/* an interned string */
+	FIELD_TEXT,	/* a const char * from g_intern_string(), which is never freed */
 	FIELD_EMBEDDED, /* a struct whose own fields appear in the same JSON object */
 	FIELD_CUSTOM, /* a list or an object that codec/ has code for; the row sets its position */
 };
 
 enum field_flag {
 	/* An older profile may lack the field, and the member then keeps its default, mostly 0.
-	 * Give this or one of the next two flags to every new field. */
+	 * Every new field needs FIELD_OPTIONAL, FIELD_NULLABLE or FIELD_NULL_IF_NAN, so that older
+	 * profiles can still be read. */
 	FIELD_OPTIONAL = 1 << 0,
 	/* The value 0, or NULL, means "unknown", and is null in the JSON. */
 	FIELD_NULLABLE = 1 << 1,
@@ -34,7 +37,8 @@ enum field_flag {
 	FIELD_INTEGRAL = 1 << 4,
 	/* The field follows from others. A part does not have it, and the decoder ignores it. */
 	FIELD_DERIVED = 1 << 5,
-	/* Merging the parts uses the field up, so the schema of the profile does not list it. */
+	/* Only parts have the field, as an input to their merging. So the schema of the profile
+	 * does not list it. */
 	FIELD_PART_ONLY = 1 << 6,
 };
 
@@ -42,9 +46,9 @@ enum field_flag {
 enum field_merge {
 	MERGE_NONE,	   /* the value is the same in both, or other code merges it */
 	MERGE_SUM,	   /* integers stop at their maximum */
-	MERGE_MIN,	   /* a side for which is_known() is false does not count */
+	MERGE_MIN,	   /* a value for which is_known() is false does not count */
 	MERGE_MAX,	   /* for a flag, this is "either" */
-	MERGE_LOWEST_RANK, /* the value comes from the side that has the lowest rank */
+	MERGE_LOWEST_RANK, /* the value comes from the struct that covers the lowest rank */
 };
 
 struct field {
@@ -53,9 +57,10 @@ struct field {
 	size_t offset; /* of the member in its struct */
 	enum field_merge merge;
 	unsigned flags; /* of enum field_flag */
-	double max;	/* the largest valid value, or 0 for the usual one of the type */
-	/* If this is set and returns false for the struct, the field has no value and is null. It
-	 * may look only at the fields that come earlier in the table. */
+	double max;	/* the largest valid FIELD_NUMBER or FIELD_REAL; 0 for the default */
+	/* If this function is set and returns false for the struct, the field has no value and is
+	 * null. The function may look only at the fields that come earlier in the table, since the
+	 * decoder has not yet read the later ones. */
 	bool (*is_known)(const void *record);
 	const struct record_type *embedded; /* for FIELD_EMBEDDED */
 };
@@ -65,17 +70,18 @@ struct record_type {
 	size_t size_bytes;
 	const struct field *fields;
 	size_t field_count;
-	/* If this is set, the JSON has the values as an array without keys, to save room. Messages
-	 * about a bad value then use this name. */
+	/* If this is NULL, the struct is a JSON object. Otherwise it is an array of the values
+	 * without keys, to save room, and error messages about a bad value use this name. */
 	const char *row_name;
 };
 
-/* Merges the struct MORE into the struct SUM, both of TYPE, by the rule of each field.
- * MORE_HAS_LOWEST_RANK says which side the fields with MERGE_LOWEST_RANK are taken from. */
+/* Merges the struct MORE into the struct SUM, both of TYPE, by the rule of each field. The fields
+ * with MERGE_LOWEST_RANK are taken from MORE if MORE_HAS_LOWEST_RANK is true, and otherwise stay as
+ * they are. */
 void fields_merge(const struct record_type *type, void *sum, const void *more,
 		  bool more_has_lowest_rank);
 
-/* The largest valid value of a FIELD_NUMBER or a FIELD_COUNT. */
+/* Returns the largest valid value of FIELD, which is a FIELD_NUMBER or a FIELD_COUNT. */
 static inline uint64_t field_max_integer(const struct field *field)
 {
 	if (field->type != FIELD_NUMBER)
@@ -83,7 +89,7 @@ static inline uint64_t field_max_integer(const struct field *field)
 	return field->max > 0 ? (uint64_t)field->max : INT32_MAX;
 }
 
-/* The tables, each named after its struct or its part of the JSON. */
+/* The tables, each named after its struct or the JSON value that it describes. */
 extern const struct record_type location_record, inlined_location_record, call_stats_record,
 	spread_record, per_rank_record, instance_record, call_site_record, function_record,
 	last_call_record, open_call_record, peer_record, rank_record, flow_record, link_record,

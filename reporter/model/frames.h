@@ -1,6 +1,7 @@
-/* A run's table of frames. A frame is a code address, an MPI function, or both. The stack samples
- * and the trace events of a run refer to frames by their index in this table, so that each address
- * is stored, and looked up in the debug information, only once. */
+/* The table of frames of a run (one MPI_COMM_WORLD). Here a frame is a code address, an MPI
+ * function, or both. The run's stack samples (the job option `sample`) and its recorded calls (the
+ * option `trace`) refer to frames by their index in this table, so that each address is stored, and
+ * looked up in the debug information, only once. */
 #pragma once
 
 #include "reporter/model/call_site.h"
@@ -14,11 +15,13 @@
 #define FRAME_SMALL "(small parts)"
 
 /* A frame of a sampled stack has either a name or locations, or neither if its code is unknown. The
- * frame of a traced call has both: the MPI function, and where that was called. */
+ * frame of a traced call has the name of the MPI function and, unless the caller's address is
+ * unknown, the locations of the call. */
 struct frame {
 	const char *name; /* an MPI function, one of the two names above, or NULL */
-	/* A call stack with the address's own function and those that it was inlined into, or NULL.
-	 */
+	/* An array of struct location for the one address: first the function that holds the
+	 * address, then each function into which that was inlined. It is NULL, and never empty, if
+	 * the frame has no address. */
 	GArray *locations;
 };
 
@@ -28,7 +31,7 @@ struct frames {
 	GHashTable *number_by_key; /* private */
 };
 
-/* Gives a pointer to the frame with that index. */
+/* Gives a pointer to the frame whose index is NUMBER. */
 #define frames_at(frames, number) (&g_array_index((frames)->list, struct frame, number))
 
 /* Returns how many frames the table has. */
@@ -46,10 +49,11 @@ static inline bool frame_is_mpi(const struct frame *frame)
 /* Frees all frames, which leaves an empty table. */
 void frames_clear(struct frames *frames);
 
-/* Returns the index of the frame with that NAME and those LOCATIONS, and adds it if it is new.
- * Either may be NULL. The table takes over the caller's reference to LOCATIONS. */
+/* Returns the index of the frame that has NAME and the address of LOCATIONS, and adds the frame if
+ * it is new. Either argument may be NULL, for a frame without a name or without an address. NAME is
+ * not copied. The table takes over the caller's reference to LOCATIONS. */
 uint32_t frames_add(struct frames *frames, const char *name, GArray *locations);
 
 /* Adds the frames of MORE to SUM. Returns an array that maps each index in MORE to the index of the
- * same frame in SUM. The caller frees it. */
+ * same frame in SUM. The caller frees the array with g_free(). It is NULL if MORE is empty. */
 uint32_t *frames_merge(struct frames *sum, const struct frames *more);

@@ -1,5 +1,6 @@
-/* A hot spot is a function or a source line in which the job option `sample` has found the program
- * running. Its time is CPU time, and is exclusive: it leaves out the functions that it calls. */
+/* A hot spot is a function or a source line in which the job option `sample`, which samples call
+ * stacks, has found the program running. A hot spot's time is CPU time, and is exclusive: the time
+ * in the functions called from there is left out. */
 #pragma once
 
 #include "reporter/model/stacks.h"
@@ -7,8 +8,8 @@
 struct hot_spot {
 	const char *inside; /* the MPI function during which the code ran, or NULL outside MPI */
 	/* Its `caller` is the hot function, or NULL for all the code of a module that has no
-	 * symbol. It has a file and a line only if the hot spot is a line, and it never has an
-	 * offset. */
+	 * symbol. The location has a file and a line only if the hot spot is a line, and never has
+	 * an offset. */
 	struct location location;
 	double seconds;		 /* summed over ranks */
 	uint32_t ranks;		 /* how many ranks had any time here */
@@ -19,8 +20,9 @@ struct hot_spot {
 #define hot_spots_new() array_new(struct hot_spot)
 #define hot_spots_at(spots, index) (&g_array_index(spots, struct hot_spot, index))
 
-/* Works out the hot functions and the hot lines of STACKS anew from its leaves. Call it after the
- * addresses in FRAMES have been looked up. If the leaves have been dropped, it does nothing. */
+/* Works out the hot functions and the hot lines of STACKS anew from its leaves, which hold each
+ * rank's time at each address. Call this function after the addresses in FRAMES have been looked
+ * up. If the leaves have been dropped, the hot spots stay as they are. */
 void hot_spots_find(struct stacks *stacks, const struct frames *frames);
 
 /* Adds the hot spots MORE, which are of other ranks, to SUM, and sorts SUM by descending time. */
@@ -30,12 +32,12 @@ void hot_spots_add(GArray *sum, const GArray *more);
 int hot_spots_by_descending_time(const void *a, const void *b);
 
 /* Returns SYMBOL without the suffix that compilers add to clones of a function and to its OpenMP
- * regions, such as ".constprop.0". The result is interned, or is SYMBOL itself, which may be NULL.
- */
+ * regions, such as ".constprop.0". The result is from g_intern_string() or is SYMBOL itself, and so
+ * is not to be freed. A NULL SYMBOL gives NULL. */
 const char *hot_spots_plain_name(const char *symbol);
 
-/* Returns the minimum over all sampled ranks of the time at SPOT: 0 if some rank was never there.
- */
+/* Returns the minimum over all sampled ranks of the time at SPOT. That is 0 if some rank was never
+ * there. */
 static inline double hot_spot_min_s(const struct hot_spot *spot, const struct stacks *stacks)
 {
 	return spot->ranks < stacks->ranks ? 0 : spot->of_rank.min;

@@ -1,5 +1,6 @@
-/* The communication matrix of a run: how many point-to-point messages and bytes each rank has sent
- * to each other rank. Ranks are those of MPI_COMM_WORLD. The matrix is sparse, as a list of links.
+/* The communication matrix of a run (one MPI_COMM_WORLD): how many point-to-point messages and
+ * bytes each rank has sent to each other rank. Ranks are those of MPI_COMM_WORLD. The matrix is
+ * sparse, as a list of links.
  *
  * In a run of more than MAX_RANKS_WITH_STATS ranks, the matrix is between nodes instead, and the
  * lowest rank of each node stands for all of that node's ranks. */
@@ -7,7 +8,7 @@
 
 #include "reporter/model/call_stats.h"
 
-/* The most links that a profile keeps for one run. */
+/* The maximum number of links that a profile keeps for one run. */
 enum {
 	MATRIX_MAX_LINKS = 1 << 17
 };
@@ -32,8 +33,9 @@ enum locality {
 };
 
 struct matrix {
-	GArray *links; /* of struct link; NULL if the matrix is unknown */
-	/* The messages that are in no link, because it was dropped or their receiver is unknown. */
+	GArray *links; /* of struct link; empty without messages; NULL if the matrix is unknown */
+	/* The messages that are in no link, because their link was dropped or their receiver is
+	 * unknown. */
 	struct flow unlisted[LOCALITY_COUNT];
 	bool lacks_messages;	   /* some messages were not counted at all */
 	unsigned condensed_length; /* private */
@@ -46,14 +48,15 @@ struct matrix {
 struct traffic {
 	struct flow all;
 	struct flow by_locality[LOCALITY_COUNT];
-	/* The share of the bytes that left their node. It is NAN if there are no bytes, if some
-	 * were not counted, or if the locality of more than 1% of them is unknown. */
+	/* The share of the bytes that left their node, from 0 to 1. It is NAN if there are no
+	 * bytes, if some were not counted, or if the locality of more than 1% of them is
+	 * unknown. */
 	double off_node_share;
 };
 
 struct run;
 
-/* Returns a matrix that is known and has no messages. */
+/* Returns a matrix that is known and has no messages. The caller frees it with matrix_clear(). */
 struct matrix matrix_new(void);
 
 /* Frees the links, which makes the matrix unknown. */
@@ -65,20 +68,21 @@ void flow_add(struct flow *sum, struct flow more);
 /* Compares two struct link, so that the one with more bytes sorts first. */
 int compare_links_by_descending_bytes(const void *a, const void *b);
 
-/* Returns the key of LOCALITY in a profile's JSON. */
+/* Returns the key of LOCALITY in a profile's JSON, such as "on_node". */
 const char *locality_name(enum locality locality);
 
 /* Returns whether RUN is so large that its matrix is between nodes, not ranks. */
 bool matrix_is_by_node(const struct run *run);
 
-/* Adds MORE, the matrix of further senders, to that of RUN. Those ranks must have been added to RUN
- * already. If either matrix is unknown, so is the result. */
+/* Adds MORE, the matrix of further senders, to the matrix of RUN. The senders must have been added
+ * to RUN already. If either matrix is unknown, so is the result. */
 void matrix_add(struct run *run, const struct matrix *more);
 
 /* Joins the links of RUN that have the same ends, and sorts them by sender and receiver. It keeps
  * the MAX_LINKS with the most bytes, and counts the others as unlisted. RUN may lack whole nodes,
- * but must have all the ranks of each node that it has. */
+ * but must have all the ranks of each of its nodes. An unknown matrix stays unknown. */
 void matrix_condense(struct run *run, unsigned max_links);
 
-/* Returns the totals of the matrix of RUN. RUN must be sorted, and its matrix known. */
+/* Returns the totals of the matrix of RUN. RUN must have been through run_sort(), and its matrix
+ * must be known. */
 struct traffic matrix_traffic(const struct run *run);

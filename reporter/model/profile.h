@@ -1,19 +1,24 @@
-/* A profile holds the runs of one job, each of which is one MPI_COMM_WORLD. The same struct holds
- * what a single node has of them, and is then called a part. Merging the parts gives the profile.
- */
+/* A profile is all that was measured of one job. It holds the job's runs, each of which is one
+ * MPI_COMM_WORLD. The same struct holds what a single node has of those runs, and is then called a
+ * part. Merging the parts gives the profile. A part in turn is made from rank files, in each of
+ * which one rank has kept its statistics.
+ *
+ * All strings are interned (g_intern_string), and so are never freed. */
 #pragma once
 
 #include "reporter/model/run.h"
 
 struct profile {
 	const char *cluster; /* NULL if the profile is not of a Slurm job */
+	/* For a heterogeneous job, this is the id of the leader. It is 0 outside Slurm. */
 	uint32_t job_id;
-	const char *step;   /* set if the profile has been narrowed to this step of the job */
+	const char *step;   /* the Slurm step that profile_keep_step() has kept, or NULL */
 	bool is_live;	    /* the job is still running */
 	bool has_lost_node; /* a node failed or did not answer, so whole runs may be missing */
-	bool has_excluded;  /* the job ran a program that the administrator excludes from profiling
-			     */
-	bool has_lost_preload;	/* a task did not load the interposer after Slurm's TaskProlog */
+	/* The job ran a program that the administrator excludes from profiling. */
+	bool has_excluded;
+	/* A task did not load our profiling library after Slurm's TaskProlog had run. */
+	bool has_lost_preload;
 	uint32_t ranks_in_init; /* how many processes have not returned from MPI_Init */
 	double init_s;		/* the longest that one of them has been in it, or 0 if unknown */
 	uint32_t damaged_files; /* how many rank files and parts had to be left out */
@@ -21,7 +26,7 @@ struct profile {
 	GHashTable *run_by_key; /* private */
 };
 
-/* The last three states are those of a job in which no run was seen. */
+/* The last three states are only for a job that has ended, has no run, and lacks no data. */
 enum profile_state {
 	PROFILE_COMPLETE,
 	PROFILE_PARTIAL, /* data is missing, or a run did not end normally */
@@ -43,24 +48,27 @@ void profile_free(struct profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(profile_t, profile_free)
 
 /* Takes over RUN, which may be only some ranks of a run, and merges it with the other ranks of that
- * run in PROFILE. Returns the merged run, which belongs to PROFILE. If that run already has one of
- * the ranks, the program was started again under the same id, and RUN counts as its next repeat. */
+ * run in PROFILE. Runs match by their id and size. If the matching run already has one of the ranks
+ * of RUN, the program was started again under the same id, so RUN is taken for the next repeat.
+ *
+ * Returns the merged run, which belongs to PROFILE; RUN itself may have been freed. The run loses
+ * its stack samples and trace if those of all runs have grown too large to be stored. */
 struct run *profile_add_run(struct profile *profile, struct run *run);
 
-/* Moves the runs of PART into PROFILE, and adds its counts and flags. The caller still frees PART.
- * The result does not depend on the order of the parts. */
+/* Moves the runs of PART into PROFILE, and adds the counts and flags of PART too. The caller still
+ * frees PART. The result does not depend on the order of the parts. */
 void profile_merge(struct profile *profile, struct profile *part);
 
 /* Calls VISIT for each single source location in PROFILE, and VISIT_STACK for each call stack, so
- * that they can fill in functions and lines. CALLEE is the MPI function that was called there, or
- * NULL for an address from a stack sample. */
+ * that the two callbacks can fill in functions and lines. Neither may be NULL. CALLEE is the MPI
+ * function that was called there, or NULL for an address from a stack sample. */
 void profile_for_each_location(struct profile *profile,
 			       void (*visit)(struct location *, const char *callee, void *data),
 			       void (*visit_stack)(GArray *, const char *callee, void *data),
 			       void *data);
 
-/* Sorts the runs by their start, and each of them with run_sort(). The analysis and the renderers
- * expect a sorted profile. */
+/* Sorts the runs by their start, and applies run_sort() to each. The analysis and the renderers
+ * expect a profile that is sorted in this way. */
 void profile_sort(struct profile *profile);
 
 /* Gives CAVEAT_MIXED_RANKS to runs that overlap in time and have the same id and size, since their
@@ -69,10 +77,13 @@ void profile_find_mixed_runs(struct profile *profile);
 
 /* Gives CAVEAT_UNSEEN_SUSPENSION to each run that is longer than the job can have been running, and
  * so must include a suspension. By Slurm's accounting, the job lasted WALL_S and was suspended for
- * SUSPENDED_S of that. Returns whether any run got the caveat that did not have it. */
+ * SUSPENDED_S of that. Returns whether any run has newly got the caveat. */
 bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s);
 
-/* Narrows PROFILE to the runs that had a rank in the Slurm step STEP, an interned string. */
+/* Narrows PROFILE to the runs that had a rank in the Slurm step STEP, an interned string such as
+ * "0" or "batch". The other runs are freed, which may leave none. The flags that are about the
+ * whole job are cleared, as are the signs of missing data if the remaining runs have all their
+ * ranks. */
 void profile_keep_step(struct profile *profile, const char *step);
 
 /* Marks PROFILE and all its ranks as no longer running. This is for a job that Slurm has ended,
@@ -85,8 +96,9 @@ bool profile_has_rank_zero(const struct profile *profile);
 /* Returns the state of PROFILE, which follows from its runs and flags. */
 enum profile_state profile_state(const struct profile *profile);
 
-/* Returns the name of STATE as the JSON and the accounting summary spell it. */
+/* Returns the name of STATE, such as "nompi", as it is spelt in the JSON and in the one-line
+ * summary in the job's accounting record. */
 const char *profile_state_name(enum profile_state state);
 
-/* Returns the state of one RUN by the same names: "running", "complete" or "partial". */
+/* Returns the state of one RUN: "running", "complete" or "partial". */
 const char *run_state_name(const struct run *run);

@@ -1,6 +1,10 @@
-/* A run is one execution of an MPI program: one MPI_COMM_WORLD. A job may have many. Reading a rank
- * file gives a run with one rank, and run_merge() joins such pieces until the run is whole. Ranks
- * whose data was lost are simply missing. */
+/* A run is one execution of an MPI program: one MPI_COMM_WORLD. A job may have many. Each rank
+ * keeps its statistics in a file of its own, the rank file. Reading one gives a run with one rank,
+ * and run_merge() joins such pieces until the run is whole. Ranks whose data was lost are simply
+ * missing.
+ *
+ * A call site is one MPI function as called from one source location. All strings are interned
+ * (g_intern_string), so they are never freed, and equal strings are equal pointers. */
 #pragma once
 
 #include "reporter/model/current_call.h"
@@ -20,7 +24,9 @@ struct binding {
 	const char *cpu_list; /* such as "0-3,8" */
 	uint32_t cpus;	      /* how many are in that list */
 	uint32_t host_cpus;   /* how many the node has online */
-	uint32_t threads;     /* how many OpenMP threads the rank is to run */
+	/* How many OpenMP threads share those CPUs, by OMP_NUM_THREADS. It is 0 unless there are
+	 * several, and also if OpenMP is told to bind them itself, as by OMP_PROC_BIND. */
+	uint32_t threads;
 };
 
 /* One MPI process. Its main thread is the one that initialised MPI. */
@@ -30,11 +36,14 @@ struct rank {
 	const char *program;
 	const char *step; /* the Slurm step, such as "4" or "batch"; NULL outside Slurm */
 	bool finalized;	  /* it has entered MPI_Finalize */
+	/* The process was alive, and not yet through MPI_Finalize, when its rank file was read. */
 	bool is_running;
-	bool is_lower_bound; /* its end was not observed, so its times stop at its last sign of life
-			      */
-	/* Its measured time: from the return of MPI_Init to the start of MPI_Finalize or its death,
-	 * without the time for which it was paused by MPI_Pcontrol or suspended by Slurm. */
+	/* The rank's end was not observed, so its times stop at its last sign of life. */
+	bool is_lower_bound;
+	/* The rank's measured interval: from the return of MPI_Init to the start of MPI_Finalize,
+	 * to the rank's death, or to the moment of reading. It leaves out paused_s, for which
+	 * MPI_Pcontrol had paused the recording, and suspended_s, for which Slurm had suspended the
+	 * job. */
 	double elapsed_s;
 	double paused_s;
 	double suspended_s;
@@ -47,9 +56,9 @@ struct rank {
 };
 
 /* A reason why a run's figures cannot be trusted, even if all of its ranks have finished. A run
- * with any caveat is partial, and has no efficiency. */
+ * with any caveat is reported as "partial", and gets no efficiency metrics. */
 enum caveat {
-	CAVEAT_UNSEEN_CALLS = 1 << 0,	   /* a library has called MPI past the interposer */
+	CAVEAT_UNSEEN_CALLS = 1 << 0,	   /* a library's MPI calls bypassed our wrappers */
 	CAVEAT_MIXED_RANKS = 1 << 1,	   /* it may hold ranks of a concurrent run with its id */
 	CAVEAT_UNSEEN_SUSPENSION = 1 << 2, /* its times include a suspension of the job */
 	CAVEAT_LIMIT = 1 << 3,		   /* the first bit that is no caveat */
@@ -71,23 +80,23 @@ struct run {
 	const char *program;
 	const char *command;
 	const char *mpi;   /* the MPI library and its version */
-	const char *mpip;  /* the environment variable MPIP, or NULL */
+	const char *mpip;  /* the variable MPIP, with options for the profiler mpiP; or NULL */
 	uint32_t launched; /* how many tasks the launcher started, or 0 if unknown */
 
+	/* When the first of its ranks returned from MPI_Init, by that node's clock. */
 	int64_t start_unix_s;
-	uint32_t cpus;	  /* how many CPUs its ranks may use, over all nodes */
+	uint32_t cpus;	  /* how many its ranks may use, over all nodes; at least one a rank */
 	unsigned caveats; /* bits of enum caveat */
 	GArray *ranks;	  /* of struct rank */
 	GPtrArray *sites; /* of struct call_site */
 	struct matrix matrix;
 	struct timeline timeline;
 
-	struct stacks *stacks;	      /* NULL without the job option `sample` */
-	struct trace *trace;	      /* NULL without the job option `trace` */
-	struct frames frames;	      /* the code that those two refer to */
-	bool lacks_samples_and_trace; /* it had samples or a trace, but the profile had no room for
-				       * them
-				       */
+	struct stacks *stacks; /* NULL without the job option `sample` */
+	struct trace *trace;   /* NULL without the job option `trace` */
+	struct frames frames;  /* the code that `stacks` and `trace` refer to */
+	/* The run had stack samples or a trace, but the job's profile had no room for them. */
+	bool lacks_samples_and_trace;
 
 	/* These members are private. They are built when something is first merged into the run. */
 	GHashTable *site_by_key;
@@ -107,7 +116,8 @@ struct run *run_new(void);
 void run_free(struct run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_t, run_free)
 
-/* These macros give a pointer to a rank and to a call site, by position in the run's array. */
+/* These macros give a pointer to a rank and to a call site, by position in the run's array. The
+ * position of a rank is its number only in a sorted run that lacks no rank. */
 #define run_rank(run, index) (&g_array_index((run)->ranks, struct rank, index))
 #define run_site(run, index) ((struct call_site *)(run)->sites->pdata[index])
 
@@ -123,33 +133,37 @@ static inline double rank_wall_s(const struct rank *rank)
 	return rank->elapsed_s + rank->paused_s + rank->suspended_s;
 }
 
-/* Returns whether RANK is in MPI_Finalize, or died there, after more than a moment or an unknown
- * time. */
+/* Returns whether RANK is in MPI_Finalize or died there, and has been there for half a second or
+ * more, or for an unknown time. */
 bool rank_hangs_in_finalize(const struct rank *rank);
 
 /* Joins the call sites of RUN that have the same site_key(). There are such sites when several
- * threads have used one, and when two addresses have turned out to be on one source line. */
+ * threads have called from one address, and when two addresses have turned out to be on one source
+ * line. */
 void run_join_sites(struct run *run);
 
-/* Returns a new, sorted run that has only copies of the call sites of RUN, without MPI_Init and
- * MPI_Finalize. Sites are joined if the first DEPTH frames of their call stacks are the same; with
- * a DEPTH of 0, all sites of one MPI function are. */
+/* Returns a new, sorted run that has no ranks, but only copies of the call sites of RUN other than
+ * MPI_Init and MPI_Finalize. The caller frees it with run_free(). Sites are joined if the first
+ * DEPTH frames of their call stacks are the same; with a DEPTH of 0, all sites of one MPI function
+ * are. */
 struct run *run_sites_to_depth(const struct run *run, unsigned depth);
 
-/* Frees the per-rank statistics of every call site. Each keeps its spread over ranks. */
+/* Frees the per-rank statistics of every call site. Each call site keeps its spread over ranks. */
 void run_drop_per_rank(struct run *run);
 
 /* Returns roughly how many bytes of JSON the stack samples and the trace of RUN take. */
 size_t run_sample_and_trace_bytes(const struct run *run);
 
-/* Frees the stack samples and the trace of RUN, and notes that it had some. */
+/* Frees the stack samples and the trace of RUN, and sets lacks_samples_and_trace if it had
+ * either. */
 void run_drop_samples_and_trace(struct run *run);
 
 /* Returns whether both runs have a rank of the same number, and so cannot be pieces of one run. */
 bool run_shares_rank(struct run *run, const struct run *other);
 
 /* Moves the ranks, call sites and all else of MORE into SUM; the caller still frees MORE. The two
- * must have no rank in common, and run_join_sites() must have been called for MORE. */
+ * must have no rank in common, and run_join_sites() must have been called for MORE. Once SUM has
+ * more than MAX_RANKS_WITH_STATS ranks, it loses its per-rank statistics. */
 void run_merge(struct run *sum, struct run *more);
 
 /* Sorts the ranks, per-rank statistics and event logs of RUN by rank, and its call sites by
@@ -159,10 +173,12 @@ void run_sort(struct run *run);
 /* Returns the rank with the number RANK, or NULL if it is missing. RUN must be sorted. */
 const struct rank *run_find_rank(const struct run *run, uint32_t rank);
 
-/* Returns a new array with the names of the Slurm steps that the ranks ran in, each once. */
+/* Returns a new array with the names of the Slurm steps that the ranks ran in, each once. The array
+ * is empty outside Slurm. The caller unrefs it, and does not free the names. */
 GPtrArray *run_steps(const struct run *run);
 
-/* Returns a new array of struct function for the MPI functions of RUN, by descending time. */
+/* Returns a new array of struct function for the MPI functions of RUN, by descending time. MPI_Init
+ * and MPI_Finalize are among them. The caller unrefs the array. */
 GArray *run_functions(const struct run *run);
 
 /* Returns the histogram of the sizes of all calls in RUN whose function is of CLASS. */
@@ -181,7 +197,7 @@ uint32_t run_host_count(const struct run *run);
  * and some rank was measured for less than half as long as another. */
 bool run_has_unequal_intervals(const struct run *run);
 
-/* Returns whether the time of any call site is an estimate. */
+/* Returns whether the time of any call site is an estimate, from timing only some of its calls. */
 bool run_has_estimates(const struct run *run);
 
 /* Returns whether any rank is still running. */

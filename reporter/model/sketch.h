@@ -1,6 +1,7 @@
-/* A sketch is a small random sample of the instances of a collective at one call site. An instance
- * is one execution of the collective, in which each member of the communicator makes one call.
- * analysis/waiting.h uses the sketches to tell waiting from transfer.
+/* A sketch is a small random subset of the instances of a collective at one call site (one location
+ * in the program that calls the collective). An instance is one execution of the collective, in
+ * which each member of the communicator makes one call. analysis/waiting.h uses the sketches to
+ * tell the time spent waiting for late ranks from the time of the transfer itself.
  *
  * This is priority sampling. All members give an instance the same random id and the same weight,
  * and a sketch holds every instance whose priority, id / weight, is below its threshold. So ranks
@@ -27,10 +28,10 @@ struct sketch {
 #define sketch_instance(sketch, index)                                                             \
 	(&g_array_index((sketch)->instances, struct collective_instance, index))
 
-/* Returns an empty sketch with that THRESHOLD. */
+/* Returns a sketch that has THRESHOLD and no instances yet. sketch_clear() frees it. */
 struct sketch sketch_new(uint64_t threshold);
 
-/* Frees the instances, which leaves "no sketch". */
+/* Frees the instances, if there are any, and sets `instances` to NULL. */
 void sketch_clear(struct sketch *sketch);
 
 /* Restores the form of SKETCH after instances have been appended to it: it sorts them by priority,
@@ -38,6 +39,6 @@ void sketch_clear(struct sketch *sketch);
  * below the threshold. No weight may be 0. */
 void sketch_tidy(struct sketch *sketch);
 
-/* Adds the instances of MORE to SUM, which takes the lower of the two thresholds. If one of the two
- * is no sketch, the result is the other. */
+/* Adds the instances of MORE to SUM, which takes the lower of the two thresholds. If either has
+ * NULL for its instances, the result is equal to the other. */
 void sketch_add(struct sketch *sum, const struct sketch *more);
