@@ -10,13 +10,15 @@
  * control characters in users' text. */
 #define JSON_STYLE (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
 
-/* Returns VALUE as a new JSON number, or null if it is NAN, which is how we say "unknown". */
+/* Returns VALUE as a new JSON number, or JSON's null if VALUE is infinite or NAN. NAN is how we say
+ * "unknown". */
 static inline json_t *real_or_null(double value)
 {
 	return isfinite(value) ? json_real(value) : json_null();
 }
 
-/* Returns TEXT as a new JSON string, and frees TEXT. */
+/* Returns TEXT as a new JSON string, and frees TEXT with g_free(). Returns NULL if TEXT is NULL or
+ * is not valid UTF-8. */
 static inline json_t *json_string_take(char *text)
 {
 	json_t *string = json_string(text);
@@ -25,15 +27,16 @@ static inline json_t *json_string_take(char *text)
 	return string;
 }
 
-/* Moves the members of the object MORE into OBJECT, frees MORE, and returns OBJECT. */
+/* Moves the members of the object MORE into OBJECT, frees MORE, and returns OBJECT. Where both have
+ * a key, the value from MORE wins. */
 static inline json_t *joined(json_t *object, json_t *more)
 {
 	json_object_update_new(object, more);
 	return object;
 }
 
-/* Returns a new JSON array with a "name" and a "share" for each of PORTIONS, up to LIMIT of them or
- * to the first that has no name. */
+/* Returns a new JSON array with a "name" and a "share" for each of SHARES. It stops after LIMIT
+ * elements, or before the first whose name is NULL. */
 static inline json_t *named_shares_json(const struct named_share shares[], unsigned limit)
 {
 	json_t *list = json_array();

@@ -1,12 +1,14 @@
-/* Stores the trace events of one rank as a single string of the profile's JSON, with one row of
- * packed.h's format for each event. */
+/* Stores the events of one rank, which are the MPI calls that the job option `trace` has recorded,
+ * as a single string in the JSON of the job's profile. Each event is one row of integers,
+ * compressed as packed.h describes. */
 #pragma once
 
 #include "reporter/model/trace.h"
 
-/* Returns EVENTS, an array of struct trace_event, as a string that the caller frees. */
+/* Returns EVENTS, an array of struct trace_event, as a string that the caller frees with
+ * g_free(). */
 char *packed_events_encode(const GArray *events);
 
-/* Appends the events in TEXT to EVENTS. Returns false if TEXT is NULL or cut short. The events'
- * values are not checked, so the caller must not trust them. */
+/* Appends the events in TEXT to EVENTS. Returns false, and appends nothing, if TEXT is NULL or ends
+ * within an event. The events' values are not checked, so the caller must not trust them. */
 bool packed_events_decode(const char *text, GArray *events);

@@ -1,5 +1,6 @@
-/* Converts a whole profile to and from JSON, which is both how profiles are stored and what
- * `show --json` prints. model/records.c lists the fields, and docs/user/formats.md defines them. */
+/* Converts a whole profile, which is all that was measured of one job, to and from JSON, which is
+ * both how profiles are stored and what `show --json` prints. model/records.c lists the fields, and
+ * docs/user/formats.md defines them. */
 #pragma once
 
 #include <jansson.h>
@@ -12,20 +13,22 @@ enum {
 };
 
 enum profile_form {
-	/* Only what was measured, on one line. This is for one node's part, so that a node never
-	 * spends time on findings that would be wrong without the other nodes. */
+	/* Only what was measured, on one line. This is for a part, the profile of a single node. A
+	 * node thus never spends time on findings (the reasons why the job lost time), which would
+	 * be wrong without the other nodes. */
 	PROFILE_AS_PART,
-	/* Also the derived fields, such as the findings, on one line. */
+	/* What was measured and what is derived from it, such as the findings, on one line. */
 	PROFILE_COMPACT,
-	/* Also the derived fields, indented for people. */
+	/* The content of PROFILE_COMPACT, indented for people. */
 	PROFILE_INDENTED,
 };
 
-/* Returns PROFILE as JSON text without a final newline. The caller frees it. PROFILE must be sorted
- * unless FORM is PROFILE_AS_PART. */
+/* Returns PROFILE as JSON text without a final newline. The caller frees the text with g_free().
+ * PROFILE must have been through profile_sort() unless FORM is PROFILE_AS_PART. */
 char *profile_encode(const struct profile *profile, enum profile_form form);
 
-/* Returns the profile that ROOT holds, in any of the forms. Derived and unknown fields are ignored.
- * ROOT may come from anyone: if a field is bad, this returns NULL with REPORTER_ERROR_DAMAGED, and
- * the message names the first such field. A newer format gives REPORTER_ERROR_FAILED. */
+/* Returns the profile that ROOT holds, in any of the forms. The caller frees it with
+ * profile_free(). Derived and unknown fields are ignored. ROOT may come from anyone: if a field is
+ * bad, this returns NULL with REPORTER_ERROR_DAMAGED, and the message names the first such field. A
+ * format above PROFILE_FORMAT gives NULL with REPORTER_ERROR_FAILED. */
 struct profile *profile_decode(const json_t *root, GError **error);

@@ -1,4 +1,5 @@
-/* Converts one rank of a run, with the call that it is in, to and from a profile's JSON. */
+/* Converts one rank of a run (an MPI_COMM_WORLD), with the MPI call that the rank is in or was in
+ * last, to and from the JSON of a job's profile. */
 #pragma once
 
 #include "reporter/codec/record_json.h"
@@ -8,5 +9,5 @@
 json_t *rank_encode(const struct rank *rank);
 
 /* Decodes OBJECT, and appends the rank to RUN, whose size and program must be set. Bad values are
- * noted in DECODER. */
+ * noted in DECODER, and the rank is appended even then. */
 void rank_decode(struct decoder *decoder, const json_t *object, struct run *run);

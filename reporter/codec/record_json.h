@@ -1,7 +1,9 @@
-/* Converts the structs of the model to and from JSON, by their tables of fields (model/fields.h).
+/* Converts the structs that make up a job's profile to and from JSON, by their tables of fields
+ * (model/fields.h). A "record" is one such struct.
  *
- * Only plain fields are converted here. For a FIELD_CUSTOM, the encoder puts null in the field's
- * position, and the caller replaces that with record_set(); the decoder leaves it to the caller. */
+ * Only plain fields, which are numbers, flags and strings, are converted here. For a FIELD_CUSTOM,
+ * the encoder puts null in the field's position, and the caller replaces the null through
+ * record_set(). The decoder skips such a field. */
 #pragma once
 
 #include <glib.h>
@@ -9,8 +11,9 @@
 
 #include "reporter/model/fields.h"
 
-/* Returns RECORD, a struct of TYPE, as a new JSON object or row. The positions of derived fields
- * are reserved only if WITH_DERIVED is true. */
+/* Returns RECORD, a struct of TYPE, as a new JSON object, or as an array of values if TYPE has a
+ * row_name. If WITH_DERIVED is true, each FIELD_DERIVED gets a null for the caller to replace;
+ * otherwise it is left out. */
 json_t *record_encode(const struct record_type *type, const void *record, bool with_derived);
 
 /* Returns a new JSON array with each struct of RECORDS, or JSON's null if RECORDS is NULL. */
@@ -20,7 +23,8 @@ json_t *records_encode(const struct record_type *type, const GArray *records);
 #define record_set json_object_set_new
 
 /* The state of decoding a profile, which may have been written by anyone. A bad value does not stop
- * the decoding: it is noted here and read as a harmless one, so callers check only at the end. */
+ * the decoding: it is noted here, so callers check only at the end. If a value was bad, they must
+ * discard what they have decoded. */
 struct decoder {
 	const char *bad_field; /* the key of the first bad value, or NULL */
 };
@@ -40,7 +44,8 @@ static inline json_t *get_present(const json_t *object, const char *key)
 	return json_is_null(value) ? NULL : value;
 }
 
-/* Returns the value of KEY in OBJECT, and notes KEY as bad unless that value is an array. */
+/* Returns the value of KEY in OBJECT, and notes KEY as bad unless that value is an array. The
+ * result may then be NULL or of any type, which Jansson's array functions treat as empty. */
 static inline json_t *get_array(struct decoder *decoder, const json_t *object, const char *key)
 {
 	require(decoder, json_is_array(json_object_get(object, key)), key);
@@ -51,13 +56,17 @@ static inline json_t *get_array(struct decoder *decoder, const json_t *object, c
 uint64_t decode_integer(struct decoder *decoder, const json_t *value, const char *field,
 			uint64_t max);
 
-/* Returns VALUE, and notes FIELD as bad unless it is a plausible number of seconds. */
+/* Returns the number in VALUE, or 0 if VALUE is no number. Notes FIELD as bad unless VALUE is a
+ * number from 0 to 1e18; a number outside that range is still returned. */
 double decode_seconds(struct decoder *decoder, const json_t *value, const char *field);
 
-/* Sets the plain fields of RECORD, a struct of TYPE, from JSON. Unknown keys are ignored. */
+/* Sets the plain fields of RECORD, a struct of TYPE, from JSON. Unknown keys are ignored. An
+ * optional field that is missing keeps the value that RECORD had, or becomes NAN if it has
+ * FIELD_NULL_IF_NAN. */
 void record_decode(struct decoder *decoder, const struct record_type *type, const json_t *json,
 		   void *record);
 
 /* Returns a new GArray with a struct of TYPE for each element of the JSON array LIST. The members
- * that are not plain fields are zero. */
+ * that are not plain fields are zero. The result is empty, and nothing is noted as bad, if LIST is
+ * NULL or no array. */
 GArray *records_decode(struct decoder *decoder, const struct record_type *type, const json_t *list);

@@ -49,8 +49,8 @@ struct timeline rank_detail_timeline(const struct rank_timeline *raw,
 	for (; count <= marks && count * step_s < last_start_s; count++)
 		milestones[count] = (struct milestone){
 			count * step_s, (double)raw->points[state.side % 2][count - 1] * tick_s};
-	/* The last call that finished did so before the next mark. A call that is still in progress
-	 * takes up the very end of the rank's time. */
+	/* The last call that finished did so before the next point of the timeline. A call that is
+	 * still in progress takes up the very end of the rank's time. */
 	milestones[count] = (struct milestone){MIN(count * step_s, last_start_s), finished_s};
 	milestones[++count] = (struct milestone){last_start_s, finished_s};
 	milestones[++count] = (struct milestone){rank->elapsed_s, rank->mpi_s};
