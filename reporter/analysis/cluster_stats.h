@@ -3,7 +3,10 @@
  * number of groups, and not with the number of jobs.
  *
  * Jobs of different kinds (enum job_kind in past_job.h) are added up separately, because their
- * figures cannot be compared. */
+ * figures cannot be compared: complete, partial, with a GPU and so on. A job's "coverage" says
+ * whether it was profiled fully, in part or not at all. "Core time" is CPUs times seconds, and a
+ * "share" is a fraction from 0 to 1. An interned string is one from g_intern_string(), which is
+ * never freed. */
 #pragma once
 
 #include "reporter/analysis/past_job.h"
@@ -28,29 +31,33 @@ enum {
 
 /* The totals of the jobs of one kind in one group, such as one user's complete jobs. */
 struct group {
+	/* The user, account or the like; "(unknown)" for the jobs that have none. */
 	const char *name;
 	const char *kind_name;
 	double jobs;
 	double core_s; /* the core time that Slurm allocated */
+	/* All NAN if the group has no jobs, or if their kind has no efficiency. */
 	struct loss loss;
 	/* The share of time spent waiting in collectives, over the jobs that state one. It is NAN
 	 * unless those jobs hold over half of the core time. */
 	double wait_share;
 	struct named_share calls[TOP_SHARES];	  /* the MPI functions that took most time */
 	struct named_share libraries[TOP_SHARES]; /* the MPI libraries with most core time */
-	/* Each coverage's share of the core time of the group's jobs, of whatever kind. */
+	/* Each coverage's share of the core time of the group's jobs, of whatever kind. The shares
+	 * are NAN if the group has no core time. */
 	double coverage[COVERAGE_COUNT];
 };
 
 struct cluster_stats {
 	struct period period;		  /* for the caller to set */
 	const char *cluster;		  /* NULL unless all the jobs are of one cluster */
-	uint64_t comments[COMMENT_COUNT]; /* the number of jobs, by what their comment holds */
+	uint64_t comments[COMMENT_COUNT]; /* jobs, by what their accounting comment holds */
 	double jobs;
 	double covered_core_s[COVERAGE_COUNT]; /* the allocated core time, by coverage */
-	double first_end_unix_s;	       /* when the earliest of the jobs ended */
-	double last_end_unix_s;		       /* when the latest of the jobs ended */
-	/* The complete jobs that lost most core time, as struct past_job, in descending order. */
+	double first_end_unix_s;	       /* when the earliest job ended; 0 without jobs */
+	double last_end_unix_s;		       /* when the latest job ended; 0 without jobs */
+	/* The complete jobs that lost most core time, as struct past_job, in descending order.
+	 * There are at most WORST_JOBS, and none that lost nothing. */
 	GArray *worst;
 	/* A histogram of the core time that complete jobs held, by size and parallel efficiency. */
 	double held_core_s[JOB_SIZE_CLASSES][EFFICIENCY_BANDS];
@@ -59,8 +66,8 @@ struct cluster_stats {
 
 typedef struct cluster_stats cluster_stats_t;
 
-/* Returns statistics without any job. GROUPINGS has the bit 1 << G set for each enum grouping G
- * that will be asked for. */
+/* Returns statistics without any job, which the caller frees with cluster_stats_free(). GROUPINGS
+ * has the bit 1 << G set for each enum grouping G that will be asked for. */
 struct cluster_stats *cluster_stats_new(unsigned groupings);
 
 /* Frees STATS, which must not be NULL. g_autoptr(cluster_stats_t) calls this too. */
@@ -87,8 +94,8 @@ struct group cluster_stats_total(const struct cluster_stats *stats, enum job_kin
 /* Returns the core time that Slurm allocated to all the jobs, of whatever kind. */
 double cluster_stats_core_s(const struct cluster_stats *stats);
 
-/* Returns every MPI library with its share of the core time of the jobs that name one. The result
- * is an array of struct named_share in descending order, which the caller unrefs. */
+/* Returns every MPI library with its share of the core time of the jobs whose library is known. The
+ * result is an array of struct named_share in descending order, which the caller unrefs. */
 GArray *cluster_stats_libraries(const struct cluster_stats *stats);
 
 /* Returns the name of GROUPING that users give to --by, such as "user". */

@@ -1,8 +1,10 @@
-/* Matches the MPI functions and call sites of two jobs, for `mpi-profile diff`. The program may
- * have been rebuilt in between, so that its lines and addresses have moved.
+/* Matches the MPI functions and call sites of two jobs, for `mpi-profile diff`. A call site is one
+ * MPI function as called from one source location. The program may have been rebuilt between the
+ * jobs, so that its lines and addresses have moved.
  *
- * Every figure is the mean over the ranks of a run, summed over the job's runs, so that jobs of
- * different sizes can be compared. The calls that start and end MPI are left out. */
+ * Every figure is the mean over the ranks of a run (one MPI_COMM_WORLD), summed over the job's
+ * runs, so that jobs of different sizes can be compared. The calls that start and end MPI are left
+ * out. */
 #pragma once
 
 #include "reporter/model/profile.h"
@@ -14,7 +16,7 @@ enum {
 	SIDES
 };
 
-/* What the mean rank of one job did at one or more call sites. */
+/* What the mean rank of one job did at one or more call sites. If `sites` is 0, so is the rest. */
 struct call_totals {
 	double count, seconds, bytes;
 	double wait_s;		  /* the part of the seconds spent waiting; NAN if it is unknown */
@@ -38,7 +40,8 @@ struct comparison {
 	GArray *sites;
 };
 
-/* Returns how much longer the second job took in this row. It is negative for a gain. */
+/* Returns how many seconds longer the job AFTER took in this row than the job BEFORE. It is
+ * negative for a gain. */
 static inline double change_s(const struct change *change)
 {
 	return change->totals[AFTER].seconds - change->totals[BEFORE].seconds;

@@ -1,13 +1,13 @@
-/* Turns the stack samples of a run, which the option `sample` takes, into the tree of a flame
- * graph. The samples are kept by code address, whereas this tree has one box for each function on
- * each call path. The HTML report draws it, and `show --folded` prints it. */
+/* Turns the stack samples of a run (one MPI_COMM_WORLD), which the job option `sample` takes, into
+ * the tree of a flame graph. The samples are kept by code address, whereas this tree has one box
+ * for each function on each call path. The HTML report draws it, and `show --folded` prints it. */
 #pragma once
 
 #include "reporter/model/run.h"
 
 /* One box of the graph: a function, as called through one path. */
 struct flame_box {
-	uint32_t parent;  /* the index of its caller's box */
+	uint32_t parent;  /* the index of its caller's box; the root has its own, 0 */
 	unsigned depth;	  /* 0 for the root */
 	const char *name; /* of the function, or a label in parentheses; not to be freed */
 	bool is_in_mpi;	  /* it is an MPI function, or is called from one */
@@ -15,7 +15,7 @@ struct flame_box {
 	double total_s;	  /* own_s, plus the time in all that the function calls */
 };
 
-/* Builds the flame graph of RUN, which must have stack samples. Returns an array of struct
+/* Builds the flame graph of RUN, whose `stacks` must not be NULL. Returns an array of struct
  * flame_box in which box 0 is the root, named after the program, and each box comes after its
  * parent. The caller unrefs the array. */
 GArray *flame_graph_of(const struct run *run);

@@ -5,13 +5,14 @@
 #include "reporter/model/run.h"
 
 struct node {
-	const char *host; /* interned */
+	const char *host; /* from g_intern_string(), so never freed */
 	uint32_t ranks;
 	double min_s, mean_s, max_s; /* the minimum, mean and maximum work of a rank there */
 };
 
 /* Groups RANKS, an array of struct rank, by host. Returns an array of struct node in descending
- * order of mean work, and then by host name. The caller unrefs it. */
+ * order of mean work, and then by host name. The caller unrefs the array, which is empty only if
+ * RANKS is. */
 GArray *nodes_of(const GArray *ranks);
 
 /* Gives a pointer to the node at INDEX of an array from nodes_of(). */

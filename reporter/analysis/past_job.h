@@ -1,8 +1,13 @@
 /* A job that has ended, as Slurm's accounting describes it. This is what `mpi-profile list` prints
- * and what the cluster statistics add up, without reading any profile.
+ * and what the cluster statistics add up, without reading any profile (the file with a job's full
+ * measurements).
  *
- * All that is known of the job's use of MPI comes from its "summary": the one line that the
- * reporter wrote into a comment field of its accounting record (docs/user/formats.md). */
+ * All that is known of the job's use of MPI comes from its "summary": the one line that mpi-profile
+ * wrote into the SystemComment or AdminComment of its accounting record (docs/user/formats.md).
+ *
+ * A "run" is one MPI_COMM_WORLD of the job, and "core time" is CPUs times seconds. A rank's "work"
+ * is its time outside MPI. An interned string is one from g_intern_string(), which is never
+ * freed. */
 #pragma once
 
 #include "reporter/analysis/efficiency.h"
@@ -13,7 +18,8 @@ enum {
 };
 
 /* An MPI function with its share of the ranks' time, or an MPI library with its share of the core
- * time. */
+ * time. Shares are fractions from 0 to 1, but a function's can exceed 1, because the calls of all
+ * threads count. */
 struct named_share {
 	const char *name; /* NULL in the unused elements at the end of a list */
 	double share;
@@ -24,7 +30,7 @@ struct named_share {
 enum job_kind {
 	KIND_COMPLETE,	 /* every rank was seen, and finished */
 	KIND_PARTIAL,	 /* it was killed, or lacks ranks */
-	KIND_GPU,	 /* it had a GPU, whose work is not measured */
+	KIND_GPU,	 /* it had a GPU, whose activity is not measured */
 	KIND_UNRATED,	 /* MPI ran, but has no efficiency: mostly runs of one rank */
 	KIND_NO_MPI,	 /* it was profiled, but no MPI was seen */
 	KIND_UNPROFILED, /* it has no summary, or one that says that it was not profiled */
@@ -40,8 +46,8 @@ enum coverage {
 	COVERAGE_COUNT
 };
 
-/* The core time that one or more jobs held and lost, and their POP metrics (efficiency.h). If the
- * core times are unknown, every number is NAN and the cause is NULL. */
+/* The core time that one or more jobs held and lost, and their efficiency metrics, each from 0 to 1
+ * (efficiency.h). If the core times are unknown, every number is NAN and the cause is NULL. */
 struct loss {
 	double held_core_s;
 	double lost_core_s;	     /* the sum of the next two */
@@ -50,17 +56,18 @@ struct loss {
 	double parallel;
 	double load_balance;
 	double communication;
-	const char
-		*cause; /* the larger loss, "imbalance" or "communication"; NULL without a loss */
+	/* The larger of the two losses, "imbalance" or "communication". It is NULL if nothing was
+	 * lost. */
+	const char *cause;
 };
 
 /* A parsed summary. Its strings are interned, and what the line lacks is NULL or NAN. The program,
  * library, ranks and calls are those of the run that held the most core time. */
 struct summary {
-	const char *state; /* as profile_state_name() spells it */
+	const char *state; /* of the profile, such as "complete"; see profile_state_name() */
 	const char *program;
 	const char *library; /* the MPI library */
-	const char *finding; /* the kind of the job's first finding */
+	const char *finding; /* the main reason for lost time, such as "load_imbalance" */
 	double ranks;
 	double seconds;	   /* the sum of the runs' durations */
 	double mpi_share;  /* of the ranks' time */
@@ -71,17 +78,18 @@ struct summary {
 	bool was_paused;   /* MPI_Pcontrol left some time out */
 };
 
-/* What a comment field of an accounting record holds. Of two fields, the higher value counts. */
+/* What a comment field of an accounting record holds. Both fields are read, and the higher of their
+ * two values counts. */
 enum comment {
 	COMMENT_NONE,
-	COMMENT_FOREIGN, /* another tool's text */
+	COMMENT_FOREIGN, /* text without our prefix, from some other program or a person */
 	COMMENT_DAMAGED, /* a summary that cannot be parsed */
 	COMMENT_OURS,	 /* a valid summary */
 	COMMENT_COUNT
 };
 
 /* All strings are valid UTF-8. The id and the name belong to whoever filled the struct in, and the
- * others are interned. */
+ * other strings are interned. */
 struct past_job {
 	const char *id;
 	const char *name;
@@ -98,6 +106,7 @@ struct past_job {
 	double core_s; /* the core time that Slurm allocated */
 	bool has_gpus;
 	enum comment comment;
+	/* All unknown unless `comment` is COMMENT_OURS. */
 	struct summary summary;
 	/* past_job_classify() sets the rest. */
 	enum coverage coverage;
@@ -106,26 +115,26 @@ struct past_job {
 	const char *notes; /* why the figures need care, such as "gpu+paused"; or NULL */
 };
 
-/* A job belongs to a period if it ended at the period's start or later, and before its end. */
+/* A job belongs to a period if the job ended at start_unix_s or later, and before end_unix_s. */
 struct period {
 	int64_t start_unix_s;
 	int64_t end_unix_s;
 };
 
-/* Works out a loss from three core times, which mean the same as in struct time_sums: the manual's
- * sums A, B and C. */
+/* Works out a loss from three core times: the runs' CPUs multiplied by their duration, by the
+ * busiest rank's work, and by the mean rank's work. The manual calls these the sums A, B and C. */
 struct loss loss_of(double held_core_s, double busiest_core_s, double useful_core_s);
 
 /* Returns a summary in which every figure is unknown. */
 struct summary summary_unknown(void);
 
 /* Scales the core times in the summary of JOB down together if they exceed what Slurm allocated. A
- * job of several accounting records, such as a resized or heterogeneous one, needs this once they
- * are added up. For a job of one record, the summary's writer has done it. */
+ * job of several accounting records, such as a resized or heterogeneous one, needs this once the
+ * records are added up. For a job of one record, summary_render() has already scaled the times. */
 void past_job_limit_to_allocation(struct past_job *job);
 
-/* Sets the coverage, kind and notes of JOB from its other members. It clears the summary of a job
- * that was not profiled or ran no MPI. */
+/* Sets the coverage, kind and notes of JOB from its other members. If the job was not profiled or
+ * ran no MPI, its summary is set to summary_unknown(). */
 void past_job_classify(struct past_job *job);
 
 /* Returns the name of KIND that users type and read, such as "nompi". */

@@ -1,7 +1,8 @@
-/* Says where the ranks of a run are if it is still running, or where they were if it did not end
- * well. Ranks in the same state at the same call site form a group, and the group that most likely
- * holds the others up comes first. The reports print the groups, and the finding `stuck` rests on
- * them. docs/user/killed.md has the rules. */
+/* Says where the ranks of a run (one MPI_COMM_WORLD) are if the run is still going, or where they
+ * were if it did not end well. Ranks in the same state, at the same MPI call in the source, form a
+ * group, and the group that most likely holds the others up comes first. The reports print the
+ * groups, and the diagnosis `stuck` (findings/stuck.c) rests on them. docs/user/killed.md has the
+ * rules. */
 #pragma once
 
 #include "reporter/model/run.h"
@@ -12,7 +13,7 @@ enum rank_state {
 	RANK_STATE_POLLING,  /* in or between calls that return at once, such as MPI_Test */
 	RANK_STATE_OUTSIDE,  /* between two MPI calls */
 	RANK_STATE_FINISHED, /* past MPI_Finalize */
-	RANK_STATE_UNKNOWN,  /* not finished, and its calls were not being recorded */
+	RANK_STATE_UNKNOWN,  /* not finished, with no call on record, as during a pause */
 	RANK_STATE_MISSING,  /* no data came from the rank */
 };
 
@@ -20,7 +21,8 @@ struct rank_group {
 	enum rank_state state;
 	GArray *ranges;	    /* the ranks' numbers, as an array of struct range */
 	GPtrArray *members; /* of struct rank; empty if the ranks are missing */
-	/* The call that the first member is in, or was in last. NULL if the ranks are missing. */
+	/* The call that the first member is in, or was in last. The pointer is NULL if the ranks
+	 * are missing, and its `name` is NULL if they have finished or their state is unknown. */
 	const struct current_call *current_call;
 	/* The minimum and maximum time that a member has been in its call, or outside MPI since.
 	 * Both are NAN if that is unknown. */
@@ -31,13 +33,15 @@ struct rank_group {
 
 struct rank_states {
 	GPtrArray *groups; /* of struct rank_group, the most likely culprit first */
-	/* If every rank has been in one call for half a second or more, this is the shortest of
-	 * their times there. Otherwise it is 0. */
+	/* If no rank is missing or has ended early, and the main thread of each has been in its
+	 * call for half a second or more, this is the shortest of their times there. Otherwise it
+	 * is 0. */
 	double deadlock_s;
 };
 
-/* Groups the ranks of RUN. There are no groups if every rank that was seen has finished. RUN must
- * be sorted, and must outlive the result, which the caller frees with rank_states_clear(). */
+/* Groups the ranks of RUN. `groups` is empty, and not NULL, if every rank that was seen has
+ * finished, even if other ranks are missing. RUN must have been through run_sort(), and must
+ * outlive the result, which the caller frees with rank_states_clear(). */
 struct rank_states rank_states_of(const struct run *run);
 
 /* Frees what STATES holds. g_auto(rank_states_t) calls this at the end of the scope. */

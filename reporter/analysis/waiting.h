@@ -2,13 +2,15 @@
  * for a late rank and the transfer itself.
  *
  * An "instance" is one collective operation, which every member of a communicator calls. Each call
- * site has a "sketch" (model/sketch.h): a random subset of its instances, with the shortest time
- * that a rank spent in each. */
+ * site of such a collective, that is each source location that calls it, has a "sketch"
+ * (model/sketch.h): a random subset of its instances, with the shortest time that a rank spent in
+ * each. */
 #pragma once
 
 #include "reporter/model/run.h"
 
-/* Estimates the waiting at each call site of RUN from its sketch, stores it in the site's split_s
- * and wait_s, and frees the sketch. RUN must have all the ranks that it will get. A call site's
- * waiting stays unknown if too few of its instances were seen on all their members. */
+/* Estimates the waiting at each call site of RUN (one MPI_COMM_WORLD) from the site's sketch, and
+ * then frees the sketch. The estimate goes into the site's `stats`, from which call_stats_wait_s()
+ * reads it. No more ranks may be merged into RUN afterwards. If too few of a site's instances were
+ * seen on all their members, call_stats_wait_s() gives NAN for that site. */
 void waiting_estimate(struct run *run);

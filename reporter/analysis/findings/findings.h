@@ -16,28 +16,30 @@ struct finding {
 	char *evidence;
 	char *next_step;
 	double lost_core_s;	  /* the core time at stake */
-	double share;		  /* lost_core_s over the core time of all the job's runs */
-	unsigned run_index;	  /* of the run that the evidence is from, or FINDING_OF_NO_RUN */
+	double share;		  /* lost_core_s over the job's core time in MPI programs, 0 to 1 */
+	unsigned run_index;	  /* the evidence's run in profile->runs, or FINDING_OF_NO_RUN */
 	const char *call;	  /* the MPI function that the finding names, or NULL */
-	struct location location; /* where the program calls that function */
+	struct location location; /* where the program calls `call`; all zero if that is NULL */
 	GArray *ranges;		  /* the ranks that the finding names (util/ranges.h), or NULL */
-	bool is_always_reported;  /* private: the column of that name in kinds.h */
+	bool is_always_reported;  /* private: copied from the kind's row in kinds.h */
 };
 
-/* Applies the rules to PROFILE, which must be sorted, and returns the few largest findings in
- * descending order of lost core time. Findings of one kind in several runs of one program are
- * joined into one. The caller unrefs the array, which owns its struct finding and may be empty. */
+/* Analyzes PROFILE, which must have been through profile_sort(), and returns its largest findings,
+ * at most MAX_FINDINGS (kinds.h), in descending order of lost core time. Findings of one kind in
+ * several runs of one program are joined into one. The caller unrefs the array, which owns its
+ * struct finding and may be empty. */
 GPtrArray *findings_of(const struct profile *profile);
 
 /* Gives the finding at INDEX of an array from findings_of(). */
 #define findings_at(findings, index) ((struct finding *)(findings)->pdata[index])
 
 /* Returns the ranks of RUN that seem to wait by design, as a master or an I/O server does. No
- * finding blames their waiting. RUN must be sorted. The caller unrefs the result, which is an array
- * of ranges (util/ranges.h) and may be empty. */
+ * finding blames their waiting. RUN must have been through run_sort(). The caller unrefs the
+ * result, which is an array of ranges (util/ranges.h) and may be empty. */
 GArray *findings_servers(const struct run *run);
 
 /* Returns a sentence that advises running again with call stacks, if RUN spends a notable time in
- * MPI and nearly all of it in calls from one function of the program. Such a function is probably a
- * wrapper, whose source line says little. Otherwise it returns NULL. The caller frees the text. */
+ * MPI and nearly all of that time in calls from one function of the program. Such a function is
+ * probably the program's own wrapper round MPI, whose source line says little. Returns NULL
+ * otherwise, and if RUN has call stacks already. The caller frees the text with g_free(). */
 char *findings_wrapper_advice(const struct run *run);

@@ -5,10 +5,11 @@
  *
  *	void find_something(struct analysis *analysis)
  *
- * The rule calls add_finding() if it finds its fault. The rules run from the top of the table to
- * the bottom, once for each run (MPI_COMM_WORLD) of the job. A row names the rule, and then sets:
+ * A rule is the function that looks for one kind, and calls add_finding() if it finds that fault.
+ * The rules run from the top of the table to the bottom, once for each run (MPI_COMM_WORLD) of the
+ * job. A row names the rule, and then sets:
  *
- *	.name			the kind, as the reports, the JSON and the summary spell it
+ *	.name			the kind, as spelt in the reports, the JSON and Slurm's accounting
  *	.needs			the inputs without which the rule is skipped: one or more bits of
  *				enum rule_input, which analysis.h explains
  *	.rules_out		the inputs that later rules lose once this rule has found something
@@ -18,21 +19,25 @@
  * The table is an X macro, and so has no include guard: analysis.h includes it to declare the
  * rules, and findings.c to list them.
  *
- * A rank's "work" is its time outside MPI. "Transfer" is MPI time that is not waiting for a late
- * rank. The "static imbalance" is the busiest rank's work less the mean, and the "dynamic
- * imbalance" is further waiting, for ranks that are late in turn. */
+ * A "share" is a fraction from 0 to 1, and a "call site" is an MPI function as called from one
+ * source location. A rank's "work" is its time outside MPI. A "server" is a rank that waits by
+ * design, and the other ranks are the "workers". "Transfer" is MPI time that is not waiting for a
+ * late rank. The "static imbalance" is the busiest rank's work less the mean, and the "dynamic
+ * imbalance" is further waiting, for ranks that are late in turn. The "workload" is all those
+ * figures for one run. */
 
 /* ---- Thresholds that all kinds share ---- */
 
 /* A loss is "notable" if it is at least this share of its run's duration, and this long. */
 #define NOTABLE_SHARE 0.1
 #define NOTABLE_S 0.1
-/* A finding must cost this share of the whole job. A poor run that is a sliver of the job needs no
- * attention. */
+/* A finding must cost this share of the whole job's core time (CPUs times seconds). A poor run that
+ * is a sliver of the job needs no attention. */
 #define MIN_JOB_SHARE 0.05
 /* A job gets at most this many findings. */
 #define MAX_FINDINGS 5
-/* A call that moves this many bytes on average gets advice about its data, and not its number. */
+/* A call that moves this many bytes on average gets advice about moving less data, and a smaller
+ * call about calling less often. */
 #define LARGE_CALL_BYTES 65536
 /* Call stacks are advised if one function of the program has this share of the MPI time. */
 #define WRAPPER_MIN_SHARE 0.8
@@ -62,7 +67,8 @@
 #define SERVER_IDLE_SHARE 0.9
 /* Above this share, rank 0's time in MPI_Gather and MPI_Reduce counts as a master's. */
 #define SERVER_IDLE_ROOT_SHARE 0.95
-/* A rank with over this many times the median number of partners plays another part. */
+/* A rank with over this many times the median number of partners (the ranks that it exchanges
+ * messages with) has another role than the rest. */
 #define SERVER_PARTNERS_FACTOR 2
 /* At most one rank in this many is a server. If more look like servers, none is. */
 #define MIN_RANKS_PER_SERVER 3
@@ -83,11 +89,12 @@ FINDING_KIND(find_stuck, .name = "stuck", .needs = INPUT_RUN, .rules_out = INPUT
 	     .is_always_reported = true)
 FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
 	     .is_always_reported = true)
-/* A stall lasts at least this long, and is notable. */
+/* A stall, which is a time without progress, must last at least this long and be notable. */
 #define STUCK_MIN_S 0.5
 /* A stall of this length counts however long the run has been. */
 #define STUCK_LONG_S 600
-/* A wait is routine, and no stall, if it is under this many times its call site's mean. */
+/* A wait is routine, and no stall, if it is under this many times the mean of the earlier calls at
+ * its call site. */
 #define STUCK_ROUTINE_FACTOR 4
 /* Ranks that die in MPI_Init sooner than this have failed to start, which is no hang. */
 #define STUCK_MIN_INIT_S 3
@@ -104,28 +111,33 @@ FINDING_KIND(find_slow_node, .name = "slow_node", .needs = INPUT_WORKLOAD | INPU
 /* A slow node has at least this many ranks, and each works this share of what its busiest does. */
 #define SLOW_NODE_MIN_RANKS 2
 #define SLOW_NODE_MIN_EVENNESS 0.85
-/* Each of its ranks works over this many times as long as the mean rank of the next node. */
+/* Each rank of a slow node works over this many times as long as the mean rank of the busiest node
+ * that is not slow. */
 #define SLOW_NODE_FACTOR 1.1
 
 /* One rank works while all the others wait. */
 FINDING_KIND(find_serial_phase, .name = "serial_phase",
 	     .needs = INPUT_WORKLOAD | INPUT_STATIC_IMBALANCE, .rules_out = INPUT_STATIC_IMBALANCE)
-/* A step of the timeline is serial if the mean number of working ranks is this close to 1. */
+/* The run's time is divided into short intervals (model/timeline.h). One of them is serial if the
+ * mean number of working ranks is this close to 1. */
 #define SERIAL_TOLERANCE_RANKS 0.25
-/* The others' longest call lasts this share of the busiest rank's lead over the second. A phase
- * keeps them in a few long calls, whereas many short calls are uneven steps. */
+/* The longest call of the waiting ranks must last this share of the busiest rank's lead in work
+ * over the second busiest. A serial phase keeps the waiting ranks in a few long calls, whereas many
+ * short calls are uneven steps. */
 #define SERIAL_MIN_CALL_SHARE 0.3
 
-/* Ranks wait for others that have more work. The dynamic imbalance and the static imbalance, unless
- * an earlier rule has explained it, are notable together. */
+/* Ranks wait for others that have more work. The sum of the dynamic and the static imbalance must
+ * be notable. The static imbalance is left out if an earlier rule has explained it. */
 FINDING_KIND(find_load_imbalance, .name = "load_imbalance", .needs = INPUT_WORKLOAD)
-/* The ranks are named whose work is within this share of the static imbalance of the busiest's. */
+/* The finding names each rank whose work falls short of the busiest rank's by at most this share of
+ * the static imbalance. */
 #define BUSY_RANKS_MARGIN 0.25
 /* The call site with the most waiting is named if the static imbalance is under this many times
  * that waiting. This holds for slow_node and serial_phase too. */
 #define MAX_IMBALANCE_PER_SITE_WAIT 10
-/* A sampled function is named if a busy rank's lead there is this share of the static imbalance.
- * This holds for serial_phase too. */
+/* With the job option `sample`, a function of the program is named if a busy rank spends more time
+ * there than the mean rank, by at least this share of the static imbalance. This holds for
+ * serial_phase too. */
 #define HOT_SPOT_MIN_SHARE 0.25
 
 /* Latency, and not bandwidth, takes the time. The point-to-point transfer is notable. */
@@ -144,7 +156,7 @@ FINDING_KIND(find_collective_bound, .name = "collective_bound", .needs = INPUT_W
 
 /* Ranks spin on MPI_Test, MPI_Iprobe or the like, for a notable time. */
 FINDING_KIND(find_polling, .name = "polling", .needs = INPUT_WORKLOAD)
-/* A rank makes at least this many such calls in each second that it spends in them. */
+/* A rank makes at least this many such calls in each second that the rank spends in them. */
 #define POLLING_MIN_CALLS_PER_S 500
 
 /* The slowest rank's time in MPI's file calls is notable. */
@@ -157,12 +169,13 @@ FINDING_KIND(find_placement, .name = "placement", .needs = INPUT_WORKLOAD)
 #define PLACEMENT_MIN_OFF_NODE_SHARE 0.25
 /* In the better order, at most this share of those bytes would still leave their node. */
 #define PLACEMENT_MAX_REMAINING_SHARE 0.6
-/* Blocks of consecutive ranks are easy to ask for, so they are advised unless the best order that
- * was found keeps over this share of all bytes more on their nodes. */
+/* Blocks of consecutive ranks are easy to ask for, so they are advised unless another order is
+ * better by over this share of all bytes. */
 #define PLACEMENT_BLOCKS_MARGIN 0.05
-/* A large run's matrix is by node, so no other order can be tried. It is blamed if over this share
- * of the bytes leave their node, though the mean rank has at most this many partners and a node at
- * least this many ranks. The last figure is the share of the transfer that is taken to be lost. */
+/* A run of over MAX_RANKS_WITH_STATS ranks knows its traffic only between nodes, so no other order
+ * can be tried. Its placement is blamed if over this share of the bytes leave their node, though
+ * the mean rank has at most this many partners and a node at least this many ranks. The last figure
+ * is the share of the transfer that is taken to be lost. */
 #define BY_NODE_MIN_OFF_NODE_SHARE 0.95
 #define BY_NODE_MAX_PARTNERS 32
 #define BY_NODE_MIN_RANKS_PER_NODE 8

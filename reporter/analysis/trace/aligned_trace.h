@@ -1,6 +1,7 @@
-/* The aligned trace of a run. With the option `trace`, each rank logs its MPI calls by its own
- * node's clock (model/trace.h). This module puts all those logs on one clock, and pairs each
- * receive with its send. The timeline export and the search for late senders read the result.
+/* The aligned trace of a run (one MPI_COMM_WORLD). With the job option `trace`, each rank logs its
+ * MPI calls by its own node's clock (model/trace.h). This module puts all those logs on one clock,
+ * and pairs each receive with its send. `show --timeline` and the search for late senders
+ * (late_senders.h) read the result.
  *
  * A "track" is one thread of one rank, and has a list of spans. A "span" is one MPI call, and has a
  * list of events. An "event" is one record of the log: a call has one for each message that it
@@ -32,10 +33,11 @@ struct aligned_event {
 	const struct trace_event *record; /* the record in the rank's log */
 	struct span *span;
 	struct aligned_event *next; /* the span's next event, or NULL */
-	/* For a receive or a probe, this is the send, and for a send the receive. It is NULL if the
-	 * other end is not known. */
+	/* For a receive, or a probe such as MPI_Probe, this is the send. For a send, it is the
+	 * receive. It is NULL if the other end is not known. */
 	struct aligned_event *partner;
-	/* For a receive that an earlier call posted, this is the posting. It is NULL if unknown. */
+	/* For a receive that an earlier call such as MPI_Irecv posted, this is the event of that
+	 * posting. It is NULL for any other event, and if the posting is not in the log. */
 	const struct aligned_event *post;
 	unsigned position; /* among the events of its span, from 0 */
 };
@@ -47,16 +49,19 @@ struct aligned_trace {
 	struct span *spans;
 	size_t event_count, span_count;
 	unsigned clock_count;
-	uint64_t unpaired;     /* the number of receives whose send is not known */
-	double clock_error_ns; /* how far the clocks may still be apart; NAN if it is unknown */
-	/* The most by which a call's end was put off, so that it follows the sends it receives. */
+	uint64_t unpaired; /* the number of receives whose send is not known */
+	/* How far the clocks may still be apart. It is 0 if there is one clock, and NAN if the
+	 * messages do not tell. */
+	double clock_error_ns;
+	/* The maximum by which a call's end was put off to make the call end after the sends of its
+	 * messages began. */
 	double max_delay_ns;
 };
 
 typedef struct aligned_trace aligned_trace_t;
 
-/* Builds the aligned trace of RUN, which must be sorted, have a trace, and outlive the result. The
- * caller frees the result with aligned_trace_clear(). */
+/* Builds the aligned trace of RUN, which must have been through run_sort(), have a `trace`, and
+ * outlive the result. The caller frees the result with aligned_trace_clear(). */
 struct aligned_trace aligned_trace_of(const struct run *run);
 
 /* Frees what TRACE holds. g_auto(aligned_trace_t) calls this at the end of the scope. */
@@ -96,5 +101,5 @@ void pairing_find_partners(struct aligned_trace *trace);
 void clocks_align(struct aligned_trace *trace, const double *offsets_ns);
 
 /* Delays the calls that would still end before a message of theirs was sent, and sets max_delay_ns
- * (causality.c). It undoes any pairing that contradicts the order of events. */
+ * (causality.c). The function undoes any pairing that contradicts the order of events. */
 void causality_enforce(struct aligned_trace *trace);

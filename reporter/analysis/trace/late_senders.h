@@ -1,5 +1,6 @@
-/* Measures the "late sender" wait state in a traced run: the time that a receiving call spends
- * before the matching send has even begun. aligned_trace.h explains spans and events. */
+/* Measures the "late sender" wait state in a run (one MPI_COMM_WORLD) that had the job option
+ * `trace`. That is the time that a receiving call spends before the matching send has even begun. A
+ * "span" is one MPI call, and has an event for each of its messages (aligned_trace.h). */
 #pragma once
 
 #include "reporter/analysis/trace/aligned_trace.h"
@@ -11,7 +12,8 @@ const struct aligned_event *late_senders_last_send(const struct span *span);
 /* Returns how long the call SPAN waited for SEND to begin: between 0 and the length of SPAN. */
 double late_senders_wait_ns(const struct span *span, const struct aligned_event *send);
 
-/* Aligns the trace of RUN, and stores three results in run->trace: the time that each call site
- * lost to late senders, the number of unpaired receives, and the error of the clocks. Calls that
- * only poll are left out. RUN must be sorted and have a trace. */
+/* Aligns the trace of RUN, and stores three results in run->trace: the time that each call site (an
+ * MPI function at one source location) lost to late senders, the number of receives whose send is
+ * unknown, and the error of the clocks. Calls that only poll, such as MPI_Test, are left out, since
+ * they never wait. RUN must have been through run_sort(), and its `trace` must not be NULL. */
 void late_senders_find(struct run *run);
