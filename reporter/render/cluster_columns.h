@@ -1,6 +1,7 @@
-/* The fields that the commands `list` and `site` can print, sort by and export as JSON. `list` has
- * a row for each past job, and `site` a row for each group of jobs, such as one user's.
- * docs/admin/site.md says what each field means. */
+/* The fields that the commands `mpi-profile list` and `mpi-profile site` can print, sort by and
+ * export as JSON. `list` has a row for each past job, and `site` a row for each group of jobs, such
+ * as one user's. docs/admin/site.md says what each field means. Each array ends with a column whose
+ * name is NULL. */
 #pragma once
 
 #include "reporter/render/columns.h"

@@ -1,5 +1,6 @@
 /* Prints an array of structs in the manner of sacct: the user picks the fields and the sort order,
- * and the output is aligned, delimited, CSV or JSON. `list` and `site` use this.
+ * and the output is aligned, delimited, CSV or JSON. The commands `mpi-profile list` and
+ * `mpi-profile site` use this.
  *
  * A row is one struct, and ROWS is always a GArray of such structs. An array of struct column tells
  * where each value lies in a row. Text that comes from users is escaped in every form, so that it
@@ -19,7 +20,7 @@ enum column_type {
 	COLUMN_COUNT,	     /* a whole number */
 	COLUMN_CORE_HOURS,   /* core-seconds, shown as core-hours */
 	COLUMN_RATIO,	     /* shown with three decimals */
-	COLUMN_SHARE,	     /* a fraction, shown as a percentage in aligned output */
+	COLUMN_SHARE,	     /* from 0 to 1; shown as a percentage in aligned output */
 	COLUMN_TIME,	     /* Unix time, shown as a local date and time */
 	COLUMN_DURATION,     /* seconds, shown as [D-]HH:MM:SS */
 };
@@ -56,20 +57,25 @@ struct columns_style {
 
 /* Parses a LIST such as "JobID,-Lost,Program%20", in which '-' asks for descending order and '%'
  * gives a width. An item is a column's key, or its name or the start of its name, in any letter
- * case; ALL stands for all COLUMNS. Returns a new GArray of struct selected_column, or NULL with
- * ERROR set if an item is unknown or there is none. */
+ * case; the first column that starts so is taken. The item ALL stands for all COLUMNS. Returns a
+ * new GArray of struct selected_column, which the caller unrefs, or NULL with ERROR set if an item
+ * is unknown or LIST has no items. */
 GArray *columns_select(const struct column columns[], const char *list, GError **error);
 
 /* Sorts ROWS by FIELDS, a result of columns_select(), of which the first counts most. The sort is
  * stable, and unknown values come last in either direction. */
 void columns_sort(GArray *rows, const GArray *fields);
 
-/* Prints one line for each of the ROWS, with the FIELDS that columns_select() has returned. */
+/* Prints one line for each of the ROWS, with the FIELDS that columns_select() has returned. An
+ * unknown value is empty, except that an unknown number reads "unknown" in the aligned form.
+ * Without rows, the aligned form prints no headings either, while the others do. */
 void columns_print(FILE *to, const GArray *rows, const GArray *fields,
 		   const struct columns_style *style);
 
-/* Returns a new JSON object with all the COLUMNS of ROW. An unknown value is null. */
+/* Returns a new JSON object with all the COLUMNS of ROW. An unknown value is null, or an empty
+ * array for COLUMN_NAMED_SHARES. */
 json_t *columns_row_json(const struct column columns[], const void *row);
 
-/* Returns a new JSON array with an object for each of the first LIMIT of the ROWS. */
+/* Returns a new JSON array with an object for each of the first LIMIT of the ROWS. For all rows,
+ * LIMIT is UINT_MAX, and not 0. */
 json_t *columns_json(const struct column columns[], const GArray *rows, unsigned limit);

@@ -16,14 +16,16 @@ table_t *table_new(const char *headings);
  * strings must be safe for a terminal, as format_printable() makes them. */
 void table_add_cells(table_t *table, const char *const cells[]);
 
-/* Adds a row whose cells are the arguments after TABLE. */
+/* Adds a row whose cells are the arguments after TABLE. There must be one for each column. */
 #define table_add_row(table, ...) table_add_cells(table, (const char *[]){__VA_ARGS__})
 
 /* Returns the number of rows that have been added. */
 size_t table_row_count(const table_t *table);
 
-/* Appends a blank line and the table to TEXT, unless the table has no rows. Frees the table. */
+/* Appends a blank line and the table to TEXT, unless the table has no rows. Frees the table in
+ * either case. */
 void table_finish(table_t *table, GString *text);
 
-/* Prints the table to the stream TO, unless it has no rows. Frees the table. */
+/* Prints the table to the stream TO. A table without rows prints nothing, not even its headings.
+ * Frees the table in either case. */
 void table_print(table_t *table, FILE *to, bool has_headings);

@@ -3,7 +3,7 @@
  *
  * The stream adds the commas, colons, quotes and closing brackets. The caller checks the file for
  * write errors. KEY is always a member's name inside an object, and NULL inside an array or at the
- * top level. It is written as it is, so it must need no escaping. */
+ * top level. KEY is written as it is, so it must need no escaping. */
 #pragma once
 
 #include <glib.h>
@@ -21,7 +21,8 @@ struct json_stream {
 	char closing[8]; /* the closing bracket of each, outermost first; this limits the depth */
 };
 
-/* Begins an object if BRACKET is '{', or an array if it is '['. */
+/* Begins an object if BRACKET is '{', or an array if it is '['. At most 8 may be open at once,
+ * which is not checked. */
 void stream_open(struct json_stream *json, const char *key, char bracket);
 
 /* Closes the innermost objects and arrays until only DEPTH are open. A DEPTH of 0 ends the

@@ -7,7 +7,8 @@
 #include "reporter/analysis/cluster_stats.h"
 
 /* Prints the metrics of each group of jobs, and then those of STATS as a whole. GROUPS has a GArray
- * of struct group for each enum job_kind. GROUPING says what the jobs were grouped by, such as
- * their user, and so names the groups' label. Unknown values are left out. */
+ * of struct group for each enum job_kind (complete, partial and so on); an array may be empty, but
+ * not NULL. GROUPING says what the jobs were grouped by, and gives the name of the label that holds
+ * a group's name, as in user="alice". A value that is unknown gets no line. */
 void prometheus_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
 		      GArray *const groups[KIND_COUNT]);

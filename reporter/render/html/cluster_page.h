@@ -9,8 +9,9 @@
 #include "reporter/analysis/cluster_stats.h"
 
 /* Prints the page of `site`, which ranks users, accounts, programs and partitions by the core time
- * that they lost. STATS must have been gathered with every grouping, and the table for the grouping
- * FIRST comes first. Each table has at most TOP rows: 0 means all rows, and -1 a default number. */
+ * that they lost. STATS must come from a cluster_stats_new() that was given every grouping. The
+ * table for the grouping FIRST comes first. Each table has at most TOP rows: 0 means all rows, and
+ * -1 a default number. */
 void cluster_page_print(FILE *to, const struct cluster_stats *stats, enum grouping first, int top);
 
 /* Prints the page of `list`. HEADING is from cluster_json_heading(), and stays the caller's. JOBS

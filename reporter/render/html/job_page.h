@@ -6,7 +6,8 @@
 
 #include "reporter/model/profile.h"
 
-/* Prints the page for PROFILE, which must have been through profile_sort(). It has the job's
- * findings and efficiency, and the details of the run (the MPI_COMM_WORLD) that took the most core
- * time. With SHOWS_ALL, it has the details of every run, and every call site. */
+/* Prints the page for PROFILE, which must have been through profile_sort(). The page has the job's
+ * findings (the reasons why it lost time) and efficiency, and the details of the run (the
+ * MPI_COMM_WORLD) that took the most core time. With SHOWS_ALL, the option --all, the page has the
+ * details of every run, and lists every location that calls MPI. */
 void job_page_print(FILE *to, const struct profile *profile, bool shows_all);

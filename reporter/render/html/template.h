@@ -10,12 +10,15 @@
  *   {{>name}}                another template
  *   {{! text }}              a comment, which is dropped with the newline after it
  *
- * A key is looked up in the innermost block's object first, and then in the enclosing ones. A block
- * must not contain another block with the same key. */
+ * A key is looked up in the innermost block's object first, and then in the enclosing ones. A key
+ * that is not found counts as null, which {{key}} prints as nothing and the filter css as 0. A
+ * block must not contain another block with the same key, since a block ends at the first closing
+ * tag. */
 #pragma once
 
 #include <jansson.h>
 #include <stdio.h>
 
-/* Prints the template whose file is called NAME, such as "job.html", with the object VALUES. */
+/* Prints the template whose file is called NAME, such as "job.html", with the object VALUES. An
+ * unknown NAME is a programming error: it logs a GLib critical message, and prints nothing. */
 void template_print(FILE *to, const char *name, const json_t *values);

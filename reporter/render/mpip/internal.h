@@ -1,6 +1,7 @@
-/* What the two source files of the report in mpiP's layout share. report.c prints the header and
- * the ranks, and decides the order of the tables. site_tables.c prints the statistics of the call
- * sites; a call site is one MPI function called from one place. Other code includes only mpip.h. */
+/* `show --mpip` prints a report of one run (one MPI_COMM_WORLD) in the layout of the profiler mpiP.
+ * This is what its two source files share. report.c prints the report's header and the ranks, and
+ * decides the order of the tables. site_tables.c prints the statistics of the call sites; a call
+ * site is one MPI function called from one source location. Other code includes only mpip.h. */
 #pragma once
 
 #include "reporter/render/mpip/mpip.h"
@@ -8,7 +9,7 @@
 /* A call site, with the name and the number by which mpiP's tables refer to it. */
 struct numbered_site {
 	const struct call_site *site;
-	const char *name; /* of the MPI function, without "MPI_" and without spaces; interned */
+	const char *name; /* of the MPI function, without "MPI_" and without spaces; never freed */
 	unsigned id;	  /* counted from 1 */
 };
 
@@ -18,7 +19,8 @@ struct report {
 	const struct run *run;
 	const struct mpip_settings *settings;
 	/* An array of struct numbered_site, in descending order of time. Call sites whose stacks
-	 * agree up to the depth in the settings have been added together. */
+	 * agree up to the depth in the settings have been added together. MPI_Init and MPI_Finalize
+	 * are left out. */
 	GArray *sites;
 	double app_s, mpi_s; /* the elapsed time and the time in MPI, each summed over ranks */
 };
@@ -48,7 +50,8 @@ void report_number(const struct report *report, int width, int digits, double va
 /* Prints the "Aggregate" tables, which have the top twenty call sites by time and by bytes. */
 void site_tables_print_top(const struct report *report);
 
-/* Prints the verbose report's tables of time and bytes, with a row for each call site and rank. */
+/* Prints the verbose report's tables of time and bytes, with a row for each call site and rank, and
+ * one for all ranks. A run too large for per-rank statistics gets only the latter. */
 void site_tables_print_verbose(const struct report *report);
 
 /* Prints the concise report's tables of time and bytes, with one row for each call site that gives

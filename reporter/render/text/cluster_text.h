@@ -10,9 +10,12 @@
  * in MPI and why, and the MPI libraries that were used. */
 void cluster_text_print_totals(FILE *to, const struct cluster_stats *stats);
 
-/* Returns the title for a table of the jobs of KIND, such as "Complete profiles". It is static. */
+/* Returns the title for a table of the jobs of KIND, such as "Complete profiles". The string is
+ * static. */
 const char *cluster_text_kind_title(enum job_kind kind);
 
-/* Returns a clause that says how many jobs had a comment in accounting that is not a valid summary
- * of ours, or NULL if none had. COMMENTS counts the jobs by enum comment. The caller frees it. */
+/* Returns a clause that says how many jobs were skipped, or NULL if none was. A job is skipped if
+ * its comment in Slurm's accounting holds other text than a valid summary, which is our one line
+ * about the job's use of MPI. COMMENTS counts the jobs by enum comment. The caller frees the clause
+ * with g_free(). */
 char *cluster_text_skipped(const uint64_t comments[COMMENT_COUNT]);
