@@ -6,7 +6,8 @@
 #include "common/rank_file.h"
 
 /* Fills in HEADER's run id, Slurm step, host, program, command line, CPUs, counts of tasks and
- * threads, and MPIP variable, and the process record that follows HEADER. HEADER->size, the number
- * of ranks, must be set already. What cannot be found out stays 0 or empty. LIBRARY is an address
- * in the MPI. No message is exchanged. */
+ * threads, and mpiP's environment variable MPIP, and the process record that follows HEADER.
+ * HEADER->size, the number of ranks, must be set already. What cannot be found out stays 0 or
+ * empty. LIBRARY is any address in the MPI library; an OpenMP runtime is looked for from there. No
+ * message is exchanged. */
 void identity_describe(struct rank_header *header, const void *library);

@@ -16,8 +16,9 @@
 void timeline_start(const struct rank_thread *thread);
 
 /* Sets THREAD's next_update_ticks and, if THREAD has the timeline, adds the points up to the end of
- * its last call. TICKS is the time of that call. This is called when the call has ended at or after
- * next_update_ticks, and has been added to the thread's mpi_ticks. */
+ * its last call. TICKS is how long that call lasted, and the thread's last_ticks is when it ended.
+ * This is called when that was at or after next_update_ticks, once the call has been added to
+ * mpi_ticks. */
 COLD void timeline_update(struct rank_thread *thread, uint64_t ticks);
 
 /* Restarts THREAD's timeline, if it has one, after MPI_Pcontrol(2) has reset the thread's time in

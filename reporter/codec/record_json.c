@@ -39,6 +39,7 @@ static json_t *encode_value(const struct field *field, const void *member)
 	}
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables are nested */
 static void encode_fields(json_t *json, const struct record_type *type, const void *record,
 			  bool with_derived)
 {
@@ -125,6 +126,7 @@ static void decode_value(struct decoder *decoder, const struct field *field, con
 	}
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables are nested */
 void record_decode(struct decoder *decoder, const struct record_type *type, const json_t *json,
 		   void *record)
 {

@@ -34,6 +34,7 @@ static void merge_value(const struct field *field, enum field_merge rule, void *
 	}
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables are nested */
 void fields_merge(const struct record_type *type, void *sum, const void *more,
 		  bool more_has_lowest_rank)
 {

@@ -56,6 +56,7 @@ static json_t *resolve(json_t *node)
 }
 
 /* Adds the properties of NODE, and of all that it includes, to PROPERTIES. */
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the schema is nested */
 static void gather_properties(json_t *node, json_t *properties)
 {
 	json_t *included = json_object_get(resolve(node), "allOf");
@@ -65,6 +66,7 @@ static void gather_properties(json_t *node, json_t *properties)
 	json_object_update(properties, json_object_get(resolve(node), "properties"));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the schema is nested */
 static bool allows(json_t *node, const char *type)
 {
 	json_t *types = json_object_get(resolve(node), "type");
@@ -103,6 +105,7 @@ static void complain(const char *key, const char *fault)
 }
 
 /* Checks each field of TYPE against its property, and takes that out of PROPERTIES. */
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables are nested */
 static void check_fields(const struct record_type *type, json_t *properties)
 {
 	for (size_t i = 0; i < type->field_count; i++) {

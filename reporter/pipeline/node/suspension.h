@@ -9,8 +9,9 @@
 
 struct suspension_watch;
 
-/* Returns the state for polling the ranks whose files are in DIRECTORY. The state is never freed,
- * and keeps the pointer DIRECTORY, so that string must stay valid. */
+/* Returns the state for polling the ranks whose files are in DIRECTORY, which holds those of all
+ * the job's steps on this node. The state is never freed, and keeps the pointer DIRECTORY, so that
+ * string must stay valid. */
 struct suspension_watch *suspension_watch_new(const char *directory);
 
 /* Makes the next poll list the directory again. Call it when a rank file may have been created or

@@ -2,13 +2,16 @@
  * built into the program by templates.S. Their language is a subset of Mustache, with filters:
  *
  *   {{key}}                  a string, escaped for HTML
- *   {{key|filter}}           a number, formatted as one of: count, ratio, percent, seconds, hours,
- *                            bytes, duration, time, css. All but css print "unknown" for null
+ *   {{key|filter}}           a number, formatted by one of the filters below
  *   {{#key}} ... {{/key}}    repeated for each item of a list, or printed once for an object or
  *                            for any other true value
  *   {{^key}} ... {{/key}}    printed if the value is missing, null, false, 0 or an empty list
  *   {{>name}}                another template
  *   {{! text }}              a comment, which is dropped with the newline after it
+ * The filters, each with a value and its result: count (1234: "1,234"), ratio (0.5: "0.50"),
+ * percent (0.5: "50.0%"), seconds (0.002: "2.00 ms"), hours (1234 hours: "1,234"), bytes (512: "512
+ * B"), duration (61 seconds: "00:01:01"), time (seconds since 1970: the local date and time), and
+ * css (0.5: "0.5"). All but css print "unknown" for null.
  *
  * A key is looked up in the innermost block's object first, and then in the enclosing ones. A key
  * that is not found counts as null, which {{key}} prints as nothing and the filter css as 0. A
