@@ -8,12 +8,12 @@ tests=${self%/*}/tests
 
 say_and_run() {
 	printf '\n$ %s\n' "$*"
-	"$tests/cluster/as-user.sh" "$@"
+	"$tests/lib/cluster/as-user.sh" "$@"
 }
 
 build() {
 	echo "Building mpi-profile..."
-	"$tests/build.sh" "$SCRATCH/build" --prefix="$SCRATCH/usr"
+	"$tests/lib/build.sh" "$SCRATCH/build" --prefix="$SCRATCH/usr"
 	make -C "$SCRATCH/build" install >/dev/null
 	mkdir -p "$SCRATCH/usr/etc"
 	printf '%s\n' "StoreDir=$SCRATCH/store" "SpoolDir=$SCRATCH/cluster/local/spool" \
@@ -46,20 +46,20 @@ demonstrate() {
 	say_and_run mpi-profile show 1
 	if [[ ${1:-} == --shell ]]; then
 		printf '\n%s\n' "You are on the cluster's head node. Type exit to leave and remove it."
-		PS1='demo$ ' "$tests/cluster/as-user.sh" bash --norc -i || :
+		PS1='demo$ ' "$tests/lib/cluster/as-user.sh" bash --norc -i || :
 	fi
 }
 
 case "$*" in
 "" | --shell)
-	"$tests/packages.sh" build cluster
-	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+	"$tests/lib/packages.sh" build cluster
+	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 	;;
 _in_scratch*)
 	umask 022
 	build
 	echo "Starting the cluster..."
-	exec "$tests/cluster/cluster.sh" run "optional $SCRATCH/usr/lib/slurm/spank_mpi_profile.so" \
+	exec "$tests/lib/cluster/cluster.sh" run "optional $SCRATCH/usr/lib/slurm/spank_mpi_profile.so" \
 		"$self" _on_cluster "${@:2}"
 	;;
 _on_cluster*) demonstrate "${@:2}" ;;

@@ -57,6 +57,6 @@ _in_namespaces) enter "${@:2}" ;;
 		exit 1
 	fi
 	(($# > 1)) || set -- "${1:-trixie}" tests/run.sh
-	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 	;;
 esac

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: tests/run.sh [TEST...]      such as tests/job.t or tests/unit/model_test
+# Usage: tests/run.sh [TEST...]      such as tests/cluster/job.t or tests/unit/model_test
 #        tests/run.sh --slow         other MPIs and Pythons, applications, AArch64, endurance, packages
 #        tests/run.sh --production   virtual machines with systemd, cgroups and NFS; it takes root
 #
@@ -11,14 +11,14 @@ self=$(readlink -f "${BASH_SOURCE[0]}")
 tests=${self%/*}
 
 if [[ ${1:-} == --production ]]; then
-	"$tests/packages.sh" production
-	exec "$tests/scratch.py" "$tests/production/run.sh" "${@:2}"
+	"$tests/lib/packages.sh" production
+	exec "$tests/lib/scratch.py" "$tests/production/run.sh" "${@:2}"
 fi
 if [[ ${1:-} != _in_scratch ]]; then
 	groups=(build cluster test)
 	[[ ${1:-} != --slow ]] || groups+=(bench slow)
-	"$tests/packages.sh" "${groups[@]}"
-	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+	"$tests/lib/packages.sh" "${groups[@]}"
+	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 fi
 shift
 # shellcheck disable=SC2016 # it is a variable of make's
@@ -48,7 +48,7 @@ print_failed_logs() {
 }
 
 echo "Building mpi-profile..."
-"$tests/build.sh" "$SCRATCH/build" ${CI:+--enable-werror}
+"$tests/lib/build.sh" "$SCRATCH/build" ${CI:+--enable-werror}
 cd "$SCRATCH/build"
 find tests -name '*.trs' -delete
 # shellcheck disable=SC2016 # variables of make's

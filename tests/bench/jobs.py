@@ -76,7 +76,7 @@ def measure(peers):
     compile_c("empty_plugin.so", "cc", "-shared", "-fPIC")
     compile_c("sites", "mpicc.openmpi")
     configure()
-    cluster = BENCH.parent / "cluster/cluster.sh"
+    cluster = BENCH.parent / "lib/cluster/cluster.sh"
     subprocess.run([cluster, "run", PLUGINS["ours"], "python3", __file__], check=True)
 
 

@@ -14,8 +14,8 @@ if [[ ${1:-} != _in_scratch ]]; then
 		echo "run.sh: the unit of this benchmark is x86-64's time-stamp counter" >&2
 		exit 1
 	fi
-	"$tests/packages.sh" build cluster test bench
-	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+	"$tests/lib/packages.sh" build cluster test bench
+	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 fi
 shift
 
@@ -24,7 +24,7 @@ if [[ ${1:-} == --build=* ]]; then
 	build=${1#*=}
 	shift
 else
-	"$tests/build.sh" "$build"
+	"$tests/lib/build.sh" "$build"
 fi
 cp "$build"/{interposer/libmpi-profile.so,reporter/mpi-profile,spank-plugin/spank_mpi_profile.so} "$SCRATCH"
 PYTHONDONTWRITEBYTECODE=1 exec python3 "$tests/bench/table.py" "$@"

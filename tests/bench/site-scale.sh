@@ -13,18 +13,18 @@ case ${1:-} in
 _on_cluster) ;;
 _in_scratch)
 	build=$(readlink -f "${2:-$SCRATCH/build}")
-	[[ -n ${2:-} ]] || "$tests/build.sh" "$build"
+	[[ -n ${2:-} ]] || "$tests/lib/build.sh" "$build"
 	cp "$build/reporter/mpi-profile" "$SCRATCH"
-	exec "$tests/cluster/cluster.sh" run "" "$self" _on_cluster
+	exec "$tests/lib/cluster/cluster.sh" run "" "$self" _on_cluster
 	;;
 *)
-	"$tests/packages.sh" build cluster test
-	exec "$tests/scratch.py" "$self" _in_scratch "$@"
+	"$tests/lib/packages.sh" build cluster test
+	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 	;;
 esac
 
-# shellcheck source=tests/cluster/accounts.sh
-. "$tests/cluster/accounts.sh"
+# shellcheck source=tests/lib/cluster/accounts.sh
+. "$tests/lib/cluster/accounts.sh"
 cd "$SCRATCH"
 srun true
 until [[ $(sacct -nPX -j 1 -o State) == COMPLETED ]]; do sleep 0.2; done

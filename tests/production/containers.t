@@ -2,8 +2,8 @@
 test_description='A job under rootless Podman is either profiled or runs in silence'
 # shellcheck source=tests/production/lib.sh
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=tests/cluster/image.sh
-. "$TESTS/cluster/image.sh"
+# shellcheck source=tests/lib/cluster/image.sh
+. "$TESTS/lib/cluster/image.sh"
 
 IMAGE="--network=host --cgroups=disabled --rootfs $PWD/image"
 

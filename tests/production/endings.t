@@ -102,8 +102,8 @@ for flags in "${all_flags[@]}"; do
 	'
 
 	test_expect_success "$flags: a job without MPI under Default=on" '
-		test_when_finished configure_site &&
-		configure_site Default=on &&
+		test_when_finished configure_profiler &&
+		configure_profiler Default=on &&
 		batch "echo \$LD_PRELOAD; srun true" &&
 		grep libmpi-profile out &&
 		test_must_be_empty err &&

@@ -13,10 +13,10 @@ chain_lint=t
 . /usr/share/sharness/sharness.sh
 exec 3>&2 4>&2
 set -o pipefail
-# shellcheck source=tests/assertions.sh
-. "$TESTS/assertions.sh"
-# shellcheck source=tests/cluster/jobs.sh
-. "$TESTS/cluster/jobs.sh"
+# shellcheck source=tests/lib/assertions.sh
+. "$TESTS/lib/assertions.sh"
+# shellcheck source=tests/lib/cluster/jobs.sh
+. "$TESTS/lib/cluster/jobs.sh"
 
 work=$(mktemp -d)
 chmod 777 "$work"
@@ -30,11 +30,11 @@ on_login() {
 }
 
 user() {
-	on_login env TEST_USER="${TEST_USER:-alice}" "$TESTS/cluster/as-user.sh" timeout --foreground -k 5 150 "$@"
+	on_login env TEST_USER="${TEST_USER:-alice}" "$TESTS/lib/cluster/as-user.sh" timeout --foreground -k 5 150 "$@"
 }
 
 # Rewrites our config file: the store, and then the given lines.
-configure_site() {
+configure_profiler() {
 	printf '%s\n' "StoreDir=$STORE" "$@" >$CONFIG
 }
 

@@ -7,7 +7,7 @@ set -euxo pipefail
 
 install_packages() {
 	export DEBIAN_FRONTEND=noninteractive
-	tests/packages.sh build cluster
+	tests/lib/packages.sh build cluster
 	printf '#!/bin/sh\nexit 101\n' | install /dev/stdin /usr/sbin/policy-rc.d
 	apt-get update -qq
 	apt-get install -qq --no-install-recommends linux-image-amd64 systemd systemd-sysv udev dbus kmod \

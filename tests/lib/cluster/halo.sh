@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# For the tests of jobs that never end by themselves: programs/halo.c and programs/own_count.c.
+
+HALO_SHAPE=(--nodes=2 --ntasks-per-node=2)
+# Slurm 26.05 gives the batch script a step id, and Open MPI 4 then refuses to start without a launcher.
+ALONE='unset SLURM_STEP_ID SLURM_STEPID'
+
+# stuck_job LAUNCHER [SBATCH-OPTION...] starts a ring of four ranks on two nodes. Rank 2 blocks in
+# read() after 10 rounds. $halo may name another build of the program.
+stuck_job() {
+	submit "$1 ${halo:-./halo} wait 10 2 read" --mpi-profile "${HALO_SHAPE[@]}" "${@:2}" &&
+		eventually test -e ready
+}
+
+# Each round has two receives and four waits. Rank 1 waits first for rank 2; rank 3 for rank 0, which
+# has sent; and rank 0, a round ahead, for rank 1.
+holds_halo_counts() {
+	holds "[site(\"MPI_Irecv\").cells[][1]] == [24, 22, 20, 22]" &&
+		holds "[site(\"MPI_Wait\").cells[][1]] == [44, 40, 40, 41]" &&
+		holds "[run.ranks[].in_call.waiting_for] | [.[0, 1, 3]] == [[1], [2], [2]]"
+}
+
+has_halo_counts() {
+	fetch_profile && holds_halo_counts
+}
+
+# names_culprit REPORT succeeds if rank 2 comes first, and its neighbours are said to wait for it.
+names_culprit() {
+	local place
+	place="MPI_Wait at halo.c:$(line_of halo.c "MPI_Wait(") in exchange"
+	grep -A1 "^Where the ranks" "$1" |
+		grep "^  rank 2 on .*, the likely culprit: .*outside MPI for .*, after $place" &&
+		grep "^  ranks 0-1,3.*: in $place for " "$1" &&
+		grep "^ *ranks 1,3 waiting for rank 2" "$1"
+}
+
+# Holds each rank in profile.json against the file in which own_count.c has kept its own count.
+counts_are_within_one() {
+	local name counted own
+	jq -r '.runs[] | (.command | split(" ")[1]) as $name | .ranks[].rank as $rank |
+		[.sites[] | select(.name != "MPI_Init") | .cells[] | select(.[0] == $rank)[1]] |
+		"\($name).\($rank) \(add // 0)"' profile.json >counts && test -s counts || return
+	while read -r name counted; do
+		own=$(od -An -td8 "$name") || return
+		((counted - own <= 1 && own - counted <= 1)) || {
+			echo "$name: the program made $own calls, the profile has $counted" >&2
+			return 1
+		}
+	done <counts
+}
+
+# Sends SIGKILL to the ranks themselves. scancel's, to a whole job, starts with SIGTERM.
+kill_ranks() {
+	find /proc/[0-9]*/exe -lname "*$PWD*/halo" 2>/dev/null | cut -d/ -f3 | xargs kill -KILL 2>/dev/null || :
+}

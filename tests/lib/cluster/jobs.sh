@@ -1,0 +1,207 @@
+# shellcheck shell=bash
+# For the test scripts that run on a cluster.
+
+# On loopback, the two nodes are one host.
+if [[ $CLUSTER_MODE == namespaces ]]; then HOST_COUNT=${CLUSTER_NODES:-2}; else HOST_COUNT=1; fi
+[[ $CLUSTER_MODE == namespaces ]] && test_set_prereq namespaces
+((EUID == 0)) && test_set_prereq root
+
+# srun starts Open MPI only through PMIx, and Debian's Slurm 26.05 is built without. There the programs
+# that srun starts are built with MPICH.
+if srun --mpi=list 2>&1 | grep -q pmix; then
+	SRUN_MPI=openmpi PMI=--mpi=pmix
+else
+	SRUN_MPI=mpich PMI=--mpi=pmi2
+fi
+
+slurm_is_at_least() {
+	printf '%s\n' "$1" "$(sinfo --version | cut -d' ' -f2)" | sort -CV
+}
+
+last_job() {
+	squeue --noheader --states=all --format=%A | sort -n | tail -n 1
+}
+
+# job COMMAND... runs srun or salloc, sets $job, and keeps the output in out and err.
+job() {
+	local status=0
+	user "$@" >out 2>err || status=$?
+	cat err >&2
+	job=$(last_job)
+	return $status
+}
+
+queue_is_empty() {
+	test -z "$(squeue --noheader)"
+}
+
+# batch SCRIPT [SBATCH-OPTION...] runs a batch job to its end, as job does.
+batch() {
+	submit "$@" &&
+		eventually queue_is_empty &&
+		cat err >&2
+}
+
+# Leaves the profile of $job in profile.json.
+fetch_profile() {
+	user mpi-profile show --json "$job" >profile.json
+}
+
+comment() {
+	sacct -nPX --duplicates -j "${1:-$job}" -o "${2:-SystemComment}"
+}
+
+record_matches() {
+	comment "$job" "$1" | xargs | grep -Eqx "$2"
+}
+
+# is_recorded FIELDS PATTERN waits for sacct, which may still call a job running that has left the queue.
+is_recorded() {
+	eventually record_matches "$@" && return
+	comment "$job" "$1" >&2
+	return 1
+}
+
+has_summary() {
+	[[ $(comment "$@") == mpi1:* ]]
+}
+
+# summary_count_is COUNT [JOB,...] counts each attempt of a requeued job.
+summary_count_is() {
+	test "$(comment "${2:-$job}" | grep -c ^mpi1:)" = "$1"
+}
+
+# summary KEY [JOB] waits for the job's summary, and prints one value of it.
+summary() {
+	eventually has_summary "${2:-$job}" && comment "${2:-$job}" | sed 's/^mpi1://' | tr , '\n' |
+		sed -n "s/^$1=//p"
+}
+
+# How many lines of ours the job's standard error has.
+our_lines() {
+	grep -c mpi-profile err || :
+}
+
+spool_is_empty() {
+	test -z "$(find "$CLUSTER"/hosts/n*/local/ -path '*/spool/*')"
+}
+
+no_reporter_runs() {
+	! grep -qsax "$SCRATCH/bin/mpi-profile" -z /proc/[0-9]*/cmdline
+}
+
+# The scheduler may leave an idle node marked as planned for a while.
+nodes_are_idle() {
+	test "$(sinfo --noheader --Node --format=%t | grep -Ecx 'idle|plnd')" = "${CLUSTER_NODES:-2}"
+}
+
+nodes_are_unharmed() {
+	eventually queue_is_empty && eventually no_reporter_runs && spool_is_empty && nodes_are_idle && return
+	squeue
+	sinfo --Node --format='%N %P %t %E'
+	find "$CLUSTER"/hosts/n*/local/ -path '*/spool/*' -ls
+	return 1
+}
+
+# on NODE COMMAND... runs a command as one of the node's daemons would.
+on() {
+	if [[ $CLUSTER_MODE == loopback ]]; then
+		"${@:2}"
+	else
+		nsenter --mount --uts --net --root --wd="$PWD" --target "$(cat "$CLUSTER/run/$1.pid")" "${@:2}"
+	fi
+}
+
+# submit SCRIPT [SBATCH-OPTION...] starts a batch job, as batch does, and does not wait for it.
+submit() {
+	rm -f out err ready &&
+		printf '#!/bin/sh\n%s\n' "$1" >job.sh &&
+		job=$(user sbatch --parsable --output=out --error=err "${@:2}" job.sh)
+}
+
+is_in_state() {
+	test "$(squeue --noheader --jobs "$job" --format=%T)" = "$1"
+}
+
+# Runs $job again, without Slurm's two minutes of delay. A node refuses a credential that is no
+# newer than the second in which it revoked the last.
+requeue() {
+	scontrol requeue "$job" && eventually is_in_state PENDING && sleep 2 &&
+		scontrol update job="$job" StartTime=now
+}
+
+has_barriers() {
+	fetch_profile && holds "function(\"MPI_Barrier\").count == $1"
+}
+
+# Four ranks on two nodes make COUNT barriers.
+barrier_job() {
+	job srun --mpi-profile -N2 --ntasks-per-node=2 "$PMI" ./barriers "$1"
+}
+
+# traced_job_with_clocks_apart SECONDS COMMAND SRUN-OPTION...: each node's wall clock seems that far
+# behind the last one's. Each rank's file is changed out of the watcher's sight.
+traced_job_with_clocks_apart() {
+	build_editor && job srun --mpi-profile-opts=trace,sample "$PMI" "${@:3}" sh -c "
+		own=\$MPI_PROFILE_SPOOL/\$SLURM_PROCID && mkdir \$own && MPI_PROFILE_SPOOL=\$own $2 &&
+		./edit_rank_files \$((SLURM_NODEID * $1)) \$own/rank.* && mv \$own/rank.* \$MPI_PROFILE_SPOOL"
+}
+
+# build_for_mpirun NAME builds NAME.c with Open MPI, as openmpi/NAME.
+build_for_mpirun() {
+	mkdir -p openmpi && build openmpi "openmpi/$1" "$1.c"
+}
+
+is_gone() {
+	test ! -e "/proc/$1"
+}
+
+stop_daemon() {
+	local pid
+	pid=$(cat "$CLUSTER/run/$1.pid") && kill "$pid" && eventually is_gone "$pid"
+}
+
+# restart_nodes_with [LINE] has the nodes run with that line in slurm.conf, in the place of the last such.
+restart_nodes_with() {
+	local node
+	sed -i '/ # for one test$/d' "$SLURM_CONF" && echo "${1:-} # for one test" >>"$SLURM_CONF" || return
+	for node in n1 n2; do
+		stop_daemon $node && : >"$CLUSTER/log/$node.log" && "$TESTS/lib/cluster/cluster.sh" restart $node &&
+			eventually grep -q "slurmd started" "$CLUSTER/log/$node.log" || return
+	done
+}
+
+# The ids of this cluster's reporters that were given COMMAND, such as epilog or watch.
+reporters() {
+	local file words
+	for file in /proc/[0-9]*/cmdline; do
+		mapfile -d '' words 2>/dev/null <"$file" || continue
+		[[ ${words[0]:-} != "$SCRATCH/bin/mpi-profile" || ${words[1]:-} != "$1" ]] || cut -d/ -f3 <<<"$file"
+	done
+}
+
+kill_reporters() {
+	reporters "$1" | xargs --no-run-if-empty kill -KILL 2>/dev/null || :
+}
+
+# Its epilog has run too.
+has_ended() {
+	test -z "$(squeue --noheader --jobs "$job")"
+}
+
+# For root: as USER COMMAND...
+as() {
+	TEST_USER=$1 "$TESTS/lib/cluster/as-user.sh" "${@:2}"
+}
+
+# For root: runs a command as a user who is not the jobs'.
+other_user() {
+	as daemon "$@"
+}
+
+# shellcheck disable=SC2016 # for the job to expand
+SHOW_PRELOAD='echo "[${LD_PRELOAD-unset}]"'
+
+preload_is() {
+	printf '[%s]\n' "$@" | test_cmp - out
+}

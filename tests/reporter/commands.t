@@ -1,0 +1,188 @@
+#!/bin/bash
+test_description='show on files, init, and the command line'
+# shellcheck source=tests/lib/test-lib.sh
+. "$(dirname "$0")/../lib/test-lib.sh"
+
+SAMPLE=$TESTS/samples/profile-1.json
+
+# Fields may have been added, but each one of the sample has its value.
+opens_whole() {
+	mpi-profile show --json "$1" | jq -e --slurpfile sample "$2" '. as $read | $sample[0] |
+		[paths(type != "object" and type != "array") as $path | getpath($path) == ($read | getpath($path))] |
+		length > 100 and all'
+}
+
+test_expect_success 'each sample of format 1 opens whole' '
+	for sample in "$TESTS"/samples/profile-1*.json; do
+		gzip <"$sample" >sample.gz && opens_whole sample.gz "$sample" || return 1
+	done &&
+	gzip <"$SAMPLE" >sample.gz
+'
+
+# Those of barriers.c: two ranks that made 3 barriers, and one that was killed after 5.
+test_expect_success 'so do rank files that have no record of their process' '
+	cp -r "$TESTS/samples/rank-files-2" old-spool &&
+	mpi-profile show --json old-spool >profile.json &&
+	holds ".damaged_files == 0 and [.runs[] | [.state, (.functions[] | select(.name == \"MPI_Barrier\").count)]] ==
+		[[\"complete\", 6], [\"partial\", 5]]" &&
+	holds ".runs[1].ranks[0].in_call.name == \"MPI_Comm_dup\""
+'
+
+# The finding has the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
+# part of that.
+test_expect_success 'its report has each figure in words' '
+	cat >expect <<-\END &&
+	Job 42: ./heat 512
+	2 ranks on 2 nodes, at least 8.00 s, Open MPI 4.1.4, started 2023-11-14T22:13:20
+	This run is partial: 1 rank never reached MPI_Finalize, and time after
+	a rank'"'"'s last sign of life is not counted.
+
+	Where the ranks were at the end:
+	 rank 0 on n1: finished with MPI
+	 rank 1 on n2: in MPI_Allreduce at heat.c:88 in residual
+
+	Time in MPI 37.5% of the ranks'"'"' time; waiting in collectives: unknown
+	Parallel efficiency 0.625 low, mainly from communication: 38% of core time was lost
+	 Load balance 0.833 the average rank worked 83% as long as the busiest
+	 Communication 0.750 MPI held up even the busiest rank 25% of the time
+
+	Finding 1. Load imbalance: 34% of core time
+	 A rank spends 2.75 s in calls that move too little to need it, longest in
+	 MPI_Allreduce at heat.c:88 in residual. Most likely the ranks are late in
+	 turn, which their totals hide.
+	 Next: Even out the work of each step, or let more work pass between the points
+	 where ranks meet. A faster network would not help. Nearly all MPI time is in
+	 calls from residual; to see who calls that, run again with
+	 --mpi-profile-opts=depth=4.
+
+	Function Calls Time Share Waiting Bytes Longest call
+	MPI_Allreduce 200 5.00 s 31.2% unknown 1600 B 500 ms
+	MPI_Send 2 1.00 s 6.2% - 6.00 GiB 750 ms
+
+	Call site Calls Time Share Waiting Bytes Where
+	MPI_Allreduce 200 5.00 s 31.2% unknown 1600 B heat.c:88 in residual
+	MPI_Send 2 1.00 s 6.2% - 6.00 GiB libhalo.so+0x2222
+
+	MPI time by rank: least 2.00 s (rank 0), median 3.00 s, most 4.00 s (rank 1)
+	Sums over ranks, from MPI_Init to MPI_Finalize.
+	END
+	mpi-profile show sample.gz | tr -s " " | test_cmp expect -
+'
+
+test_expect_success 'fields that a later version may add are ignored' '
+	jq ".later = 1 | .runs[0].later = [] | .runs[0].sites[0].later = {}" "$SAMPLE" >later.json &&
+	mpi-profile show later.json | tr -s " " | test_cmp expect -
+'
+
+test_expect_success 'the text in a profile cannot drive a terminal' '
+	jq "\"\\u001b[2J\\r\\n\\u009b\\u202e\" as \$bad | .runs[0] |= (.command += \$bad | .mpi += \$bad |
+		.ranks[1] |= (.host += \$bad | .in_call.name += \$bad) |
+		.sites[0] |= (.name += \$bad | .file += \$bad | .caller += \$bad))" "$SAMPLE" >odd.json &&
+	mpi-profile show --all odd.json >out &&
+	sed "s/.u001b[^\"]*/?[2J????/" odd.json >plain.json && mpi-profile show --all plain.json | test_cmp - out &&
+	for form in json html mpip; do mpi-profile show --$form odd.json >>out || return 1; done &&
+	mpi-profile diff odd.json odd.json >>out &&
+	tr -d "\t" <out | test_must_fail grep "[^ -~]" &&
+	grep -F "./heat 512?[2J????" out
+'
+
+test_expect_success 'a file that is no profile is refused, with the cause' '
+	head -c 200 sample.gz >short.gz &&
+	fails_with 1 "short.gz.*cut short" show short.gz &&
+	echo hello >text &&
+	fails_with 1 "not JSON" show text &&
+	jq ".runs[0].sites[1].count = -1" "$SAMPLE" >negative.json &&
+	fails_with 1 "field .count. is missing or damaged" show negative.json &&
+	jq ".format = 2" "$SAMPLE" >newer.json &&
+	fails_with 1 "format 2; a newer mpi-profile" show newer.json &&
+	fails_with 2 "is a directory, and .* has left nothing" show . &&
+	fails_with 2 "neither a job id nor a file" show missing.gz
+'
+
+test_expect_success 'output that cannot be written is an error' '
+	test_expect_code 1 mpi-profile show sample.gz >/dev/full
+'
+
+test_expect_success 'a wrong command line is refused, and points to the help' '
+	fails_with 1 "unknown command .shwo." shwo &&
+	fails_with 1 "--jsno; see .mpi-profile show --help" show --jsno 1 &&
+	fails_with 1 "usage: mpi-profile show" show &&
+	fails_with 1 "usage: mpi-profile show" show 1 2 &&
+	fails_with 1 "--rewrite is for the store" flush --spool --rewrite
+'
+
+test_expect_success 'the man page has every command and option that the help has' '
+	mpi-profile --help | sed -n "s/^  \([a-z]*\) .*/\1/p" >commands &&
+	test "$(xargs <commands)" = "show top diff run list site init check flush prune" &&
+	for command in $(cat commands); do
+		echo "$command" && mpi-profile "$command" --help | grep -o -e "--[a-z0-9-]*" || return 1
+	done | grep -vx -e --help -e -- >words &&
+	sed "s/\\\\-/-/g" "$BUILD_DIR/reporter/mpi-profile.1" >page &&
+	for word in $(cat words); do
+		grep -Eq -e "^\.[BS][A-Z]* (-. \", \" )?\"?$word" page || { echo "$word" && return 1; }
+	done
+'
+
+# Not those about line breaks, which a long prefix causes.
+test_expect_success 'the man pages format without a warning' '
+	for page in reporter/mpi-profile.1 common/mpi-profile.conf.5 spank-plugin/spank_mpi_profile.8; do
+		groff -man -ww -Wbreak -Tascii "$BUILD_DIR/$page" >out 2>err &&
+		test -s out && test_must_be_empty err || return 1
+	done
+'
+
+test_expect_success 'bash completes commands, options and values' '
+	. "$SOURCE_DIR/etc/completion.bash" &&
+	offers() { COMP_WORDS=(mpi-profile "$@") COMP_CWORD=$# && _mpi_profile mpi-profile && echo "${COMPREPLY[*]}"; } &&
+	test "$(offers s)" = "show site" &&
+	test "$(offers site --p)" = "--prometheus --partition= --parsable --parsable2" &&
+	test "$(offers site --by = p)" = "program partition" &&
+	test "$(offers list --kind g)" = gpu &&
+	test -z "$(offers show sam)"
+'
+
+test_expect_success systemd 'the systemd units are sound' '
+	mkdir units &&
+	cp "$SOURCE_DIR/etc/spool.mount" "units/$(systemd-escape --path --suffix=mount /run/mpi-profile)" &&
+	for unit in "$BUILD_DIR"/etc/*.service "$BUILD_DIR"/etc/*.timer; do
+		sed "s|^ExecStart=[^ ]*|ExecStart=$SCRATCH/bin/mpi-profile|" "$unit" >"units/${unit##*/}" || return 1
+	done &&
+	test "$(ls units | wc -l)" = 7 &&
+	systemd-analyze verify --man=no units/* >out 2>&1 &&
+	test_must_fail grep -F -e mpi-profile -e x2dprofile out
+'
+
+test_expect_success 'init makes a sticky store of the group, and can be run again' '
+	group=$(id -gn "$(user id -un)") &&
+	(umask 077 && mpi-profile init --group="$group") &&
+	test "$(stat -c %a:%G "$STORE")" = "3777:$group" &&
+	mkdir "$STORE/private.1" &&
+	mpi-profile init &&
+	test "$(stat -c %a:%G "$STORE")" = "3777:$group"
+'
+
+test_expect_success 'init refuses a directory that holds something else, and an unknown group' '
+	test_when_finished configure_profiler &&
+	mkdir -p home/someone &&
+	configure_profiler "StoreDir=$PWD/home" &&
+	fails_with 1 "not empty and is not a store" init &&
+	test "$(stat -c %a home)" = 755 &&
+	fails_with 1 "there is no group .no-such-group." init --group=no-such-group
+'
+
+test_expect_success 'a fault in the config is named with its line' '
+	test_when_finished configure_profiler &&
+	configure_profiler Colour=red &&
+	fails_with 1 "line 5: unknown key .Colour." init
+'
+
+test_expect_success 'without Slurm, show finds a job in the store by its id' '
+	mkdir -p "$STORE/example.$(id -u)/42" &&
+	cp sample.gz "$STORE/example.$(id -u)/42/profile.1700000000.2.json.gz" &&
+	PATH=$SCRATCH/bin mpi-profile show 42 >out &&
+	tr -s " " <out | test_cmp expect - &&
+	test_expect_code 2 env PATH="$SCRATCH/bin" mpi-profile show 43 2>err &&
+	grep "Slurm does not answer" err
+'
+
+test_done
