@@ -65,7 +65,7 @@ test_expect_success 'Field chooses where the summary goes, if anywhere' '
 	configure_profiler field=admincomment &&
 	barrier_job 1 &&
 	eventually has_summary "$job" AdminComment &&
-	test -z "$(comment)" &&
+	has_no_comment &&
 	configure_profiler Field=None &&
 	barrier_job 2 &&
 	has_barriers 8 &&

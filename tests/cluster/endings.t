@@ -11,7 +11,7 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 has_time_of_deadlock() {
 	holds "all(run.ranks[]; .lower_bound == false and .elapsed_seconds > 2)" &&
 		holds "all(run.ranks[0, 1, 3]; .in_call.seconds > 2 and .mpi_seconds > .elapsed_seconds - 0.5)" &&
-		holds "run.ranks[2] | .mpi_seconds < 0.5 and .after_call.seconds > 2" &&
+		holds "run.ranks[2] | (.mpi_seconds | below(0.5)) and .after_call.seconds > 2" &&
 		holds "site(\"MPI_Wait\").seconds > 6 and (.efficiency.mpi_share | near(0.75; 0.1))"
 }
 

@@ -54,7 +54,7 @@ test_expect_success 'the summary is one short line of plain characters' '
 
 test_expect_success root 'the profile is the user'"'"'s: root may see it, another user may not' '
 	mpi-profile show "$job" | test_cmp report - &&
-	test -z "$(find "$STORE"/*/ ! -user nobody -o -perm /007)" &&
+	prints_nothing find "$STORE"/*/ -ignore_readdir_race ! -user nobody -o -perm /007 &&
 	test_expect_code 1 other_user mpi-profile show "$job" >out 2>err &&
 	test_must_be_empty out &&
 	grep "another user" err
@@ -129,7 +129,8 @@ test_expect_success lammps 'LAMMPS prints the same thermodynamic output profiled
 	thermo out | test_cmp bare - &&
 	eventually has_summary &&
 	comment | grep "^mpi1:state=complete,prog=lmp,ranks=4,seen=4," &&
-	test "$(user mpi-profile show "$job" | report_length)" -le 24
+	user mpi-profile show "$job" >report &&
+	test "$(report_length <report)" -le 24
 '
 
 test_expect_success namespaces 'a slow node is named, also in the summary, and its ranks keep the others waiting' '
@@ -156,10 +157,10 @@ test_expect_success namespaces 'a trace and samples come through the store, and 
 	traced_job_with_clocks_apart 3600 "./traffic 3" -N2 --ntasks-per-node=2 &&
 	fetch_profile &&
 	holds "run.trace.logs | (.[0].origin_unix_ns - .[3].origin_unix_ns) / 1e9 | near(3600; 10)" &&
-	holds "run.trace.clock_error_seconds < 0.05 and run.sampling.ranks == 4" &&
+	holds "(run.trace.clock_error_seconds | below(0.05)) and run.sampling.ranks == 4" &&
 	user mpi-profile show --timeline "$job" >timeline.json &&
 	test "$(python3 "$TESTS/lib/check_timeline.py" timeline.json whole)" = $((4 * 3 * 17 + 1)) &&
-	jq -e "[.traceEvents[].ts] | max < 60e6" timeline.json
+	satisfies "[.traceEvents[].ts] | max | below(60e6)" <timeline.json
 '
 
 test_expect_success mpich 'the wrong --mpi gets the finding singletons, and runs of one task in a row do not' '

@@ -141,11 +141,11 @@ test_expect_success 'a running job that is not profiled, and a wrong command lin
 	eventually test -e ready &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "it is running, but no step of it has been profiled" err &&
-	test_expect_code 2 user mpi-profile top "$job" &&
+	test_expect_code 2 user mpi-profile top "$job" 2>err && grep "no step of it has been profiled" err &&
 	scancel "$job" &&
-	test_expect_code 2 user mpi-profile top 99999 &&
-	test_expect_code 1 user mpi-profile top --interval=0 "$job" &&
-	test_expect_code 1 user mpi-profile top profile.json
+	test_expect_code 2 user mpi-profile top 99999 2>err && grep "Slurm knows no such job" err &&
+	test_expect_code 1 user mpi-profile top --interval=0 "$job" 2>err && grep -e "--interval takes" err &&
+	test_expect_code 1 user mpi-profile top profile.json 2>err && grep "is not a job id" err
 '
 
 test_expect_success 'no node is drained, and nothing is left on one' 'nodes_are_unharmed'

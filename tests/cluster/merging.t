@@ -43,7 +43,9 @@ test_expect_success 'the nodes look up no user or group' '
 	barrier_job 2 && is_settled &&
 	has_barriers 8 &&
 	test "$(grep -l "setgroups([1-9]" traces/n[12] | wc -l)" = 2 &&
-	test_must_fail grep -E "/etc/(passwd|group|nsswitch)|nscd" traces/n[12]
+	cat traces/n1 traces/n2 >calls &&
+	grep -q openat calls &&
+	lacks calls -E "/etc/(passwd|group|nsswitch)|nscd"
 '
 
 test_expect_success 'with NodesWriteSummaries=off they contact no daemon, and a flush of the store writes the summary' '
@@ -52,16 +54,16 @@ test_expect_success 'with NodesWriteSummaries=off they contact no daemon, and a 
 	barrier_job 3 && is_settled &&
 	has_profile &&
 	grep -q setgroups traces/n1 &&
-	test_must_fail grep connect traces/n[12] &&
+	lacks traces/n1 connect && lacks traces/n2 connect &&
 	on n1 mpi-profile flush --spool &&
-	test -z "$(comment)" &&
+	has_no_comment &&
 	mpi-profile flush | grep -x "Wrote the summary of job $job." &&
 	test "$(summary seen)" = 4
 '
 
 test_expect_success 'the timer of an idle node runs no command, and opens no connection' '
 	on n1 strace -fqo calls -e trace=connect,clone,clone3,vfork "$SCRATCH/bin/mpi-profile" flush --spool &&
-	test_must_fail grep -v "exited with 0" calls
+	lacks calls -v "exited with 0"
 '
 
 test_expect_success 'while slurmdbd is frozen, one finisher holds a job, at the lowest priority' '
@@ -118,7 +120,7 @@ test_expect_success 'a profile that cannot be read when its parts are due to go 
 	chmod 0 "$OURS/$job"/profile.* &&
 	touch -d "2 days ago" "$OURS/queue/done.$job" &&
 	ls "$OURS/$job" >before &&
-	test_expect_code 1 mpi-profile flush &&
+	test_expect_code 1 mpi-profile flush 2>err && grep "job $job: .*Permission denied" err &&
 	ls "$OURS/$job" | test_cmp before - &&
 	chmod 640 "$OURS/$job"/profile.* &&
 	mpi-profile flush

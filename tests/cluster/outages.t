@@ -40,12 +40,13 @@ test_expect_success 'with the store unmounted, the data waits in the spool, and 
 	mkdir -m 777 "$STORE" &&
 	barrier_job 5 &&
 	eventually queue_is_empty &&
-	test -z "$(ls -A "$STORE")" &&
+	prints_nothing ls -A "$STORE" &&
 	test "$(find "$CLUSTER"/hosts/n1/local/spool/ -path "*/ranks/*" -type f -size +0 | wc -l)" = 1 &&
 	grep "data of job $job waits in .*not mounted" "$CLUSTER"/log/n?.log &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "not mounted.*waits in each node.s spool" err &&
-	test_expect_code 1 on n1 mpi-profile flush
+	test_expect_code 1 on n1 mpi-profile flush 2>err &&
+	grep "not mounted" err
 '
 
 test_expect_success 'once it is back, flush delivers, twice at once on each of two nodes' '
@@ -67,7 +68,7 @@ test_expect_success 'if the finisher is killed, show merges the parts itself, an
 	end_finishers &&
 	! has_profile_in_store &&
 	has_barriers 24 &&
-	test -z "$(comment)" &&
+	has_no_comment &&
 	mpi-profile flush | grep -x "Wrote the summary of job $job." &&
 	has_profile_in_store &&
 	test "$(summary seen)" = 4
@@ -156,7 +157,7 @@ test_expect_success namespaces 'with the store full, the data waits until there 
 	eventually queue_is_empty &&
 	nodes_are_idle &&
 	grep "data of job $job waits in .*No space" "$CLUSTER/log/n1.log" &&
-	test_must_fail flush_nodes &&
+	test_expect_code 1 flush_nodes 2>err && grep "No space" err &&
 	rm "$CLUSTER/shared/filler" &&
 	flush_nodes &&
 	has_barriers 40 &&

@@ -18,14 +18,14 @@ test_expect_success 'a job that did not ask is untouched' '
 	mpi-profile init &&
 	job srun -N2 env &&
 	test_must_be_empty err &&
-	test_must_fail grep -Ei "LD_PRELOAD|MPI.PROFILE" out &&
-	test -z "$(find "$CLUSTER"/hosts/n?/local/ -name spool)"
+	lacks out -Ei "LD_PRELOAD|MPI.PROFILE" &&
+	prints_nothing find "$CLUSTER"/hosts/n?/local/ -name spool
 '
 
 test_expect_success 'show says that it was not profiled, and accounting has no comment' '
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "no profile of job $job: it was not profiled" err &&
-	test -z "$(comment)"
+	has_no_comment
 '
 
 test_expect_success 'the options are in the help of all three commands' '
@@ -70,7 +70,7 @@ test_expect_success 'a wrong option is refused at submission, with the valid one
 	before=$(last_job) &&
 	for command in "srun true" "salloc true" "sbatch --wrap=true"; do
 		for list in fast depth=0 depth=17 depth=two; do
-			! user ${command% *} --mpi-profile-opts=$list ${command#* } 2>err &&
+			test_must_fail user ${command% *} --mpi-profile-opts=$list ${command#* } 2>err &&
 			grep "$list.*depth=N (1 to 16), paused, sample and trace" err || return 1
 		done
 	done &&
@@ -78,7 +78,8 @@ test_expect_success 'a wrong option is refused at submission, with the valid one
 '
 
 test_expect_success 'sbatch does not take --mpi=pmix for our option' '
-	! user sbatch --mpi=pmix --wrap=true
+	test_must_fail user sbatch --mpi=pmix --wrap=true 2>err &&
+	grep -E "option .--mpi.*(ambiguous|allow an argument)|unrecognized option .--mpi" err
 '
 
 test_expect_success 'an unknown key in the config' '

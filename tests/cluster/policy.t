@@ -60,7 +60,7 @@ test_expect_success 'under Default=on, MPI_Pcontrol is ignored, unless the job a
 	fetch_profile &&
 	holds "site(\"MPI_Barrier\") | .count == 2 and .stack[-1].module != null" &&
 	test "$(our_lines)" = 1 &&
-	jq -en "$(summary paused) >= 0.3"
+	summary paused | satisfies ". >= 0.3"
 '
 
 test_expect_success 'Partitions, Accounts, Users and MinNodes each narrow it, with no restart' '
@@ -148,10 +148,10 @@ test_expect_success 'MPIP cannot get round that, and means nothing to a job that
 test_expect_success 'with RecordCommands=off, no file has the arguments' '
 	job srun --mpi-profile $PMI -n2 ./barriers 2 s3cret && fetch_profile && grep -q s3cret profile.json &&
 	configure_profiler RecordCommands=off &&
-	batch "srun $PMI ./barriers 2 s3cret; ! grep -r s3cret \$MPI_PROFILE_SPOOL && echo clean" --mpi-profile -n2 &&
-	grep clean out &&
+	batch "srun $PMI ./barriers 2 s3cret; cat \$MPI_PROFILE_SPOOL/rank.* >spooled" --mpi-profile -n2 &&
+	grep -q barriers spooled && lacks spooled s3cret &&
 	fetch_profile && holds "run.command == \"barriers\"" &&
-	zcat "$STORE"/*/"$job"/*.gz >stored && test_must_fail grep s3cret stored
+	zcat "$STORE"/*/"$job"/*.gz >stored && lacks stored s3cret
 '
 
 test_expect_success 'no node is drained, and nothing is left on one' '

@@ -13,7 +13,7 @@ export MPI_PROFILE_CONF=$CONFIG
 has_greetings_on_both_nodes() {
 	user mpi-profile show --json profile.gz >profile.json && rm profile.gz && has_greetings_figures &&
 		holds "[run.ranks[].host] | unique | length == $HOST_COUNT" &&
-		test -z "$(find . -name "mpi-profile.*")"
+		prints_nothing find . -name "mpi-profile.*"
 }
 
 left_directory() {
@@ -80,7 +80,7 @@ test_expect_success 'show DIR reads what is left when run and every watcher are 
 	kill_reporters run &&
 	kill_ranks &&
 	eventually has_ended &&
-	test_must_fail grep "^Where the ranks" err &&
+	lacks err "^Where the ranks" &&
 	user mpi-profile show --json "$(left_directory)" >profile.json &&
 	holds_halo_counts &&
 	holds ".state == \"partial\" and all(run.ranks[0, 1, 3]; .in_call.seconds > 2 and .lower_bound)" &&

@@ -9,9 +9,13 @@ test_have_prereq root || skip_script "it takes root to be several users"
 OURS=$STORE/private.$(id -u nobody)
 THEIRS=$STORE/private.$(id -u daemon)
 
-# Reading a file would show in its access time, which is older than its change.
+# The directory "treasure" is root's, and holds a copy of the other user's profile. This succeeds if
+# no process has opened or changed anything in it. Events are logged in order, so once the log has a
+# marker that is made here, it has every earlier access too.
 treasure_is_untouched() {
-	stat -c '%n %a %u %s %X %Y' treasure/secret >now && stat -c '%a %Y' treasure >>now && test_cmp before now
+	local marker=marker$((++marker_count))
+	: >"treasure/$marker" && eventually grep -q "^$marker " accesses &&
+		lacks accesses -Ev '^(watching$|marker[0-9]+ )'
 }
 
 # leaving COMMANDS runs a job that makes 2 × 3 barriers and then runs the commands in its spool.
@@ -31,15 +35,17 @@ test_expect_success 'two users run a job each' '
 	our_job=$job &&
 	mkdir -m 700 treasure &&
 	cp "$THEIRS/$their_job"/profile.* treasure/secret &&
-	touch -a -d 2000-01-01 treasure/secret &&
-	{ treasure_is_untouched || cp now before; } >/dev/null 2>&1
+	{ python3 "$TESTS/cluster/log_accesses.py" treasure >accesses & } &&
+	eventually grep -qx watching accesses &&
+	treasure_is_untouched
 '
 
 test_expect_success 'neither can read the profile of the other' '
-	test_expect_code 1 user mpi-profile show "$their_job" >out &&
+	test_expect_code 1 user mpi-profile show "$their_job" >out 2>err &&
 	test_must_be_empty out &&
-	! user ls "$THEIRS" &&
-	! user cat "$THEIRS/$their_job"/profile.*
+	grep "another user" err &&
+	is_denied user ls "$THEIRS" &&
+	is_denied user cat "$THEIRS/$their_job"/profile.*
 '
 
 test_expect_success 'or the spool of a running job, or put anything there' '
@@ -47,10 +53,10 @@ test_expect_success 'or the spool of a running job, or put anything there' '
 	eventually test -e ready &&
 	spool=$CLUSTER/hosts/n1/local/spool &&
 	user ls "$spool/job.$job/ranks" &&
-	! other_user ls "$spool/job.$job/ranks" &&
-	! other_user mkdir "$spool/job.$job/ranks/x" &&
-	! user mv "$spool/job.$job/ranks" "$spool/job.$job/other" &&
-	! user mkdir "$spool/job.999" &&
+	is_denied other_user ls "$spool/job.$job/ranks" &&
+	is_denied other_user mkdir "$spool/job.$job/ranks/x" &&
+	is_denied user mv "$spool/job.$job/ranks" "$spool/job.$job/other" &&
+	is_denied user mkdir "$spool/job.999" &&
 	test "$(for pid in $(reporters watch); do grep -h ^Uid: "/proc/$pid/status"; done | xargs)" = \
 		"Uid: $(yes "$(id -u nobody)" | head -n 4 | xargs)" &&
 	on n1 mpi-profile flush --spool &&
@@ -95,11 +101,17 @@ test_expect_success 'links in the store make root read, write and remove nothing
 		touch -h -d \"8 days ago\" $OURS/queue/done.777 &&
 		cd $OURS/$our_job && for file in *; do rm \$file && ln -s $PWD/treasure/secret \$file; done &&
 		mkfifo part.1.2.rest.3.n1.json.gz" &&
-	{ mpi-profile flush --rewrite || :; } &&
-	{ mpi-profile show --json "$our_job" >out || :; } &&
-	test_must_fail grep barriers out &&
+	test_might_fail mpi-profile flush --rewrite &&
+	test_might_fail mpi-profile show --json "$our_job" >out &&
+	test_expect_code 1 grep barriers out &&
 	treasure_is_untouched &&
 	user rm -r "$OURS/777" "$OURS/$our_job" "$OURS/queue"
+'
+
+test_expect_success 'had root read the file behind those links, the tests above would have seen it' '
+	cat treasure/secret >/dev/null &&
+	! treasure_is_untouched &&
+	grep "^secret " accesses
 '
 
 test_expect_success 'a user who takes the name of another in the store gets nothing, and is moved aside' '
@@ -108,7 +120,7 @@ test_expect_success 'a user who takes the name of another in the store gets noth
 	other_user srun --mpi-profile -w n1 -n2 $PMI ./barriers 4 &&
 	job=$(last_job) &&
 	eventually queue_is_empty &&
-	test -z "$(ls -A "$THEIRS")" &&
+	prints_nothing ls -A "$THEIRS" &&
 	on n1 mpi-profile flush 2>err &&
 	grep "was made by user $(id -u nobody); moved it aside" err &&
 	test "$(summary ranks)" = 2 &&
@@ -122,7 +134,7 @@ test_expect_success 'all of it works where root is squashed' '
 	provide squashed setpriv --bounding-set=-dac_override,-dac_read_search,-fowner,-chown &&
 	provide squashed-reporter "$SCRATCH/bin/squashed" "$SCRATCH/bin/mpi-profile" &&
 	sed -i "s|exec setpriv|exec $(command -v setpriv)|" "$SCRATCH/bin/squashed" &&
-	! squashed ls "$OURS" &&
+	is_denied squashed ls "$OURS" &&
 	configure_profiler "Reporter=$SCRATCH/bin/squashed-reporter" &&
 	barrier_job 2 &&
 	test "$(summary seen)" = 4 &&
@@ -140,7 +152,7 @@ test_expect_success namespaces 'a job that fills the capped tmpfs harms neither 
 		cat /dev/zero >\$MPI_PROFILE_SPOOL/filler; srun $PMI ./barriers 1" --mpi-profile -w n1 -n2 &&
 	test "$(xargs <out)" = "refused done done" &&
 	test "$(summary state)" = partial &&
-	test -z "$(on n1 ls "$SPOOL")" &&
+	prints_nothing on n1 ls "$SPOOL" &&
 	job srun --mpi-profile -w n1 -n2 $PMI ./barriers 5 &&
 	has_barriers 10
 '

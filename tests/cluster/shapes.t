@@ -88,7 +88,7 @@ test_expect_success 'a heterogeneous job has one profile, and the summary is on 
 	job=$leader+1 &&
 	has_barriers 30 &&
 	test "$(summary seen $leader+0)" = 3 &&
-	test -z "$(comment)" &&
+	has_no_comment &&
 	test "$(mpi-profile list -j $leader --kind=all -nP -o JobID,NNodes,NCPUS,Ranks)" = "$leader+0|2|3|3"
 '
 
@@ -136,8 +136,8 @@ test_expect_success 'a job without MPI gets a summary only if it asked, or spans
 	test "$(summary state "$asked")" = nompi &&
 	test "$(summary state)" = nompi &&
 	eventually no_reporter_runs &&
-	test -z "$(comment "$plain")" &&
-	test -z "$(find "$STORE" -name "*$plain")" &&
+	has_no_comment "$plain" &&
+	prints_nothing find "$STORE" -name "*$plain" &&
 	test_expect_code 2 user mpi-profile show "$plain" 2>err &&
 	grep "it ran no MPI program, or was not profiled" err
 '

@@ -81,7 +81,7 @@ test_expect_success 'SlurmBinDir goes before the PATH, and no PATH is needed' '
 test_expect_success 'list takes its period from no message of sacct' '
 	wrap sacct "exec 2>/dev/null" &&
 	TZ=UTC mpi-profile list -a --json -S 2025-03-01 -E 2025-04-01T12:00 >list.json &&
-	jq -e "[.start_time, .end_time] == [1740787200, 1743508800]" list.json
+	satisfies "[.start_time, .end_time] == [1740787200, 1743508800]" <list.json
 '
 
 test_expect_success 'the id of a federated job is taken, and its profile found under the cluster that ran it' '
@@ -97,8 +97,8 @@ test_expect_success root 'root can diff the jobs of two users, and neither of th
 	barrier_job 5 && first=$job &&
 	other_user srun --mpi-profile -n2 $PMI ./barriers 7 &&
 	mpi-profile diff --json "$first" "$(last_job)" >diff.json &&
-	jq -e "[.functions[] | select(.name == \"MPI_Barrier\") | .a.count, .b.count] == [5, 7]" diff.json &&
-	test_expect_code 1 user mpi-profile diff "$first" "$(last_job)" &&
+	satisfies "[.functions[] | select(.name == \"MPI_Barrier\") | .a.count, .b.count] == [5, 7]" <diff.json &&
+	test_expect_code 1 user mpi-profile diff "$first" "$(last_job)" 2>err && grep "another user" err &&
 	fails_with 2 "no profile of job 999" diff "$first" 999
 '
 

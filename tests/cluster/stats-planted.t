@@ -113,11 +113,11 @@ test_expect_success 'it groups by account, program, partition, size, week and da
 '
 
 test_expect_success 'the JSON of both has the names that scripts rely on' '
-	mpi-profile site "${MARCH[@]}" --json | jq -e ".skipped == {foreign: 1, damaged: 2} and
+	mpi-profile site "${MARCH[@]}" --json | satisfies ".skipped == {foreign: 1, damaged: 2} and
 		(.groups[0] | {name, jobs, core_hours, lost_core_hours, efficiency}) ==
 		{name: \"daemon\", jobs: 1, core_hours: 160, lost_core_hours: 64, efficiency: 0.6} and
 		[.worst_jobs[].id] == [\"13\", \"11\", \"12\", \"14\"] and .apart.nompi[0].lost_core_hours == null" &&
-	mpi-profile list -j 11,17 --json | jq -e "[.jobs[] | {id, user, program, efficiency, lost_core_hours}] ==
+	mpi-profile list -j 11,17 --json | satisfies "[.jobs[] | {id, user, program, efficiency, lost_core_hours}] ==
 		[{id: \"11\", user: \"nobody\", program: \"lmp\", efficiency: 0.6, lost_core_hours: 16},
 		{id: \"17\", user: \"bin\", program: \"solo\", efficiency: null, lost_core_hours: null}]"
 '
@@ -178,16 +178,16 @@ test_expect_success 'names with a delimiter, a newline, an escape, markup or a f
 	done &&
 	odd() { mpi-profile "$@" -S 2025-05-05 -E 2025-06-01 -a; } &&
 	odd list --json >list.json && odd site --by=program --json >site.json &&
-	jq -e "[.jobs[].name] == \$ARGS.positional and [.jobs[].program] == \$ARGS.positional" list.json --args "${NAMES[@]}" &&
-	jq -e "[.groups[].name] == \$ARGS.positional" site.json --args "${NAMES[@]}" &&
-	test_must_fail grep "[^ -~]" list.json site.json
+	satisfies "[.jobs[].name] == \$ARGS.positional and [.jobs[].program] == \$ARGS.positional" --args "${NAMES[@]}" <list.json &&
+	satisfies "[.groups[].name] == \$ARGS.positional" --args "${NAMES[@]}" <site.json &&
+	lacks list.json "[^ -~]" && lacks site.json "[^ -~]"
 '
 
 test_expect_success 'they cannot add a line or a field, or drive a terminal' '
 	odd list -n -o all >out && odd list -nP -o JobName,Program >parsable && odd site --by=program >>out &&
 	test "$(grep -c "^5" out) $(wc -l <parsable) $(tr -cd "|" <parsable)" = "7 7 |||||||" &&
 	test "$(head -n 3 parsable | cut -d"|" -f1 | xargs -d "\n")" = "a\x7cb two?lines ?[2Jescape" &&
-	test_must_fail grep "[[:cntrl:]]" out parsable
+	lacks out "[[:cntrl:]]" && lacks parsable "[[:cntrl:]]"
 '
 
 test_expect_success 'in CSV, they are cells that a spreadsheet does not evaluate' '
@@ -209,7 +209,7 @@ test_expect_success promtool 'promtool accepts the metrics, which have the figur
 	mpi-profile site "${MARCH[@]}" --prometheus >march.prom && promtool check metrics <march.prom &&
 	grep -Fx "mpi_profile_lost_core_seconds{user=\"daemon\",kind=\"complete\"} $((64 * 3600))" march.prom &&
 	grep -Fx "mpi_profile_coverage_ratio{state=\"partial\"} 0.15" march.prom &&
-	test_must_fail grep "^mpi_profile_efficiency.*nompi" march.prom
+	lacks march.prom "^mpi_profile_efficiency.*nompi"
 '
 
 test_expect_success browser 'in a browser, the pages are offline, readable in light and dark, and to scale' '

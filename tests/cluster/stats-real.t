@@ -45,12 +45,13 @@ matches_expected() {
 		mpi-profile site --json --by="$1" >site.json &&
 		jq -c '.[]' expected.json &&
 		jq -c '.groups[] | [.name, (.measured_core_hours, .lost_core_hours) * 3600]' site.json &&
-		jq -e --slurpfile expected expected.json '[.groups, $expected[0]] | transpose | all(
+		satisfies '[.groups, $expected[0]] | transpose | all(
 			.[1] as $is | def near($seconds): (. * 3600 - $seconds | fabs) <= 0.03 * $is.held + 0.05;
 			.[0] | .name == $is.name and .jobs == $is.jobs and (.measured_core_hours | near($is.held))
 			and (.lost_core_hours | near($is.lost)) and (.imbalance_core_hours | near($is.imbalance))
 			and (.communication_core_hours | near($is.communication))
-			and (.efficiency * $is.held / 3600 | near($is.held - $is.lost)))' site.json
+			and (.efficiency * $is.held / 3600 | near($is.held - $is.lost)))' \
+			--slurpfile expected expected.json <site.json
 }
 
 # By their ids: a plain sacct hides a job that Slurm has recorded without an eligible time, as it
@@ -83,7 +84,7 @@ test_expect_success 'it names the cause, the call and the library' '
 
 # All the waste is waiting: 3 + 1.8 of 8 + 5.4 core-seconds in uneven, and 1.2 + 4.8 of 2.4 + 6.4 in turns.
 test_expect_success 'site has the share of waiting, and list the first finding' '
-	mpi-profile site --by=program --json | jq -e "[.groups[] | {(.name): .wait_share}] | add |
+	mpi-profile site --by=program --json | satisfies "[.groups[] | {(.name): .wait_share}] | add |
 		[.uneven - 4.8 / 13.4, .turns - 6 / 8.8, .even] | all(fabs < 0.05)" &&
 	mpi-profile site | grep "^Waiting  *4[0-9]\.[0-9]% " &&
 	test "$(mpi-profile list -j 1,3,4 -nP -o JobID,Finding | xargs)" = "1|load_imbalance 3|load_imbalance 4|"
@@ -91,8 +92,9 @@ test_expect_success 'site has the share of waiting, and list the first finding' 
 
 test_expect_success 'list has the jobs of its caller, with the efficiency that show gives' '
 	as daemon mpi-profile list --json >list.json &&
-	jq -e "[.jobs[] | [.id, .user, .program]] == [[\"3\", \"daemon\", \"turns\"], [\"4\", \"daemon\", \"even\"]]" list.json &&
-	as daemon mpi-profile show 3 | grep "^Parallel efficiency *$(mpi-profile list -j3 -nPo Efficiency) " &&
+	satisfies "[.jobs[] | [.id, .user, .program]] == [[\"3\", \"daemon\", \"turns\"], [\"4\", \"daemon\", \"even\"]]" <list.json &&
+	efficiency=$(mpi-profile list -j3 -nPo Efficiency | grep "^0\.") &&
+	as daemon mpi-profile show 3 | grep "^Parallel efficiency *$efficiency " &&
 	test "$(as daemon mpi-profile list -a -nP -o JobID | xargs)" = "1 2 3 4 5" &&
 	test "$(as daemon mpi-profile site -nP -o Name | wc -l)" = 3
 '
@@ -106,13 +108,13 @@ test_expect_success 'jobs that are killed, have one rank, no MPI or no profile l
 	is_recorded State COMPLETED &&
 	eventually summary_count_is 8 "$(all_jobs)" &&
 	matches_expected user 0 &&
-	jq -e ".jobs == 9 and ([.apart[] | map([.name, .jobs])] == [[[\"nobody\", 1]], [], [[\"nobody\", 1]], [[\"nobody\", 1]], [[\"nobody\", 1]]])" site.json
+	satisfies ".jobs == 9 and ([.apart[] | map([.name, .jobs])] == [[[\"nobody\", 1]], [], [[\"nobody\", 1]], [[\"nobody\", 1]], [[\"nobody\", 1]]])" <site.json
 '
 
 test_expect_success 'the core-hours and the coverage are those of Slurm' '
-	comment "$(all_jobs)" CPUTimeRaw | jq -es --slurpfile site site.json "add as \$all | . as \$jobs | \$site[0] |
+	comment "$(all_jobs)" CPUTimeRaw | jq -s . | satisfies "add as \$all | . as \$jobs | \$site[0] |
 		[.core_hours * 3600 - \$all, .coverage.nompi - \$jobs[7] / \$all, .coverage.unprofiled - \$jobs[8] / \$all,
-		.coverage.partial - \$jobs[5] / \$all, (.coverage | add) - 1] | all(fabs < 1e-6)"
+		.coverage.partial - \$jobs[5] / \$all, (.coverage | add) - 1] | all(fabs < 1e-6)" --slurpfile site site.json
 '
 
 test_expect_success 'each attempt of a requeued job counts' '
@@ -123,19 +125,19 @@ test_expect_success 'each attempt of a requeued job counts' '
 	eventually summary_count_is 10 "$(all_jobs)" &&
 	is_recorded State "REQUEUED COMPLETED" &&
 	test "$(mpi-profile list -j "$job" -nP -o State | xargs)" = "REQUEUED COMPLETED" &&
-	mpi-profile site --name=twice --json | jq -e ".groups[0] | .jobs == 2 and (.lost_core_hours * 3600 - 0.8 | fabs) < 0.15"
+	mpi-profile site --name=twice --json | satisfies ".groups[0] | .jobs == 2 and (.lost_core_hours * 3600 - 0.8 | fabs) < 0.15"
 '
 
 test_expect_success 'a job name that would break a line of sacct comes back as it is' '
 	name=$(printf "a|b\n7|\033[2J\037") &&
 	job srun --mpi-profile --job-name="$name" true &&
 	eventually summary_count_is 11 "$(all_jobs)" &&
-	mpi-profile list -j "$job" --json | jq -e --arg name "$name" "[.jobs[] | .name, .kind] == [\$name, \"nompi\"]"
+	mpi-profile list -j "$job" --json | satisfies "[.jobs[] | .name, .kind] == [\$name, \"nompi\"]" --arg name "$name"
 '
 
 test_expect_success 'with every profile pruned, and without a config, site says the same' '
 	eventually no_reporter_runs &&
-	mpi-profile site -P -o all >before &&
+	mpi-profile site -P -o all >before && grep -q ^daemon before &&
 	find "$STORE" -type f -exec touch -d "2 days ago" {} + &&
 	mpi-profile prune --older-than=1day | grep "^Removed 10 jobs" &&
 	rm -r "$STORE" "$CONFIG" &&

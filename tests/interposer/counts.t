@@ -86,7 +86,7 @@ test_expect_success openmpi 'the times at a site are those of the waits that the
 	profile openmpi 2 ./uneven &&
 	holds "run.elapsed_seconds | near(1; 0.15)" &&
 	holds "site(\"MPI_Barrier\") | .count == 10 and (.seconds | near(0.5; 0.15)) and
-		.min_seconds < 0.02 and .max_seconds > 0.08 and .max_seconds < 0.2 and
+		(.min_seconds | below(0.02)) and .max_seconds > 0.08 and .max_seconds < 0.2 and
 		.spread.max_rank == 0 and .spread.min_rank == 1 and
 		[.cells[] | .[0:2]] == [[0, 5], [1, 5]]"
 '

@@ -20,7 +20,8 @@ test_expect_success 'a variable that main forgets to set holds nothing of ours' 
 '
 
 test_expect_success 'the comparison with the bare run notices a difference' '
-	! acts_as_bare printenv MPI_PROFILE_SPOOL
+	! acts_as_bare printenv MPI_PROFILE_SPOOL &&
+	grep "status 1" bare && grep "status 0" profiled
 '
 
 for mpi in openmpi mpich; do
@@ -95,6 +96,7 @@ test_expect_success mpich 'a rank that becomes another program leaves its counts
 test_expect_success openmpi 'a run that has lost our settings, or all its environment, is left alone' '
 	build openmpi barriers barriers.c &&
 	runs_untouched mpirun.openmpi -n 2 env -u MPI_PROFILE_SPOOL ./barriers 2 &&
+	test "$(grep -c done out)" = 2 &&
 	runs_untouched env -i PATH="$PATH" HOME="$PWD" mpirun.openmpi --mca btl self -n 1 ./barriers 2 &&
 	grep done out
 '
@@ -107,14 +109,16 @@ test_expect_success openmpi 'without a spool, the run goes on and says so once' 
 
 test_expect_success openmpi 'so it does with a read-only spool' '
 	mkdir -m 555 read-only &&
-	spool=$PWD/read-only says_once "not profiling: .*Permission denied" mpirun.openmpi -n 3 ./barriers 2
+	spool=$PWD/read-only says_once "not profiling: .*Permission denied" mpirun.openmpi -n 3 ./barriers 2 &&
+	test "$(grep -c done out)" = 3
 '
 
 test_expect_success openmpi,mounts 'so it does with a full spool' '
 	mkdir full &&
 	mount -t tmpfs -o size=64k none full &&
 	test_when_finished umount full &&
-	spool=$PWD/full says_once "not profiling: no room" mpirun.openmpi -n 3 ./barriers 2
+	spool=$PWD/full says_once "not profiling: no room" mpirun.openmpi -n 3 ./barriers 2 &&
+	test "$(grep -c done out)" = 3
 '
 
 test_expect_success openmpi 'a file size limit does not kill the rank, and the profile is partial' '

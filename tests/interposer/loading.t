@@ -26,7 +26,7 @@ test_expect_success 'the library needs nothing but glibc 2.17' '
 test_expect_success 'it imports only names that C reserves' '
 	nm -D --undefined-only "$LIBRARY" >imports &&
 	grep __errno_location imports &&
-	test_must_fail grep -E " [Uw] [^_]" imports
+	lacks imports -E " [Uw] [^_]"
 '
 
 test_expect_success 'a program may give each name of libc to a function of its own' '
@@ -111,7 +111,7 @@ for mpi in openmpi mpich; do
 				deep ./libdeep.so solver_step $ending ./libsolver.so solver_stop &&
 			holds ".state == \"partial\" and run.caveats == [\"unseen_calls\"] and .efficiency.mpi_share == null" &&
 			grep RTLD_DEEPBIND report &&
-			test_must_fail grep good report
+			lacks report good
 		'
 	done
 
@@ -159,7 +159,7 @@ test_expect_success conda 'under glibc 2.17, programs run as they do without us'
 
 test_expect_success conda 'that glibc has each function that the library looks for' '
 	nm -D --defined-only "$root"/lib64/lib{c.so.6,dl.so.2} | awk "{ sub(/@.*/, \"\", \$3); print \$3 }" >defined &&
-	test_must_fail grep -vxFf defined names
+	lacks names -vxFf defined
 '
 
 test_expect_success conda 'and there, calls from threads are counted' '

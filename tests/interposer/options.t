@@ -52,7 +52,7 @@ test_expect_success 'depth=16 keeps 16 frames, and the report stops at main' '
 	holds "[sites(\"MPI_Barrier\")[] | select(.count == 8).stack[].caller | .[:7]] ==
 		[\"synchro\"] + [range(15) | \"descend\"]" &&
 	grep "from layers.c:$(at "from main") in main" report &&
-	test_must_fail grep libc report
+	lacks report libc
 '
 
 test_expect_success 'from Fortran, a stack starts at the line of the program' '

@@ -13,11 +13,13 @@ SPOTS='def spot($name): [run.hot_spots[] | select(.symbol == $name and .inside =
 # share_of PATTERN prints the share of the folded stacks' time that matches.
 share_of() {
 	mpi-profile show --folded profile.json |
-		awk -v pattern="$1" '{ all += $NF } $0 ~ pattern { part += $NF } END { print part / all }'
+		awk -v pattern="$1" '{ all += $NF } $0 ~ pattern { part += $NF } END { if (all) print part / all }'
 }
 
 mostly() {
-	jq -e ". > ${2:-0.9}" <(share_of "$1") || ! mpi-profile show --folded profile.json >&2
+	share_of "$1" | satisfies ". > ${2:-0.9}" && return
+	mpi-profile show --folded profile.json >&2
+	return 1
 }
 
 test_expect_success 'a 3:1 split shows within 5 points, in C, with its stacks and lines' '
@@ -75,7 +77,8 @@ test_expect_success 'only a program without lines is told to use -g, not one tha
 	paste -sd " " report | grep "need a build with -g" &&
 	build mpich uneven uneven.c &&
 	profile mpich 2 ./uneven &&
-	paste -sd " " report | grep -v "need a build with -g"
+	paste -sd " " report >joined && grep -q "^MPI profile" joined &&
+	lacks joined "need a build with -g"
 '
 
 test_expect_success 'what is paused or reset has no samples, and a killed rank keeps its own' '
@@ -106,7 +109,7 @@ test_expect_success 'threads, dlopen, malloc, fork, exec, sleeps and signals are
 		user mpi-profile run --opts=sample --output=profile.gz -- ./stress 1 $( ((run % 2)) || echo exec) >out 2>report &&
 		test "$(cat out)" = done &&
 		mpi-profile show --json profile.gz >profile.json &&
-		holds "run.sampling.seconds > 0.1" || ! cat report >&2 || return 1
+		holds "run.sampling.seconds > 0.1" || { cat report >&2; return 1; }
 	done
 '
 

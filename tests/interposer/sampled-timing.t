@@ -31,14 +31,14 @@ test_expect_success 'diff and the report for mpiP users mark the estimate too' '
 	grep "^MPI_Grequest_start [^~]*$" out &&
 	grep "^A time with ~ is estimated" out &&
 	mpi-profile diff --json profile.gz profile.gz |
-		jq -e "[.functions[] | select(.a.estimated and .b.estimated).name] == [\"MPI_Request_get_status\"]" &&
+		satisfies "[.functions[] | select(.a.estimated and .b.estimated).name] == [\"MPI_Request_get_status\"]" &&
 	mpi-profile show --mpip profile.gz | grep "^@ Estimated times"
 '
 
 test_expect_success 'calls that are far apart are all timed' '
 	polls slow 0.3 &&
 	is_estimated false &&
-	test_must_fail grep "~" report
+	lacks report "~"
 '
 
 test_expect_success 'so are short rows of calls, as a halo exchange posts them' '

@@ -12,7 +12,7 @@ LATE_LINE=$(line_of traffic.c "kept waiting")
 
 # shows CONDITION is about the list of the timeline's events.
 shows() {
-	jq -e ".traceEvents | $1" timeline.json >/dev/null
+	satisfies ".traceEvents | $1" <timeline.json
 }
 
 # arrows_are COUNT TRUTH [SHOW-OPTION...] leaves the timeline of profile.json in timeline.json.
@@ -129,6 +129,7 @@ test_expect_success 'calls of every kind, and from Fortran, count as they do wit
 			jq "[.runs[0].sites[] | select(.name | test(\"[Tt]est|Im?probe|status|some|arrived\") | not) |
 				[.name, .line, .count, .bytes]] | sort" profile.json >"sites$opts" || return 1
 		done &&
+		satisfies "length > 10" <sites &&
 		test_cmp sites sitestrace &&
 		holds "run.trace.unpaired == 0" &&
 		mpi-profile show --timeline profile.json >timeline.json &&

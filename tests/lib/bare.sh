@@ -39,7 +39,7 @@ profiles_as_bare() {
 
 # The same, where there is nothing to profile.
 runs_untouched() {
-	acts_as_bare "$@" && test -z "$(ls spool)"
+	acts_as_bare "$@" && prints_nothing ls spool
 }
 
 # says_once TEXT COMMAND... succeeds if one line of ours is all that differs from the bare run.
@@ -54,8 +54,8 @@ says_once() {
 # Whether the clock of a rank file is clock_gettime's. Its first reading lies at byte 40.
 ticks_are_nanoseconds() {
 	local ticks ns
-	read -r ticks ns < <(od -An -td8 -j40 -N16 "$1")
-	((ticks - ns < 1000000 && ns - ticks < 1000000))
+	read -r ticks ns < <(od -An -td8 -j40 -N16 "$1") &&
+		((ns > 0 && ticks - ns < 1000000 && ns - ticks < 1000000))
 }
 
 # build_stub DIRECTORY COMPILER [FLAG...] makes the stub, its program, and a library that uses it.

@@ -73,7 +73,7 @@ test_expect_success 'no package of Slurm is put beside a Slurm from elsewhere' '
 	test_expect_code 1 packages_on debian srun &&
 	grep "Installing the missing packages: .*libjansson-dev" out &&
 	grep "srun is not from the distribution" err &&
-	test_must_fail grep install calls
+	lacks calls install
 '
 
 test_done

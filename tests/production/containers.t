@@ -14,7 +14,7 @@ test_expect_success 'a container that gets the environment of the job, and lacks
 	printf "%s\n" "[storage]" "driver = \"vfs\"" >/etc/containers/storage.conf &&
 	batch "srun podman run --rm --env-host $IMAGE /bin/sh -c \"/bin/barriers 3\"" --mpi-profile -n1 &&
 	test "$(cat out)" = done &&
-	test_must_fail grep -i "preload\|ld.so" err
+	test_expect_code 1 grep -i "preload\|ld.so" err
 '
 
 test_expect_success 'by the recipe of the manual, it is profiled' '

@@ -26,7 +26,8 @@ leaves_suspension_out() {
 		eventually has_ended && fetch_profile &&
 		holds '.state == "complete" and (kinds | index("serial_phase") | not)' &&
 		holds 'all(run.ranks[]; .suspended_seconds > 9 and .elapsed_seconds > 6 and .elapsed_seconds < 9)' &&
-		holds 'function("MPI_Barrier").max_seconds < 1.5 and (.efficiency.parallel | near(0.75; 0.1))' &&
+		holds 'function("MPI_Barrier").max_seconds | below(1.5)' &&
+		holds '.efficiency.parallel | near(0.75; 0.1)' &&
 		jq -en "$(summary a) <= $(comment "$job" CPUTimeRAW)"
 }
 
@@ -79,7 +80,8 @@ for flags in "${all_flags[@]}"; do
 		hanging_job "srun $PMI ./paced" &&
 		pgrep -f "^/usr/bin/mpi-profile watch" >watchers &&
 		test "$(wc -l <watchers)" = 2 &&
-		! sed "s|.*|/proc/&/cgroup|" watchers | xargs grep -E "/(job|step)_" &&
+		sed "s|.*|/proc/&/cgroup|" watchers | xargs cat >cgroups &&
+		lacks cgroups -E "/(job|step)_" &&
 		scancel "$job" &&
 		rank_has_waited 3 &&
 		node_is_unharmed

@@ -61,6 +61,7 @@ has_no_leftovers() {
 
 # A reporter that outlasts the epilog's short wait, as under emulation, is no trouble.
 log_shows_trouble() {
+	[[ -s /var/log/slurm/slurmd.log ]] || return 0
 	grep -E 'STEPD TERMINATED|giving up after|mpi-profile' /var/log/slurm/slurmd.log |
 		grep -v 'the reporter goes on in the background' >&2
 }

@@ -37,7 +37,7 @@ test_expect_success 'so does flush, which writes the summary that the node may n
 	eventually has_no_leftovers &&
 	after_missing_job true &&
 	eventually has_no_leftovers &&
-	test -z "$(comment)" &&
+	has_no_comment &&
 	on_login mpi-profile flush | grep -x "Wrote the summary of job $job."
 '
 
@@ -101,7 +101,7 @@ test_expect_success 'root can diff the jobs of two users on the squashed store' 
 	first=$job &&
 	TEST_USER=bob job srun --mpi-profile -n2 $PMI ./barriers 8 &&
 	on_login mpi-profile diff --json "$first" "$job" >diff.json &&
-	jq -e ".functions[] | select(.name == \"MPI_Barrier\") | [.a.count, .b.count] == [5, 8]" diff.json
+	satisfies ".functions[] | select(.name == \"MPI_Barrier\") | [.a.count, .b.count] == [5, 8]" <diff.json
 '
 
 test_expect_success sluids 'a SLUID names one attempt of a job, in any letter case' '
@@ -132,7 +132,7 @@ test_expect_success 'on a configless node, the settings of the plugstack line ho
 	test "$(summary seen)" = 2 &&
 	eventually has_no_leftovers &&
 	SLURM_CONF=/run/slurm/conf/slurm.conf strace -fo calls -e trace=connect,clone,clone3 mpi-profile flush --spool &&
-	test_must_fail grep -v "exited with 0" calls
+	lacks calls -v "exited with 0"
 '
 
 test_expect_success 'the node is unharmed' 'node_is_unharmed'

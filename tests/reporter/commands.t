@@ -7,9 +7,9 @@ SAMPLE=$TESTS/samples/profile-1.json
 
 # Fields may have been added, but each one of the sample has its value.
 opens_whole() {
-	mpi-profile show --json "$1" | jq -e --slurpfile sample "$2" '. as $read | $sample[0] |
+	mpi-profile show --json "$1" | satisfies '. as $read | $sample[0] |
 		[paths(type != "object" and type != "array") as $path | getpath($path) == ($read | getpath($path))] |
-		length > 100 and all'
+		length > 100 and all' --slurpfile sample "$2"
 }
 
 test_expect_success 'each sample of format 1 opens whole' '
@@ -82,7 +82,7 @@ test_expect_success 'the text in a profile cannot drive a terminal' '
 	sed "s/.u001b[^\"]*/?[2J????/" odd.json >plain.json && mpi-profile show --all plain.json | test_cmp - out &&
 	for form in json html mpip; do mpi-profile show --$form odd.json >>out || return 1; done &&
 	mpi-profile diff odd.json odd.json >>out &&
-	tr -d "\t" <out | test_must_fail grep "[^ -~]" &&
+	tr -d "\t" <out >untabbed && lacks untabbed "[^ -~]" &&
 	grep -F "./heat 512?[2J????" out
 '
 
@@ -100,7 +100,8 @@ test_expect_success 'a file that is no profile is refused, with the cause' '
 '
 
 test_expect_success 'output that cannot be written is an error' '
-	test_expect_code 1 mpi-profile show sample.gz >/dev/full
+	test_expect_code 1 mpi-profile show sample.gz >/dev/full 2>err &&
+	grep "cannot write the output" err
 '
 
 test_expect_success 'a wrong command line is refused, and points to the help' '
@@ -138,7 +139,7 @@ test_expect_success 'bash completes commands, options and values' '
 	test "$(offers site --p)" = "--prometheus --partition= --parsable --parsable2" &&
 	test "$(offers site --by = p)" = "program partition" &&
 	test "$(offers list --kind g)" = gpu &&
-	test -z "$(offers show sam)"
+	prints_nothing offers show sam
 '
 
 test_expect_success systemd 'the systemd units are sound' '
@@ -149,7 +150,7 @@ test_expect_success systemd 'the systemd units are sound' '
 	done &&
 	test "$(ls units | wc -l)" = 7 &&
 	systemd-analyze verify --man=no units/* >out 2>&1 &&
-	test_must_fail grep -F -e mpi-profile -e x2dprofile out
+	test_expect_code 1 grep -F -e mpi-profile -e x2dprofile out
 '
 
 test_expect_success 'init makes a sticky store of the group, and can be run again' '

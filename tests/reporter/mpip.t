@@ -138,7 +138,7 @@ test_expect_success 'the -k and -c of a job keep its stacks and choose its repor
 		MPIP=-k$depth mpi-profile show --mpip profile.gz >out &&
 		test "$(section "Aggregate Time" <out | awk "/^Isend/ { print \$6 }")" = 84 || return 1
 	done &&
-	test_must_fail grep -e COV -e Callsites out
+	lacks out -e COV -e Callsites
 '
 
 test_expect_success 'with -o, a job starts paused' '

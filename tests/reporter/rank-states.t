@@ -81,7 +81,7 @@ test_expect_success openmpi 'a rank alone in another call is the culprit of a de
 test_expect_success openmpi 'nobody is blamed in a run that is making progress' '
 	stuck openmpi 2 "run.elapsed_seconds > 1" ./halo_openmpi wait 10 1 none &&
 	holds ".state == \"running\" and all(run.whereabouts[]; .culprit | not)" &&
-	test_must_fail grep -e culprit -e deadlock report
+	lacks report -e culprit -e deadlock
 '
 
 while read -r kind condition; do

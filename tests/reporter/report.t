@@ -67,7 +67,8 @@ test_expect_success jsonschema 'real profiles hold to the schema, which has just
 	check_schema grid.json profile.json killed.json read-*.json &&
 	for change in ".runs[0].matrix[0].bytes = -1" "del(.runs[0].sites[0].wait_seconds)" ".runs[0].later = 1"; do
 		jq "$change" grid.json >wrong.json &&
-		test_must_fail check_schema wrong.json killed.json read-*.json 2>/dev/null || return 1
+		test_must_fail check_schema wrong.json profile.json killed.json read-*.json 2>err &&
+		grep -E "^(jsonschema.*ValidationError|AssertionError: ..later..$)" err || return 1
 	done
 '
 

@@ -65,10 +65,12 @@ test_expect_success 'a wrong option, or an output that cannot be written, is ref
 	grep "unknown option .fast.; valid options are depth=N (1 to 16), paused, sample and trace" err &&
 	test_expect_code 1 user mpi-profile run --output=missing/x -- touch started 2>err &&
 	grep "cannot write missing/x" err &&
-	test_expect_code 1 user mpi-profile run --output=/dev/null -- touch started &&
+	test_expect_code 1 user mpi-profile run --output=/dev/null -- touch started 2>err &&
+	grep "must name a regular file" err &&
 	test_expect_code 1 user mpi-profile run --dir=in/x -- touch started 2>err &&
 	grep "cannot write in .in/x" err &&
-	test_expect_code 1 user mpi-profile run &&
+	test_expect_code 1 user mpi-profile run 2>err &&
+	grep "usage: mpi-profile run" err &&
 	test ! -e started
 '
 

@@ -53,8 +53,8 @@ test_expect_success 'the time for which all ranks are stopped is left out, where
 	await_run &&
 	holds ".state == \"complete\" and (kinds | index(\"serial_phase\") | not)" &&
 	holds "all(run.ranks[]; (.suspended_seconds | near(4.4; 0.4)) and (.elapsed_seconds | near(2.2; 0.4)) and .paused_seconds == 0)" &&
-	holds "(run.ranks[1].mpi_seconds | near(1.1; 0.4)) and function(\"MPI_Barrier\").max_seconds < 0.5" &&
-	holds "run.timeline.elapsed_seconds | add < 5.2" &&
+	holds "(run.ranks[1].mpi_seconds | near(1.1; 0.4)) and (function(\"MPI_Barrier\").max_seconds | below(0.5))" &&
+	holds "run.timeline.elapsed_seconds | add | below(5.2)" &&
 	grep "It was suspended for 4\..* s, which is left out" report
 '
 
@@ -77,7 +77,7 @@ test_expect_success 'a run that hangs in MPI_Finalize is stuck, partial, and not
 	holds ".state == \"partial\" and kinds == [\"stuck\"] and .findings[0].call.name == \"MPI_Finalize\"" &&
 	holds "(run.elapsed_seconds | near(4.2; 0.5)) and (.efficiency.parallel | near(0.18; 0.05))" &&
 	grep "2 ranks never came back from MPI_Finalize" report &&
-	test_must_fail grep good report
+	lacks report good
 '
 
 for directory in "" --dir=shared; do

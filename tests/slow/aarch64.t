@@ -54,7 +54,8 @@ test_expect_success 'it builds without a warning, for glibc 2.17' '
 		make -s -j2 interposer/{call_ids.h,relays.inc} &&
 		make -s -j2 CC=aarch64-linux-gnu-gcc CCAS=aarch64-linux-gnu-gcc JUMP_CFLAGS= interposer/libmpi-profile.so) &&
 	readelf -h "$ARM_LIBRARY" | grep AArch64 &&
-	! nm -D --undefined-only "$ARM_LIBRARY" | grep -E " [Uw] [^_]" &&
+	aarch64-linux-gnu-nm -D --undefined-only "$ARM_LIBRARY" >imports &&
+	lacks imports -E " [Uw] [^_]" &&
 	test "$(readelf -V "$ARM_LIBRARY" | grep -o "GLIBC_[^ )]*" | sort -u)" = GLIBC_2.17
 '
 

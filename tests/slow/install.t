@@ -30,9 +30,9 @@ test_expect_success 'without the headers of Slurm, all but the plugin is built, 
 		make -j2 install >/dev/null) &&
 	grep "without Slurm" bare/out &&
 	grep libslurm-dev bare/out &&
-	test -z "$(find bare/usr -name "spank*.so")" &&
+	prints_nothing find bare/usr -name "spank*.so" &&
 	readelf -d bare/usr/bin/mpi-profile >libraries &&
-	test_must_fail grep libslurm libraries
+	lacks libraries libslurm
 '
 
 test_expect_success 'that build profiles LAMMPS for an ordinary user, with no Slurm and no config' '

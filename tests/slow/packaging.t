@@ -65,7 +65,7 @@ test_expect_success 'with the Slurm of OpenHPC, and without EPEL, the RPM lacks 
 	for part in --buildrequires --requires; do
 		rpmspec -q $part "${spec[@]}" "$SOURCE_DIR/etc/packaging/mpi-profile.spec" || return 1
 	done >needs &&
-	test_must_fail grep libunwind needs &&
+	lacks needs libunwind &&
 	printf "%s\n" "Name: ohpc" "Version: 1" "Release: 1" "Summary: -" "License: MIT" "BuildArch: noarch" \
 		"Provides: slurm-ohpc slurm-devel-ohpc $(grep -v slurm needs | xargs)" %description %files >ohpc.spec &&
 	rpmbuild --quiet -bb --define "_topdir $PWD/top" ohpc.spec &&
@@ -82,8 +82,8 @@ test_expect_success root 'in a minimal root, the .deb brings what it needs, and 
 	in_root true &&
 	cp mpi-profile_*.deb "$ROOT/root" &&
 	in_root sh -c "apt-get install -qqy --no-install-recommends /root/*.deb >/dev/null && mpi-profile --version" &&
-	test_must_fail grep -rs mpi_profile "$ROOT/etc/slurm" &&
-	test -z "$(find "$ROOT/etc/systemd" -name "*mpi*")"
+	{ test ! -e "$ROOT/etc/slurm" || test_expect_code 1 grep -r mpi_profile "$ROOT/etc/slurm"; } &&
+	prints_nothing find "$ROOT/etc" -path "*/etc/systemd/*" -name "*mpi*"
 '
 
 # The cluster has no network, so what the package needs stays installed.

@@ -8,7 +8,7 @@ if [[ $CLUSTER_MODE == namespaces ]]; then HOST_COUNT=${CLUSTER_NODES:-2}; else 
 
 # srun starts Open MPI only through PMIx, and Debian's Slurm 26.05 is built without. There the programs
 # that srun starts are built with MPICH.
-if srun --mpi=list 2>&1 | grep -q pmix; then
+if [[ $(srun --mpi=list 2>&1) == *pmix* ]]; then
 	SRUN_MPI=openmpi PMI=--mpi=pmix
 else
 	SRUN_MPI=mpich PMI=--mpi=pmi2
@@ -32,7 +32,7 @@ job() {
 }
 
 queue_is_empty() {
-	test -z "$(squeue --noheader)"
+	prints_nothing squeue --noheader
 }
 
 # batch SCRIPT [SBATCH-OPTION...] runs a batch job to its end, as job does.
@@ -62,6 +62,15 @@ is_recorded() {
 	return 1
 }
 
+# has_no_comment [JOB] succeeds if accounting has a record of the job, and its SystemComment is empty.
+has_no_comment() {
+	eventually has_record "${1:-$job}" && prints_nothing comment "${1:-$job}"
+}
+
+has_record() {
+	[[ -n $(comment "$1" JobID) ]]
+}
+
 has_summary() {
 	[[ $(comment "$@") == mpi1:* ]]
 }
@@ -83,7 +92,7 @@ our_lines() {
 }
 
 spool_is_empty() {
-	test -z "$(find "$CLUSTER"/hosts/n*/local/ -path '*/spool/*')"
+	prints_nothing find "$CLUSTER"/hosts/n*/local/ -path '*/spool/*'
 }
 
 no_reporter_runs() {
@@ -186,7 +195,8 @@ kill_reporters() {
 
 # Its epilog has run too.
 has_ended() {
-	test -z "$(squeue --noheader --jobs "$job")"
+	local queued
+	queued=$(squeue --noheader --format=%A) && [[ $job =~ ^[0-9]+$ ]] && ! grep -qx "$job" <<<"$queued"
 }
 
 # For root: as USER COMMAND...
