@@ -1,9 +1,11 @@
 #!/bin/bash
-# Usage: tests/run.sh [TEST...]      such as tests/cluster/job.t or tests/unit/model_test
+# Usage: tests/run.sh                all the ordinary tests
+#        tests/run.sh TEST...        only those, such as tests/cluster/job.t or tests/unit/model_test
+#        tests/run.sh --fast         those that take about a minute together, without the sanitizers
 #        tests/run.sh --slow         other MPIs and Pythons, applications, AArch64, endurance, packages
 #        tests/run.sh --production   virtual machines with systemd, cgroups and NFS; it takes root
 #
-# Installs what is missing, builds in a scratch directory, and runs the tests. If CI is set, a
+# Installs what is missing, builds in a scratch directory, and runs each test once. If CI is set, a
 # skipped test is a failure.
 set -euo pipefail
 
@@ -21,59 +23,70 @@ if [[ ${1:-} != _in_scratch ]]; then
 	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 fi
 shift
-# shellcheck disable=SC2016 # it is a variable of make's
-[[ ${1:-} != --slow ]] || set -- '$(SLOW_TESTS)'
+
+plain=$SCRATCH/build
+sanitized=$SCRATCH/sanitized
+status=0
+
+# build_both also has the scripts use the sanitized reporter. Each build has stretches on one CPU.
+build_both() {
+	"$tests/lib/build.sh" --sanitized "$sanitized" &
+	"$tests/lib/build.sh" "$plain" ${CI:+--enable-werror}
+	wait $!
+	export SANITIZED_REPORTER=$sanitized/reporter/mpi-profile
+}
+
+# run_make DIRECTORY ARGUMENT... notes a failure, and lets the remaining tests run.
+run_make() {
+	make --no-print-directory -C "$@" || status=1
+}
+
+# results GREP-ARGUMENT... searches the files in which Automake has recorded the results.
+results() {
+	grep -rs --include='*.trs' "$@" "$plain/tests" "$sanitized/tests" || :
+}
 
 count() {
-	find tests -name '*.trs' -exec cat {} + | grep -Ec "^:test-result: ($1)" || :
-}
-
-failed_tests() {
-	grep -rlE '^:test-result: (FAIL|ERROR)' --include='*.trs' tests | sed 's/\.trs$//' || :
-}
-
-# Failed tests are counted at the end. Any other failure of make's, such as a build's, counts here.
-check() {
-	local before
-	before=$(failed_tests)
-	make --no-print-directory check "$@" || [[ $(failed_tests) != "$before" ]] || status=1
-}
-
-# The logs go with the scratch directory.
-print_failed_logs() {
-	failed_tests | while read -r name; do
-		printf '\n==> %s\n' "$name.log"
-		cat "$name.log"
-	done
+	results -hE "^:test-result: ($1)" | wc -l
 }
 
 echo "Building mpi-profile..."
-"$tests/lib/build.sh" "$SCRATCH/build" ${CI:+--enable-werror}
-cd "$SCRATCH/build"
-find tests -name '*.trs' -delete
 # shellcheck disable=SC2016 # variables of make's
-if (($#)); then
-	check "TESTS=$*"
-else
-	check TESTS='$(UNIT_TESTS) $(QUIET_TESTS)'
-	check -j3 TESTS='$(WAITING_TESTS)'
-	check -j2 TESTS='$(BUSY_TESTS)'
-fi
-print_failed_logs
+case ${1:-} in
+--fast)
+	"$tests/lib/build.sh" "$plain" CFLAGS='-g -O1'
+	run_make "$plain" -j"$(nproc)" check-fast
+	;;
+--slow)
+	"$tests/lib/build.sh" "$plain" ${CI:+--enable-werror}
+	run_make "$plain" check TESTS='$(SLOW_TESTS)'
+	;;
+"")
+	build_both
+	run_make "$sanitized" check-TESTS TESTS='$(UNIT_TESTS)'
+	run_make "$plain" check-TESTS TESTS='$(QUIET_TESTS)'
+	run_make "$plain" -j3 check-TESTS TESTS='$(WAITING_TESTS)'
+	run_make "$plain" -j2 check-TESTS TESTS='$(BUSY_TESTS)'
+	;;
+*)
+	build_both
+	for test; do
+		if [[ $test == *.t ]]; then directory=$plain; else directory=$sanitized; fi
+		run_make "$directory" check-TESTS TESTS="$test"
+	done
+	;;
+esac
 
-# The MPIs now and then crash by themselves, and a busy host stretches the times that tests measure.
-mapfile -t again < <(failed_tests | sed 's/$/.t/')
-if (($# == 0 && ${#again[@]} > 0 && ${#again[@]} <= 2)) && ls "${again[@]}" >/dev/null 2>&1; then
-	printf '\nRunning once more, alone: %s\n' "${again[*]}"
-	check "TESTS=${again[*]}"
-	print_failed_logs
-	remark="; run twice: ${again[*]}"
-fi
+# The logs go when the scratch directory does, so those of failed tests are printed.
+results -lE '^:test-result: (FAIL|ERROR)' | while read -r file; do
+	printf '\n==> %s\n' "tests/${file##*/tests/}" | sed 's/trs$/log/'
+	cat "${file%.trs}.log"
+done
 
 passed=$(count PASS) failed=$(count 'FAIL|ERROR|XPASS') skipped=$(count 'SKIP|XFAIL')
 if [[ -n ${CI:-} ]] && ((skipped)); then
 	echo "In CI, a skipped test is a failure."
 	status=1
 fi
-echo "$passed passed, $failed failed, $skipped skipped${remark:-}"
-((passed > 0 && failed == 0)) && exit "${status:-0}"
+echo "$passed passed, $failed failed, $skipped skipped"
+((passed > 0 && failed == 0 && status == 0))

@@ -1,6 +1,8 @@
 #!/bin/bash
 test_description='From a job option to the report and the summary in accounting'
 needs_cluster=yes
+# The main path is tested with the reporter as it is shipped, under its limits on memory.
+needs_plain_reporter=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
 test_have_prereq openmpi || skip_script "Open MPI is not installed"

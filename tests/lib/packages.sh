@@ -47,6 +47,8 @@ test    python3-mpi4py          python3-mpi4py-openmpi python:mpi4py
 test    libmumps-seq-dev        MUMPS-devel           file:/usr/include/mumps_seq/mpif.h
 test    musl-tools              musl-gcc              cmd:musl-gcc
 test    libclang-rt-dev         compiler-rt           fuzzer:clang
+test    gcc                     libasan-static        archive:libasan.a
+test    gcc                     libubsan-static       archive:libubsan.a
 test    systemd                 systemd               cmd:systemd-analyze
 test    groff-base              groff-base            cmd:groff
 test    prometheus              prometheus            cmd:promtool
@@ -96,6 +98,7 @@ is_there() {
 	plugin:*) compgen -G "$(slurm_prefix)/lib*/slurm*/$what" || compgen -G "/usr/lib/*/slurm*/$what" ;;
 	python:*) /usr/bin/python3 -c "import $what" ;;
 	fuzzer:*) compgen -G "$("$what" -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
+	archive:*) [[ $(cc -print-file-name="$what") == /* ]] ;;
 	file:*) [[ -e $what ]] ;;
 	esac >/dev/null 2>&1
 }

@@ -19,7 +19,9 @@ skip_script() {
 # The checkout may be closed to other users, so the tests use a copy of what was built.
 install_products() {
 	mkdir "$SCRATCH/bin"
-	cp "$BUILD_DIR/reporter/mpi-profile" "$BUILD_DIR/interposer/libmpi-profile.so" "$SCRATCH/bin"
+	mkdir -m 1777 "$SCRATCH/sanitizer-reports"
+	cp "${SANITIZED_REPORTER:-$BUILD_DIR/reporter/mpi-profile}" "$SCRATCH/bin/mpi-profile"
+	cp "$BUILD_DIR/interposer/libmpi-profile.so" "$SCRATCH/bin"
 	[[ -z ${needs_cluster:-} ]] || cp "$BUILD_DIR/spank-plugin/spank_mpi_profile.so" "$SCRATCH/bin"
 }
 
@@ -51,6 +53,7 @@ PLUGSTACK_LINE="optional $SCRATCH/bin/spank_mpi_profile.so config=$CONFIG"
 umask 022
 export PYTHONDONTWRITEBYTECODE=1
 unset MPIP
+[[ -z ${needs_plain_reporter:-} ]] || unset SANITIZED_REPORTER
 
 if [[ -n ${needs_cluster:-} ]]; then
 	[[ -e $BUILD_DIR/spank-plugin/spank_mpi_profile.so ]] || skip_script "built without Slurm"
@@ -110,6 +113,22 @@ if [[ -z ${needs_cluster:-} ]]; then
 	[[ $PRRTE_MAPPING != *mapby ]] || export OMPI_MCA_osc=^ucx # which logs errors where it finds no network
 	# Ranks that are killed leave their shared memory behind.
 	export OMPI_MCA_btl_vader_backing_directory=$SCRATCH OMPI_MCA_btl_sm_backing_directory=$SCRATCH
+fi
+
+# Succeeds if no process of this script has left a report of a sanitizer's, and prints any that has.
+sanitizers_are_silent() {
+	prints_nothing ls "$SCRATCH/sanitizer-reports" && return
+	tail -v -n 100 "$SCRATCH"/sanitizer-reports/* >&2
+	return 1
+}
+
+# With the sanitized reporter, sharness's test_done gets one more test in front of it.
+if [[ -n ${SANITIZED_REPORTER:-} ]]; then
+	eval "sharness_$(declare -f test_done)"
+	test_done() {
+		test_expect_success 'the sanitizers have found no fault in the reporter' sanitizers_are_silent
+		sharness_test_done
+	}
 fi
 
 look_for_browser() {
