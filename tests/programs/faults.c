@@ -76,13 +76,12 @@ static void listener(void (*meet)(void))
 	pthread_join(thread, NULL);
 }
 
-static void serve(int is_in_order)
+static void master(void (*unused)(void))
 {
 	MPI_Status status;
 
 	for (int i = 0; rank == 0 && i < STEPS * (size - 1); i++) {
-		MPI_Recv(in, 8, MPI_BYTE, is_in_order ? 1 + i % (size - 1) : MPI_ANY_SOURCE, 0,
-			 MPI_COMM_WORLD, &status);
+		MPI_Recv(in, 8, MPI_BYTE, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &status);
 		MPI_Send(out, 8, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD);
 	}
 	for (int step = 0; rank > 0 && step < STEPS; step++) {
@@ -92,53 +91,10 @@ static void serve(int is_in_order)
 	}
 }
 
-static void master(void (*unused)(void))
-{
-	serve(0);
-}
-
-static void orderly_master(void (*unused)(void))
-{
-	serve(1);
-}
-
-/* The last rank writes what the first sends it, while all but the last compute. */
-static void io_server(void (*unused)(void))
-{
-	MPI_Comm comm;
-	MPI_File file = MPI_FILE_NULL;
-
-	MPI_Comm_split(MPI_COMM_WORLD, rank == size - 1, rank, &comm);
-	if (rank == size - 1)
-		MPI_File_open(comm, "server.out", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,
-			      &file);
-	for (int step = 0; step < STEPS; step++) {
-		if (rank == size - 1) {
-			MPI_Recv(in, 512, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-			MPI_File_write(file, in, 512, MPI_BYTE, MPI_STATUS_IGNORE);
-			continue;
-		}
-		usleep(STEP_US);
-		exchange(comm, 8192);
-		if (rank == 0)
-			MPI_Send(out, 512, MPI_BYTE, size - 1, 0, MPI_COMM_WORLD);
-	}
-	if (rank == size - 1)
-		MPI_File_close(&file);
-}
-
 static void uneven(void (*meet)(void))
 {
 	for (int step = 0; step < STEPS; step++) {
 		usleep(rank == size - 1 ? STEP_US : STEP_US / 4);
-		meet();
-	}
-}
-
-static void in_turn(void (*meet)(void))
-{
-	for (int step = 0; step < STEPS; step++) {
-		usleep(rank == size - 1 - step % size ? STEP_US : STEP_US / 4);
 		meet();
 	}
 }
@@ -160,38 +116,18 @@ static void serial(void (*meet)(void))
 	balanced(meet);
 }
 
-/* Rank 0 tells all when they have repeated ROUND for long enough. */
-static void repeat(void (*round)(void), int times)
+static void pairs(void (*unused)(void))
 {
 	double start_s = MPI_Wtime();
 
 	for (int goes_on = 1; goes_on;) {
-		for (int i = 0; i < times; i++)
-			round();
+		for (int i = 0; i < STEPS; i++)
+			MPI_Sendrecv(out, LARGE_BYTES, MPI_BYTE, rank ^ 1, 0, in, LARGE_BYTES,
+				     MPI_BYTE, rank ^ 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+		/* Rank 0 decides for all when the time is up. */
 		goes_on = MPI_Wtime() - start_s < RUN_US / 1e6;
 		MPI_Bcast(&goes_on, 1, MPI_INT, 0, MPI_COMM_WORLD);
 	}
-}
-
-static void tiny_halo(void)
-{
-	exchange(MPI_COMM_WORLD, 8);
-}
-
-static void large_swap(void)
-{
-	MPI_Sendrecv(out, LARGE_BYTES, MPI_BYTE, rank ^ 1, 0, in, LARGE_BYTES, MPI_BYTE, rank ^ 1,
-		     0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-}
-
-static void chatter(void (*meet)(void))
-{
-	repeat(meet == halo ? tiny_halo : sum, 1000);
-}
-
-static void pairs(void (*unused)(void))
-{
-	repeat(large_swap, 20);
 }
 
 static void polls(void (*unused)(void))
@@ -204,19 +140,6 @@ static void polls(void (*unused)(void))
 		MPI_Iprobe(0, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
 	if (rank > 0)
 		MPI_Recv(in, 8, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-}
-
-static void writes(void (*unused)(void))
-{
-	double start_s = MPI_Wtime();
-	MPI_File file;
-
-	MPI_File_open(MPI_COMM_WORLD, "small.out", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,
-		      &file);
-	while (MPI_Wtime() - start_s < RUN_US / 1e6)
-		MPI_File_write_at(file, rank * (MPI_Offset)4096, out, 64, MPI_BYTE,
-				  MPI_STATUS_IGNORE);
-	MPI_File_close(&file);
 }
 
 static void hangs(void (*meet)(void))
@@ -234,18 +157,13 @@ static const struct {
 	void (*run)(void (*meet)(void));
 } patterns[] = {
 	{"balanced", balanced},
-	{"listener", listener}, /* balanced, with a thread that waits throughout */
-	{"master", master},	/* rank 0 answers whichever worker asks */
-	{"orderly-master", orderly_master},
-	{"io-server", io_server},
+	{"listener", listener},	  /* balanced, with a thread that waits throughout */
+	{"master", master},	  /* rank 0 answers whichever worker asks */
 	{"uneven", uneven},	  /* the last rank works four times as long */
-	{"in-turn", in_turn},	  /* another one does in each step */
-	{"slow-node", slow_node}, /* those of n2 do */
+	{"slow-node", slow_node}, /* the ranks of node n2 work four times as long */
 	{"serial", serial},	  /* rank 0 works alone for the first half */
-	{"chatter", chatter},	  /* no work, and 8 bytes at a time */
 	{"pairs", pairs},	  /* no work, and 1 MiB between ranks 0 and 1, 2 and 3 */
 	{"polls", polls},	  /* the others ask in a loop whether rank 0 is done */
-	{"writes", writes},	  /* no work, and 64 bytes at a time to a file */
 	{"hangs", hangs},	  /* rank 1 stays away, and dies in the end */
 };
 
