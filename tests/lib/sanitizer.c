@@ -10,6 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+static char ubsan_options[PATH_MAX + 128] = "print_stacktrace=1";
+
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers and the linker want these names */
 
 void __sanitizer_set_report_path(const char *prefix);
@@ -22,9 +24,10 @@ const char *__asan_default_options(void)
 	return "detect_leaks=0:handle_abort=1:handle_sigtrap=1";
 }
 
+/* UBSan starts only at its first finding, and then sets the path for reports anew from these. */
 const char *__ubsan_default_options(void)
 {
-	return "print_stacktrace=1";
+	return ubsan_options;
 }
 
 /* Ignores the limit that the reporter sets on the memory of its children. The terabytes of address
@@ -64,6 +67,8 @@ __attribute__((constructor)) static void choose_report_path(void)
 		if (access(path, W_OK) == 0) {
 			snprintf(path, sizeof(path), "%s/sanitizer-reports/process", program);
 			__sanitizer_set_report_path(path);
+			snprintf(ubsan_options, sizeof(ubsan_options),
+				 "print_stacktrace=1:log_path=%s", path);
 			return;
 		}
 	}
