@@ -160,7 +160,7 @@ test_expect_success 'with a list of nodes, the job runs on one of them' '
 '
 
 test_expect_success 'a node that is busy or drained is not taken for sound' '
-	submit "touch ready; sleep 60" -w n2 --exclusive && eventually test -e ready &&
+	submit "touch ready; sleep 60" -w n2 --exclusive && await_ready &&
 	warns "nodes *n2 could not be checked" --nodes &&
 	scontrol update node=n1 state=drain reason=test &&
 	finds "nodes *n1,n2 could not be checked" --nodes &&

@@ -7,7 +7,7 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 # shellcheck source=tests/lib/cluster/halo.sh
 . "$TESTS/lib/cluster/halo.sh"
 
-# After the ranks have been stuck for 2 s and some more.
+# Succeeds if profile.json has the times of a job that has ended after stay_stuck.
 has_time_of_deadlock() {
 	holds "all(run.ranks[]; .lower_bound == false and .elapsed_seconds > 2)" &&
 		holds "all(run.ranks[0, 1, 3]; .in_call.seconds > 2 and .mpi_seconds > .elapsed_seconds - 0.5)" &&
@@ -33,15 +33,15 @@ test_expect_success 'a stuck job is given its time limit' '
 	build $SRUN_MPI own_count own_count.c &&
 	cp halo spared &&
 	submit "srun $PMI ./spared wait 10 1 read" --mpi-profile -N2 -n2 &&
-	eventually test -e ready &&
-	sleep 2 &&
+	await_ready &&
+	stay_stuck &&
 	scontrol update job="$job" EndTime=now+5 &&
 	expiring=$job
 '
 
 test_expect_success 'scancel: a deadlock counts as MPI time, and the report names its culprit' '
 	stuck_job "srun $PMI" &&
-	sleep 2 &&
+	stay_stuck &&
 	scancel "$job" &&
 	eventually has_ended &&
 	ends_by CANCELLED &&
@@ -51,7 +51,7 @@ test_expect_success 'scancel: a deadlock counts as MPI time, and the report name
 
 test_expect_success 'SIGKILL, under mpirun: the same' '
 	halo=openmpi/halo stuck_job mpirun.openmpi &&
-	sleep 2 &&
+	stay_stuck &&
 	kill_ranks &&
 	eventually has_ended &&
 	is_recorded ExitCode "9:0|137:0" &&
@@ -62,7 +62,7 @@ test_expect_success 'SIGKILL, under mpirun: the same' '
 # So it is where Slurm tracks a step by its cgroup.
 test_expect_success 'SIGKILL that takes the watchers along: the same' '
 	stuck_job "srun $PMI" &&
-	sleep 2 &&
+	stay_stuck &&
 	test "$(reporters watch | wc -l)" -ge 3 &&
 	kill_reporters watch &&
 	scancel --signal=KILL "$job.0" &&

@@ -91,7 +91,7 @@ test_expect_success 'after scancel, top says that the job has ended, and show na
 test_expect_success 'a job that is watched to its end has the output and exit codes of one that is not' '
 	submit "trap \"\" USR1; touch ready; until test -e go; do sleep 0.1; done
 		srun $PMI ./barriers 5" --mpi-profile -N2 -n8 &&
-	eventually test -e ready &&
+	await_ready &&
 	{ user mpi-profile top --interval=0.2 "$job" >screens & } &&
 	eventually screens_are_at_least 1 &&
 	grep "no MPI program is running" screens &&
@@ -109,7 +109,7 @@ test_expect_success 'a job that is watched to its end has the output and exit co
 
 test_expect_success 'show of a running job has the steps that are over too' '
 	submit "srun $PMI ./barriers 5; touch ready; sleep 100" --mpi-profile -N2 -n2 &&
-	eventually test -e ready &&
+	await_ready &&
 	has_barriers 10 &&
 	holds ".state == \"running\" and run.state == \"complete\"" &&
 	scancel "$job"
@@ -118,7 +118,7 @@ test_expect_success 'show of a running job has the steps that are over too' '
 test_expect_success 'a heterogeneous job is seen whole' '
 	submit "#SBATCH -n2 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2 --mpi-profile
 		srun $PMI --het-group=0,1 ./halo wait 10 2 read" &&
-	eventually test -e ready &&
+	await_ready &&
 	sleep 1 &&
 	user mpi-profile top "$job+1" >screen &&
 	scancel "$job" &&
@@ -138,7 +138,7 @@ test_expect_success 'each task of an array is seen alone' '
 
 test_expect_success 'a running job that is not profiled, and a wrong command line, are told so' '
 	submit "touch ready; sleep 100" &&
-	eventually test -e ready &&
+	await_ready &&
 	test_expect_code 2 user mpi-profile show "$job" 2>err &&
 	grep "it is running, but no step of it has been profiled" err &&
 	test_expect_code 2 user mpi-profile top "$job" 2>err && grep "no step of it has been profiled" err &&

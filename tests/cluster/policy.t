@@ -93,8 +93,6 @@ test_expect_success 'a job outside them may still ask, and one inside may declin
 test_expect_success 'the first component and the whole size decide for a heterogeneous job' '
 	configure_profiler Default=on Partitions=Large MinNodes=2 &&
 	eventually queue_is_empty &&
-	echo SchedulerParameters=batch_sched_delay=0,sched_interval=1,bf_interval=1 >>"$SLURM_CONF" &&
-	scontrol reconfigure && { scontrol show partition Large || scontrol create partition=Large nodes=ALL; } &&
 	batch "srun --het-group=1 sh -c ${SHOW_PRELOAD@Q}" -p Large -N1 : -p all -N1 &&
 	preload_is "$LIBRARY"
 '

@@ -60,8 +60,8 @@ test_expect_success namespaces 'run -- mpirun --host, where no environment is pa
 
 test_expect_success 'after scancel, run reports the deadlock of all nodes' '
 	submit "$RUN srun $PMI ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
-	eventually test -e ready &&
-	sleep 2 &&
+	await_ready &&
+	stay_stuck &&
 	scancel "$job.0" &&
 	eventually has_ended &&
 	names_culprit err &&
@@ -73,7 +73,7 @@ test_expect_success 'after scancel, run reports the deadlock of all nodes' '
 
 test_expect_success 'show DIR reads what is left when run and every watcher are killed with the ranks' '
 	submit "$SCRATCH/bin/mpi-profile run --dir=kept -- srun $PMI ./halo wait 10 2 read" "${HALO_SHAPE[@]}" &&
-	eventually test -e ready &&
+	await_ready &&
 	sleep 3.5 &&
 	test "$(reporters watch-host | wc -l)" = $HOST_COUNT &&
 	kill_reporters watch-host &&

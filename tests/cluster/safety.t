@@ -50,7 +50,7 @@ test_expect_success 'neither can read the profile of the other' '
 
 test_expect_success 'or the spool of a running job, or put anything there' '
 	submit "touch ready; sleep 100" --mpi-profile -w n1 &&
-	eventually test -e ready &&
+	await_ready &&
 	spool=$CLUSTER/hosts/n1/local/spool &&
 	user ls "$spool/job.$job/ranks" &&
 	is_denied other_user ls "$spool/job.$job/ranks" &&

@@ -81,8 +81,11 @@ test_expect_success 'each task of an array gets its own profile and summary' '
 	test "$(mpi-profile list -j "$array" --sort=jobid -nP -o JobID,Ranks | xargs)" = "${array}_1|1 ${array}_2|2 ${array}_3|3"
 '
 
+# Slurm 22.05's srun can hang if the components of a step with PMIx end at the same moment: the threads
+# of both join one helper thread in pmixp_abort_agent_stop(), and only one of them is woken. So in the
+# next two tests, the second component outlasts the first by a second.
 test_expect_success 'a heterogeneous job has one profile, and the summary is on its leader' '
-	job srun --mpi-profile $PMI -n1 -w n1 ./barriers 10 : -n2 -w n2 ./barriers 10 &&
+	job srun --mpi-profile $PMI -n1 -w n1 ./barriers 10 : -n2 -w n2 sh -c "./barriers 10 && sleep 1" &&
 	test "$(our_lines)" = 1 &&
 	leader=$((job - 1)) &&
 	job=$leader+1 &&
@@ -94,7 +97,7 @@ test_expect_success 'a heterogeneous job has one profile, and the summary is on 
 
 test_expect_success 'a heterogeneous batch job is profiled whole if its first component asks' '
 	batch "#SBATCH -n1 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2
-		srun $PMI --het-group=0,1 ./barriers 10
+		srun $PMI --het-group=0,1 sh -c \"./barriers 10 && { test \\\$SLURM_PROCID = 0 || sleep 1; }\"
 		srun $PMI --het-group=1 ./barriers 1" &&
 	runs_are "[[2, 2], [3, 30]]" &&
 	test "$(summary runs "$job+0")" = 2 &&

@@ -44,7 +44,7 @@ test_expect_success 'where ranks are missing for no other cause, the report name
 test_expect_success root 'a suspension that no watcher has seen makes a job partial, with no efficiency' '
 	build $SRUN_MPI paced paced.c &&
 	submit "srun $PMI ./paced 40" --mpi-profile -N1 -n2 &&
-	eventually test -e ready &&
+	await_ready &&
 	kill_reporters watch &&
 	scontrol suspend "$job" && sleep 9 && scontrol resume "$job" &&
 	eventually has_summary &&
@@ -61,7 +61,7 @@ test_expect_success 'a command of Slurm may take as long as MessageTimeout allow
 '
 
 test_expect_success root 'the commands keep SLURM_SACK_SOCKET, also once root has become the user' '
-	submit "touch ready; sleep 60" --mpi-profile && eventually test -e ready &&
+	submit "touch ready; sleep 60" --mpi-profile && await_ready &&
 	wrap srun "echo \$(id -un) \$SLURM_SACK_SOCKET >$PWD/socket" &&
 	SLURM_SACK_SOCKET=/run/sack.socket mpi-profile top "$job" &&
 	scancel "$job" &&
@@ -107,7 +107,6 @@ flags=Contain
 
 test_expect_success "with PrologFlags=$flags, a heterogeneous job gets one profile of both its nodes" '
 	eventually queue_is_empty &&
-	sed -i "s/^SchedulerParameters=/&bf_interval=1,/" "$SLURM_CONF" &&
 	restart_nodes_with PrologFlags=$flags &&
 	stop_daemon slurmctld && "$TESTS/lib/cluster/cluster.sh" restart slurmctld &&
 	batch "srun --het-group=0 $PMI ./barriers 2; srun --het-group=1 $PMI ./barriers 9" --mpi-profile -n1 -w n1 : -n1 -w n2 &&

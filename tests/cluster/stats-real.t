@@ -120,7 +120,7 @@ test_expect_success 'the core-hours and the coverage are those of Slurm' '
 test_expect_success 'each attempt of a requeued job counts' '
 	submit "srun $PMI $ON_ONE_CPU ./turns turns 200; test -e ready || { touch ready; sleep 60; }" \
 		--mpi-profile -n2 --job-name=twice &&
-	eventually test -e ready &&
+	await_ready &&
 	requeue &&
 	eventually summary_count_is 10 "$(all_jobs)" &&
 	is_recorded State "REQUEUED COMPLETED" &&

@@ -109,7 +109,8 @@ write_config() {
 		TaskPlugin=task/none
 		SelectType=select/cons_tres
 		SelectTypeParameters=CR_CPU
-		SchedulerParameters=batch_sched_delay=0,sched_interval=1
+		# Only the backfill scheduler starts heterogeneous jobs, by default every 30 s.
+		SchedulerParameters=batch_sched_delay=0,sched_interval=1,bf_interval=1
 		KillWait=2
 		DebugFlags=NO_CONF_HASH
 		# The nodes claim more CPUs than the machine may have.

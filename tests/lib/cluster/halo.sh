@@ -9,7 +9,13 @@ ALONE='unset SLURM_STEP_ID SLURM_STEPID'
 # read() after 10 rounds. $halo may name another build of the program.
 stuck_job() {
 	submit "$1 ${halo:-./halo} wait 10 2 read" --mpi-profile "${HALO_SHAPE[@]}" "${@:2}" &&
-		eventually test -e ready
+		await_ready
+}
+
+# Returns once every rank has been stuck for more than 2 s. The culprit creates "ready" when it stops,
+# but the others need up to a round more to reach their last wait.
+stay_stuck() {
+	sleep 2.5
 }
 
 # Each round has two receives and four waits. Rank 1 waits first for rank 2; rank 3 for rank 0, which

@@ -128,6 +128,13 @@ submit() {
 		job=$(user sbatch --parsable --output=out --error=err "${@:2}" job.sh)
 }
 
+# Waits until the submitted job has created the file "ready". If it does not, its errors are printed.
+await_ready() {
+	eventually test -e ready && return
+	cat err >&2
+	return 1
+}
+
 is_in_state() {
 	test "$(squeue --noheader --jobs "$job" --format=%T)" = "$1"
 }
