@@ -1,4 +1,4 @@
-"""Synthetic rank files, through the reporter as each node's epilog, the finisher and a user run it.
+"""Synthetic rank files, through the reporter: each node's epilog, the merging of the job, and show.
 NODES=256 makes the larger job smaller."""
 import gzip
 import os
@@ -33,7 +33,7 @@ def drive(nodes, generator, spool):
     start_s = time.time() - 3600
     job = store / f"big.{os.getuid()}" / "1"
     job.mkdir(parents=True)
-    # Every node but the last finds that another is about to finish the job.
+    # Every node but the last finds that another is about to merge the job.
     locks = [job / f"lock.{int(time.time()) // 10 + slot}" for slot in range(360)]
     for lock in locks:
         lock.mkdir()

@@ -29,5 +29,5 @@ cd "$SCRATCH"
 srun true
 until [[ $(sacct -nPX -j 1 -o State) == COMPLETED ]]; do sleep 0.2; done
 sql 'set global innodb_buffer_pool_size = 2 << 30' || :
-crowd "$JOBS" 2000 20000 360
+plant_many_jobs "$JOBS" 2000 20000 360
 "$tests/bench/site_scale.py" "$JOBS" "${ROUNDS:-3}" ./mpi-profile site -S now-365days

@@ -12,18 +12,19 @@ restore() {
 	echo "$PLUGSTACK_LINE" >"$CLUSTER/etc/plugstack.conf" && configure_profiler
 }
 
-# finds PATTERN [OPTION...] succeeds if check has just one fault, and that matches. Its clock is
-# $offset seconds off.
+# finds PATTERN [OPTION...] succeeds if check reports just one fault, which matches. If $offset is
+# set, check runs with its clock that many seconds off.
 finds() {
 	test_expect_code 1 ${offset:+faketime -f "$offset"} mpi-profile check "${@:2}" >out && cat out &&
 		test "$(grep -c ^FAULT out)" = 1 && grep -q "^FAULT *$1" out
 }
 
+# warns PATTERN [OPTION...] succeeds if check passes, with a warning that matches.
 warns() {
 	mpi-profile check "${@:2}" >out && cat out && grep -q "^warning *$1" out
 }
 
-# A plugin that is told where its config is.
+# plug_in WORDS makes them the line of plugstack.conf, followed by the path of our config.
 plug_in() {
 	echo "$1 config=$CONFIG" >"$CLUSTER/etc/plugstack.conf"
 }

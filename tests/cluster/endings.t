@@ -15,6 +15,8 @@ has_time_of_deadlock() {
 		holds "site(\"MPI_Wait\").seconds > 6 and (.efficiency.mpi_share | near(0.75; 0.1))"
 }
 
+# ends_by STATE succeeds if $job is a stuck_job that has ended in that state of Slurm's, with a
+# partial profile and summary. It leaves the report in report.
 ends_by() {
 	has_halo_counts && holds ".state == \"partial\"" && test "$(summary state)" = partial &&
 		user mpi-profile show "$job" >report && cat report >&2 &&

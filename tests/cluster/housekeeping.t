@@ -7,7 +7,7 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 HOME_IN_STORE=$STORE/private.$(user id -u)
 
-# stored_job ID AGE
+# stored_job ID AGE puts an empty profile of that age, such as "31 days", in the store.
 stored_job() {
 	user mkdir -p "$HOME_IN_STORE/$1" &&
 		user touch -d "$2 ago" "$HOME_IN_STORE/$1/profile.1000.0.1000.json.gz"

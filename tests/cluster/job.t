@@ -14,6 +14,7 @@ has_greetings_on_both_nodes() {
 		test "$(summary seen)" = 8
 }
 
+# between LOW HIGH succeeds if standard input has at least one number, and all lie in that range.
 between() {
 	awk -v low="$1" -v high="$2" '{ seen = 1; if ($1 < low || $1 > high) exit 1 } END { if (!seen) exit 1 }'
 }

@@ -7,6 +7,7 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 # shellcheck source=tests/lib/cluster/halo.sh
 . "$TESTS/lib/cluster/halo.sh"
 
+# Prints the state and exit code of each step that top or show has started in $job.
 our_steps() {
 	sacct -nP -j "$job" -o JobName,State,ExitCode | sed -n 's/^mpi-profile|//p'
 }

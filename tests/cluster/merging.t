@@ -1,5 +1,5 @@
 #!/bin/bash
-test_description='What the end of a job, and flush, ask of the cluster'
+test_description='What merging a job, in the epilog or by flush, asks of the cluster'
 needs_cluster=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
@@ -8,7 +8,8 @@ test_have_prereq root,namespaces || skip_script "it takes root to be several use
 
 OURS=$STORE/private.$(id -u nobody)
 
-# Has the nodes' reporters run under strace, which logs those calls to the files traces/*.
+# trace_reporters CALLS [CONFIG-LINE...] has each node's epilog reporter run under strace, which
+# logs those system calls to traces/NODE.
 trace_reporters() {
 	rm -rf traces && mkdir -m 777 traces &&
 		printf '%s\n' '#!/bin/sh' "test \$1 = epilog || exec $SCRATCH/bin/mpi-profile \"\$@\"" \
@@ -21,6 +22,7 @@ has_profile() {
 	compgen -G "$OURS/$job/profile.*" >/dev/null
 }
 
+# Succeeds if some process holds the lease on $job, which gives it the right to merge the job.
 is_leased() {
 	compgen -G "$OURS/$job/lock.*" >/dev/null
 }
@@ -29,7 +31,7 @@ is_settled() {
 	eventually queue_is_empty && eventually spool_is_empty && eventually no_reporter_runs
 }
 
-# A job whose parts are in the store, and which waits for flush to merge them.
+# unmerged_job BARRIERS runs a job, and leaves its parts in the store for flush to merge.
 unmerged_job() {
 	configure_profiler NodesWriteSummaries=off && barrier_job "$1" && is_settled && configure_profiler &&
 		rm "$OURS/$job"/profile.*
@@ -66,7 +68,7 @@ test_expect_success 'the timer of an idle node runs no command, and opens no con
 	lacks calls -v "exited with 0"
 '
 
-test_expect_success 'while slurmdbd is frozen, one finisher holds a job, at the lowest priority' '
+test_expect_success 'while slurmdbd is frozen, just one process merges a job, at the lowest priority' '
 	dbd=$(cat "$CLUSTER/run/slurmdbd.pid") &&
 	test_when_finished "kill -CONT $dbd" &&
 	kill -STOP "$dbd" &&
@@ -74,9 +76,9 @@ test_expect_success 'while slurmdbd is frozen, one finisher holds a job, at the 
 	eventually has_profile &&
 	for pid in $(reporters epilog); do
 		echo "$(cut -d" " -f19 /proc/$pid/stat) $(ionice -p $pid) $(nsenter --uts --target $pid hostname)"
-	done | sort -u >finishers &&
-	test "$(wc -l <finishers)" = 1 &&
-	grep "^19 best-effort: prio 7 n" finishers &&
+	done | sort -u >mergers &&
+	test "$(wc -l <mergers)" = 1 &&
+	grep "^19 best-effort: prio 7 n" mergers &&
 	rm "$OURS/$job"/profile.* &&
 	test_expect_code 1 mpi-profile flush 2>err &&
 	grep "job $job: another process is finishing it" err &&
@@ -86,7 +88,7 @@ test_expect_success 'while slurmdbd is frozen, one finisher holds a job, at the 
 	! is_leased
 '
 
-test_expect_success 'a helper that is killed, as by the epilog of a site, is run again' '
+test_expect_success 'a helper that is killed, as by an epilog script, is run again' '
 	unmerged_job 5 &&
 	{ strace -fqo calls -e trace=symlink,symlinkat -e inject=symlink,symlinkat:delay_exit=1000000:when=1 \
 		mpi-profile flush >said & } &&

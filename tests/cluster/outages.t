@@ -1,5 +1,5 @@
 #!/bin/bash
-test_description='When accounting, the store, a node or the finisher fails, and what flush does after'
+test_description='When accounting, the store, a node or the merging fails, and what flush does after'
 needs_cluster=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
@@ -11,8 +11,9 @@ has_profile_in_store() {
 	compgen -G "$STORE/*/$job/profile.*" >/dev/null
 }
 
-# Leaves the work to flush, as when a finisher's patience has run out.
-end_finishers() {
+# Kills the epilog reporters once they have delivered their parts. That leaves the rest to flush, as
+# their timeout would.
+interrupt_merging() {
 	eventually queue_is_empty && eventually spool_is_empty && kill_reporters epilog &&
 		eventually no_reporter_runs
 }
@@ -25,7 +26,7 @@ set_comment() {
 	sacctmgr --immediate modify job jobid="$job" set "$1=$2" >/dev/null
 }
 
-# The job's files seem that much older.
+# age_store AGE makes the files of $job in the store seem that old.
 age_store() {
 	find "$STORE"/*/"$job" "$STORE"/*/queue/*."$job" -exec touch -h -d "$1 ago" {} +
 }
@@ -63,9 +64,9 @@ test_expect_success 'once it is back, flush delivers, twice at once on each of t
 	test_must_be_empty out
 '
 
-test_expect_success 'if the finisher is killed, show merges the parts itself, and flush finishes' '
+test_expect_success 'if the merging is killed, show merges the parts itself, and flush completes the job' '
 	barrier_job 6 &&
-	end_finishers &&
+	interrupt_merging &&
 	! has_profile_in_store &&
 	has_barriers 24 &&
 	has_no_comment &&
@@ -119,7 +120,7 @@ test_expect_success 'with slurmdbd down, profiles are written, and flush adds th
 	barrier_job 7 && first=$job &&
 	job srun --mpi-profile -n3 $PMI ./barriers 1 &&
 	has_barriers 3 &&
-	end_finishers &&
+	interrupt_merging &&
 	test_expect_code 1 mpi-profile flush 2>err &&
 	test "$(grep -c error: err)" = 1 &&
 	echo CommitDelay=2 >>"$CLUSTER/etc/slurmdbd.conf" &&

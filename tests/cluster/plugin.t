@@ -4,7 +4,8 @@ needs_cluster=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
 
-# The job succeeds untouched, is told the cause once, and so is slurmd's log.
+# runs_unprofiled_because PATTERN runs a job that asks for a profile. It must succeed without our
+# library, and both its standard error and slurmd's log must give the cause.
 runs_unprofiled_because() {
 	test_when_finished configure_profiler &&
 		job srun --mpi-profile -w n1 -n2 sh -c "$SHOW_PRELOAD" &&

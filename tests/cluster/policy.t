@@ -1,5 +1,5 @@
 #!/bin/bash
-test_description='Which jobs a site profiles by default, and what it forbids'
+test_description='Which jobs are profiled by default, and what the administrator can forbid'
 needs_cluster=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
@@ -9,7 +9,8 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 NAME=$(user id -un)
 
-# gets PRELOAD SRUN-OPTION... also checks that the job is told nothing.
+# gets PRELOAD SRUN-OPTION... succeeds if the tasks of such a job have that LD_PRELOAD, and the job
+# is told nothing.
 gets() {
 	job srun --quiet "${@:2}" sh -c "$SHOW_PRELOAD" && test_must_be_empty err && sort -uo out out &&
 		preload_is "$1"

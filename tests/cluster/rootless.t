@@ -16,6 +16,7 @@ has_greetings_on_both_nodes() {
 		prints_nothing find . -name "mpi-profile.*"
 }
 
+# Prints the directory of rank files that `run` has named in err.
 left_directory() {
 	sed -n "s/.*if this is killed before its report, run: mpi-profile show '\(.*\)'/\1/p" err
 }

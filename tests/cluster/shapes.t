@@ -5,7 +5,8 @@ needs_cluster=yes
 . "$(dirname "$0")/../lib/test-lib.sh"
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
-# runs_are LIST succeeds if the runs of $job, each as [size, barriers], are those, in any order.
+# runs_are LIST succeeds if $job is complete, and its runs, each as [ranks, barriers], make that
+# sorted list.
 runs_are() {
 	fetch_profile && holds ".state == \"complete\" and
 		([.runs[] | [.size, (.functions[] | select(.name == \"MPI_Barrier\").count)]] | sort) == $1"
@@ -62,7 +63,7 @@ test_expect_success 'the programs of an MPMD step are one run' '
 	user mpi-profile show "$job" | grep -x "Programs: barriers (rank 0), solver (ranks 1-3)"
 '
 
-test_expect_success 'each world that is spawned is a run' '
+test_expect_success 'each MPI_COMM_WORLD that is spawned is a run' '
 	build openmpi spawns spawns.c &&
 	batch "mpirun.openmpi -n 1 ./spawns" --mpi-profile -n4 &&
 	runs_are "[[1, 1], [1, 1], [1, 2]]" &&
@@ -147,8 +148,8 @@ test_expect_success 'a job without MPI gets a summary only if it asked, or spans
 
 # Unpacked, they would take 600 pages, and 150 MiB if they were not cut down.
 test_expect_success mpich 'the files of 600 ranks that have ended are packed, and none is lost' '
-	build mpich quick barriers.c &&
-	wait_s=300 batch "seq 75 | xargs -I{} srun --mpi=none -n8 --overcommit ./quick {} >/dev/null
+	build mpich brief barriers.c &&
+	wait_s=300 batch "seq 75 | xargs -I{} srun --mpi=none -n8 --overcommit ./brief {} >/dev/null
 		du -sk \$MPI_PROFILE_SPOOL 2>/dev/null; ls \$MPI_PROFILE_SPOOL | grep -c ^pack" --mpi-profile -n1 &&
 	cat out &&
 	test "$(head -n 1 out | cut -f1)" -lt 1200 &&

@@ -1,5 +1,5 @@
 #!/bin/bash
-test_description='Ways in which sites set Slurm up'
+test_description='Ways in which administrators set Slurm up'
 needs_cluster=yes
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"

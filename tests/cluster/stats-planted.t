@@ -216,7 +216,7 @@ test_expect_success browser 'in a browser, the pages are offline, readable in li
 	mpi-profile site "${MARCH[@]}" --html >march.html &&
 	mpi-profile site -S 2020-01-01 -E 2020-01-02 --html >empty.html &&
 	odd site --html >odd.html && odd list --html >list.html &&
-	crowd 3000 30 50 200 && mpi-profile site -S now-30weeks --html >crowd.html &&
+	plant_many_jobs 3000 30 50 200 && mpi-profile site -S now-30weeks --html >many.html &&
 	PYTHONPATH=$TESTS/lib /usr/bin/python3 "$TESTS/cluster/stats_pages.py" "${NAMES[@]:3}"
 '
 

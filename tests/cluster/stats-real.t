@@ -8,7 +8,8 @@ test_have_prereq root || skip_script "it takes root to be three users"
 # shellcheck source=tests/lib/cluster/accounts.sh
 . "$TESTS/lib/cluster/accounts.sh"
 
-# User, account, ranks, pattern, and the unit in milliseconds.
+# Each line is a job: its user, account and ranks, and the pattern and unit in milliseconds for
+# programs/waste.c.
 JOBS='nobody physics 4 uneven 500
 nobody physics 2 turns 600
 daemon physics 4 turns 400
@@ -39,7 +40,9 @@ expected() {
 			.lost = .imbalance + .communication) | sort_by(-.lost)' <<<"$JOBS"
 }
 
-# Ranks leave MPI_Init some milliseconds apart, and sleeps run over: 3% of the time held is allowed.
+# matches_expected GROUPING FIELD compares `site --by=GROUPING` with the sums by that field of JOBS.
+# Ranks leave MPI_Init some milliseconds apart, and sleeps run over, so 3% of the time held is
+# allowed.
 matches_expected() {
 	expected "$2" >expected.json &&
 		mpi-profile site --json --by="$1" >site.json &&
@@ -54,8 +57,8 @@ matches_expected() {
 			--slurpfile expected expected.json <site.json
 }
 
-# By their ids: a plain sacct hides a job that Slurm has recorded without an eligible time, as it
-# may one that had to wait for another's epilog.
+# Prints the ids of all jobs so far. Without ids, sacct hides a job that Slurm has recorded without
+# an eligible time, as it may one that had to wait for another's epilog.
 all_jobs() {
 	seq -s, "$(last_job)"
 }

@@ -33,7 +33,7 @@ def check_names(browser, names):
 
 def main():
     with chromium() as browser:
-        check_views(browser, "march", "empty", "odd", "list", "crowd")
+        check_views(browser, "march", "empty", "odd", "list", "many")
         check_march(browser)
         check_names(browser, sys.argv[1:])
         visit(browser, "empty")

@@ -24,7 +24,8 @@ compile_parsers() {
 		cc -I"$SOURCE_DIR" -c "$SOURCE_DIR/reporter/render/html/templates.S"
 }
 
-# fuzz TARGET starts from the inputs in TARGET.corpus. It prints one that fails, in base64.
+# fuzz TARGET builds and runs that target, starting from the inputs in TARGET.corpus. If an input
+# breaks it, the input is printed in base64.
 fuzz() {
 	# shellcheck disable=SC2046 # a list of flags
 	clang "${FLAGS[@]}" -fsanitize=fuzzer -o "$1" "$TESTS/fuzz/$1.c" ./*.o \

@@ -54,7 +54,7 @@ done
 
 test_sessions mpich
 
-test_expect_success openmpi 'spawned worlds are runs of their own, and the calls that connect them count' '
+test_expect_success openmpi 'spawned programs are runs of their own, and the calls that connect them count' '
 	build openmpi spawns spawns.c &&
 	cc -D_GNU_SOURCE -shared -fPIC -o bind_loopback.so "$TESTS/lib/cluster/bind_loopback.c" &&
 	LD_PRELOAD=$PWD/bind_loopback.so OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo \
@@ -114,7 +114,7 @@ test_expect_success openmpi 'totals stay exact with more threads at once than th
 	holds "[sites(\"MPI_Send\")[].module == null] | sort == [false, true]"
 '
 
-test_expect_success openmpi 'a world of one rank has a share of MPI time, but no efficiency' '
+test_expect_success openmpi 'a run of one rank has a share of MPI time, but no efficiency' '
 	build openmpi barriers barriers.c &&
 	profile openmpi 1 ./barriers 3 &&
 	holds ".efficiency | .mpi_share >= 0 and [.parallel, .load_balance, .communication] == [null, null, null]" &&

@@ -7,7 +7,7 @@ test_description='Each call reaches the function that it reaches without us, how
 
 SOLVE="solver_start solver_step solver_stop"
 
-# The names of libc that the library has a stub for, or that it asks the loader for.
+# Prints the names of libc that the library has a stub for, or that it asks the loader for.
 names_of_libc() {
 	{
 		cc -E -dM -x assembler-with-cpp "$SOURCE_DIR/interposer/libc_stubs.S" | sed -n 's/^#define FUNCTIONS //p'

@@ -11,7 +11,8 @@ at() {
 	line_of layers.c "$1"
 }
 
-# The calls of each barrier site, and the lines of its callers as far as they are in layers.c.
+# stacks_are LIST compares the call sites of MPI_Barrier with a sorted list. Each entry has the
+# site's count, and then the lines of its callers, as far as they are in layers.c.
 stacks_are() {
 	holds "[sites(\"MPI_Barrier\")[] |
 		[.count, (.stack[1:][] | select(.file // \"\" | endswith(\"/layers.c\")).line)]] | sort == $1"
@@ -77,7 +78,8 @@ test_expect_success mounts 'without libunwind, the run says so once, and is prof
 	holds "site(\"MPI_Barrier\") | .count == 30 and .stack == null"
 '
 
-# measures SECONDS PAUSED-SECONDS BARRIERS, for each rank.
+# measures SECONDS PAUSED-SECONDS BARRIERS succeeds if each rank has a measured interval and pauses
+# of those lengths, and has counted so many barriers.
 measures() {
 	holds "all(run.ranks[]; (.elapsed_seconds | near($1; 0.14)) and (.paused_seconds | near($2; 0.14)))
 		and [function(\"MPI_Barrier\").count / run.size] == [$3]"

@@ -16,6 +16,8 @@ share_of() {
 		awk -v pattern="$1" '{ all += $NF } $0 ~ pattern { part += $NF } END { if (all) print part / all }'
 }
 
+# mostly PATTERN [SHARE] succeeds if the stacks that match have more than that share of the time, by
+# default 0.9.
 mostly() {
 	share_of "$1" | satisfies ". > ${2:-0.9}" && return
 	mpi-profile show --folded profile.json >&2

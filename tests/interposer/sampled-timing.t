@@ -1,10 +1,11 @@
 #!/bin/bash
-test_description='Sites at which only a sample of the calls is timed'
+test_description='Sampled timing: call sites at which only a sample of the calls is timed'
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
-# polls MODE MARGIN holds the site against the program's own count and time.
+# polls MODE MARGIN profiles programs/polls.c, and compares its call site with the count and the
+# bounds on the time that the program has measured itself. MARGIN is a fraction.
 polls() {
 	local count least most
 	profile openmpi 1 ./polls "$1" >truth && cat truth && read -r count least most <truth &&

@@ -1,5 +1,5 @@
 #!/bin/bash
-# job.t has a trace of two nodes, one with a shifted clock.
+# cluster/job.t has a trace of two nodes, one with a shifted clock.
 test_description='The option trace, the timeline and late senders'
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
@@ -10,12 +10,14 @@ export opts=trace
 MESSAGES=17
 LATE_LINE=$(line_of traffic.c "kept waiting")
 
-# shows CONDITION is about the list of the timeline's events.
+# shows CONDITION succeeds if the condition is true of the list of events in timeline.json.
 shows() {
 	satisfies ".traceEvents | $1" <timeline.json
 }
 
-# arrows_are COUNT TRUTH [SHOW-OPTION...] leaves the timeline of profile.json in timeline.json.
+# arrows_are COUNT MODE [SHOW-OPTION...] writes the timeline of profile.json to timeline.json, and
+# succeeds if it is valid and has so many arrows. MODE is empty, or one of those of
+# check_timeline.py.
 arrows_are() {
 	mpi-profile show --timeline "${@:3}" profile.json >timeline.json &&
 		python3 "$TESTS/lib/check_timeline.py" timeline.json ${2:+"$2"} >arrows &&

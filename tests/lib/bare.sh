@@ -1,30 +1,35 @@
 # shellcheck shell=bash
-# Holding a profiled run against a bare one.
+# Helpers that compare a profiled run with a bare one, which is the same command without our
+# library.
 
-# Sorted, because the lines of ranks come in any order.
+# observe NAME COMMAND... runs the command, and writes its output, status and errors to the file
+# NAME. The lines are sorted, because those of several ranks come in any order. The unsorted ones
+# are left in out and err.
 observe() {
 	local status=0
 	user "${@:2}" >out 2>err || status=$?
 	{ sort out && echo "status $status, and on standard error:" && sort err; } >"$1"
 }
 
-# preloaded NAME COMMAND... observes the command as the plugin would start it, with $spool or a new
-# spool, $opts, and the library in front of $preload.
+# preloaded NAME COMMAND... observes the command as the plugin would start it: with our library in
+# front of $preload, the options in $opts, and the spool $spool or a new directory "spool".
 preloaded() {
 	rm -rf spool && mkdir -m 777 spool &&
 		observe "$1" env LD_PRELOAD="$LIBRARY${preload:+:$preload}" \
 			MPI_PROFILE_SPOOL="${spool:-$PWD/spool}" MPI_PROFILE_OPTS="${opts:-}" "${@:2}"
 }
 
-# Leaves the profile of the spool in profile.json, by moving its files to that of a `run`.
+# Makes profile.json and report from the rank files in "spool", by copying them into the spool of an
+# `mpi-profile run`.
 read_spool() {
 	user mpi-profile run --output=profile.gz -- sh -c \
 		'find spool -type f -exec cp -t "$MPI_PROFILE_SPOOL" {} +' 2>report &&
 		user mpi-profile show --json profile.gz >profile.json
 }
 
-# acts_as_bare COMMAND... succeeds if output and status are the same with the library as without.
-# The output is left in out.
+# acts_as_bare COMMAND... succeeds if the output, errors and status are the same with our library as
+# without. Two runs that fail alike pass too, so the caller should look at the output, which is left
+# in out.
 acts_as_bare() {
 	observe bare env LD_PRELOAD="${preload:-}" "$@" &&
 		preloaded profiled "$@" &&
@@ -32,17 +37,19 @@ acts_as_bare() {
 		test_cmp bare profiled
 }
 
-# The same, where the profile is to be looked at.
+# profiles_as_bare COMMAND... succeeds if the command acts as it does bare, and leaves its profile
+# in profile.json.
 profiles_as_bare() {
 	acts_as_bare "$@" && read_spool
 }
 
-# The same, where there is nothing to profile.
+# runs_untouched COMMAND... succeeds if the command acts as it does bare, and makes no rank file.
 runs_untouched() {
 	acts_as_bare "$@" && prints_nothing ls spool
 }
 
-# says_once TEXT COMMAND... succeeds if one line of ours is all that differs from the bare run.
+# says_once PATTERN COMMAND... succeeds if one line of ours, which matches, is all that differs from
+# the bare run.
 says_once() {
 	observe bare "${@:2}" &&
 		preloaded profiled "${@:2}" &&
@@ -51,14 +58,16 @@ says_once() {
 		grep -v "^mpi-profile: " profiled | test_cmp bare -
 }
 
-# Whether the clock of a rank file is clock_gettime's. Its first reading lies at byte 40.
+# ticks_are_nanoseconds RANK-FILE succeeds if the rank has timed its calls with clock_gettime(), and
+# not with the CPU's counter. The file's first reading of both clocks lies at byte 40.
 ticks_are_nanoseconds() {
 	local ticks ns
 	read -r ticks ns < <(od -An -td8 -j40 -N16 "$1") &&
 		((ns > 0 && ticks - ns < 1000000 && ns - ticks < 1000000))
 }
 
-# build_stub DIRECTORY COMPILER [FLAG...] makes the stub, its program, and a library that uses it.
+# build_stub DIRECTORY COMPILER [FLAG...] builds programs/serial_stub.c in its four forms: a stub of
+# MPI, a library of things with MPI's names, and a program and a library that use both.
 build_stub() {
 	local source=$TESTS/programs/serial_stub.c libraries=(-L"$1" -lstub -lnamesakes "-Wl,-rpath,$PWD/$1")
 	mkdir "$1" &&
@@ -68,6 +77,7 @@ build_stub() {
 		"$2" -DUSER -shared -fPIC -o "$1/libuser.so" "$source" "${libraries[@]}"
 }
 
+# stub_has_answered [TIMES] succeeds if out has the stub's right answers, that many times over.
 stub_has_answered() {
 	test "$(grep -cx -e "result 1234" -e "sum 36.75" -e "timer 9" out)" = $((5 * ${1:-1}))
 }

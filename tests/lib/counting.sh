@@ -1,26 +1,31 @@
 # shellcheck shell=bash
-# The tests that every MPI must pass. An MPI is named as in mpicc.NAME and mpirun.NAME.
+# The tests of counts, bytes and source lines that every MPI must pass. Each function test_...
+# declares several tests for one MPI, which is named as in mpicc.NAME and mpirun.NAME. That name is
+# also the tests' prerequisite.
 
-# table_holds CHECK holds the table against what is on standard input.
+# table_holds CHECK compares calls.tbl with standard input. check_table.py lists the checks.
 table_holds() {
 	python3 "$TESTS/lib/check_table.py" "$@"
 }
 
+# preprocessed_header MPI prints that MPI's mpi.h.
 preprocessed_header() {
 	echo '#include <mpi.h>' | "mpicc.$1" -E -P -x c -
 }
 
-# The functions that the MPI libraries of a program export.
+# mpi_exports PROGRAM prints the functions that the program's MPI libraries export.
 mpi_exports() {
 	ldd "$1" | awk '$1 ~ /^libmpi/ { print $3 }' | xargs nm -D --defined-only |
 		awk '$2 ~ /^[TW]$/ { sub(/@.*/, "", $3); print $3 }' | sort -u
 }
 
+# has_large_counts MPI succeeds if it has the large-count calls of MPI 4.
 has_large_counts() {
 	preprocessed_header "$1" | grep MPI_Send_c >/dev/null
 }
 
-# name, count, bytes, least bytes and most bytes, from what every_call wrote.
+# Adds up the files in which the ranks of every_call have noted their calls. It prints for each
+# function its name, count, bytes, and minimum and maximum bytes.
 expected_functions() {
 	awk '{ count[$1]++; sum[$1] += $2
 	       if (count[$1] == 1 || $2 < least[$1]) least[$1] = $2
@@ -29,7 +34,8 @@ expected_functions() {
 	' expected.[012] | sort
 }
 
-# counts_every_call MPI [FLAG...] adds the names of the calls that were made to the file "called".
+# counts_every_call MPI [FLAG...] builds and profiles every_call, and succeeds if the profile has
+# what the program has noted. It adds the names of the functions to the file "called".
 counts_every_call() {
 	"mpicc.$1" -g -O1 -o every_call "$TESTS"/programs/every_call/*.c "${@:2}" &&
 		profile "$1" 3 ./every_call &&
@@ -41,7 +47,8 @@ counts_every_call() {
 		cut -d" " -f1 expect >>called
 }
 
-# Whether profile.json has the figures of known.txt. mpi4py uses large counts where it can.
+# has_known_figures [SED-SCRIPT] succeeds if profile.json has the figures of programs/known.txt. The
+# script edits the profile's names first: mpi4py uses the large-count calls where it can.
 # shellcheck disable=SC2120
 has_known_figures() {
 	local name count bytes
@@ -55,13 +62,14 @@ has_known_figures() {
 		test "$(stat -c %s known.data)" = $((3 * 11 * 8))
 }
 
-# statement_at FILE LINE prints the line, after those that it continues in Fortran.
+# statement_at FILE LINE prints the line, joined to the Fortran lines that it continues.
 statement_at() {
 	awk -v line="$2" '{ text = (text ~ /&$/ ? text : "") $0 } NR == line { print text }' "$1"
 }
 
-# Whether each site of profile.json is in the program SOURCE, on a line that names its function.
-# A gfortran after version 12 may lose the lines of calls of generic procedures.
+# sites_are_lines_of SOURCE succeeds if each call site of profile.json is in that file, on a line
+# that names its MPI function. A gfortran after version 12 may lose the lines of calls of generic
+# procedures.
 sites_are_lines_of() {
 	local name line may_lack_lines=false
 	if [[ $1 == *.F90 ]] && (($("${gfortran:-gfortran}" -dumpversion | cut -d. -f1) > 12)); then
@@ -78,7 +86,8 @@ sites_are_lines_of() {
 	done
 }
 
-# gives_known_answer MPI SOURCE [FLAG...]
+# gives_known_answer MPI SOURCE [FLAG...] builds and profiles known.c or known.F90, and checks its
+# figures and its lines.
 gives_known_answer() {
 	rm -f known.data &&
 		build "$1" known "$2" "${@:3}" &&
@@ -152,7 +161,7 @@ test_fortran_interfaces() {
 	'
 }
 
-# test_python PREREQUISITE MPI PYTHON
+# test_python PREREQUISITE MPI PYTHON declares the tests for one Python with mpi4py.
 test_python() {
 	mpi=$2 python=$3
 

@@ -112,7 +112,8 @@ is_debian() {
 	grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' "${OS_RELEASE:-/etc/os-release}"
 }
 
-# Fails if installing the packages would put a second Slurm beside one, or change the one there.
+# Exits with an error if installing the packages would put a second Slurm beside one, or change the
+# one that is there.
 protect_slurm() {
 	local name path plan
 	for name in srun slurmd slurmctld slurmdbd; do

@@ -1,9 +1,15 @@
 # shellcheck shell=bash
-# The start of every test script. It puts the script in a scratch directory, and on a cluster of its
-# own if it has set needs_cluster. With wants_mounts, it gets a mount namespace if it can have one.
-# Commands run as an ordinary user through `user`.
+# Every test script outside production/ starts by sourcing this file. It runs the script again in a
+# scratch directory, with a copy of what was built and a config file of its own, loads sharness, and
+# defines the helpers that most scripts use. Before sourcing it, a script may set:
 #
-# `make check` sets BUILD_DIR. To run one script by hand: BUILD_DIR=... tests/FOLDER/NAME.t
+#   needs_cluster          to run on a private Slurm cluster, with the helpers of cluster/jobs.sh
+#   needs_conda_package    to have that package of conda-forge's in $SCRATCH/conda/PACKAGE
+#   needs_plain_reporter   to keep the ordinary reporter, even if there is a sanitized one
+#   wants_mounts           to get a mount namespace, and the prerequisite "mounts", if it can
+#
+# From the environment it takes BUILD_DIR, which `make check` sets, and SANITIZED_REPORTER, which
+# tests/run.sh sets. To run one script by hand: BUILD_DIR=... tests/FOLDER/NAME.t
 
 TESTS=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 SOURCE_DIR=${TESTS%/*}
@@ -11,12 +17,14 @@ BUILD_DIR=$(readlink -f "${BUILD_DIR:-$SOURCE_DIR}")
 SHARNESS=${SHARNESS:-/usr/share/sharness/sharness.sh}
 export BUILD_DIR PATH=$PATH:/usr/sbin:/sbin
 
+# skip_script REASON reports the whole script as skipped, and exits.
 skip_script() {
 	echo "1..0 # SKIP $1"
 	exit 0
 }
 
-# The checkout may be closed to other users, so the tests use a copy of what was built.
+# Copies the programs and libraries to $SCRATCH/bin, because the checkout may be closed to other
+# users.
 install_products() {
 	mkdir "$SCRATCH/bin"
 	mkdir -m 1777 "$SCRATCH/sanitizer-reports"
@@ -25,7 +33,8 @@ install_products() {
 	[[ -z ${needs_cluster:-} ]] || cp "$BUILD_DIR/spank-plugin/spank_mpi_profile.so" "$SCRATCH/bin"
 }
 
-# Rewrites the config file: the usual settings, and then the given lines, which override them.
+# configure_profiler [LINE...] rewrites the config file: the usual settings, and then the given
+# lines, which override them.
 # shellcheck disable=SC2120
 configure_profiler() {
 	printf '%s\n' "StoreDir=$STORE" "SpoolDir=$SPOOL" "Library=$LIBRARY" \
@@ -39,6 +48,8 @@ conda_install() {
 		--channel conda-forge "${@:2}" >&2
 }
 
+# The script is started again under scratch.py, and then perhaps on a cluster or in a namespace. Each
+# time it passes through here from the top, and skips what has been done.
 if [[ ${TEST_SCRIPT:-} != "$0" ]]; then
 	[[ -e $SHARNESS ]] || skip_script "sharness is not installed"
 	command -v jq >/dev/null || skip_script "jq is not installed"
@@ -62,7 +73,7 @@ if [[ -n ${needs_cluster:-} ]]; then
 	done
 fi
 if [[ ! -d $SCRATCH/bin ]]; then
-	# Now, because a cluster has no way out to the network.
+	# This comes before the cluster, which has no way out to the network.
 	if [[ -n ${needs_conda_package:-} ]]; then
 		command -v micromamba >/dev/null || skip_script "micromamba is not installed"
 		conda_install "$needs_conda_package" "$needs_conda_package" || exit 1
@@ -131,15 +142,17 @@ if [[ -n ${SANITIZED_REPORTER:-} ]]; then
 	}
 fi
 
+# Sets the prerequisite "browser" if Chromium can be driven from Python.
 look_for_browser() {
 	command -v chromedriver >/dev/null && /usr/bin/python3 -c 'import selenium' && test_set_prereq browser
 }
 
+# user COMMAND... runs a command as an ordinary user, and ends it if it takes two minutes.
 user() {
 	"$TESTS/lib/cluster/as-user.sh" timeout --foreground -k 5 120 "$@"
 }
 
-# build MPI OUTPUT SOURCE [FLAG...] compiles one of tests/programs.
+# build MPI OUTPUT SOURCE [FLAG...] compiles a file of tests/programs, with mpicc.MPI or the like.
 build() {
 	local compiler=(mpicc)
 	case $3 in
@@ -149,17 +162,19 @@ build() {
 	"${compiler[0]}.$1" "${compiler[@]:1}" -g -O2 -o "$2" "$TESTS/programs/$3" "${@:4}"
 }
 
+# Builds ./edit_rank_files, which changes rank files as no rank would.
 build_editor() {
 	cc -I"$SOURCE_DIR" -o edit_rank_files "$TESTS/programs/edit_rank_files.c"
 }
 
-# provide COMMAND WORD... makes a command that runs the words with its own arguments.
+# provide COMMAND WORD... puts a command on the PATH that runs the words, followed by its own
+# arguments.
 provide() {
 	printf '#!/bin/bash\nexec %s "$@"\n' "${*:2}" >"$SCRATCH/bin/$1" && chmod +x "$SCRATCH/bin/$1"
 }
 
-# profile MPI RANKS COMMAND... leaves the profile in profile.json, and the report in report.
-# It takes the list for --opts from $opts.
+# profile MPI RANKS COMMAND... runs the command under `mpi-profile run` and mpirun.MPI, with the
+# options in $opts. It leaves the profile in profile.gz and profile.json, and the report in report.
 profile() {
 	local status=0
 	rm -f profile.gz profile.json
@@ -169,7 +184,8 @@ profile() {
 	((status == 0)) && user mpi-profile show --json profile.gz >profile.json
 }
 
-# fails_with STATUS TEXT ARGUMENT... checks for one line on standard error, and no output.
+# fails_with STATUS PATTERN ARGUMENT... succeeds if mpi-profile with those arguments exits with
+# STATUS, has no output, and prints one line on standard error, which matches.
 fails_with() {
 	test_expect_code "$1" mpi-profile "${@:3}" >out 2>err &&
 		cat err >&2 &&
@@ -178,13 +194,15 @@ fails_with() {
 		grep -e "^mpi-profile: .*$2" err
 }
 
-# How many lines the report on standard input has, apart from the remarks that its times may raise.
+# Prints the number of lines of the report on standard input, less the findings and remarks that
+# depend on the times of the run.
 report_length() {
 	sed '/./,$!d; /^Finding /,/^$/d; /^Nearly all/,/depth=4/d; /^The time that/,/blames it/d
 		/^A time with ~/d' | wc -l
 }
 
-# The figures of NCSA's example, as programs/greetings.c makes them on 8 ranks.
+# Succeeds if profile.json has the figures of NCSA's example for mpiP, as programs/greetings.c makes
+# them on 8 ranks.
 has_greetings_figures() {
 	local name
 	for name in MPI_Send MPI_Recv MPI_Bcast MPI_Reduce; do
@@ -198,7 +216,7 @@ has_greetings_figures() {
 		and (site("MPI_Reduce") | [.count, .bytes]) == [8, 64]'
 }
 
-# The rows of LAMMPS's thermodynamic table.
+# thermo FILE prints the thermodynamic table from the output of LAMMPS.
 thermo() {
 	sed -n '/^ *Step /,/^Loop time/p' "$1" | grep -v '^Loop time'
 }

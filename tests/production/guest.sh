@@ -30,7 +30,7 @@ start_file_server() {
 	mkdir -p /export /shared
 	echo '/export 10.213.1.0/24(rw,async,root_squash,no_subtree_check,fsid=0)' >/etc/exports
 	printf '[nfsd]\ngrace-time=10\nlease-time=10\n' >/etc/nfs.conf
-	# Directory delegations, which the kernels of most sites lack, could spare the client its stale answers.
+	# Directory delegations, which the kernels of most clusters lack, could spare the client its stale answers.
 	echo 'options nfsv4 directory_delegations=0' >/etc/modprobe.d/nfs-caches.conf
 	systemctl start nfs-server
 	mount -t nfs4 n1:/ /shared

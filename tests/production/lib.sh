@@ -59,7 +59,8 @@ has_no_leftovers() {
 	test -z "$(cgroups_of_jobs)$(pgrep -u alice)$(pgrep -x mpi-profile)$(ls -A /run/mpi-profile)"
 }
 
-# A reporter that outlasts the epilog's short wait, as under emulation, is no trouble.
+# Succeeds if slurmd's log is missing, or has a step that Slurm gave up or an error of ours. A
+# reporter that outlasts the epilog's short wait, as under emulation, is no trouble.
 log_shows_trouble() {
 	[[ -s /var/log/slurm/slurmd.log ]] || return 0
 	grep -E 'STEPD TERMINATED|giving up after|mpi-profile' /var/log/slurm/slurmd.log |

@@ -1,5 +1,5 @@
 #!/bin/bash
-test_description='What real sites have: NFS, units, epilogs, ssh, and Slurm in other places'
+test_description='What real clusters have: NFS, units, epilogs, ssh, and Slurm in other places'
 # shellcheck source=tests/production/lib.sh
 . "$(dirname "$0")/lib.sh"
 

@@ -1,8 +1,8 @@
 /* controlled STEP... does as each argument says:
  *   0, 1, 2, 3   MPI_Pcontrol with that level
- *   root=LEVEL   the same, on rank 0 alone
+ *   root=LEVEL   MPI_Pcontrol on rank 0 alone
  *   barrier      one barrier
- *   sleep        0.3 s of that
+ *   sleep        sleeps for 0.3 s
  *   prepare      makes a persistent send of 4 bytes to itself
  *   start        starts it
  *   race         resets 2,000 times while two threads send, which then send 1,000 times each

@@ -1,5 +1,6 @@
-/* Succeeds if a variable of main's that was never set holds 0, but for the end that lies where the
- * C library has just been. */
+/* Succeeds if an uninitialised array in main() holds zeros, as it does in a fresh process. A
+ * library whose constructor leaves data on the stack would change what such a program does. The end
+ * of the array, which the C library's own start has used, is not looked at. */
 int main(void)
 {
 	volatile long unset[256];

@@ -1,8 +1,12 @@
 /* paced STEPS [ENDING]: rank 0 works for 100 ms in each step, and the others for 50 ms, before a
  * barrier. Work is sleep, in pieces, so that a suspension cannot stand in for it. Rank 0 creates
- * the file "ready" once MPI has started. After the steps it ends as it is told: hang       rank 0
- * sleeps for ever, while the others wait in a barrier swell      the same, but after 5 s rank 0
- * takes memory until it is killed finalize   every rank waits for ever inside MPI_Finalize */
+ * the file "ready" once MPI has started. After the steps, it ends as it is told:
+ *
+ *   hang       rank 0 sleeps for ever, while the others wait in a barrier
+ *   swell      as hang, but after 5 s rank 0 takes memory until it is killed
+ *   finalize   every rank waits for ever inside MPI_Finalize
+ *
+ * With any of these, the file "hanging" is created when the hang begins. */
 #include <fcntl.h>
 #include <mpi.h>
 #include <stdlib.h>

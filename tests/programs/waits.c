@@ -5,7 +5,7 @@
  *   probe       for a message from rank 2
  *   any         in MPI_Waitany, for rank 1 or rank 3
  *   reused      for a barrier, whose request has the handle of an earlier receive from rank 1
- *   paused      the same for a receive from rank 2, which was posted while the profile was paused
+ *   paused      for a receive from rank 2 that was posted during a pause, with a reused handle
  *   inter       for rank 1 of the remote group {1, 3}
  *   many        for 500 messages from rank 1, and one from rank 2
  *   thread      for rank 2, in a second thread */

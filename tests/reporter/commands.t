@@ -5,7 +5,8 @@ test_description='show on files, init, and the command line'
 
 SAMPLE=$TESTS/samples/profile-1.json
 
-# Fields may have been added, but each one of the sample has its value.
+# opens_whole FILE SAMPLE succeeds if `show --json FILE` has every value of the sample. It may have
+# more fields.
 opens_whole() {
 	mpi-profile show --json "$1" | satisfies '. as $read | $sample[0] |
 		[paths(type != "object" and type != "array") as $path | getpath($path) == ($read | getpath($path))] |

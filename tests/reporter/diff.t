@@ -6,7 +6,8 @@ test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 SAMPLE=$TESTS/samples/profile-1.json
 
-# version NAME RANKS [FLAG...]
+# version NAME RANKS [FLAG...] builds and profiles programs/versions.c, and keeps the profile as
+# NAME.gz.
 version() {
 	build openmpi "$1" versions.c -fno-optimize-sibling-calls "${@:3}" && profile openmpi "$2" "./$1" && cp profile.gz "$1.gz"
 }

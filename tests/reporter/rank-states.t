@@ -22,13 +22,15 @@ stuck() {
 	return $status
 }
 
-# Rank 0 has been in its call for a while.
+# waits_as MPI KIND CONDITION runs programs/waits.c until rank 0 has been in its call for a while,
+# and succeeds if the condition is true of that call.
 waits_as() {
 	stuck "$1" 4 "run.ranks[0].in_call.seconds > 0.2" "./waits_$1" "$2" &&
 		holds "run.ranks[0].in_call | $3"
 }
 
-# Six ranks, of which rank 1 stops. Those at the far side of the ring are the last to wait.
+# halo_is_stuck MPI STYLE [DEED] runs programs/halo.c on six ranks, of which rank 1 stops, until all
+# have come to rest. Those at the far side of the ring are the last to wait.
 halo_is_stuck() {
 	stuck "$1" 6 "run.whereabouts[0].culprit and (run.whereabouts | all(.state == \"polling\" or .min_seconds > 0.5))" \
 		"./halo_$1" "$2" 10 1 "${3:-read}"

@@ -10,7 +10,7 @@ look_for_browser
 SCHEMA=$SOURCE_DIR/etc/profile.schema.json
 MARKUP='<img src=x>"&amp;{{line}}'
 
-# From how grid.c is built.
+# Succeeds if profile.json has the messages that the head of programs/grid.c describes.
 has_grid_traffic() {
 	holds 'def rank($row; $column): (5 * (2 * (($row + 3) % 3) + $column) + 2) % 6;
 		run.matrix == ([range(3) as $row | range(2) as $column | {from: rank($row; $column), count: 10} + (

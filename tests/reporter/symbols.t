@@ -9,7 +9,8 @@ build_both() {
 		build openmpi uses_solver uses_solver.c -L. -lsolver -Wl,-rpath,"$PWD" "$@"
 }
 
-# On four ranks, one site for each line, in the program and in its library.
+# Succeeds if a run of uses_solver on four ranks has one call site for each line, in the program and
+# in its library.
 has_lines() {
 	holds "site(\"MPI_Allreduce\") | .file == \"$TESTS/programs/uses_solver.c\" and
 		.line == $(line_of uses_solver.c "MPI_Allreduce(") and .caller == \"add_up\" and

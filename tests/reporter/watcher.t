@@ -19,7 +19,8 @@ start() {
 	eventually test -e ready
 }
 
-# await_run [STATUS] leaves the profile in profile.json.
+# await_run [STATUS] waits for the run that was started, which must end with STATUS, and leaves its
+# profile in profile.json.
 await_run() {
 	test_expect_code "${1:-0}" wait "$run"
 	local status=$?
@@ -27,12 +28,14 @@ await_run() {
 	((status == 0)) && user mpi-profile show --json profile.gz >profile.json
 }
 
+# signal_ranks SIGNAL [COUNT] sends the signal to both ranks, or to COUNT of them.
 signal_ranks() {
 	ranks_of_test | head -n "${2:-2}" | xargs kill "-$1"
 }
 
-# two_runs VARIABLE=VALUE... runs two worlds of two ranks at once, which sleep for 1 s and 2 s. The
-# variables may use $run. In that order of starts, the k-th file of each rank is not of one run.
+# two_runs VARIABLE=VALUE... starts two runs of two ranks at once, which sleep for 1 s and 2 s. The
+# variables may use $run. The ranks start in such an order that pairing their files by age would mix
+# the runs.
 two_runs() {
 	local script="" start
 	for start in "a 0 x" "b 1 x x" "a 1 x" "b 0 x x"; do

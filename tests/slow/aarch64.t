@@ -104,7 +104,8 @@ test_expect_success 'weak references, and the arguments of a namesake, are as th
 	stub_has_answered
 '
 
-# keeps_time CLOCK-SOURCES
+# keeps_time CLOCK-SOURCES succeeds if a run has the right times where the kernel lists those
+# sources.
 keeps_time() {
 	echo "$1 " >"$CLOCKS" &&
 		build arm controlled controlled.c -pthread &&

@@ -5,7 +5,8 @@ test_description='Real applications give their bare results, and complete profil
 
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-# gives_bare_results RESULTS RANKS COMMAND... holds what the function RESULTS prints after each run.
+# gives_bare_results RESULTS RANKS COMMAND... runs the command bare and profiled. The function
+# RESULTS must print the same after each run, and the profile must be complete.
 gives_bare_results() {
 	user mpirun.openmpi -n "${@:2}" >out &&
 		"$1" >bare &&

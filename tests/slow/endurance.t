@@ -7,10 +7,6 @@ test_have_prereq openmpi,mpich || skip_script "an MPI is not installed"
 # shellcheck source=tests/lib/cluster/halo.sh
 . "$TESTS/lib/cluster/halo.sh"
 
-patiently() {
-	eventually "$@" || eventually "$@" || eventually "$@" || eventually "$@" || eventually "$@"
-}
-
 both_have_counted() {
 	test -s "$1.0" && test -s "$1.1"
 }
@@ -56,24 +52,24 @@ test_expect_success 'of 200 two-node jobs that get SIGKILL at random moments, ea
 
 test_expect_success 'so do 200 ranks that a timer kills within their first calls' '
 	submit "$ALONE; for seed in \$(seq 200); do ./own_count timed\$seed \$seed; done" --mpi-profile &&
-	patiently has_ended &&
+	wait_s=300 eventually has_ended &&
 	fetch_profile &&
 	holds "(.runs | length) == 200 and .damaged_files == 0" &&
 	counts_are_within_one
 '
 
-# The finishers are killed, so that no summary of the outage can arrive without flush.
+# The merging processes are killed, so that no summary of the outage can arrive without flush.
 test_expect_success 'of 200 short jobs across an outage of slurmdbd, 200 have their summaries after flush' '
 	build openmpi barriers barriers.c &&
 	submit_numbered 1 50 &&
 	stop_daemon slurmdbd &&
 	submit_numbered 51 170 &&
-	patiently queue_is_empty &&
+	wait_s=300 eventually queue_is_empty &&
 	eventually spool_is_empty &&
 	kill_reporters epilog &&
 	"$TESTS/lib/cluster/cluster.sh" restart slurmdbd &&
 	submit_numbered 171 200 &&
-	patiently queue_is_empty &&
+	wait_s=300 eventually queue_is_empty &&
 	before=$(count_right_summaries) &&
 	echo "right before flush: $before" &&
 	test "$before" -le 80 &&
@@ -84,12 +80,12 @@ test_expect_success 'of 200 short jobs across an outage of slurmdbd, 200 have th
 # On MPICH: on a busy machine, up to one step in a hundred crashes in Open MPI 4.1's MPI_Init.
 # Its 2,000 files have two pages each, and at most 256 wait to be packed.
 test_expect_success 'a job of 1,000 steps keeps its spool below 3 MiB, and every count' '
-	build mpich quick barriers.c &&
+	build mpich brief barriers.c &&
 	submit "for step in \$(seq 0 999); do
-			srun --mpi=pmi2 ./quick \$((step % 5 + 1)) >/dev/null || exit
+			srun --mpi=pmi2 ./brief \$((step % 5 + 1)) >/dev/null || exit
 			du -sk \$MPI_PROFILE_SPOOL 2>/dev/null # files may be packed under it
 		done" --mpi-profile -N1 -n2 &&
-	{ patiently has_ended || patiently has_ended || patiently has_ended; } &&
+	wait_s=900 eventually has_ended &&
 	cat err &&
 	test "$(wc -l <out)" = 1000 &&
 	echo "most KiB in the spool: $(sort -n out | tail -n 1)" &&

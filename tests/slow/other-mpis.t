@@ -10,7 +10,8 @@ export OMPI_MCA_btl=self,sm OMPI_CC=gcc OMPI_FC=gfortran MPICH_CC=gcc
 # MPICH's modules can be read only by as new a compiler as made them.
 export MPICH_FC=$SCRATCH/conda/mpich5/bin/gfortran
 
-# install_mpi NAME PACKAGE...
+# install_mpi NAME PACKAGE... installs an MPI from conda-forge as mpicc.NAME, mpif90.NAME and
+# mpirun.NAME, and sets the prerequisite NAME.
 install_mpi() {
 	local prefix=$SCRATCH/conda/$1
 	conda_install "$@" &&

@@ -1,12 +1,14 @@
 # shellcheck shell=bash
-# Accounts, and a past for the cluster's accounting.
+# Helpers that add accounts to the private cluster, and plant records of past jobs straight in its
+# accounting database. Job 1 must have run, since its record is the model for the others.
 
+# sql STATEMENT runs it in the accounting database, and prints the rows.
 sql() {
 	mariadb --no-defaults --socket="$CLUSTER/run/db" --user="$(id -un)" --batch --raw \
 		--skip-column-names --default-character-set=utf8mb4 slurm_acct_db -e "$1"
 }
 
-# enrol ACCOUNT USER[,USER...]
+# enrol ACCOUNT USER[,USER...] adds the account, with those users.
 enrol() {
 	sacctmgr --immediate add account "$1" >/dev/null &&
 		sacctmgr --immediate add user "$2" account="$1" >/dev/null
@@ -24,7 +26,7 @@ plant() {
 		from private_job_table as model ${from:+, $from} where model.id_job = 1 ${where:+and $where}"
 }
 
-# An SQL expression for any text.
+# sql_text TEXT prints an SQL expression for the text, whatever characters it has.
 sql_text() {
 	echo "convert(unhex('$(printf %s "$1" | od -An -v -tx1 | tr -d ' \n')') using utf8mb4)"
 }
@@ -40,16 +42,17 @@ past_job() {
 		"partition='all'" id_qos=1 "tres_alloc='1=$3,4=$((($3 + 3) / 4))'" "system_comment=$(sql_text "$6")" "${@:7}"
 }
 
-# line_of_summary PROGRAM A B C [STATE [CALLS [LIBRARY]]] takes the sums in core-hours.
+# line_of_summary PROGRAM A B C [STATE [CALLS [LIBRARY]]] prints a summary. A, B and C are its three
+# sums of core time, here in core-hours.
 line_of_summary() {
 	printf 'mpi1:state=%s,prog=%s,ranks=4,seen=4,runs=1,a=%d,b=%d,c=%d,lib=%s,top=%s' "${5:-complete}" \
 		"$1" $(($2 * 3600)) $(($3 * 3600)) $(($4 * 3600)) "${7:-open-mpi-4.1.4}" "${6:-barrier:0.100}"
 }
 
-# crowd COUNT USERS PROGRAMS DAYS plants that many jobs, which ended in the last DAYS. Job i has
-# 2^(i mod 11) CPUs; 7 in 10 have a complete profile, and the others a partial one, one without MPI,
-# and none. The efficiency falls with the size, and varies with the program.
-crowd() {
+# plant_many_jobs COUNT USERS PROGRAMS DAYS plants that many jobs, which ended in the last DAYS. Job
+# i has 2^(i mod 11) CPUs. Of every 10 jobs, 7 have a complete profile, one a partial one, one had
+# no MPI, and one was not profiled. The efficiency falls with the size, and varies with the program.
+plant_many_jobs() {
 	local cpus='(1 << seq % 11)' seconds='(600 + crc32(seq) % 30000)' end a b c program account
 	end="(unix_timestamp() - 60 - seq * $(($4 * 86400 - 120)) div $1)"
 	program="(crc32(concat(seq, 'p')) % $3 * (crc32(concat(seq, 'q')) % 100) div 99)"
@@ -59,12 +62,12 @@ crowd() {
 	for account in 1 2 3 4; do
 		enrol "project$account" "$(seq -f 'user%g' -s, "$account" 4 "$2")" || return
 	done
-	sql "create table crowd (number int primary key) select id_assoc,
+	sql "create table owners (number int primary key) select id_assoc,
 			cast(substring(user, 5) as int) as number from private_assoc_table
 			where acct like 'project_' and user != ''" &&
-		from="seq_1_to_$1, crowd" where="crowd.number = 1 + $program % $2" plant \
-			"job_db_inx=1000 + seq" "id_job=1000 + seq" id_assoc=crowd.id_assoc \
-			"account=concat('project', 1 + (crowd.number - 1) % 4)" \
+		from="seq_1_to_$1, owners" where="owners.number = 1 + $program % $2" plant \
+			"job_db_inx=1000 + seq" "id_job=1000 + seq" id_assoc=owners.id_assoc \
+			"account=concat('project', 1 + (owners.number - 1) % 4)" \
 			"partition=if($cpus > 64, 'large', 'small')" "job_name=concat('case-', seq)" \
 			"time_submit=$end - $seconds" "time_eligible=$end - $seconds" \
 			"time_start=$end - $seconds" "time_end=$end" \

@@ -26,6 +26,7 @@ export PATH=$PATH:/usr/sbin:/sbin
 export CLUSTER=${CLUSTER:-$SCRATCH/cluster}
 export SLURM_CONF=$CLUSTER/etc/slurm.conf
 
+# await NAME COMMAND... waits until the command succeeds, which shows that NAME has started.
 await() {
 	local what=$1 deadline=$((SECONDS + 60))
 	shift
@@ -39,7 +40,8 @@ await() {
 	done
 }
 
-# Starts a daemon out of the terminal's reach, with none of the caller's settings.
+# daemon NAME COMMAND... starts a daemon out of the terminal's reach, with none of the caller's
+# settings.
 daemon() {
 	local name=$1 preload=
 	shift
@@ -64,8 +66,8 @@ for one in held:
 print(*(one.getsockname()[1] for one in held))' $((2 + ${#nodes[@]}))
 }
 
-# slurmd insists on a cgroup plugin, and that for v2 would reach into the host's systemd. Until it
-# could be disabled, that for v1 serves: it does nothing unless it is used.
+# slurmd insists on a cgroup plugin, and the one for v2 would reach into the host's systemd. Before
+# Slurm 24.05, which can disable it, the one for v1 serves: it does nothing unless it is used.
 cgroup_plugin() {
 	if printf '%s\n' 24.05 "$(slurmd -V | cut -d' ' -f2)" | sort -CV; then
 		echo disabled
@@ -144,6 +146,7 @@ start_database() {
 	local options=(--no-defaults --user="$(id -un)" --datadir="$CLUSTER/db"
 		--innodb-log-file-size=8M --innodb-flush-log-at-trx-commit=0)
 	mkdir -m 700 "$CLUSTER/db"
+	# If this fails, so does the wait below, which prints the log.
 	mariadb-install-db "${options[@]}" --auth-root-socket-user="$(id -un)" --skip-test-db \
 		--skip-name-resolve >"$CLUSTER/log/mariadb.out" 2>&1 </dev/null || :
 	daemon mariadb mariadbd "${options[@]}" --socket="$CLUSTER/run/db" --skip-networking

@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# For the tests of jobs that never end by themselves: programs/halo.c and programs/own_count.c.
+# Helpers for jobs that never end by themselves: those of programs/halo.c, in which one rank stops
+# and the others wait for it, and of programs/own_count.c.
 
 HALO_SHAPE=(--nodes=2 --ntasks-per-node=2)
-# Slurm 26.05 gives the batch script a step id, and Open MPI 4 then refuses to start without a launcher.
+# A command for a batch script that starts an MPI program without a launcher. Slurm 26.05 gives the
+# script a step id, with which Open MPI 4 refuses to start so.
 ALONE='unset SLURM_STEP_ID SLURM_STEPID'
 
 # stuck_job LAUNCHER [SBATCH-OPTION...] starts a ring of four ranks on two nodes. Rank 2 blocks in
@@ -18,14 +20,16 @@ stay_stuck() {
 	sleep 2.5
 }
 
-# Each round has two receives and four waits. Rank 1 waits first for rank 2; rank 3 for rank 0, which
-# has sent; and rank 0, a round ahead, for rank 1.
+# Succeeds if profile.json has the counts and peers of a stuck_job. Each round has two receives and
+# four waits. Rank 1 waits first for rank 2; rank 3 for rank 0, which has sent; and rank 0, a round
+# ahead, for rank 1.
 holds_halo_counts() {
 	holds "[site(\"MPI_Irecv\").cells[][1]] == [24, 22, 20, 22]" &&
 		holds "[site(\"MPI_Wait\").cells[][1]] == [44, 40, 40, 41]" &&
 		holds "[run.ranks[].in_call.waiting_for] | [.[0, 1, 3]] == [[1], [2], [2]]"
 }
 
+# Fetches the profile of $job, and succeeds if it is that of a stuck_job.
 has_halo_counts() {
 	fetch_profile && holds_halo_counts
 }
@@ -40,7 +44,8 @@ names_culprit() {
 		grep "^ *ranks 1,3 waiting for rank 2" "$1"
 }
 
-# Holds each rank in profile.json against the file in which own_count.c has kept its own count.
+# Succeeds if each rank in profile.json has the count that own_count.c has kept for itself, give or
+# take the call in which it was killed.
 counts_are_within_one() {
 	local name counted own
 	jq -r '.runs[] | (.command | split(" ")[1]) as $name | .ranks[].rank as $rank |
@@ -55,7 +60,8 @@ counts_are_within_one() {
 	done <counts
 }
 
-# Sends SIGKILL to the ranks themselves. scancel's, to a whole job, starts with SIGTERM.
+# Sends SIGKILL to the ranks of halo themselves, since scancel starts a whole job's end with
+# SIGTERM. The launcher may end some of them first, so the status is ignored.
 kill_ranks() {
 	find /proc/[0-9]*/exe -lname "*$PWD*/halo" 2>/dev/null | cut -d/ -f3 | xargs kill -KILL 2>/dev/null || :
 }
