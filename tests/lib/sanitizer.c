@@ -18,10 +18,13 @@ void __sanitizer_set_report_path(const char *prefix);
 int __real_setrlimit(int resource, const struct rlimit *limit);
 
 /* Leaks are not looked for: LeakSanitizer needs ptrace(), which fails after a change of user and
- * under strace. A failed assertion of GLib's ends in SIGABRT or SIGTRAP, which get a report too. */
+ * under strace. A failed assertion of GLib's ends in SIGABRT or SIGTRAP, which get a report too.
+ * The last option keeps the allocator from reading the clock, in which it deadlocks with
+ * libfaketime. */
 const char *__asan_default_options(void)
 {
-	return "detect_leaks=0:handle_abort=1:handle_sigtrap=1";
+	return "detect_leaks=0:handle_abort=1:handle_sigtrap=1:"
+	       "allocator_release_to_os_interval_ms=-1";
 }
 
 /* UBSan starts only at its first finding, and then sets the path for reports anew from these. */
