@@ -13,7 +13,7 @@
 # COMMAND finds in its environment:
 #   CLUSTER        the cluster's directory; a node's local/ shows in hosts/NODE/local
 #   CLUSTER_MODE   namespaces or loopback
-#   SLURM_CONF     and the Open MPI settings that suit the cluster
+#   SLURM_CONF     and the settings for MPI that suit the cluster
 # It may kill the process in $CLUSTER/run/NAME.pid, where NAME is slurmctld, slurmdbd or a node,
 # and then call `cluster.sh restart NAME`. With namespaces, $CLUSTER/shared is a tmpfs that all
 # hosts have.
@@ -254,6 +254,9 @@ export_mpi_settings() {
 	# With more ranks than cores, a rank that spins keeps its peer from running.
 	export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_hwloc_base_binding_policy=none
 	export OMPI_MCA_btl=self,vader,tcp "$PRRTE_BINDING=none"
+	# With Slurm 22.05's default algorithm, a tree, ranks can leave the last fence of MPI_Init before all
+	# have entered it. Open MPI 4.1 crashes if a message then reaches a rank that is not ready for it.
+	export SLURM_PMIX_FENCE=ring
 	if [[ $CLUSTER_MODE == loopback ]]; then
 		# Two nodes of one name would open each other's shared memory and directories.
 		export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
