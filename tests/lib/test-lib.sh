@@ -87,6 +87,8 @@ if [[ -n ${wants_mounts:-} && -z ${HAS_OWN_MOUNTS:-} ]] && unshare --mount true 
 	HAS_OWN_MOUNTS=yes exec unshare --mount "$0" "$@"
 fi
 
+export -n SANITIZED_REPORTER # tests look for our names in the environment of jobs
+
 # On a cluster, the command finds the config as a user's would: through the plugstack line.
 unset MPI_PROFILE_CONF
 [[ -n ${needs_cluster:-} ]] || export MPI_PROFILE_CONF=$CONFIG
