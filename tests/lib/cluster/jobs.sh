@@ -30,6 +30,8 @@ job() {
 	local status=0
 	user "$@" >out 2>err || status=$?
 	cat err >&2
+	# Slurm says this whenever the previous job is still completing, and tests count the lines of err.
+	sed -Ei '/^srun: job [0-9]+ (queued and waiting for|has been allocated) resources$/d' err
 	job=$(last_job)
 	return $status
 }
