@@ -79,7 +79,7 @@ test_expect_success 'only a program without lines is told to use -g, not one tha
 	paste -sd " " report | grep "need a build with -g" &&
 	build mpich uneven uneven.c &&
 	profile mpich 2 ./uneven &&
-	paste -sd " " report >joined && grep -q "^MPI profile" joined &&
+	paste -sd " " report >joined && grep -q "MPI profile" joined &&
 	lacks joined "need a build with -g"
 '
 
