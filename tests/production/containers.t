@@ -2,8 +2,8 @@
 test_description='A job under rootless Podman is either profiled or runs in silence'
 # shellcheck source=tests/production/lib.sh
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=tests/cluster/image.sh
-. "$TESTS/cluster/image.sh"
+# shellcheck source=tests/lib/cluster/image.sh
+. "$TESTS/lib/cluster/image.sh"
 
 IMAGE="--network=host --cgroups=disabled --rootfs $PWD/image"
 
@@ -14,7 +14,7 @@ test_expect_success 'a container that gets the environment of the job, and lacks
 	printf "%s\n" "[storage]" "driver = \"vfs\"" >/etc/containers/storage.conf &&
 	batch "srun podman run --rm --env-host $IMAGE /bin/sh -c \"/bin/barriers 3\"" --mpi-profile -n1 &&
 	test "$(cat out)" = done &&
-	test_must_fail grep -i "preload\|ld.so" err
+	test_expect_code 1 grep -i "preload\|ld.so" err
 '
 
 test_expect_success 'by the recipe of the manual, it is profiled' '
