@@ -27,7 +27,15 @@ leaves_suspension_out() {
 		holds '.state == "complete" and (kinds | index("serial_phase") | not)' &&
 		holds 'all(run.ranks[]; .suspended_seconds > 9 and .elapsed_seconds > 6 and .elapsed_seconds < 9)' &&
 		holds 'function("MPI_Barrier").max_seconds < 1.5 and (.efficiency.parallel | near(0.75; 0.1))' &&
-		jq -en "$(summary a) <= $(comment "$job" CPUTimeRAW)"
+		held_fits_allocation
+}
+
+# Accounting counts whole seconds, and counts the two seconds between SIGTSTP and the real stop as
+# suspension. So the measured time can exceed its elapsed time, and the summary is then capped at that
+# plus one second on each CPU. With the suspension left in, the cap would be 24 core-seconds higher.
+held_fits_allocation() {
+	echo "# core-seconds: $(summary a) in the summary, $(comment "$job" CPUTimeRAW) in accounting" &&
+		jq -en "$(summary a) <= $(comment "$job" CPUTimeRAW) + $(comment "$job" NCPUS)"
 }
 
 now_ms() {
