@@ -7,6 +7,11 @@ test_description='Each call reaches the function that it reaches without us, how
 
 SOLVE="solver_start solver_step solver_stop"
 
+# UCX's hook for dlopen keeps each library's symbols by its load address, and forgets only the one that
+# is passed to dlclose, not its dependencies. With or without us, it crashes if a later library happens
+# to get such an address.
+export UCX_MEM_EVENTS=n
+
 # The names of libc that the library has a stub for, or that it asks the loader for.
 names_of_libc() {
 	{
