@@ -3,7 +3,7 @@
  * the slot and jumps on with the arguments as they were. No floating-point register is saved, so
  * none of these functions may be given a floating-point argument.
  *
- * tests/loading.t fails if the library calls a function that this list lacks. Some are listed only
+ * tests/interposer/loading.t fails if the library calls a function that this list lacks. Some are listed only
  * because a compiler may put them in the place of others. */
 
 #define FUNCTIONS access, bcmp, clock_gettime, clone, close, dl_iterate_phdr, dup2, execve, \

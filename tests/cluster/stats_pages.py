@@ -1,4 +1,5 @@
-"""Looks at the pages that stats-planted.t has left in the current directory. The arguments are names
+"""Looks at the pages that stats-planted.t has left in the current directory. The arguments are
+names
 that must appear as they are."""
 import sys
 

@@ -61,7 +61,7 @@ static void test_whole(void)
 	g_assert_cmpstr(run->program, ==, "caf\xef\xbf\xbd");
 	g_assert_cmpstr(site->location.module, ==, "/app");
 	g_assert_cmpfloat(fabs(run_rank(run, 0)->elapsed_s - 4), <, 1e-9);
-	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->mpi_s, 1, 1e-9);
+	g_assert_cmpfloat(fabs(run_rank(run, 0)->mpi_s - 1), <, 1e-9);
 	g_assert_cmpfloat_with_epsilon(site->stats.max_seconds, 0.75, 1e-9);
 }
 
