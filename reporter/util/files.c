@@ -77,8 +77,8 @@ void files_remove(const char *directory, const char *name)
 
 static void run_quietly(const char *const command[])
 {
-	struct subprocess tool = {
-		.program = command[0], .arguments = command + 1, .environment = (char *[]){NULL}};
+	char *no_variables[] = {NULL};
+	struct subprocess tool = {command[0], command + 1, .environment = no_variables};
 
 	subprocess_run(&tool, NULL, NULL, NULL, NULL);
 }
