@@ -62,7 +62,7 @@ static void test_whole(void)
 	g_assert_cmpstr(site->location.module, ==, "/app");
 	g_assert_cmpfloat(fabs(run_rank(run, 0)->elapsed_s - 4), <, 1e-9);
 	g_assert_cmpfloat(fabs(run_rank(run, 0)->mpi_s - 1), <, 1e-9);
-	g_assert_cmpfloat_with_epsilon(site->stats.max_seconds, 0.75, 1e-9);
+	g_assert_cmpfloat(fabs(site->stats.max_seconds - 0.75), <, 1e-9);
 }
 
 static void test_killed(void)
@@ -103,7 +103,7 @@ static void test_deadlocked(void)
 	g_assert_cmpfloat_with_epsilon(rank->current_call.seconds, 3600, 1e-6);
 	g_assert_cmpuint(site->stats.count, ==, 2);
 	g_assert_cmpfloat_with_epsilon(site->stats.seconds, 3601, 1e-6);
-	g_assert_cmpfloat_with_epsilon(site->stats.min_seconds, 0.25, 1e-9);
+	g_assert_cmpfloat(fabs(site->stats.min_seconds - 0.25), <, 1e-9);
 }
 
 /* The stack would lie beyond the record, and here beyond the file. */
