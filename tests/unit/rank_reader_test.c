@@ -6,6 +6,9 @@
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/rank_file/reader.h"
 
+#define assert_near(value, expected, margin)                                                       \
+	g_assert_cmpfloat(fabs((value) - (expected)), <, margin)
+
 struct file {
 	struct rank_header header;
 	struct rank_thread thread;
@@ -60,9 +63,9 @@ static void test_whole(void)
 	g_assert_cmpstr(run->mpi, ==, "MPICH 4.0.2");
 	g_assert_cmpstr(run->program, ==, "caf\xef\xbf\xbd");
 	g_assert_cmpstr(site->location.module, ==, "/app");
-	g_assert_cmpfloat(fabs(run_rank(run, 0)->elapsed_s - 4), <, 1e-9);
-	g_assert_cmpfloat(fabs(run_rank(run, 0)->mpi_s - 1), <, 1e-9);
-	g_assert_cmpfloat(fabs(site->stats.max_seconds - 0.75), <, 1e-9);
+	assert_near(run_rank(run, 0)->elapsed_s, 4, 1e-9);
+	assert_near(run_rank(run, 0)->mpi_s, 1, 1e-9);
+	assert_near(site->stats.max_seconds, 0.75, 1e-9);
 }
 
 static void test_killed(void)
@@ -76,7 +79,7 @@ static void test_killed(void)
 	run = rank_reader_parse(&file.header, sizeof(file));
 	g_assert_nonnull(run);
 	g_assert_false(run_rank(run, 0)->finalized);
-	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 3, 1e-9);
+	assert_near(run_rank(run, 0)->elapsed_s, 3, 1e-9);
 }
 
 /* A third send began 3 s after MPI_Init, and the watcher saw the rank end an hour later. */
@@ -98,12 +101,12 @@ static void test_deadlocked(void)
 	rank = run_rank(run, 0);
 	site = run->sites->pdata[0];
 	g_assert_false(rank->is_lower_bound);
-	g_assert_cmpfloat_with_epsilon(rank->elapsed_s, 3603, 1e-6);
-	g_assert_cmpfloat_with_epsilon(rank->mpi_s, 3601, 1e-6);
-	g_assert_cmpfloat_with_epsilon(rank->current_call.seconds, 3600, 1e-6);
+	assert_near(rank->elapsed_s, 3603, 1e-6);
+	assert_near(rank->mpi_s, 3601, 1e-6);
+	assert_near(rank->current_call.seconds, 3600, 1e-6);
 	g_assert_cmpuint(site->stats.count, ==, 2);
-	g_assert_cmpfloat_with_epsilon(site->stats.seconds, 3601, 1e-6);
-	g_assert_cmpfloat(fabs(site->stats.min_seconds - 0.25), <, 1e-9);
+	assert_near(site->stats.seconds, 3601, 1e-6);
+	assert_near(site->stats.min_seconds, 0.25, 1e-9);
 }
 
 /* The stack would lie beyond the record, and here beyond the file. */
@@ -130,8 +133,8 @@ static void test_pause_during_call(void)
 	file.header.interval = RANK_INTERVAL_PAUSED | 1000000000;
 	run = rank_reader_parse(&file.header, sizeof(file));
 	g_assert_nonnull(run);
-	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->elapsed_s, 1, 1e-9);
-	g_assert_cmpfloat_with_epsilon(run_rank(run, 0)->paused_s, 3, 1e-9);
+	assert_near(run_rank(run, 0)->elapsed_s, 1, 1e-9);
+	assert_near(run_rank(run, 0)->paused_s, 3, 1e-9);
 }
 
 static void test_any_changed_byte(void)
