@@ -12,6 +12,46 @@ runs_are() {
 		([.runs[] | [.size, (.functions[] | select(.name == \"MPI_Barrier\").count)]] | sort) == $1"
 }
 
+# Prints the id of each srun in this directory that has a thread in pmixp_abort_agent_stop().
+sruns_in_abort_agent_stop() {
+	local process
+	for process in /proc/[0-9]*; do
+		[[ $process/cwd -ef . && $(cat "$process/comm") == srun ]] || continue
+		gdb -nx -batch -iex 'set debuginfod enabled off' -p "${process##*/}" -ex 'thread apply all backtrace' |
+			grep ' in pmixp_abort_agent_stop ' >/dev/null && echo "${process##*/}"
+	done 2>/dev/null
+}
+
+# Kills an srun that stays in that function after its three ranks have finished, and notes it.
+kill_hung_srun() {
+	local now before=
+	while sleep 3; do
+		[[ $(grep -scx "done" out) == 3 ]] || continue
+		now=$(sruns_in_abort_agent_stop)
+		if [[ -n $now && $now == "$before" ]]; then
+			echo "srun has hung in pmixp_abort_agent_stop(), and is killed" | tee hung >&2
+			kill -KILL "$now"
+			return
+		fi
+		before=$now
+	done
+}
+
+# despite_hung_srun COMMAND... runs a job with a heterogeneous step of three ranks. At the end of a few
+# such steps in a hundred, the srun of Slurm 22.05 hangs, profiled or not: its PMIx plugin starts a thread
+# for each component but remembers only one, which both components then try to join. That hang is
+# recognised by srun's stack, and only srun's exit status is forgiven. The job is not run again.
+despite_hung_srun() {
+	local watchdog status=0
+	rm -f out hung
+	kill_hung_srun &
+	watchdog=$!
+	"$@" || status=$?
+	kill "$watchdog" 2>/dev/null
+	wait "$watchdog"
+	((status == 0)) || [[ $status == 137 && -e hung ]]
+}
+
 test_expect_success 'steps in a row, steps side by side and mpiruns are runs of their own' '
 	mpi-profile init &&
 	build $SRUN_MPI barriers barriers.c &&
@@ -82,11 +122,8 @@ test_expect_success 'each task of an array gets its own profile and summary' '
 	test "$(mpi-profile list -j "$array" --sort=jobid -nP -o JobID,Ranks | xargs)" = "${array}_1|1 ${array}_2|2 ${array}_3|3"
 '
 
-# Slurm 22.05's srun can hang if the components of a step with PMIx end at the same moment: the threads
-# of both join one helper thread in pmixp_abort_agent_stop(), and only one of them is woken. So in the
-# next two tests, the second component outlasts the first by a second.
 test_expect_success 'a heterogeneous job has one profile, and the summary is on its leader' '
-	job srun --mpi-profile $PMI -n1 -w n1 ./barriers 10 : -n2 -w n2 sh -c "./barriers 10 && sleep 1" &&
+	despite_hung_srun job srun --mpi-profile $PMI -n1 -w n1 ./barriers 10 : -n2 -w n2 ./barriers 10 &&
 	test "$(our_lines)" = 1 &&
 	leader=$((job - 1)) &&
 	job=$leader+1 &&
@@ -97,8 +134,8 @@ test_expect_success 'a heterogeneous job has one profile, and the summary is on 
 '
 
 test_expect_success 'a heterogeneous batch job is profiled whole if its first component asks' '
-	batch "#SBATCH -n1 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2
-		srun $PMI --het-group=0,1 sh -c \"./barriers 10 && { test \\\$SLURM_PROCID = 0 || sleep 1; }\"
+	despite_hung_srun batch "#SBATCH -n1 -w n1 --mpi-profile${LF}#SBATCH hetjob${LF}#SBATCH -n2 -w n2
+		srun $PMI --het-group=0,1 ./barriers 10
 		srun $PMI --het-group=1 ./barriers 1" &&
 	runs_are "[[2, 2], [3, 30]]" &&
 	test "$(summary runs "$job+0")" = 2 &&

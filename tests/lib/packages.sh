@@ -57,6 +57,7 @@ test    chromium-driver         chromedriver          cmd:chromedriver
 test    python3-selenium        python3-selenium      python:selenium
 test    python3-jsonschema      python3-jsonschema    python:jsonschema
 test    faketime                libfaketime           cmd:faketime
+test    gdb                     gdb                   cmd:gdb
 test    strace                  strace                cmd:strace
 test    charliecloud-runtime    charliecloud          cmd:ch-run
 slow    debhelper               debhelper             cmd:dh
