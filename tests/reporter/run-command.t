@@ -92,7 +92,7 @@ test_expect_success openmpi 'the report names what ran and what it cost, on one 
 	grep "^MPI time by rank: least" report &&
 	grep -e "--all lists [0-9]* more sites" report &&
 	user mpi-profile show --all profile.gz >all &&
-	test "$(grep -c " known.c:" all)" = "$(jq ".runs[0].sites | length" profile.json)"
+	test "$(grep -c "^MPI_.* known.c:" all)" = "$(jq ".runs[0].sites | length" profile.json)"
 '
 
 while IFS='|' read -r what damage; do
