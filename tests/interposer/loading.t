@@ -7,10 +7,12 @@ test_description='Each call reaches the function that it reaches without us, how
 
 SOLVE="solver_start solver_step solver_stop"
 
-# UCX's hook for dlopen keeps each library's symbols by its load address, and forgets only the one that
-# is passed to dlclose, not its dependencies. With or without us, it crashes if a later library happens
-# to get such an address.
-export UCX_MEM_EVENTS=n
+# For the tests that unload an MPI and then load a library. UCX's hook for dlopen keeps each library's
+# symbols by its load address, and forgets only the one that is passed to dlclose, not its dependencies.
+# With or without us, it crashes if a later library happens to get such an address.
+without_ucx_hooks() {
+	UCX_MEM_EVENTS=n "$@"
+}
 
 # Prints the names of libc that the library has a stub for, or that it asks the loader for.
 names_of_libc() {
@@ -93,7 +95,7 @@ for mpi in openmpi mpich; do
 		'
 
 		test_expect_success $mpi "$mpi: ${scope:-a local} MPI can be unloaded" '
-			profiles_as_bare mpirun.$mpi -n 1 ./loads ./libsolver.so $scope $SOLVE close \
+			without_ucx_hooks profiles_as_bare mpirun.$mpi -n 1 ./loads ./libsolver.so $scope $SOLVE close \
 				./stub/libuser.so use_stub &&
 			grep "loaded: 0" out &&
 			holds ".state == \"complete\" and site(\"MPI_Bcast\").count == 1"
@@ -147,7 +149,7 @@ for mpi in openmpi mpich; do
 done
 
 test_expect_success mpich 'an MPI that is unloaded and started again is counted both times' '
-	profiles_as_bare ./loads ./libsolver.so $SOLVE close ./libsolver.so $SOLVE &&
+	without_ucx_hooks profiles_as_bare ./loads ./libsolver.so $SOLVE close ./libsolver.so $SOLVE &&
 	grep "its MPI: 0" out &&
 	holds ".state == \"complete\" and [function(\"MPI_Init\", \"MPI_Bcast\").count] == [2, 2]"
 '
