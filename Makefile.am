@@ -14,7 +14,7 @@ ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES = $(TEMPLATED)
-EXTRA_DIST = LICENSE README.md demo.sh docs $(TEMPLATED:=.in)
+EXTRA_DIST = CONTRIBUTING.md LICENSE README.md demo.sh docs $(TEMPLATED:=.in)
 TEMPLATED = $(man_MANS) $(pkgdata_DATA) $(pkgdata_SCRIPTS) $(systemdunit_DATA)
 man_MANS =
 

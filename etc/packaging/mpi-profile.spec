@@ -46,7 +46,7 @@ install -D -m 644 etc/mpi-profile.conf %{buildroot}%{_sysconfdir}/mpi-profile.co
 # No unit is enabled, stopped or restarted: unmounting the spool would lose running jobs' data.
 %files
 %license LICENSE
-%doc README.md docs
+%doc CONTRIBUTING.md README.md docs
 %config(noreplace) %{_sysconfdir}/mpi-profile.conf
 %{_bindir}/mpi-profile
 %{_libdir}/mpi-profile
