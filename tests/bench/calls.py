@@ -22,7 +22,9 @@ def cost(tool, mpi, *names):
     """For each case, the ratios of its rounds, and a note."""
     rounds = 201 if tool.is_ours else 21
     launch = Launch(tool, 1, [f"../{mpi}", f"../{mpi}.so", rounds, *names], mpi)
-    found = figures(launch.finish())
+    # The bare Fortran calls go through a library that is opened with RTLD_DEEPBIND. The count
+    # below shows that every other call was recorded.
+    found = figures(launch.finish(may_bypass=True))
     if tool.is_ours:
         functions = launch.profile["runs"][0]["functions"]
         assert sum(each["count"] for each in functions) == found["calls"][0]

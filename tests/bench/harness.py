@@ -49,8 +49,11 @@ class Launch:
                  *map(str, command)], cwd=self.path, stdin=subprocess.DEVNULL, stdout=out,
                 stderr=out)
 
-    def finish(self):
-        """Returns the output. A library of ours that had recorded nothing would be cheap too."""
+    def finish(self, may_bypass=False):
+        """Returns the output. A library of ours that had recorded nothing would be cheap too.
+
+        With may_bypass, the profile may be partial because the program calls MPI past us.
+        """
         _, status, usage = os.wait4(self.process.pid, 0)
         self.process.returncode = status
         self.cpu_s = usage.ru_utime + usage.ru_stime
@@ -59,7 +62,8 @@ class Launch:
         if self.tool.is_ours:
             self.profile = json.loads(subprocess.check_output(
                 [REPORTER, "show", "--json", self.spool.name]))
-            assert self.profile["state"] == "complete"
+            bypassed = may_bypass and self.profile["runs"][0]["caveats"] == ["unseen_calls"]
+            assert self.profile["state"] == "complete" or bypassed
         return output
 
 
