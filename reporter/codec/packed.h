@@ -6,12 +6,13 @@
  * In memory, a table is a GArray of uint64_t, row after row, with WIDTH numbers in each row. */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "reporter/util/arrays.h"
+
 /* These macros make an empty table, and give a pointer to the first number of the row INDEX. */
-#define packed_rows_new() g_array_new(false, false, sizeof(uint64_t))
+#define packed_rows_new() array_new(uint64_t)
 #define packed_row(rows, width, index) (&g_array_index(rows, uint64_t, (size_t)(index) * (width)))
 
 /* Returns the table ROWS as a packed string, which the caller frees with g_free(). An empty table

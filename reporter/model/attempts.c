@@ -74,8 +74,7 @@ GPtrArray *attempts_of(const GArray *parts, const GArray *records)
 
 		if (!current || !belongs(current, part, record)) {
 			current = g_new(struct attempt, 1);
-			*current =
-				(struct attempt){record, g_array_new(false, false, sizeof(*part))};
+			*current = (struct attempt){record, array_new(struct part)};
 			g_ptr_array_add(attempts, current);
 		}
 		g_array_append_vals(current->parts, part, 1);

@@ -37,7 +37,7 @@ struct call_site *site_of_rank(const char *name, struct location location, struc
 				   .location = location,
 				   .stats = stats,
 				   .spread = spread_of_rank(&of_rank),
-				   .per_rank = g_array_new(false, false, sizeof(of_rank))};
+				   .per_rank = array_new(struct per_rank_stats)};
 	g_array_append_val(site->per_rank, of_rank);
 	return site;
 }

@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 
+#include "reporter/util/arrays.h"
+
 enum {
 	MAX_NESTING = 200
 };
@@ -53,7 +55,7 @@ bool scopes_find(struct scopes *scopes, Dwfl_Module *module, Dwarf_Addr address)
 	if (!unit)
 		return false;
 	scopes->unit = *unit;
-	scopes->functions = search.functions = g_array_new(false, false, sizeof(Dwarf_Die));
+	scopes->functions = search.functions = array_new(Dwarf_Die);
 	search.address = address - scopes->bias;
 	if (!descend(&search, unit, 0)) {
 		search.is_exhaustive = true;

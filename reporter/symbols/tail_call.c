@@ -149,7 +149,7 @@ static bool add_callee(GArray *functions, Dwfl_Module *module, struct call *call
 bool tail_call_find(Dwfl_Module *module, Dwarf_Addr return_address, const char *name,
 		    Dwarf_Addr *jump)
 {
-	g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Addr));
+	g_autoptr(GArray) functions = array_new(Dwarf_Addr);
 	g_autoptr(GArray) first_calls = calls_of_function(module, return_address - 1);
 	unsigned found = 0;
 

@@ -2,10 +2,11 @@
  * that "0-3,8" has two elements. */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#include "reporter/util/arrays.h"
 
 /* The ranks from FIRST to LAST, both included. */
 struct range {
@@ -13,7 +14,7 @@ struct range {
 };
 
 /* Returns an empty set, which the caller releases with g_array_unref(). */
-#define ranges_new() g_array_new(false, false, sizeof(struct range))
+#define ranges_new() array_new(struct range)
 /* Returns a pointer to the range at INDEX. */
 #define ranges_at(ranges, index) (&g_array_index(ranges, struct range, index))
 

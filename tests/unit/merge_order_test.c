@@ -106,14 +106,14 @@ static struct current_call some_current_call(struct job *job, uint32_t size)
 				       .location = some_location(job),
 				       .is_inside = below(job, 4) > 0,
 				       .seconds = some_seconds(job),
-				       .peers = g_array_new(false, false, sizeof(struct peer))};
+				       .peers = array_new(struct peer)};
 
 	for (uint32_t rank = below(job, 2); rank < size; rank += 1 + below(job, 3)) {
 		struct peer peer = {rank, below(job, 3), below(job, 3), below(job, 2), true};
 
 		g_array_append_val(current.peers, peer);
 		if (!current.waiting_for)
-			current.waiting_for = g_array_new(false, false, sizeof(uint32_t));
+			current.waiting_for = array_new(uint32_t);
 		g_array_append_val(current.waiting_for, rank);
 	}
 	return current;

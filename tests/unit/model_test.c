@@ -203,8 +203,8 @@ static void test_longest_summary(void)
 static char *group(const int64_t starts[], size_t count, const struct job_record known[],
 		   size_t known_count)
 {
-	g_autoptr(GArray) parts = g_array_new(false, false, sizeof(struct part));
-	g_autoptr(GArray) records = g_array_new(false, false, sizeof(struct job_record));
+	g_autoptr(GArray) parts = array_new(struct part);
+	g_autoptr(GArray) records = array_new(struct job_record);
 	g_autoptr(GPtrArray) attempts = NULL;
 	GString *text = g_string_new(NULL);
 

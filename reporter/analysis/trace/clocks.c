@@ -123,7 +123,7 @@ static GArray *bounds_of(const struct ordering *orderings, unsigned count)
 static double set_clocks_from(unsigned root, const GArray *bounds, GArray *const *bounds_of_clock,
 			      double *offsets_ns, double *errors_ns)
 {
-	g_autoptr(GArray) queue = g_array_append_val(g_array_new(false, false, sizeof(root)), root);
+	g_autoptr(GArray) queue = g_array_append_val(array_new(unsigned), root);
 	double max_error_ns = errors_ns[root] = 0;
 
 	for (unsigned at = 0; at < queue->len; at++) {

@@ -45,8 +45,7 @@ static GArray *figures_of(const struct profile *profile)
 		{"Communication", "communication", UNIT_RATIO, efficiency.communication},
 	};
 
-	return g_array_append_vals(g_array_new(false, false, sizeof(*figures)), figures,
-				   G_N_ELEMENTS(figures));
+	return g_array_append_vals(array_new(struct figure), figures, G_N_ELEMENTS(figures));
 }
 
 static const char *figure_text(struct text_buffer *out, const struct figure *figure)
