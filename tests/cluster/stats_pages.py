@@ -1,6 +1,5 @@
 """Looks at the pages that stats-planted.t has left in the current directory. The arguments are
-names
-that must appear as they are."""
+names that must appear as they are."""
 import sys
 
 from browser import HEIGHT, WIDTH, assert_to_scale, check_views, chromium, each, visit
