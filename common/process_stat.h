@@ -1,36 +1,56 @@
-/* Parses the fields of /proc/PID/stat that tell whether a rank still lives and whether it is
- * stopped. A rank records its own start time, and the program `mpi-profile` later compares that
- * time with what /proc says. */
+/* Parses the fields of /proc/PID/stat that we use. A rank records its own start time, and the
+ * program `mpi-profile` later compares that time with what /proc says. */
 #pragma once
 
 #include <stdint.h>
 #include <string.h>
 
+/* The times are in clock ticks (_SC_CLK_TCK), and are 0 if the text lacks the field. */
 struct process_stat {
-	char state; /* such as 'R', 'T' or 'Z'; 0 if the text could not be parsed */
-	/* When the process started, in clock ticks (_SC_CLK_TCK) since boot, or 0 if the text lacks
-	 * the field. It tells the process from a later one with the same pid. */
+	char state;		/* such as 'R', 'T' or 'Z'; 0 if the text could not be parsed */
+	uint64_t system_time;	/* the CPU time in the kernel */
+	uint64_t children_time; /* the CPU time of the children that have been waited for */
+	/* When the process started, since boot. It tells the process from a later one with the same
+	 * pid. */
 	uint64_t start_time;
 };
 
-/* Parses TEXT, the contents of /proc/PID/stat with a final NUL. */
+/* Returns the number at *TEXT, after any blanks, and moves *TEXT past it. Returns 0 if there is
+ * none. It replaces strtoull(), which is a new symbol since glibc 2.38. */
+static inline uint64_t take_number(const char **text)
+{
+	uint64_t number = 0;
+
+	for (*text += strspn(*text, " \t"); **text >= '0' && **text <= '9'; ++*text)
+		number = number * 10 + (uint64_t)(**text - '0');
+	return number;
+}
+
+/* Parses TEXT, the contents of /proc/PID/stat or of a thread's stat, with a final NUL. */
 static inline struct process_stat process_stat_parse(const char *text)
 {
 	enum {
 		STATE_FIELD = 3,
+		SYSTEM_TIME_FIELD = 15,
+		CHILDREN_USER_TIME_FIELD,
+		CHILDREN_SYSTEM_TIME_FIELD,
 		START_TIME_FIELD = 22
 	};
 	/* The second field is the program's name in parentheses, and may hold any character. */
 	const char *at = strrchr(text, ')');
 	struct process_stat found = {0};
 
-	for (int field = STATE_FIELD - 1; at && *at; at++) {
-		if (*at == ' ')
-			field++;
-		else if (field == STATE_FIELD)
+	for (int field = STATE_FIELD; at && field <= START_TIME_FIELD && (at = strchr(at, ' '));
+	     field++) {
+		at++;
+		if (field == STATE_FIELD)
 			found.state = *at;
+		else if (field == SYSTEM_TIME_FIELD)
+			found.system_time = take_number(&at);
+		else if (field == CHILDREN_USER_TIME_FIELD || field == CHILDREN_SYSTEM_TIME_FIELD)
+			found.children_time += take_number(&at);
 		else if (field == START_TIME_FIELD)
-			found.start_time = found.start_time * 10 + (uint64_t)(*at - '0');
+			found.start_time = take_number(&at);
 	}
 	return found;
 }

@@ -2,9 +2,9 @@
  * has nothing to do with Open MPI's rankfile. The interposer, our library in each rank, writes it
  * while the program runs, and the reporter, the program `mpi-profile`, reads it. The file lies in
  * the spool, a directory on the rank's node. The watcher, a process outside the ranks, adds when
- * the rank ended and when it was suspended. A run is one MPI_COMM_WORLD of a job. A call site is an
- * MPI function called from one place. A reset is MPI_Pcontrol(2), which forgets all that has been
- * measured.
+ * the rank ended, when it was suspended, and what it has used so far. A run is one MPI_COMM_WORLD
+ * of a job. A call site is an MPI function called from one place. A reset is MPI_Pcontrol(2), which
+ * forgets all that has been measured.
  *
  * A struct rank_header is followed by records, each a whole number of cache lines. Records are only
  * ever appended, and a record is complete before used_bytes covers it, so the file can be read at
@@ -18,6 +18,8 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/stat.h>
+
+#include "common/rank_usage.h"
 
 /* The start of a rank file's name in the spool. The names sort by the time when the ranks
  * started. */
@@ -89,6 +91,8 @@ enum rank_flag {
 	RANK_HAS_PROCESS = 1 << 7,
 	/* Some library reaches MPI without passing through the interposer. */
 	RANK_HAS_UNSEEN_CALLS = 1 << 8,
+	/* The second record is a struct rank_usage_record. */
+	RANK_HAS_USAGE = 1 << 9,
 };
 
 /* Special values of a header's step. RANK_STEP_NONE means no Slurm step, or a special one such as
@@ -145,6 +149,7 @@ enum rank_record_kind {
 	RANK_RECORD_SECTIONS,
 	RANK_RECORD_SAMPLED_TIMING,
 	RANK_RECORD_PROCESS,
+	RANK_RECORD_USAGE,
 };
 
 /* The first member of every record. */
@@ -175,6 +180,27 @@ struct rank_process {
 static inline const struct rank_process *rank_process_of(const struct rank_header *header)
 {
 	return header->flags & RANK_HAS_PROCESS ? (const struct rank_process *)(header + 1) : NULL;
+}
+
+/* What the rank has used of its node: see rank_usage.h. */
+struct rank_usage_record {
+	struct rank_record record;
+	struct rank_usage usage;
+} RANK_LINE_ALIGNED;
+
+/* Holds the first bytes of a rank file, whose layout is fixed. */
+struct rank_head {
+	struct rank_header header;
+	struct rank_process process;	/* valid only if the header has RANK_HAS_PROCESS */
+	struct rank_usage_record usage; /* valid only if the header has RANK_HAS_USAGE */
+};
+
+/* Returns the rank's usage, or NULL for a file that was written by a version of the interposer
+ * without that record. */
+static inline const struct rank_usage *rank_usage_of(const struct rank_header *header)
+{
+	return header->flags & RANK_HAS_USAGE ? &((const struct rank_head *)header)->usage.usage
+					      : NULL;
 }
 
 /* Returns for how many ticks in all the rank had been suspended by the time NOW_TICKS. For a time
@@ -409,15 +435,17 @@ struct rank_site {
 
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
 
-/* Returns whether the byte at OFFSET in the file belongs to `seen` or to the suspensions, which the
- * watcher may write at any time. */
+/* Returns whether the byte at OFFSET in the file belongs to `seen`, to the suspensions or to the
+ * watched part of the usage, which the watcher may write at any time. */
 static inline bool rank_is_written_by_watcher(const struct rank_header *header, size_t offset)
 {
-	size_t suspensions = sizeof(*header) + offsetof(struct rank_process, suspension_count);
+	size_t suspensions = offsetof(struct rank_head, process.suspension_count);
+	size_t watched = offsetof(struct rank_head, usage.usage.watched);
 
 	return offset - offsetof(struct rank_header, seen) < sizeof(header->seen) ||
 	       (rank_process_of(header) && offset >= suspensions &&
-		offset < sizeof(*header) + sizeof(struct rank_process));
+		offset < offsetof(struct rank_head, usage)) ||
+	       (rank_usage_of(header) && offset - watched < sizeof(struct rank_watched_usage));
 }
 
 /* Returns the checksum of the header and the records, which is never 0. All used_bytes must be

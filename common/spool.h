@@ -9,6 +9,8 @@
  *                             does not make every node ask the user directory for them
  *   SpoolDir/job.ID/leader    root's; the id of a heterogeneous job's first component, as uint32_t;
  *                             only the later components have this file
+ *   SpoolDir/job.ID/steps     root's, and readable by all; a struct spool_event for each profiled
+ *                             step that has run on this node, and for each task that has failed
  *   SpoolDir/job.ID/ranks/    the user's
  *       rank.*, init.*, prolog.*, excluded/  see rank_file.h
  *       pack.*                the merged rank files of MPI programs that have ended; see
@@ -25,6 +27,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,9 +37,26 @@
 #define SPOOL_JOB_FORMAT SPOOL_JOB_PREFIX "%u"
 #define SPOOL_GROUPS_NAME "groups"
 #define SPOOL_LEADER_NAME "leader"
+#define SPOOL_STEPS_NAME "steps"
 #define SPOOL_RANKS_NAME "ranks"
 #define SPOOL_WATCHER_NAME "watcher"
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
+
+/* The file of steps takes no more events once it has this size. */
+#define SPOOL_STEPS_MAX_BYTES (1 << 20)
+
+/* The step of an event that is about the batch script, or about another step without a number. */
+#define SPOOL_STEP_UNNUMBERED UINT32_MAX
+
+/* What only Slurm knows of a step on this node. */
+struct spool_event {
+	uint32_t step;
+	/* If the pid is 0, the step has started. Otherwise that task of it has failed. */
+	uint32_t pid, wait_status;
+	/* What the job has of this node. The memory is all of the node's if Slurm sets no limit. */
+	uint32_t cores;
+	uint64_t memory_bytes;
+};
 
 /* Checks that PATH is a directory, not a link, that SLURMD_UID owns it, and that no other user can
  * replace its entries: it must be sticky, or writable only by its owner. Returns 0, or -1 with
@@ -67,6 +87,8 @@ static inline bool spool_remove_job(const char *job_dir)
 	snprintf(path, sizeof(path), "%s/" SPOOL_GROUPS_NAME, job_dir);
 	unlink(path);
 	snprintf(path, sizeof(path), "%s/" SPOOL_LEADER_NAME, job_dir);
+	unlink(path);
+	snprintf(path, sizeof(path), "%s/" SPOOL_STEPS_NAME, job_dir);
 	unlink(path);
 	return rmdir(job_dir) == 0;
 }

@@ -38,6 +38,10 @@ void step_prepare(spank_t spank, int argc, char *argv[]);
  * left as it is. */
 void step_start_task(spank_t spank);
 
+/* In slurmstepd, as root, when a task has ended: notes how, if the step is profiled and the task
+ * has failed. */
+void step_end_task(spank_t spank);
+
 /* In slurmstepd, as root, when the step's tasks have ended: stops the watcher, which may take a few
  * seconds, and releases the step's lock on the spool. Does nothing if the step was not profiled. */
 void step_exit(void);

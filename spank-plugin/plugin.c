@@ -38,6 +38,12 @@ int slurm_spank_task_init(spank_t spank, int argc, char *argv[])
 	return ESPANK_SUCCESS;
 }
 
+int slurm_spank_task_exit(spank_t spank, int argc, char *argv[])
+{
+	step_end_task(spank);
+	return ESPANK_SUCCESS;
+}
+
 int slurm_spank_exit(spank_t spank, int argc, char *argv[])
 {
 	if (spank_context() == S_CTX_ALLOCATOR)

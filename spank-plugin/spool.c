@@ -5,12 +5,12 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/name_list.h"
 #include "common/rank_file.h"
-#include "common/spool.h"
 
 enum {
 	MAX_OTHER_NAMES = 16 /* that spool_may_have_ranks() reads before it gives up */
@@ -100,6 +100,26 @@ void spool_save_groups(const char *ranks_dir, const gid_t groups[], size_t count
 void spool_save_leader(const char *ranks_dir, uint32_t leader_id)
 {
 	write_file_once(ranks_dir, SPOOL_LEADER_NAME, &leader_id, sizeof(leader_id));
+}
+
+void spool_add_event(const char *ranks_dir, const struct spool_event *event)
+{
+	char path[PATH_MAX];
+	struct rlimit limit;
+	struct stat file;
+	int fd;
+
+	path_in_job_dir(path, ranks_dir, SPOOL_STEPS_NAME);
+	fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+	if (fd < 0)
+		return;
+	/* slurmstepd may have taken on the job's limit on file sizes, beyond which a write would
+	 * kill it. open() has applied its umask. */
+	if (fstat(fd, &file) == 0 && file.st_size < SPOOL_STEPS_MAX_BYTES &&
+	    getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur / 2 >= SPOOL_STEPS_MAX_BYTES &&
+	    fchmod(fd, 0644) == 0)
+		(void)!write(fd, event, sizeof(*event));
+	close(fd);
 }
 
 uint32_t spool_read_leader(const char *job_dir, uint32_t job_id)

@@ -12,7 +12,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "common/error_text.h"
+#include "common/spool.h"
 
 /* As root, creates SPOOL_DIR, the job's directory in it, and the user's directory in that, where
  * they are missing. The user's directory is given to UID and GID, and its path is written to
@@ -34,6 +34,9 @@ void spool_save_groups(const char *ranks_dir, const gid_t groups[], size_t count
 /* As root, saves the id of a heterogeneous job's first component, unless an earlier step has saved
  * it. */
 void spool_save_leader(const char *ranks_dir, uint32_t leader_id);
+
+/* As root, adds EVENT to the job's file of steps. Several steps may call this at once. */
+void spool_add_event(const char *ranks_dir, const struct spool_event *event);
 
 /* As root, returns the id that spool_save_leader() has saved, or JOB_ID if there is none. */
 uint32_t spool_read_leader(const char *job_dir, uint32_t job_id);

@@ -12,6 +12,7 @@
 #include "spank-plugin/policy.h"
 #include "spank-plugin/request.h"
 #include "spank-plugin/spool.h"
+#include "spank-plugin/step_events.h"
 
 /* step_prepare() fills this in, and each task inherits a copy through fork(). */
 static struct {
@@ -72,6 +73,7 @@ static int prepare_profiling(spank_t spank)
 		return -1;
 	step.lock_fd = spool_lock_job(step.ranks_dir);
 	save_groups(spank);
+	step_events_note_start(spank, step.ranks_dir);
 	if (policy_leader_id(spank, step.job_id) != step.job_id)
 		spool_save_leader(step.ranks_dir, policy_leader_id(spank, step.job_id));
 	start_watcher(uid, gid);
@@ -218,6 +220,12 @@ void step_start_task(spank_t spank)
 	else
 		dprintf(STDERR_FILENO, "mpi-profile: job %s runs unprofiled: %s\n", job_id,
 			step.error.text);
+}
+
+void step_end_task(spank_t spank)
+{
+	if (step.is_profiled)
+		step_events_note_task_exit(spank, step.ranks_dir);
 }
 
 void step_exit(void)

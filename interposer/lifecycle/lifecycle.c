@@ -7,6 +7,7 @@
 #include "interposer/lifecycle/bypass.h"
 #include "interposer/lifecycle/interval.h"
 #include "interposer/lifecycle/sections.h"
+#include "interposer/lifecycle/usage.h"
 #include "interposer/lifecycle/watcher.h"
 #include "interposer/loading/abi.h"
 #include "interposer/loading/hiding.h"
@@ -178,6 +179,7 @@ static void start_library(const struct transition *transition, uint64_t init_tic
 	if (open_count++ > 0)
 		return; /* another thread was quicker */
 	bypass_check_at_start(transition->library);
+	usage_start(transition->library);
 	lookup_set_active(transition->library);
 	interval_open();
 	store_shared(arena->magic, RANK_FILE_MAGIC);
@@ -218,6 +220,7 @@ struct transition lifecycle_before_finalize(uint64_t origin, const word *frame)
 		store_shared(abi.has_finalized, true);
 		if (transition.kind == TRANSITION_OUTER) {
 			interval_close();
+			usage_end();
 			bypass_check_at_end(transition.library);
 			lookup_set_active(NULL);
 		}

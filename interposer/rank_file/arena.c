@@ -136,7 +136,9 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 	arena->flags |= file_bytes > arena_bytes ? RANK_HAS_SECTIONS : 0;
 	arena_publish(
 		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_GENERAL));
-	arena->flags |= RANK_HAS_PROCESS;
+	arena_publish(
+		arena_prepare(RANK_RECORD_USAGE, sizeof(struct rank_usage_record), ARENA_GENERAL));
+	arena->flags |= RANK_HAS_PROCESS | RANK_HAS_USAGE;
 	return 0;
 }
 

@@ -13,27 +13,12 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "common/small_file.h"
 #include "interposer/util/base.h"
 
 /* The program's short name. Unlike program_invocation_short_name, this symbol is reserved, so no
  * program may use it for something else. */
 extern char *__progname; /* NOLINT(bugprone-reserved-identifier) */
-
-/* Reads the start of the file PATH into the SIZE bytes at TEXT, and ends the text with a NUL.
- * Returns the length without the NUL. Any failure looks like an empty file: the length is 0, and
- * TEXT is "". */
-static inline size_t small_file_read(const char *path, char *text, size_t size)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
-
-	if (fd >= 0)
-		close(fd);
-	if (length < 0)
-		length = 0;
-	text[length] = '\0';
-	return (size_t)length;
-}
 
 /* Fills in STATUS for PATH, relative to the directory FD, or for FD itself if PATH is empty.
  * Returns false on failure. It replaces fstatat(), which is a symbol only from glibc 2.33 on. */

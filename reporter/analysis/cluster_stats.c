@@ -23,8 +23,11 @@ struct kind_sums {
 	double held_core_s;
 	double imbalance_core_s;
 	double communication_core_s;
-	double split_core_s;	   /* held by the jobs that state their waiting */
-	double waiting_core_s;	   /* the part of split_core_s that is waiting */
+	double split_core_s;   /* held by the jobs that state their waiting */
+	double waiting_core_s; /* the part of split_core_s that is waiting */
+	double budget_core_s[SHARE_COUNT];
+	double wasted_core_s[SHARE_COUNT];
+	bool knows_waste;	   /* of at least one job */
 	GArray *calls, *libraries; /* of struct named_time */
 };
 
@@ -152,6 +155,19 @@ static void group_sums_free(void *data)
 	g_free(group);
 }
 
+static void add_budget(struct kind_sums *sums, const struct past_job *job)
+{
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		double part = job->summary.budget[share];
+
+		sums->budget_core_s[share] +=
+			job->core_s * (isnan(part) ? share == SHARE_UNKNOWN : part);
+		sums->wasted_core_s[share] +=
+			isnan(job->waste.core_s) ? 0 : job->waste.by_share_core_s[share];
+	}
+	sums->knows_waste |= !isnan(job->waste.core_s);
+}
+
 static void add_to_group(struct group_sums *group, const struct past_job *job)
 {
 	const struct summary *summary = &job->summary;
@@ -165,6 +181,7 @@ static void add_to_group(struct group_sums *group, const struct past_job *job)
 	group->covered_core_s[job->coverage] += job->core_s;
 	sums->jobs++;
 	sums->core_s += job->core_s;
+	add_budget(sums, job);
 	named_times_add(sums->libraries, summary->library, job->core_s);
 	/* These core times are NAN for all the jobs of a kind or for none, so no sum is spoilt. */
 	sums->held_core_s += summary->loss.held_core_s;
@@ -187,15 +204,14 @@ static void clear_job(void *job)
 
 static void note_if_among_worst(GArray *worst, const struct past_job *job)
 {
-	double lost_core_s = job->summary.loss.lost_core_s;
+	double wasted_core_s = job->waste.core_s;
 	unsigned position = worst->len;
 	struct past_job copy;
 
 	while (position > 0 &&
-	       g_array_index(worst, struct past_job, position - 1).summary.loss.lost_core_s <
-		       lost_core_s)
+	       g_array_index(worst, struct past_job, position - 1).waste.core_s < wasted_core_s)
 		position--;
-	if (position == WORST_JOBS || lost_core_s <= 0)
+	if (position == WORST_JOBS || wasted_core_s <= 0)
 		return;
 	copy = *job;
 	copy.id = g_strdup(job->id);
@@ -289,8 +305,15 @@ static struct group group_of(const char *name, const struct group_sums *all_kind
 			      .loss = loss_of(NAN, NAN, NAN)};
 	const struct kind_sums *sums = all_kinds ? all_kinds->kinds[kind] : NULL;
 	double core_s = all_kinds ? sum_of(all_kinds->covered_core_s) : 0;
+	double wasted_core_s[SHARE_COUNT];
 	double busiest_core_s;
 
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		group.budget[share] =
+			sums && sums->core_s > 0 ? sums->budget_core_s[share] / sums->core_s : NAN;
+		wasted_core_s[share] = sums && sums->knows_waste ? sums->wasted_core_s[share] : NAN;
+	}
+	group.waste = waste_of(wasted_core_s);
 	for (int i = 0; i < COVERAGE_COUNT; i++)
 		group.coverage[i] =
 			all_kinds && core_s > 0 ? all_kinds->covered_core_s[i] / core_s : NAN;
@@ -312,7 +335,7 @@ static int compare_groups(const void *a, const void *b)
 {
 	const struct group *first = a;
 	const struct group *second = b;
-	int order = ORDER(second->loss.lost_core_s, first->loss.lost_core_s);
+	int order = ORDER(fmax(second->waste.core_s, 0), fmax(first->waste.core_s, 0));
 
 	order = order ?: ORDER(second->core_s, first->core_s);
 	return order ?: strverscmp(first->name, second->name);

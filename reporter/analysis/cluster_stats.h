@@ -24,7 +24,7 @@ enum grouping {
 };
 
 enum {
-	WORST_JOBS = 10,       /* how many of the jobs that lost most are kept */
+	WORST_JOBS = 10,       /* how many of the jobs that wasted most are kept */
 	JOB_SIZE_CLASSES = 32, /* class N has the jobs of over 2^(N-1) and up to 2^N CPUs */
 	EFFICIENCY_BANDS = 10, /* equal parts of the range of parallel efficiency, from 0 to 1 */
 };
@@ -38,6 +38,9 @@ struct group {
 	double core_s; /* the core time that Slurm allocated */
 	/* All NAN if the group has no jobs, or if their kind has no efficiency. */
 	struct loss loss;
+	struct waste waste;
+	/* The shares of core_s. A job without a budget counts as unknown. NAN if core_s is 0. */
+	double budget[SHARE_COUNT];
 	/* The share of time spent waiting in collectives, over the jobs that state one. It is NAN
 	 * unless those jobs hold over half of the core time. */
 	double wait_share;
@@ -56,8 +59,8 @@ struct cluster_stats {
 	double covered_core_s[COVERAGE_COUNT]; /* the allocated core time, by coverage */
 	double first_end_unix_s;	       /* when the earliest job ended; 0 without jobs */
 	double last_end_unix_s;		       /* when the latest job ended; 0 without jobs */
-	/* The complete jobs that lost most core time, as struct past_job, in descending order.
-	 * There are at most WORST_JOBS, and none that lost nothing. */
+	/* The complete jobs that wasted most core time, as struct past_job, in descending order.
+	 * There are at most WORST_JOBS, and none that wasted nothing. */
 	GArray *worst;
 	/* A histogram of the core time that complete jobs held, by size and parallel efficiency. */
 	double held_core_s[JOB_SIZE_CLASSES][EFFICIENCY_BANDS];
@@ -78,8 +81,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cluster_stats_t, cluster_stats_free)
 void cluster_stats_add(struct cluster_stats *stats, const struct past_job *job);
 
 /* Returns the groups that have a job of KIND, as an array of struct group that the caller unrefs.
- * They come by descending loss, then by descending core time, then by name. GROUPING must have been
- * given to cluster_stats_new(). */
+ * They come by descending waste, then by descending core time, then by name. GROUPING must have
+ * been given to cluster_stats_new(). */
 GArray *cluster_stats_groups(const struct cluster_stats *stats, enum grouping grouping,
 			     enum job_kind kind);
 

@@ -25,13 +25,64 @@ struct loss loss_of(double held_core_s, double busiest_core_s, double useful_cor
 	return loss;
 }
 
+const char *waste_name(enum share share)
+{
+	return share == SHARE_UNKNOWN ? "mpi" : share_name(share);
+}
+
+struct waste waste_of(const double by_share_core_s[SHARE_COUNT])
+{
+	struct waste waste = {0};
+	bool is_listed[SHARE_COUNT] = {false};
+
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		waste.by_share_core_s[share] = by_share_core_s[share];
+		waste.core_s += by_share_core_s[share];
+	}
+	for (int i = 0; i < TOP_SHARES; i++) {
+		int most = SHARE_COMPUTING; /* which is never waste */
+
+		for (int share = 0; share < SHARE_COUNT; share++)
+			if (!is_listed[share] && by_share_core_s[share] > by_share_core_s[most])
+				most = share;
+		if (most == SHARE_COMPUTING)
+			break;
+		is_listed[most] = true;
+		waste.largest[i] = (struct named_share){waste_name(most),
+							by_share_core_s[most] / waste.core_s};
+	}
+	return waste;
+}
+
+static struct waste waste_of_job(const struct past_job *job)
+{
+	const struct summary *summary = &job->summary;
+	bool has_budget = !isnan(summary->budget[SHARE_COMPUTING]);
+	double core_s[SHARE_COUNT];
+
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		if (!has_budget)
+			core_s[share] = (share == SHARE_UNKNOWN) * summary->loss.lost_core_s;
+		else if (share == SHARE_COMPUTING || share == SHARE_UNKNOWN)
+			core_s[share] = 0;
+		else
+			core_s[share] =
+				job->core_s * (summary->budget[share] - summary->excused[share]);
+	}
+	return waste_of(core_s);
+}
+
 struct summary summary_unknown(void)
 {
-	return (struct summary){.ranks = NAN,
-				.seconds = NAN,
-				.mpi_share = NAN,
-				.wait_share = NAN,
-				.loss = loss_of(NAN, NAN, NAN)};
+	struct summary summary = {.ranks = NAN,
+				  .seconds = NAN,
+				  .mpi_share = NAN,
+				  .wait_share = NAN,
+				  .loss = loss_of(NAN, NAN, NAN)};
+
+	for (int share = 0; share < SHARE_COUNT; share++)
+		summary.budget[share] = NAN;
+	return summary;
 }
 
 const char *job_kind_name(enum job_kind kind)
@@ -118,6 +169,7 @@ void past_job_classify(struct past_job *job)
 	 * figures may mean something else. */
 	if (job->coverage >= COVERAGE_NO_MPI)
 		job->summary = summary_unknown();
+	job->waste = waste_of_job(job);
 	job->kind = kind_of(job);
 	job->kind_name = job_kind_name(job->kind);
 	job->notes = notes_of(job);

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "reporter/analysis/efficiency.h"
+#include "reporter/analysis/shares.h"
 
 /* A list of the largest MPI functions or libraries has at most this many. */
 enum {
@@ -61,6 +62,15 @@ struct loss {
 	const char *cause;
 };
 
+/* The core time that one or more jobs have wasted: all of their budget (shares.h) that was neither
+ * computing, unknown nor excused. Of an older summary without a budget, only the loss in MPI is
+ * known, which counts under SHARE_UNKNOWN. If nothing is known, every number is NAN. */
+struct waste {
+	double core_s;
+	double by_share_core_s[SHARE_COUNT];
+	struct named_share largest[TOP_SHARES]; /* with their shares of the waste */
+};
+
 /* A parsed summary. Its strings are interned, and what the line lacks is NULL or NAN. The program,
  * library, ranks and calls are those of the run that held the most core time. */
 struct summary {
@@ -73,6 +83,8 @@ struct summary {
 	double mpi_share;  /* of the ranks' time */
 	double wait_share; /* of the ranks' time, spent waiting in collectives */
 	struct loss loss;
+	double budget[SHARE_COUNT];  /* the shares of the allocated core time */
+	double excused[SHARE_COUNT]; /* the part of each for which the job had a good reason */
 	struct named_share calls[TOP_SHARES]; /* the MPI functions that took most time */
 	bool is_estimated; /* other threads, which the metrics ignore, had much of the MPI time */
 	bool was_paused;   /* MPI_Pcontrol left some time out */
@@ -109,6 +121,7 @@ struct past_job {
 	/* All unknown unless `comment` is COMMENT_OURS. */
 	struct summary summary;
 	/* past_job_classify() sets the rest. */
+	struct waste waste;
 	enum coverage coverage;
 	enum job_kind kind;
 	const char *kind_name;
@@ -125,6 +138,13 @@ struct period {
  * busiest rank's work, and by the mean rank's work. The manual calls these the sums A, B and C. */
 struct loss loss_of(double held_core_s, double busiest_core_s, double useful_core_s);
 
+/* Returns the waste that has these parts, which are all NAN if it is unknown. */
+struct waste waste_of(const double by_share_core_s[SHARE_COUNT]);
+
+/* Returns the name under which the waste in SHARE is listed. That is share_name(), but "mpi" for
+ * SHARE_UNKNOWN. */
+const char *waste_name(enum share share);
+
 /* Returns a summary in which every figure is unknown. */
 struct summary summary_unknown(void);
 
@@ -133,8 +153,8 @@ struct summary summary_unknown(void);
  * records are added up. For a job of one record, summary_render() has already scaled the times. */
 void past_job_limit_to_allocation(struct past_job *job);
 
-/* Sets the coverage, kind and notes of JOB from its other members. If the job was not profiled or
- * ran no MPI, its summary is set to summary_unknown(). */
+/* Sets the waste, coverage, kind and notes of JOB from its other members. If the job was not
+ * profiled or ran no MPI, its summary is set to summary_unknown(). */
 void past_job_classify(struct past_job *job);
 
 /* Returns the name of KIND that users type and read, such as "nompi". */

@@ -23,6 +23,22 @@ json_t *efficiency_json(struct time_sums sums)
 	/* clang-format on */
 }
 
+json_t *budget_json(const struct budget *budget)
+{
+	json_t *shares = json_object();
+	json_t *excused = json_object();
+
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		json_object_set_new(shares, share_name(share), real_or_null(budget->shares[share]));
+		if (budget->excused_shares[share] > 0)
+			json_object_set_new(excused, share_name(share),
+					    real_or_null(MIN(budget->excused_shares[share],
+							     budget->shares[share])));
+	}
+	return json_pack("{so sb so so}", "core_seconds", real_or_null(budget->core_s), "allocated",
+			 budget->is_allocated, "shares", shares, "excused", excused);
+}
+
 static json_t *call_json(const char *name, const struct location *location)
 {
 	return joined(json_pack("{ss}", "name", name),
@@ -75,13 +91,14 @@ static json_t *findings_json(const struct profile *profile)
 			finding->ranges ? format_ranges(finding->ranges, G_MAXLONG) : NULL;
 
 		/* clang-format off */
-		json_array_append_new(list, json_pack("{ss ss++ ss ss so so so so ss?}",
+		json_array_append_new(list, json_pack("{ss ss++ ss ss so so so so so ss?}",
 			"kind", finding->kind,
 			"message", finding->evidence, " ", finding->next_step,
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
 			"lost_core_seconds", real_or_null(finding->lost_core_s),
 			"share", real_or_null(finding->share),
+			"budget_share", real_or_null(finding->budget_share),
 			"run", finding->run_index == FINDING_OF_NO_RUN ? json_null() : json_integer(finding->run_index),
 			"call", finding->call ? call_json(finding->call, &finding->location) : json_null(),
 			"ranks", ranks));
@@ -116,6 +133,9 @@ void derived_set_for_run(json_t *object, const struct run *run)
 
 void derived_set_for_profile(json_t *object, const struct profile *profile)
 {
+	g_autoptr(budget_t) budget = budget_of(profile);
+
+	record_set(object, "budget", budget_json(budget));
 	record_set(object, "efficiency", efficiency_json(time_sums_of_profile(profile)));
 	record_set(object, "findings", findings_json(profile));
 }

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "reporter/analysis/budget.h"
 #include "reporter/analysis/efficiency.h"
 
 /* Sets the derived fields in OBJECT, which is the JSON of RUN, one MPI_COMM_WORLD of the job. RUN
@@ -22,3 +23,6 @@ void derived_set_for_profile(json_t *object, const struct profile *profile);
 /* Returns the efficiency metrics that follow from SUMS as a new JSON object. A metric that is
  * unknown is null. */
 json_t *efficiency_json(struct time_sums sums);
+
+/* Returns BUDGET as a new JSON object. */
+json_t *budget_json(const struct budget *budget);

@@ -5,6 +5,7 @@
 #include "reporter/codec/rank_json.h"
 #include "reporter/codec/run_json.h"
 #include "reporter/util/error.h"
+#include "reporter/util/ranges.h"
 
 enum {
 	INDENT = 2
@@ -101,6 +102,15 @@ char *profile_encode(const struct profile *profile, enum profile_form form)
 	if (profile->cluster)
 		record_set(object, "job", record_encode(&job_id_record, profile, false));
 	record_set(object, "state", json_string(profile_state_name(profile_state(profile))));
+	if (profile->allocation.cpus)
+		record_set(object, "allocation",
+			   record_encode(&allocation_record, &profile->allocation, false));
+	if (profile->ending.state)
+		record_set(object, "ending",
+			   record_encode(&ending_record, &profile->ending, false));
+	record_set(object, "nodes", records_encode(&node_allocation_record, profile->nodes));
+	record_set(object, "profiled_steps",
+		   records_encode(&range_record, profile->profiled_steps));
 	if (with_derived)
 		derived_set_for_profile(object, profile);
 	open_object_and_array(&writer, object, "runs");
@@ -116,6 +126,23 @@ char *profile_encode(const struct profile *profile, enum profile_form form)
 	}
 	close_array_and_object(&writer);
 	return g_string_free(writer.text, false);
+}
+
+static void allocation_decode(struct decoder *decoder, const json_t *root, struct profile *profile)
+{
+	const json_t *value;
+
+	if ((value = get_present(root, "allocation")))
+		record_decode(decoder, &allocation_record, value, &profile->allocation);
+	if ((value = get_present(root, "ending")))
+		record_decode(decoder, &ending_record, value, &profile->ending);
+	g_array_unref(profile->nodes);
+	g_array_unref(profile->profiled_steps);
+	profile->nodes =
+		records_decode(decoder, &node_allocation_record, json_object_get(root, "nodes"));
+	profile->profiled_steps =
+		records_decode(decoder, &range_record, json_object_get(root, "profiled_steps"));
+	ranges_tidy(profile->profiled_steps);
 }
 
 struct profile *profile_decode(const json_t *root, GError **error)
@@ -136,6 +163,7 @@ struct profile *profile_decode(const json_t *root, GError **error)
 				     profile_state_name(PROFILE_RUNNING)) == 0;
 	if (get_present(root, "job"))
 		record_decode(&decoder, &job_id_record, json_object_get(root, "job"), profile);
+	allocation_decode(&decoder, root, profile);
 	for (size_t i = 0; i < json_array_size(runs) && !decoder.bad_field; i++)
 		g_ptr_array_add(profile->runs, run_decode(&decoder, json_array_get(runs, i)));
 	if (decoder.bad_field) {

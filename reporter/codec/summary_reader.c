@@ -7,6 +7,7 @@
 #include "reporter/util/intern.h"
 
 #define MAX_SECONDS 1e15
+#define MAX_ROUNDING 0.01
 #define MAX_CALL_SHARE 999 /* a share can exceed 1, since it counts all threads' calls */
 
 struct reading {
@@ -47,6 +48,36 @@ static bool parse_calls(char *list, struct named_share calls[TOP_SHARES])
 	return true;
 }
 
+/* "900:0:100" gives 0.9, 0 and 0.1, and 0 for the remaining shares. */
+static bool parse_shares(char *list, double shares[SHARE_COUNT])
+{
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		shares[share] = 0;
+		if (list && !parse_number(strsep(&list, ":"), 1000, &shares[share]))
+			return false;
+		shares[share] /= 1000;
+	}
+	return true;
+}
+
+/* Takes the rounding out of the budget. Returns false if it is far from summing to 1, as in a line
+ * that was cut short. */
+static bool even_out_budget(struct summary *summary)
+{
+	double sum = 0;
+
+	for (int share = 0; share < SHARE_COUNT; share++)
+		sum += summary->budget[share];
+	if (fabs(sum - 1) > MAX_ROUNDING)
+		return false;
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		summary->excused[share] =
+			fmin(summary->excused[share], summary->budget[share]) / sum;
+		summary->budget[share] /= sum;
+	}
+	return true;
+}
+
 static bool parse_pair(const char *key, char *value, struct reading *reading)
 {
 	struct summary *summary = &reading->summary;
@@ -81,6 +112,10 @@ static bool parse_pair(const char *key, char *value, struct reading *reading)
 		return parse_text(value, &summary->finding);
 	if (strcmp(key, "top") == 0)
 		return parse_calls(value, summary->calls);
+	if (strcmp(key, "budget") == 0)
+		return parse_shares(value, summary->budget);
+	if (strcmp(key, "excused") == 0)
+		return parse_shares(value, summary->excused);
 	if (strcmp(key, "est") == 0)
 		summary->is_estimated = strcmp(value, "1") == 0;
 	return true;
@@ -120,7 +155,7 @@ static bool parse_pairs(const char *pairs, struct reading *reading)
 		if (!value || !parse_pair(key, value, reading))
 			return false;
 	}
-	return reading->summary.state && add_up(reading);
+	return reading->summary.state && add_up(reading) && even_out_budget(&reading->summary);
 }
 
 enum comment summary_parse(const char *line, struct summary *summary)

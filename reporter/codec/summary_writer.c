@@ -9,7 +9,8 @@
 #define PLAIN "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 #define ALLOWED PLAIN ",:=%+"
 
-/* With these limits on text, and numbers of at most 20 bytes, the line cannot get too long. */
+/* With these limits on text, and numbers of at most 20 bytes, only the list of calls can make the
+ * line too long. */
 enum {
 	PROGRAM_BYTES = 72,
 	LIBRARY_BYTES = 36,
@@ -48,8 +49,11 @@ static void append_seconds(GString *line, const char *key, double seconds)
 	append_number(line, key, seconds, seconds < 10 ? 3 : 1);
 }
 
-static void append_core_times(GString *line, struct time_sums sums, double allocated_core_s)
+static void append_core_times(GString *line, struct time_sums sums,
+			      const struct allocation *allocation)
 {
+	/* Accounting counts whole seconds, so the job may have had one more. */
+	double allocated_core_s = allocation->core_s + allocation->cpus;
 	double scale = 1;
 
 	if (sums.held_core_s <= 0 || sums.has_caveats)
@@ -71,7 +75,8 @@ static void append_library(GString *line, const char *mpi)
 	append_text(line, name, LIBRARY_BYTES);
 }
 
-static void append_top_calls(GString *line, const struct run *run)
+/* Lists as many of the calls as fit within MAX_BYTES of the line. */
+static void append_top_calls(GString *line, const struct run *run, size_t max_bytes)
 {
 	g_autoptr(GArray) functions = run_functions(run);
 	double elapsed_s = time_sums_of_run(run).elapsed_s;
@@ -80,6 +85,7 @@ static void append_top_calls(GString *line, const struct run *run)
 	for (unsigned i = 0; i < functions->len && listed < TOP_CALLS && elapsed_s > 0; i++) {
 		const struct function *function = &g_array_index(functions, struct function, i);
 		g_autofree char *name = g_ascii_strdown(function->name, -1);
+		size_t length_before = line->len;
 
 		if (is_init_or_finalize(function->name))
 			continue;
@@ -87,10 +93,14 @@ static void append_top_calls(GString *line, const struct run *run)
 		append_text(line, name + (g_str_has_prefix(name, "mpi_") ? 4 : 0), FUNCTION_BYTES);
 		g_string_append_printf(line, ":%.3f",
 				       MIN(function->stats.seconds / elapsed_s, 999));
+		if (line->len > max_bytes) {
+			g_string_truncate(line, length_before);
+			return;
+		}
 	}
 }
 
-static void append_figures(GString *line, const struct profile *profile, double allocated_core_s)
+static void append_figures(GString *line, const struct profile *profile)
 {
 	const struct run *costliest = profile_costliest_run(profile);
 	struct time_sums sums = time_sums_of_profile(profile);
@@ -111,22 +121,44 @@ static void append_figures(GString *line, const struct profile *profile, double 
 	if (efficiency.is_estimated)
 		g_string_append(line, ",est=1");
 	append_number(line, "runs", profile->runs->len, 0);
-	append_core_times(line, sums, allocated_core_s);
+	append_core_times(line, sums, &profile->allocation);
 	append_library(line, costliest->mpi);
-	append_top_calls(line, costliest);
 }
 
-char *summary_render(const struct profile *profile, double allocated_core_s)
+/* Lists SHARES in thousandths. Those after the last one that is not 0 are left out. */
+static void append_shares(GString *line, const char *key, const double shares[SHARE_COUNT])
+{
+	int count = SHARE_COUNT;
+
+	while (count > 0 && round(1000 * shares[count - 1]) <= 0)
+		count--;
+	if (count)
+		g_string_append_printf(line, ",%s=", key);
+	for (int share = 0; share < count; share++)
+		g_string_append_printf(line, "%s%.0f", share ? ":" : "",
+				       round(1000 * CLAMP(shares[share], 0, 1)));
+}
+
+char *summary_render(const struct profile *profile)
 {
 	GString *line = g_string_new(SUMMARY_PREFIX "state=");
+	g_autoptr(GString) ending = g_string_new(NULL);
 	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autoptr(budget_t) budget = budget_of(profile);
 
-	g_string_append(line, profile_state_name(profile_state(profile)));
-	if (profile->runs->len)
-		append_figures(line, profile, allocated_core_s);
+	if (profile->runs->len && budget->is_allocated) {
+		append_shares(ending, "budget", budget->shares);
+		append_shares(ending, "excused", budget->excused_shares);
+	}
 	if (findings->len)
-		g_string_append_printf(line, ",find=%s", findings_at(findings, 0)->kind);
-	return g_string_free(line, false);
+		g_string_append_printf(ending, ",find=%s", findings_at(findings, 0)->kind);
+	g_string_append(line, profile_state_name(profile_state(profile)));
+	if (profile->runs->len) {
+		append_figures(line, profile);
+		append_top_calls(line, profile_costliest_run(profile),
+				 SUMMARY_MAX_BYTES - ending->len);
+	}
+	return g_string_free(g_string_append(line, ending->str), false);
 }
 
 bool summary_is_valid(const char *line)

@@ -15,9 +15,8 @@ enum {
 
 /* Returns the summary of PROFILE, which must have been through profile_sort(). The line always
  * passes summary_is_valid(), and the caller frees it with g_free(). If the job's MPI runs claim
- * more core-seconds than ALLOCATED_CORE_S, which is what Slurm gave the job, the core times are
- * scaled down to fit. A value of 0 sets no such limit. */
-char *summary_render(const struct profile *profile, double allocated_core_s);
+ * more core-seconds than Slurm gave the job, the core times are scaled down to fit. */
+char *summary_render(const struct profile *profile);
 
 /* Returns whether LINE has the prefix, is at most SUMMARY_MAX_BYTES long without its NUL, and has
  * only characters that are harmless in SQL, a shell and a terminal. It does not parse the pairs.

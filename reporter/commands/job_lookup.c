@@ -8,6 +8,7 @@
 #include "reporter/codec/summary_reader.h"
 #include "reporter/commands/settings.h"
 #include "reporter/pipeline/job/merge_parts.h"
+#include "reporter/slurm/accounting.h"
 #include "reporter/slurm/client.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/store/listing.h"
@@ -202,6 +203,29 @@ static struct profile *load_job(const struct search *search, GError **error)
 	return merge_attempt(&search->job, attempt, UNREADABLE_PART_IS_LEFT_OUT, error);
 }
 
+/* The process that merges the job adds its allocation to the profile, but may not have done so yet,
+ * and an older version did not. A job that was requeued may have run again since. */
+static void add_allocation(const struct search *search, struct profile *profile)
+{
+	const struct job_status *status = &search->status;
+	const struct run *first = profile->runs->len ? profile->runs->pdata[0] : NULL;
+	g_autoptr(GArray) records = NULL;
+
+	if (profile->allocation.cpus || !first || status->phase == JOB_UNKNOWN ||
+	    status->phase == JOB_WAITING ||
+	    first->start_unix_s < status->start_unix_s - ATTEMPTS_USUAL_SKEW_S)
+		return;
+	if (status->phase != JOB_ACTIVE)
+		records = accounting_read_attempt(&search->job, status->end_unix_s, true, NULL);
+	if (!records || records->len == 0) {
+		g_clear_pointer(&records, g_array_unref);
+		records = client_job_records(search->job.id);
+	}
+	allocation_apply(profile, records);
+	if (status->phase == JOB_ACTIVE)
+		profile->ending = (struct ending){0};
+}
+
 /* In a federation, the job may have run on another cluster that shares the store. */
 static void follow_federated_job(struct stored_job *job)
 {
@@ -290,6 +314,8 @@ struct profile *job_lookup_profile(const struct job_name *name, GError **error)
 		if (search.status.phase == JOB_ACTIVE || search.status.phase == JOB_UNKNOWN) {
 			if (failure)
 				g_propagate_error(error, g_steal_pointer(&failure));
+			if (profile)
+				add_allocation(&search, profile);
 			return profile;
 		}
 		g_clear_pointer(&profile, profile_free);
@@ -297,6 +323,8 @@ struct profile *job_lookup_profile(const struct job_name *name, GError **error)
 	if (find_in_store(&search, error) && user_drop_root(search.job.uid, error) &&
 	    await_job(&search, error))
 		profile = load_job(&search, error);
+	if (profile)
+		add_allocation(&search, profile);
 	g_clear_pointer(&search.listing, job_listing_free);
 	return profile;
 }

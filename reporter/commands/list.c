@@ -10,7 +10,9 @@
 #include "reporter/util/format.h"
 #include "reporter/util/log.h"
 
-#define DEFAULT_FIELDS "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Lost,Cause,Notes"
+/* Scripts read the columns of every form but the aligned one with headings, so those stay. */
+#define FIELDS_FOR_PEOPLE "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Wasted,WastedOn,Notes"
+#define FIELDS_FOR_SCRIPTS "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Lost,Cause,Notes"
 
 struct listing {
 	unsigned kinds;
@@ -54,16 +56,17 @@ static void print_jobs(const struct job_query *query, const GArray *jobs)
 {
 	json_auto_t *heading = cluster_json_heading(query->period, query->comments);
 	g_autofree char *start = format_time((double)query->period.start_unix_s);
+	bool is_for_people = query->style.form == COLUMNS_ALIGNED && query->style.has_header;
 
 	if (query->output == OUTPUT_JSON) {
 		cluster_json_print_jobs(stdout, heading, jobs);
 	} else if (query->output == OUTPUT_HTML) {
 		cluster_page_print_jobs(stdout, heading, jobs);
 	} else {
-		job_query_print(query, jobs, DEFAULT_FIELDS);
+		job_query_print(query, jobs,
+				is_for_people ? FIELDS_FOR_PEOPLE : FIELDS_FOR_SCRIPTS);
 		fflush(stdout);
-		if (jobs->len == 0 && query->style.form == COLUMNS_ALIGNED &&
-		    query->style.has_header)
+		if (jobs->len == 0 && is_for_people)
 			log_note("no such job has ended%s%s; see -S, --allusers and --kind=all",
 				 query->period.start_unix_s ? " since " : "",
 				 query->period.start_unix_s ? start : "");

@@ -1,7 +1,9 @@
 /* `mpi-profile run`: profiles a command without the plugin. It sets up the environment and the
  * directory for rank files itself, runs the command, and prints the report. */
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/task_env.h"
@@ -100,7 +102,19 @@ static void print_report(const struct launch *launch, const struct profile *prof
 			 "--dir names");
 }
 
-static bool report(const struct launch *launch, GError **error)
+/* The states are Slurm's. A command that was interrupted or told to end has not failed. */
+static struct ending ending_of_command(int wait_status)
+{
+	bool was_stopped = WIFSIGNALED(wait_status) &&
+			   (WTERMSIG(wait_status) == SIGINT || WTERMSIG(wait_status) == SIGTERM);
+
+	return ending_of(was_stopped   ? "CANCELLED"
+			 : wait_status ? "FAILED"
+				       : "COMPLETED",
+			 (uint32_t)wait_status);
+}
+
+static bool report(const struct launch *launch, int wait_status, GError **error)
 {
 	g_autoptr(profile_t) profile = collect_directory(launch->directory, error);
 
@@ -115,6 +129,7 @@ static bool report(const struct launch *launch, GError **error)
 	}
 	if (!profile)
 		return false;
+	profile->ending = ending_of_command(wait_status);
 	merge_complete_alone(profile, NULL);
 	print_report(launch, profile);
 	/* Even an empty profile is written, so that the file of an earlier run cannot pass for it.
@@ -158,7 +173,7 @@ static int run_command(struct launch *launch, char **command)
 		return supervise_mirror_exit(supervise(command, environ));
 	}
 	wait_status = run_profiled(launch, command);
-	if (!report(launch, &failure))
+	if (!report(launch, wait_status, &failure))
 		log_error(failure);
 	return supervise_mirror_exit(wait_status);
 }

@@ -11,8 +11,9 @@
 #include "reporter/render/text/cluster_text.h"
 #include "reporter/util/error.h"
 
-#define RATED_FIELDS "Name%24,Jobs,CoreHours,Lost,Efficiency,Cause,Waiting,Profiled,Calls"
-#define UNRATED_FIELDS "Name%24,Jobs,CoreHours"
+#define RATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn,Efficiency,Profiled,Calls"
+#define UNRATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn"
+#define UNMEASURED_FIELDS "Name%24,Jobs,CoreHours"
 #define FLAT_FIELDS "Name,Kind,Jobs,CoreHours,Lost,Efficiency,Cause,Profiled,Calls,Libraries"
 
 enum {
@@ -51,7 +52,9 @@ static void print_for_people(const struct job_query *query, const struct cluster
 			continue;
 		printf("\n%s\n", cluster_text_kind_title(kind));
 		job_query_print(query, groups[kind],
-				kind < KIND_UNRATED ? RATED_FIELDS : UNRATED_FIELDS);
+				kind < KIND_UNRATED    ? RATED_FIELDS
+				: kind == KIND_UNRATED ? UNRATED_FIELDS
+						       : UNMEASURED_FIELDS);
 		if (excess)
 			printf("and %u more; --top=0 lists all\n", excess);
 	}
@@ -125,7 +128,7 @@ int command_site(char **arguments, GError **error)
 	enum grouping grouping;
 
 	if (!job_query_parse(&query, arguments,
-			     "Rank users, or other groups of jobs, by the core-hours lost in MPI:\n"
+			     "Rank users, or other groups of jobs, by the core-hours wasted:\n"
 			     "by default over the last seven days.",
 			     options, error) ||
 	    !parse_grouping(by, &grouping, error))

@@ -7,6 +7,7 @@
  */
 #include "reporter/pipeline/node/watch.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/descriptors.h"
@@ -19,6 +20,15 @@ enum {
 	MAX_MEMORY_BYTES = 1 << 30, /* outside the job's cgroup, nothing else limits it */
 };
 
+/* The watcher keeps a descriptor for each rank of the node. */
+static void allow_many_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 int command_watch(char **arguments, GError **error)
 {
 	struct user user = {0};
@@ -26,6 +36,7 @@ int command_watch(char **arguments, GError **error)
 	if (!command_line_parse_id(arguments[2], &user.uid, error) ||
 	    !command_line_parse_id(arguments[3], &user.gid, error))
 		return STATUS_ERROR;
+	allow_many_descriptors();
 	child_limit_memory(MAX_MEMORY_BYTES);
 	if (!user_become_without_lookup(&user, error))
 		return STATUS_ERROR;
@@ -34,6 +45,7 @@ int command_watch(char **arguments, GError **error)
 
 int command_watch_host(char **arguments, GError **error)
 {
+	allow_many_descriptors();
 	/* A launcher waits until every holder has closed the rank's output. */
 	if (descriptors_keep_only(STDIN_FILENO, LOCK_FD) == 0 && chdir("/") == 0)
 		watch_host(arguments[1], LOCK_FD);

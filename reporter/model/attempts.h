@@ -34,16 +34,9 @@ struct job_record {
 	/* As libslurm has them: outside a job array, the job id is 0 and the task id is NO_VAL. */
 	uint32_t array_job_id;
 	uint32_t array_task_id;
-	uint32_t cpus; /* that were allocated, or 0 if unknown */
 	/* The state is NODE_FAIL. */
 	bool has_lost_node;
 };
-
-/* Returns for how many seconds the job of an ended RECORD ran, leaving out suspensions. */
-static inline int64_t job_record_running_s(const struct job_record *record)
-{
-	return MAX(record->end_unix_s - record->start_unix_s - record->suspended_s, 0);
-}
 
 struct attempt {
 	const struct job_record *record; /* NULL if accounting has no ended record for it */

@@ -30,7 +30,9 @@ static void merge_value(const struct field *field, enum field_merge rule, void *
 		*(double *)sum = MERGED(rule, *(double *)sum, *(const double *)more);
 		break;
 	default:
-		*(const char **)sum = *(const char *const *)more;
+		if (rule != MERGE_MAX ||
+		    g_strcmp0(*(const char *const *)more, *(const char **)sum) > 0)
+			*(const char **)sum = *(const char *const *)more;
 	}
 }
 

@@ -47,7 +47,7 @@ enum field_merge {
 	MERGE_NONE,	   /* the value is the same in both, or other code merges it */
 	MERGE_SUM,	   /* integers stop at their maximum */
 	MERGE_MIN,	   /* a value for which is_known() is false does not count */
-	MERGE_MAX,	   /* for a flag, this is "either" */
+	MERGE_MAX,	   /* for a flag, "either"; for a text, the last in the alphabet */
 	MERGE_LOWEST_RANK, /* the value comes from the struct that covers the lowest rank */
 };
 
@@ -95,4 +95,5 @@ extern const struct record_type location_record, inlined_location_record, call_s
 	last_call_record, open_call_record, peer_record, rank_record, flow_record, link_record,
 	traffic_record, timeline_record, frame_record, hot_spot_record, hot_line_record,
 	branch_record, leaf_record, stacks_record, late_sender_record, event_log_record,
-	trace_record, run_record, job_id_record, profile_record;
+	trace_record, usage_record, tcp_record, run_record, job_id_record, allocation_record,
+	ending_record, node_allocation_record, range_record, profile_record;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "reporter/util/ranges.h"
+
 /* The room for the stack samples and traces of all runs. It keeps a profile well below the size at
  * which it could not be read again. */
 #define MAX_SAMPLE_AND_TRACE_BYTES ((size_t)192 << 20)
@@ -11,6 +13,8 @@ struct profile *profile_new(void)
 	struct profile *profile = g_new0(struct profile, 1);
 
 	profile->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+	profile->nodes = array_new(struct node_allocation);
+	profile->profiled_steps = ranges_new();
 	profile->run_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return profile;
 }
@@ -20,6 +24,8 @@ void profile_free(struct profile *profile)
 	if (!profile)
 		return;
 	g_ptr_array_unref(profile->runs);
+	g_array_unref(profile->nodes);
+	g_array_unref(profile->profiled_steps);
 	g_hash_table_unref(profile->run_by_key);
 	g_free(profile);
 }
@@ -58,6 +64,10 @@ struct run *profile_add_run(struct profile *profile, struct run *run)
 void profile_merge(struct profile *profile, struct profile *part)
 {
 	fields_merge(&profile_record, profile, part, false);
+	g_array_append_vals(profile->nodes, part->nodes->data, part->nodes->len);
+	g_array_append_vals(profile->profiled_steps, part->profiled_steps->data,
+			    part->profiled_steps->len);
+	ranges_tidy(profile->profiled_steps);
 	for (unsigned i = 0; i < part->runs->len; i++) {
 		run_join_sites(part->runs->pdata[i]);
 		profile_add_run(profile, g_steal_pointer(&part->runs->pdata[i]));
@@ -105,8 +115,21 @@ static int compare_runs(const void *a, const void *b)
 	return ORDER(first->repeat, second->repeat) ?: ORDER(first->size, second->size);
 }
 
+static int compare_nodes(const void *a, const void *b)
+{
+	return strcmp(((const struct node_allocation *)a)->host,
+		      ((const struct node_allocation *)b)->host);
+}
+
+/* Two components of a heterogeneous job may share a node. */
+static void add_node(void *sum, const void *more)
+{
+	fields_merge(&node_allocation_record, sum, more, false);
+}
+
 void profile_sort(struct profile *profile)
 {
+	sort_and_sum(profile->nodes, compare_nodes, add_node);
 	g_ptr_array_sort(profile->runs, compare_runs);
 	for (unsigned i = 0; i < profile->runs->len; i++)
 		run_sort(profile->runs->pdata[i]);
@@ -142,23 +165,17 @@ void profile_find_mixed_runs(struct profile *profile)
 	}
 }
 
-bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s)
+void profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s)
 {
 	/* Slurm counts whole seconds, and gives the tasks two more before it stops them. The
 	 * watcher misses up to 1% of a run. */
 	double longest_s = wall_s - suspended_s + 3 + 0.02 * wall_s;
-	bool has_found = false;
 
 	pointers_for_each(struct run, run, profile->runs) {
-		for (unsigned i = 0;
-		     i < run->ranks->len && !(run->caveats & CAVEAT_UNSEEN_SUSPENSION); i++) {
-			if (run_rank(run, i)->elapsed_s + run_rank(run, i)->paused_s > longest_s) {
+		array_for_each(const struct rank, rank, run->ranks)
+			if (rank->elapsed_s + rank->paused_s > longest_s)
 				run->caveats |= CAVEAT_UNSEEN_SUSPENSION;
-				has_found = true;
-			}
-		}
 	}
-	return has_found;
 }
 
 void profile_keep_step(struct profile *profile, const char *step)
@@ -176,6 +193,9 @@ void profile_keep_step(struct profile *profile, const char *step)
 			g_ptr_array_remove_index(profile->runs, i);
 	}
 	profile->step = step;
+	profile->allocation = (struct allocation){0};
+	if (profile->ending.step != step)
+		profile->ending = (struct ending){0};
 	profile->is_live = profile->has_excluded = profile->has_lost_preload = false;
 	/* Nothing tells which step a damaged file or a lost node belongs to. But they cannot belong
 	 * to a step whose runs have all their ranks. */

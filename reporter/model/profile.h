@@ -6,6 +6,7 @@
  * All strings are interned (g_intern_string), and so are never freed. */
 #pragma once
 
+#include "reporter/model/allocation.h"
 #include "reporter/model/run.h"
 
 struct profile {
@@ -22,6 +23,10 @@ struct profile {
 	uint32_t ranks_in_init; /* how many processes have not returned from MPI_Init */
 	double init_s;		/* the longest that one of them has been in it, or 0 if unknown */
 	uint32_t damaged_files; /* how many rank files and parts had to be left out */
+	struct allocation allocation;
+	struct ending ending;
+	GArray *nodes;		/* of struct node_allocation */
+	GArray *profiled_steps; /* the numbers of those steps, as ranges (util/ranges.h) */
 	GPtrArray *runs;	/* of struct run */
 	GHashTable *run_by_key; /* private */
 };
@@ -67,8 +72,8 @@ void profile_for_each_location(struct profile *profile,
 			       void (*visit_stack)(GArray *, const char *callee, void *data),
 			       void *data);
 
-/* Sorts the runs by their start, and applies run_sort() to each. The analysis and the renderers
- * expect a profile that is sorted in this way. */
+/* Sorts the nodes by name and the runs by their start, and applies run_sort() to each. The analysis
+ * and the renderers expect a profile that is sorted in this way. */
 void profile_sort(struct profile *profile);
 
 /* Gives CAVEAT_MIXED_RANKS to runs that overlap in time and have the same id and size, since their
@@ -77,13 +82,13 @@ void profile_find_mixed_runs(struct profile *profile);
 
 /* Gives CAVEAT_UNSEEN_SUSPENSION to each run that is longer than the job can have been running, and
  * so must include a suspension. By Slurm's accounting, the job lasted WALL_S and was suspended for
- * SUSPENDED_S of that. Returns whether any run has newly got the caveat. */
-bool profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s);
+ * SUSPENDED_S of that. */
+void profile_find_unseen_suspension(struct profile *profile, double wall_s, double suspended_s);
 
 /* Narrows PROFILE to the runs that had a rank in the Slurm step STEP, an interned string such as
  * "0" or "batch". The other runs are freed, which may leave none. The flags that are about the
- * whole job are cleared, as are the signs of missing data if the remaining runs have all their
- * ranks. */
+ * whole job are cleared, as are its allocation, its ending unless that is the step's, and the signs
+ * of missing data if the remaining runs have all their ranks. */
 void profile_keep_step(struct profile *profile, const char *step);
 
 /* Marks PROFILE and all its ranks as no longer running. This is for a job that Slurm has ended,

@@ -6,6 +6,7 @@
 
 #include "reporter/model/hot_spots.h"
 #include "reporter/model/profile.h"
+#include "reporter/util/ranges.h"
 
 /* clang-format off */
 
@@ -148,6 +149,21 @@ ROW(peer_record, peer, "peers",
 	FIELD("awaits_send", peer, awaits_send),
 	FIELD("awaits_receive", peer, awaits_receive));
 
+#define UNLESS_UNKNOWN (FIELD_NULL_IF_NAN | FIELD_OMIT_NULL)
+#define UNLESS_ZERO (FIELD_NULLABLE | FIELD_OMIT_NULL)
+OBJECT(usage_record, usage,
+	FIELD("cpu_seconds", usage, cpu_s, .flags = FIELD_NULL_IF_NAN),
+	FIELD("starved_seconds", usage, starved_s, .flags = FIELD_NULL_IF_NAN),
+	FIELD("peak_memory_bytes", usage, peak_memory_bytes, .flags = FIELD_NULLABLE),
+	FIELD("threads", usage, threads, .flags = FIELD_NULLABLE),
+	FIELD("read_bytes", usage, read_bytes, .flags = FIELD_NULL_IF_NAN | FIELD_INTEGRAL),
+	FIELD("written_bytes", usage, written_bytes, .flags = FIELD_NULL_IF_NAN | FIELD_INTEGRAL),
+	FIELD("file_seconds", usage, file_s, .flags = FIELD_NULL_IF_NAN),
+	FIELD("asleep_seconds", usage, asleep_s, .flags = FIELD_NULL_IF_NAN),
+	FIELD("main_cpu_seconds", usage, main_cpu_s, .flags = UNLESS_UNKNOWN),
+	FIELD("main_starved_seconds", usage, main_starved_s, .flags = UNLESS_UNKNOWN),
+	FIELD("usage_seconds", usage, covered_s, .flags = UNLESS_ZERO));
+
 OBJECT(rank_record, rank,
 	FIELD("rank", rank, rank),
 	FIELD("host", rank, host),
@@ -167,6 +183,10 @@ OBJECT(rank_record, rank,
 	FIELD("cpus", rank, binding.cpus, .flags = FIELD_NULLABLE),
 	FIELD("host_cpus", rank, binding.host_cpus, .flags = FIELD_NULLABLE),
 	FIELD("omp_threads", rank, binding.threads, .flags = FIELD_NULLABLE),
+	EMBEDDED(offsetof(struct rank, usage), usage_record),
+	FIELD("exit_code", rank, exit_code, .flags = UNLESS_ZERO),
+	FIELD("signal", rank, signal, .flags = UNLESS_ZERO),
+	FIELD("pid", rank, pid, .flags = UNLESS_ZERO | FIELD_PART_ONLY),
 	CUSTOM("in_call"),
 	CUSTOM("after_call"),
 	CUSTOM("peers", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
@@ -252,6 +272,14 @@ OBJECT(trace_record, trace,
 	FIELD("clock_error_seconds", trace, clock_error_s, .flags = FIELD_NULL_IF_NAN),
 	CUSTOM("logs"));
 
+OBJECT(tcp_record, tcp_traffic,
+	FIELD("tcp_on_node_bytes", tcp_traffic, on_node_bytes, .merge = MERGE_SUM, .flags = UNLESS_ZERO),
+	FIELD("tcp_off_node_bytes", tcp_traffic, off_node_bytes, .merge = MERGE_SUM, .flags = UNLESS_ZERO),
+	FIELD("tcp_beside_rdma_bytes", tcp_traffic, beside_rdma_bytes, .merge = MERGE_SUM, .flags = UNLESS_ZERO),
+	FIELD("tcp_on_node_interface", tcp_traffic, on_node_interface, .merge = MERGE_MAX, .flags = UNLESS_ZERO),
+	FIELD("tcp_off_node_interface", tcp_traffic, off_node_interface, .merge = MERGE_MAX, .flags = UNLESS_ZERO),
+	FIELD("rdma_device", tcp_traffic, rdma_device, .merge = MERGE_MAX, .flags = UNLESS_ZERO));
+
 OBJECT(run_record, run,
 	FIELD("id", run, id),
 	FIELD("repeat", run, repeat),
@@ -265,7 +293,12 @@ OBJECT(run_record, run,
 	DERIVED("ranks_seen"),
 	FIELD("launched", run, launched, .merge = MERGE_LOWEST_RANK, .flags = FIELD_NULLABLE),
 	FIELD("cpus", run, cpus, .merge = MERGE_SUM),
+	FIELD("cpus_per_task", run, cpus_per_task, .merge = MERGE_LOWEST_RANK, .flags = FIELD_NULLABLE),
+	FIELD("gpus", run, has_gpus, .merge = MERGE_MAX, .flags = FIELD_OPTIONAL),
+	FIELD("openmp", run, has_openmp, .merge = MERGE_MAX, .flags = FIELD_OPTIONAL),
 	FIELD("start_time", run, start_unix_s, .merge = MERGE_MIN),
+	FIELD("start_time_ms", run, start_unix_ms, .merge = MERGE_MIN, .flags = FIELD_NULLABLE),
+	EMBEDDED(offsetof(struct run, tcp), tcp_record),
 	DERIVED("elapsed_seconds"),
 	DERIVED("efficiency"),
 	DERIVED("whereabouts"),
@@ -289,6 +322,34 @@ OBJECT(job_id_record, profile,
 	FIELD("id", profile, job_id, .max = UINT32_MAX),
 	FIELD("step", profile, step, .flags = FIELD_NULLABLE | FIELD_OMIT_NULL));
 
+OBJECT(allocation_record, allocation,
+	FIELD("cpus", allocation, cpus),
+	FIELD("nodes", allocation, nodes),
+	FIELD("start_time", allocation, start_unix_s),
+	FIELD("elapsed_seconds", allocation, elapsed_s),
+	FIELD("core_seconds", allocation, core_s),
+	FIELD("steps_cpu_seconds", allocation, steps_cpu_s, .flags = FIELD_NULLABLE),
+	FIELD("unprofiled_core_seconds", allocation, unprofiled_core_s),
+	FIELD("other_step", allocation, other_step, .flags = FIELD_NULLABLE),
+	FIELD("other_step_name", allocation, other_step_name, .flags = FIELD_NULLABLE),
+	FIELD("other_step_seconds", allocation, other_step_s, .flags = FIELD_NULLABLE));
+
+OBJECT(ending_record, ending,
+	FIELD("state", ending, state),
+	FIELD("step", ending, step, .flags = FIELD_NULLABLE),
+	FIELD("exit_code", ending, exit_code, .flags = FIELD_NULLABLE),
+	FIELD("signal", ending, signal, .flags = FIELD_NULLABLE),
+	FIELD("time_limit_seconds", ending, time_limit_s, .flags = FIELD_NULLABLE));
+
+OBJECT(node_allocation_record, node_allocation,
+	FIELD("host", node_allocation, host),
+	FIELD("cores", node_allocation, cores, .merge = MERGE_SUM, .flags = FIELD_NULLABLE),
+	FIELD("memory_bytes", node_allocation, memory_bytes, .merge = MERGE_SUM, .flags = FIELD_NULLABLE));
+
+ROW(range_record, range, "profiled_steps",
+	FIELD("first", range, first),
+	FIELD("last", range, last));
+
 OBJECT(profile_record, profile,
 	CUSTOM("format"),
 	CUSTOM("job"),
@@ -299,6 +360,11 @@ OBJECT(profile_record, profile,
 	FIELD("lost_preload", profile, has_lost_preload, .merge = MERGE_MAX),
 	FIELD("lost_node", profile, has_lost_node, .merge = MERGE_MAX),
 	FIELD("excluded", profile, has_excluded, .merge = MERGE_MAX),
+	CUSTOM("allocation"),
+	CUSTOM("ending"),
+	CUSTOM("nodes"),
+	CUSTOM("profiled_steps"),
+	DERIVED("budget"),
 	DERIVED("efficiency"),
 	DERIVED("findings"),
 	CUSTOM("runs"));

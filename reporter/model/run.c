@@ -217,6 +217,16 @@ const struct rank *run_find_rank(const struct run *run, uint32_t rank)
 		       compare_leading_ranks);
 }
 
+const struct rank *run_rank_with_most_memory(const struct run *run)
+{
+	const struct rank *largest = run_rank(run, 0);
+
+	array_for_each(const struct rank, rank, run->ranks)
+		if (rank->usage.peak_memory_bytes > largest->usage.peak_memory_bytes)
+			largest = rank;
+	return largest;
+}
+
 GPtrArray *run_steps(const struct run *run)
 {
 	GPtrArray *steps = g_ptr_array_new();

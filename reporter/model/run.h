@@ -12,6 +12,7 @@
 #include "reporter/model/stacks.h"
 #include "reporter/model/timeline.h"
 #include "reporter/model/trace.h"
+#include "reporter/model/usage.h"
 
 /* A run with more ranks than this keeps no per-rank statistics for its call sites, and has its
  * communication matrix between nodes. */
@@ -52,6 +53,10 @@ struct rank {
 	uint32_t partners;	/* how many ranks its main thread has sent to or received from */
 	bool uses_any_source;	/* its main thread has received from MPI_ANY_SOURCE */
 	struct binding binding;
+	struct usage usage;
+	/* How its process has failed. Both are 0 if it has not, and unless srun started it. */
+	uint32_t exit_code, signal;
+	uint32_t pid; /* on its node; 0 if unknown, and once the job has been merged */
 	struct current_call current_call;
 };
 
@@ -85,6 +90,11 @@ struct run {
 
 	/* When the first of its ranks returned from MPI_Init, by that node's clock. */
 	int64_t start_unix_s;
+	int64_t start_unix_ms;	/* the same, more exactly; 0 in older profiles */
+	uint32_t cpus_per_task; /* what the job asked Slurm for; 0 if it did not say */
+	bool has_gpus;		/* Slurm has given the job a GPU */
+	bool has_openmp;	/* a rank has loaded an OpenMP runtime */
+	struct tcp_traffic tcp;
 	uint32_t cpus;	  /* how many its ranks may use, over all nodes; at least one a rank */
 	unsigned caveats; /* bits of enum caveat */
 	GArray *ranks;	  /* of struct rank */
@@ -172,6 +182,9 @@ void run_sort(struct run *run);
 
 /* Returns the rank with the number RANK, or NULL if it is missing. RUN must be sorted. */
 const struct rank *run_find_rank(const struct run *run, uint32_t rank);
+
+/* Returns the rank with the highest peak of memory. That peak is 0 if none is known. */
+const struct rank *run_rank_with_most_memory(const struct run *run);
 
 /* Returns a new array with the names of the Slurm steps that the ranks ran in, each once. The array
  * is empty outside Slurm. The caller unrefs it, and does not free the names. */

@@ -4,8 +4,11 @@
 
 #define JOB(member) offsetof(struct past_job, member)
 #define JOB_LOSS(member) JOB(summary.loss.member)
+#define JOB_SHARE(share) JOB(summary.budget[share])
 #define GROUP(member) offsetof(struct group, member)
 #define GROUP_LOSS(member) GROUP(loss.member)
+#define GROUP_SHARE(share) GROUP(budget[share])
+#define GROUP_WASTE(share) GROUP(waste.by_share_core_s[share])
 
 /* The columns of a struct loss. The macro LOSS gives the offsets of its members in a row. */
 /* clang-format off */
@@ -18,6 +21,21 @@
 	{"Measured", "measured_core_hours", COLUMN_CORE_HOURS, LOSS(held_core_s)}, \
 	{"LostImbalance", "imbalance_core_hours", COLUMN_CORE_HOURS, LOSS(imbalance_core_s)}, \
 	{"LostCommunication", "communication_core_hours", COLUMN_CORE_HOURS, LOSS(communication_core_s)}
+
+/* The columns of a struct waste, and of a budget's shares. The arguments are macros that give offsets. */
+#define WASTE_COLUMNS(ROW) \
+	{"Wasted", "wasted_core_hours", COLUMN_CORE_HOURS, ROW(waste.core_s)}, \
+	{"WastedOn", "wasted_on", COLUMN_NAMED_SHARES, ROW(waste.largest)}
+#define BUDGET_COLUMNS(SHARE) \
+	{"BudgetComputing", "budget_computing", COLUMN_SHARE, SHARE(SHARE_COMPUTING)}, \
+	{"BudgetWaiting", "budget_waiting", COLUMN_SHARE, SHARE(SHARE_WAITING)}, \
+	{"BudgetTransfer", "budget_transfer", COLUMN_SHARE, SHARE(SHARE_TRANSFER)}, \
+	{"BudgetFiles", "budget_files", COLUMN_SHARE, SHARE(SHARE_FILES)}, \
+	{"BudgetAsleep", "budget_asleep", COLUMN_SHARE, SHARE(SHARE_ASLEEP)}, \
+	{"BudgetStarved", "budget_starved", COLUMN_SHARE, SHARE(SHARE_STARVED)}, \
+	{"BudgetIdleCPUs", "budget_idle_cpus", COLUMN_SHARE, SHARE(SHARE_IDLE_CPUS)}, \
+	{"BudgetOutsideRuns", "budget_outside_runs", COLUMN_SHARE, SHARE(SHARE_OUTSIDE_RUNS)}, \
+	{"BudgetUnknown", "budget_unknown", COLUMN_SHARE, SHARE(SHARE_UNKNOWN)}
 /* clang-format on */
 
 const struct column job_columns[] = {
@@ -44,6 +62,8 @@ const struct column job_columns[] = {
 	LOSS_COLUMNS(JOB_LOSS),
 	{"Finding", "finding", COLUMN_TEXT, JOB(summary.finding)},
 	{"Calls", "calls", COLUMN_NAMED_SHARES, JOB(summary.calls)},
+	WASTE_COLUMNS(JOB),
+	BUDGET_COLUMNS(JOB_SHARE),
 	{0},
 };
 
@@ -60,5 +80,20 @@ const struct column group_columns[] = {
 	{"Partial", "partial_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_PARTIAL])},
 	{"NoMPI", "nompi_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_NO_MPI])},
 	{"Unprofiled", "unprofiled_share", COLUMN_SHARE, GROUP(coverage[COVERAGE_UNPROFILED])},
+	WASTE_COLUMNS(GROUP),
+	{"WastedWaiting", "wasted_waiting_core_hours", COLUMN_CORE_HOURS,
+	 GROUP_WASTE(SHARE_WAITING)},
+	{"WastedTransfer", "wasted_transfer_core_hours", COLUMN_CORE_HOURS,
+	 GROUP_WASTE(SHARE_TRANSFER)},
+	{"WastedFiles", "wasted_files_core_hours", COLUMN_CORE_HOURS, GROUP_WASTE(SHARE_FILES)},
+	{"WastedAsleep", "wasted_asleep_core_hours", COLUMN_CORE_HOURS, GROUP_WASTE(SHARE_ASLEEP)},
+	{"WastedStarved", "wasted_starved_core_hours", COLUMN_CORE_HOURS,
+	 GROUP_WASTE(SHARE_STARVED)},
+	{"WastedIdleCPUs", "wasted_idle_cpus_core_hours", COLUMN_CORE_HOURS,
+	 GROUP_WASTE(SHARE_IDLE_CPUS)},
+	{"WastedOutsideRuns", "wasted_outside_runs_core_hours", COLUMN_CORE_HOURS,
+	 GROUP_WASTE(SHARE_OUTSIDE_RUNS)},
+	{"WastedMPI", "wasted_mpi_core_hours", COLUMN_CORE_HOURS, GROUP_WASTE(SHARE_UNKNOWN)},
+	BUDGET_COLUMNS(GROUP_SHARE),
 	{0},
 };

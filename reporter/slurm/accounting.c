@@ -4,12 +4,14 @@
 #include "reporter/slurm/accounting.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
 #include <string.h>
 
 #include "reporter/codec/summary_writer.h"
 #include "reporter/slurm/client.h"
+#include "reporter/slurm/overlap.h"
 #include "reporter/util/arrays.h"
 #include "reporter/util/child.h"
 #include "reporter/util/error.h"
@@ -24,6 +26,8 @@ extern time_t slurm_parse_time(const char *text, int is_past);
 enum {
 	MAX_WRITES = 3,
 	RETRY_PAUSE_US = 300000,
+	HURRIED_TIMEOUT_S = 2,
+	MAX_END_OFF_S = 2, /* between the ends that slurmctld and accounting give for one job */
 };
 
 struct update {
@@ -78,12 +82,12 @@ static void *connect_to_accounting(void)
 	return slurmdb_connection_get(NULL);
 }
 
-static uint32_t allocated_cpus(const slurmdb_job_rec_t *job)
+/* RESOURCES is as in "1=8,2=4096,4=1", where 1 stands for CPUs. Returns 0 if they are unknown. */
+static uint32_t cpus_in(const char *resources)
 {
-	/* The profile of a heterogeneous job covers more than its leader's CPUs. */
-	if (job->het_job_id || !job->tres_alloc_str || !g_str_has_prefix(job->tres_alloc_str, "1="))
+	if (!resources || !g_str_has_prefix(resources, "1="))
 		return 0;
-	return (uint32_t)g_ascii_strtoull(job->tres_alloc_str + strlen("1="), NULL, 10);
+	return (uint32_t)g_ascii_strtoull(resources + strlen("1="), NULL, 10);
 }
 
 static struct job_record record_of(const slurmdb_job_rec_t *job)
@@ -95,7 +99,6 @@ static struct job_record record_of(const slurmdb_job_rec_t *job)
 		.suspended_s = job->suspended,
 		.array_job_id = job->array_job_id,
 		.array_task_id = job->array_task_id,
-		.cpus = allocated_cpus(job),
 		.has_lost_node = (job->state & JOB_STATE_BASE) == JOB_NODE_FAIL,
 	};
 }
@@ -105,12 +108,11 @@ static int by_submission(void *a, void *b)
 	return ORDER((*(slurmdb_job_rec_t **)a)->submit, (*(slurmdb_job_rec_t **)b)->submit);
 }
 
-/* Returns the rows of JOB alone, oldest first. They need filtering, since the id of an array
- * selects all its tasks. */
-static GPtrArray *fetch_rows(void *connection, const struct stored_job *job, GError **error)
+/* Returns the rows that CONDITION selects, oldest first. */
+static GPtrArray *fetch_selected_rows(void *connection, slurmdb_job_cond_t *condition,
+				      GError **error)
 {
-	slurmdb_job_cond_t condition = select_job(job->cluster, job->id, NO_VAL);
-	list_t *found = slurmdb_jobs_get(connection, &condition);
+	list_t *found = slurmdb_jobs_get(connection, condition);
 	GPtrArray *rows;
 
 	if (!found) {
@@ -120,8 +122,23 @@ static GPtrArray *fetch_rows(void *connection, const struct stored_job *job, GEr
 	rows = g_ptr_array_new();
 	slurm_list_sort(found, by_submission);
 	for (slurmdb_job_rec_t *row; (row = slurm_list_pop(found));)
-		if (row->jobid == job->id && row->uid == job->uid)
-			g_ptr_array_add(rows, row);
+		g_ptr_array_add(rows, row);
+	return rows;
+}
+
+/* Returns the rows of JOB alone, oldest first. They need filtering, since the id of an array
+ * selects all its tasks. */
+static GPtrArray *fetch_rows(void *connection, const struct stored_job *job, GError **error)
+{
+	slurmdb_job_cond_t condition = select_job(job->cluster, job->id, NO_VAL);
+	GPtrArray *rows = fetch_selected_rows(connection, &condition, error);
+
+	for (unsigned i = rows ? rows->len : 0; i-- > 0;) {
+		const slurmdb_job_rec_t *row = rows->pdata[i];
+
+		if (row->jobid != job->id || row->uid != job->uid)
+			g_ptr_array_remove_index(rows, i);
+	}
 	return rows;
 }
 
@@ -138,10 +155,8 @@ static bool read_in_child(const void *job, GString *reply, GError **error)
 
 		/* A job that loses or gives up a node goes on in a new row, the one that sacct
 		 * shows. */
-		if (resized_start_unix_s) {
+		if (resized_start_unix_s)
 			record.start_unix_s = resized_start_unix_s;
-			record.cpus = 0;
-		}
 		resized_start_unix_s = record.state & JOB_RESIZING ? record.start_unix_s : 0;
 		if (!resized_start_unix_s)
 			g_string_append_len(reply, (const char *)&record, sizeof(record));
@@ -154,6 +169,141 @@ GArray *accounting_read(const struct stored_job *job, GError **error)
 {
 	return child_call_for_array(NULL, timeout_s(), read_in_child, job,
 				    sizeof(struct job_record), error);
+}
+
+/* A step's record has no time limit, and a job's has its CPU time only as the sum of its steps'. */
+static struct slurm_record details_of(const char *name, uint32_t state, int32_t exit_code,
+				      const char *resources, time_t start, uint32_t elapsed_s)
+{
+	static const char *const states[JOB_END] = {
+		[JOB_COMPLETE] = "COMPLETED",  [JOB_CANCELLED] = "CANCELLED",
+		[JOB_FAILED] = "FAILED",       [JOB_TIMEOUT] = "TIMEOUT",
+		[JOB_NODE_FAIL] = "NODE_FAIL", [JOB_PREEMPTED] = "PREEMPTED",
+		[JOB_DEADLINE] = "DEADLINE",   [JOB_OOM] = "OUT_OF_MEMORY",
+	};
+	uint32_t base = state & JOB_STATE_BASE;
+	/* Slurm has made-up statuses for "none" and for "out of memory". */
+	struct slurm_record record = {
+		.wait_status =
+			base == JOB_OOM ? SIGKILL : (uint32_t)CLAMP(exit_code, 0, UINT16_MAX),
+		.cpus = cpus_in(resources),
+		.start_unix_s = start,
+		.elapsed_s = elapsed_s,
+		.core_s = (double)cpus_in(resources) * elapsed_s};
+
+	g_strlcpy(record.name, name ? name : "", sizeof(record.name));
+	g_strlcpy(record.state, base < JOB_END && states[base] ? states[base] : "REQUEUED",
+		  sizeof(record.state));
+	return record;
+}
+
+/* Returns the record of the attempt that has ROWS: several if the job has changed its size. */
+static struct slurm_record component_of(slurmdb_job_rec_t *const rows[], unsigned count)
+{
+	struct slurm_record sum = {0};
+
+	for (unsigned i = 0; i < count; i++) {
+		const slurmdb_job_rec_t *row = rows[i];
+		struct slurm_record earlier = sum;
+
+		sum = details_of(NULL, row->state, (int32_t)row->exitcode, row->tres_alloc_str,
+				 rows[0]->start, row->elapsed);
+		sum.cpus = MAX(sum.cpus, earlier.cpus);
+		sum.nodes = MAX(row->alloc_nodes, earlier.nodes);
+		sum.elapsed_s += earlier.elapsed_s;
+		sum.core_s += earlier.core_s;
+		sum.time_limit_s = row->timelimit < NO_VAL ? 60.0 * row->timelimit : 0;
+	}
+	return sum;
+}
+
+static void append_steps(GString *reply, const slurmdb_job_rec_t *row)
+{
+	for (const slurmdb_step_rec_t *step; row->steps && (step = slurm_list_pop(row->steps));) {
+		struct slurm_record record =
+			details_of(step->stepname, step->state, step->exitcode,
+				   step->tres_alloc_str, step->start, step->elapsed);
+
+		record.is_step = true;
+		record.step = step->step_id.step_id;
+		record.is_numbered = record.step <= SLURM_MAX_NORMAL_STEP_ID;
+		record.cpu_s = (double)step->tot_cpu_sec + step->tot_cpu_usec / 1e6;
+		if (strcmp(record.name, OVERLAP_STEP_NAME) != 0)
+			g_string_append_len(reply, (const char *)&record, sizeof(record));
+	}
+}
+
+/* ROWS are those of one component, oldest first. Appends the attempt that has ended nearest to
+ * END_UNIX_S, and returns false if none has ended within MAX_OFF_S of it. */
+static bool append_attempt(GString *reply, const GPtrArray *rows, int64_t end_unix_s,
+			   int64_t max_off_s)
+{
+	slurmdb_job_rec_t **all = (slurmdb_job_rec_t **)rows->pdata;
+	unsigned first = 0, count = 0;
+	struct slurm_record component;
+
+	for (unsigned start = 0, i = 0; i < rows->len; i++) {
+		if (all[i]->state & JOB_RESIZING)
+			continue;
+		if (all[i]->start && all[i]->end && ABS(all[i]->end - end_unix_s) <= max_off_s) {
+			max_off_s = ABS(all[i]->end - end_unix_s);
+			first = start;
+			count = i + 1 - start;
+		}
+		start = i + 1;
+	}
+	if (!count)
+		return false;
+	component = component_of(all + first, count);
+	g_string_append_len(reply, (const char *)&component, sizeof(component));
+	for (unsigned i = first; i < first + count; i++)
+		append_steps(reply, all[i]);
+	return true;
+}
+
+struct attempt_query {
+	const struct stored_job *job;
+	int64_t end_unix_s;
+};
+
+/* The ids of a heterogeneous job's components follow that of the first. */
+static bool read_attempt_in_child(const void *data, GString *reply, GError **error)
+{
+	const struct attempt_query *query = data;
+	const struct stored_job *job = query->job;
+	void *connection = connect_to_accounting();
+	slurmdb_job_cond_t condition = select_job(job->cluster, job->id, NO_VAL);
+	g_autoptr(GPtrArray) all = NULL;
+
+	condition.flags &= ~(JOBCOND_FLAG_NO_WHOLE_HETJOB | JOBCOND_FLAG_NO_STEP);
+	all = fetch_selected_rows(connection, &condition, error);
+	for (uint32_t offset = 0; all; offset++) {
+		g_autoptr(GPtrArray) rows = g_ptr_array_new();
+
+		pointers_for_each(slurmdb_job_rec_t, row, all)
+			if (row->uid == job->uid &&
+			    (offset ? row->het_job_id == job->id && row->het_job_offset == offset
+				    : row->jobid == job->id))
+				g_ptr_array_add(rows, row);
+		if (rows->len == 0)
+			break;
+		/* The other components may end at any time, but all must have ended. */
+		if (!append_attempt(reply, rows, query->end_unix_s,
+				    offset ? INT64_MAX : MAX_END_OFF_S)) {
+			g_string_truncate(reply, 0);
+			break;
+		}
+	}
+	slurmdb_connection_close(&connection);
+	return all != NULL;
+}
+
+GArray *accounting_read_attempt(const struct stored_job *job, int64_t end_unix_s, bool is_hurried,
+				GError **error)
+{
+	return child_call_for_array(NULL, is_hurried ? HURRIED_TIMEOUT_S : timeout_s(),
+				    read_attempt_in_child, &(struct attempt_query){job, end_unix_s},
+				    sizeof(struct slurm_record), error);
 }
 
 /* Returns ACCOUNTING_WRITTEN if the field should be written. Slurm has no conditional write, so

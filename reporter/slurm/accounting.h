@@ -7,6 +7,7 @@
 #pragma once
 
 #include "common/config.h"
+#include "reporter/model/allocation.h"
 #include "reporter/store/store.h"
 
 /* Returns the records that have JOB's cluster, raw id and user, oldest first, as an array of struct
@@ -14,6 +15,13 @@
  * such job. A requeued job has one for each attempt; the rows of a job that was resized count as
  * one. Returns NULL with ERROR set on failure. */
 GArray *accounting_read(const struct stored_job *job, GError **error);
+
+/* Returns the components and the steps of the attempt of JOB that has ended at END_UNIX_S, as an
+ * array of struct slurm_record for allocation_apply(), which the caller frees with g_array_unref().
+ * The array is empty if slurmdbd has not seen that end. Returns NULL with ERROR set on failure. If
+ * IS_HURRIED, a slurmdbd that does not answer within two seconds is a failure. */
+GArray *accounting_read_attempt(const struct stored_job *job, int64_t end_unix_s, bool is_hurried,
+				GError **error);
 
 enum accounting_outcome {
 	ACCOUNTING_FAILED, /* the error is set */

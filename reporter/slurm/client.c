@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "reporter/model/allocation.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/util/arrays.h"
 #include "reporter/util/subprocess.h"
@@ -221,6 +222,59 @@ GArray *client_job_components(uint32_t raw_id)
 			g_array_append_val(components, component);
 	}
 	return components;
+}
+
+/* Parses a length of time as in "1-02:03:04" or "3:04". A word such as "UNLIMITED" gives 0. */
+static double parse_duration_s(const char *text)
+{
+	const char *dash = strchr(text, '-');
+	g_auto(GStrv) parts = g_strsplit(dash ? dash + 1 : text, ":", -1);
+	double time_s = 0;
+
+	for (char **part = parts; *part; part++)
+		time_s = 60 * time_s + (double)g_ascii_strtoull(*part, NULL, 10);
+	return time_s + (dash ? 86400.0 * (double)g_ascii_strtoull(text, NULL, 10) : 0);
+}
+
+GArray *client_job_records(uint32_t raw_id)
+{
+	enum {
+		RAW_ID,
+		ID,
+		STATE,
+		CPUS,
+		NODES,
+		START,
+		ELAPSED,
+		TIME_LIMIT,
+		COUNT
+	};
+	g_autofree char *job = g_strdup_printf("%u", raw_id);
+	g_autofree char *prefix = g_strconcat(job, "+", NULL);
+	g_auto(GStrv) lines = client_ask(
+		(const char *[]){"squeue", "--noheader", "--all", "--states=all", "--sort=i",
+				 "--format=%A|%i|%T|%C|%D|%S|%M|%l", "--jobs", job, NULL});
+	GArray *records = array_new(struct slurm_record);
+
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) fields = g_strsplit(*line, "|", -1);
+		struct slurm_record record = {0};
+
+		if (g_strv_length(fields) != COUNT ||
+		    (strcmp(fields[RAW_ID], job) != 0 && !g_str_has_prefix(fields[ID], prefix)))
+			continue;
+		if (phase_of(fields[STATE]) != JOB_ACTIVE && phase_of(fields[STATE]) != JOB_ENDED)
+			return g_array_set_size(records, 0);
+		g_strlcpy(record.state, fields[STATE], sizeof(record.state));
+		record.cpus = (uint32_t)g_ascii_strtoull(fields[CPUS], NULL, 10);
+		record.nodes = (uint32_t)g_ascii_strtoull(fields[NODES], NULL, 10);
+		record.start_unix_s = g_ascii_strtoll(fields[START], NULL, 10);
+		record.elapsed_s = parse_duration_s(fields[ELAPSED]);
+		record.core_s = record.cpus * record.elapsed_s;
+		record.time_limit_s = parse_duration_s(fields[TIME_LIMIT]);
+		g_array_append_val(records, record);
+	}
+	return records;
 }
 
 char *client_job_comment(uint32_t raw_id, const char *field)

@@ -96,6 +96,12 @@ struct job_status client_queued_job_status(const char *job);
  * ordinary job. The array is empty if squeue does not list the job, as when the job has ended. */
 GArray *client_job_components(uint32_t raw_id);
 
+/* Returns what slurmctld knows of the components of the job RAW_ID, as an array of struct
+ * slurm_record for allocation_apply(), which the caller frees with g_array_unref(). It lacks the
+ * steps and the exit code. The array is empty if squeue does not list the job, and while the job is
+ * completing, when squeue counts only the nodes that it still has. */
+GArray *client_job_records(uint32_t raw_id);
+
 /* Returns the first line of the job's accounting FIELD, such as "AdminComment", which the caller
  * frees with g_free(). Returns "" if the field is empty, and NULL if sacct does not list the job or
  * does not answer. */

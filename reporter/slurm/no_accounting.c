@@ -10,6 +10,13 @@ GArray *accounting_read(const struct stored_job *job, GError **error)
 	return NULL;
 }
 
+GArray *accounting_read_attempt(const struct stored_job *job, int64_t end_unix_s, bool is_hurried,
+				GError **error)
+{
+	fail(error, WHY);
+	return NULL;
+}
+
 enum accounting_outcome accounting_write(const struct stored_job *job,
 					 const struct job_record *record, enum config_field field,
 					 const char *line, GError **error)

@@ -29,7 +29,7 @@ bool overlap_start(struct overlap *step, const struct job_component *component, 
 	const char *arguments[] = {
 		job, nodes, tasks, "--ntasks-per-node=1", "--cpus-per-task=1", "--overlap",
 		"--gres=none", "--mpi=none", "--cpu-bind=none", "--immediate=10", "--wait=0",
-		"--kill-on-bad-exit=0", "--job-name=mpi-profile", "--export=SLURM_MPI_PROFILE=0",
+		"--kill-on-bad-exit=0", "--job-name", OVERLAP_STEP_NAME, "--export=SLURM_MPI_PROFILE=0",
 		"--quiet", component->offset < 0 ? "--" : group,
 		"/bin/sh", "-c", script, "sh", program, subcommand, argument, NULL,
 	};

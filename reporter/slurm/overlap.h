@@ -11,6 +11,9 @@
  * word. */
 #define OVERLAP_FAILED "failed"
 
+/* The name of such a step in accounting, where it is no step of the job's own. */
+#define OVERLAP_STEP_NAME "mpi-profile"
+
 /* Holds the srun of a step, and our ends of the pipes to it. */
 struct overlap {
 	GPid pid;

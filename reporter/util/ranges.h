@@ -1,5 +1,5 @@
-/* Sets of MPI ranks. A set is a GArray of struct range, in ascending order and without overlaps, so
- * that "0-3,8" has two elements. */
+/* Sets of MPI ranks, or of other numbers. A set is a GArray of struct range, in ascending order and
+ * without overlaps, so that "0-3,8" has two elements. */
 #pragma once
 
 #include <stdbool.h>
@@ -50,4 +50,29 @@ static inline bool ranges_contain(const GArray *ranges, uint32_t rank)
 {
 	return ranges->len &&
 	       bsearch(&rank, ranges->data, ranges->len, sizeof(struct range), ranges_compare_rank);
+}
+
+/* For sorting, returns -1, 0 or 1 as the range A starts before, with or after the range B. */
+static inline int ranges_compare_starts(const void *a, const void *b)
+{
+	uint32_t first = ((const struct range *)b)->first;
+
+	return ranges_compare_rank(a, &(struct range){first, first});
+}
+
+/* Makes a set of RANGES, which may be in any order and may overlap. */
+static inline void ranges_tidy(GArray *ranges)
+{
+	unsigned kept = 0;
+
+	g_array_sort(ranges, ranges_compare_starts);
+	for (unsigned i = 0; i < ranges->len; i++) {
+		struct range *last = kept ? ranges_at(ranges, kept - 1) : NULL;
+
+		if (last && ranges_at(ranges, i)->first <= (uint64_t)last->last + 1)
+			last->last = MAX(last->last, ranges_at(ranges, i)->last);
+		else
+			*ranges_at(ranges, kept++) = *ranges_at(ranges, i);
+	}
+	g_array_set_size(ranges, kept);
 }

@@ -821,7 +821,7 @@ static struct profile *idle_rank_zero(const char *name, double wait_s)
 
 static char *servers_of(struct profile *profile)
 {
-	g_autoptr(GArray) servers = findings_servers(first_run(complete_profile(profile)));
+	g_autoptr(GArray) servers = servers_of(first_run(complete_profile(profile)));
 
 	return format_ranges(servers, G_MAXLONG);
 }

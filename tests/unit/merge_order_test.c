@@ -220,7 +220,7 @@ static char *merge(const struct job *job, const GPtrArray *texts)
 	g_assert_cmpuint(call_count, ==, job->call_count);
 	json = profile_encode(profile, PROFILE_COMPACT);
 	report = report_render(profile, true);
-	summary = summary_render(profile, 0);
+	summary = summary_render(profile);
 	return g_strjoin("\n", json, report, summary, NULL);
 }
 

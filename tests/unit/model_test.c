@@ -147,8 +147,8 @@ static void test_large_run(void)
 static void test_summary(void)
 {
 	g_autoptr(profile_t) profile = uneven_profile();
-	g_autofree char *line = summary_render(profile, 0);
-	g_autofree char *scaled = summary_render(profile, 10);
+	g_autofree char *line = summary_render(profile);
+	g_autofree char *scaled = NULL;
 	g_autofree char *path =
 		g_test_build_filename(G_TEST_DIST, "samples", "summary-1.txt", NULL);
 	g_autofree char *instance = NULL;
@@ -173,6 +173,9 @@ static void test_summary(void)
 	g_assert_true(isnan(read.mpi_share));
 	g_assert_cmpint(summary_parse("mpi1:state=complete,pe=1.5", &read), ==, COMMENT_DAMAGED);
 	g_assert_cmpint(summary_parse("JS1:H4sIA", &read), ==, COMMENT_FOREIGN);
+	/* That is 10 core-seconds, with the one more second that the job may have had. */
+	profile->allocation = (struct allocation){2, 1, .elapsed_s = 4, .core_s = 8};
+	scaled = summary_render(profile);
 	g_assert_nonnull(
 		strstr(scaled, ",pe=0.500,lb=0.625,ce=0.800,runs=1,a=10.0,b=8.000,c=5.000,"));
 }
@@ -192,8 +195,10 @@ static void test_longest_summary(void)
 			add_site(run, quotes + i, 30, 1e18);
 		profile_add_run(profile, run);
 	}
-	line = summary_render(profile, 0);
+	profile->allocation = (struct allocation){7, 7, .elapsed_s = 9e14, .core_s = 63e14};
+	line = summary_render(profile);
 	g_assert_true(summary_is_valid(line));
+	g_assert_nonnull(strstr(line, ",budget="));
 	g_assert_false(summary_is_valid("mpi1:prog=x',admin_comment='y"));
 	g_assert_false(summary_is_valid("mpi1:a\nb"));
 	g_assert_false(summary_is_valid("state=complete"));

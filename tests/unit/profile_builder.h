@@ -69,6 +69,7 @@ static inline struct run *add_run(struct profile *profile, const char *program, 
 				    .program = run->program,
 				    .finalized = true,
 				    .elapsed_s = RUN_S,
+				    .usage = USAGE_UNKNOWN,
 				    .current_call.seconds = NAN};
 
 		g_array_append_val(run->ranks, rank);

@@ -14,6 +14,9 @@ static const struct description {
 } descriptions[] = {
 	{"", &profile_record},
 	{"/properties/job", &job_id_record},
+	{"/$defs/allocation", &allocation_record},
+	{"/$defs/ending", &ending_record},
+	{"/$defs/node", &node_allocation_record},
 	{"/$defs/run", &run_record},
 	{"/$defs/run/properties/functions/items", &function_record},
 	{"/$defs/run/properties/matrix/items", &link_record},

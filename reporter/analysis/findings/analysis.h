@@ -1,17 +1,10 @@
 /* A finding is a reason for which a job lost time, and a rule is the function that looks for one
  * kind of finding. This is what the rules share while they analyze one run (one MPI_COMM_WORLD).
  * This header is private to the findings; kinds.h lists the rules, and findings.c applies them.
- *
- * The rules use these terms:
- *
- *	work			a rank's time outside MPI
- *	workers			all ranks but the servers, which wait by design (servers.c)
- *	waiting, transfer	the part of a call's time that a late rank causes, and the rest
- *	static imbalance	the waiting that follows from the workers' uneven totals of work
- *	dynamic imbalance	further waiting, for ranks that are late in turn
- *	workload		all those figures for one run (workload.c) */
+ * ../workload.h and ../budget.h explain the terms that the rules use. */
 #pragma once
 
+#include "reporter/analysis/budget.h"
 #include "reporter/analysis/findings/findings.h"
 #include "reporter/util/text_buffer.h"
 
@@ -19,8 +12,8 @@
 enum rule_input {
 	/* There is a run to analyze, in whatever state. */
 	INPUT_RUN = 1 << 0,
-	/* The run's workers can be compared, their mean work is under EFFICIENCY_ACCEPTABLE of the
-	 * run's duration, and the workload is filled in. */
+	/* The run has a workload, and its workers' mean work is under EFFICIENCY_ACCEPTABLE of the
+	 * run's duration. */
 	INPUT_WORKLOAD = 1 << 1,
 	/* No finding has explained the static imbalance yet. A rule that needs this bit must need
 	 * INPUT_WORKLOAD too. */
@@ -29,23 +22,22 @@ enum rule_input {
 	 * is made once for the job. The core time that it finds lost is added to that of the runs,
 	 * to give the total of which each finding's share is taken. */
 	INPUT_OUTSIDE_RUNS = 1 << 3,
-};
-
-/* The mean worker's time at one call site: an MPI function as called from one source location. */
-struct site_time {
-	const struct call_site *site;
-	/* The class of its MPI function. MPI_Wait and its like get the class of the calls that make
-	 * most of the run's requests. */
-	enum call_class class;
-	double seconds;	  /* in the thread that started MPI */
-	double waiting_s; /* the part of those seconds that late ranks explain */
-	bool is_measured; /* the site is a collective whose waiting was measured, not inferred */
+	/* No finding has explained the run's dynamic imbalance, its transfer or its starvation yet.
+	 */
+	INPUT_DYNAMIC_IMBALANCE = 1 << 4,
+	INPUT_TRANSFER = 1 << 5,
+	INPUT_STARVATION = 1 << 6,
 };
 
 struct analysis {
 	const struct profile *profile;
-	const struct run *run; /* NULL with INPUT_OUTSIDE_RUNS */
-	double duration_s;     /* of the run, which is that of its longest rank */
+	const struct budget *budget;
+	/* These three are NULL with INPUT_OUTSIDE_RUNS. The workload is also NULL if the run's
+	 * ranks cannot be compared. */
+	const struct run *run;
+	const struct run_budget *run_budget;
+	const struct workload *workload;
+	double duration_s; /* of the run, which is that of its longest rank */
 	/* How many of the job's runs, this one included, have the same size, number of launched
 	 * tasks, Slurm step and command. */
 	unsigned identical_runs;
@@ -56,24 +48,7 @@ struct analysis {
 	unsigned run_index;
 	const struct finding_kind *kind; /* the row of the rule that is running */
 	GPtrArray *findings;
-
-	/* The rest is the workload, which only a rule that needs INPUT_WORKLOAD may read. */
-	GArray *workers; /* of struct rank */
-	/* The servers' rank numbers, as struct range. The array may be empty. */
-	GArray *servers;
-	const struct rank *busiest; /* the worker with the most work */
-	double mean_work_s;
-	GArray *site_times;	    /* of struct site_time, without MPI_Init and MPI_Finalize */
-	double static_imbalance_s;  /* the busiest worker's work less the mean */
-	double dynamic_imbalance_s; /* of the mean worker */
-	bool is_dynamic_measured;   /* at least half of that imbalance was seen in collectives */
-	double slowest_io_s;	    /* in file calls, taking the slowest worker at each call site */
 };
-
-/* These macros give a pointer to the worker, or to the struct site_time, at INDEX. */
-#define analysis_worker(analysis, index) (&g_array_index((analysis)->workers, struct rank, index))
-#define analysis_site(analysis, index)                                                             \
-	(&g_array_index((analysis)->site_times, struct site_time, index))
 
 /* This declares the rule of each kind, and defines the thresholds. */
 #define FINDING_KIND(rule, ...) void rule(struct analysis *analysis);
@@ -83,9 +58,26 @@ struct analysis {
  * least NOTABLE_S, and at least NOTABLE_SHARE of the duration. */
 bool loss_is_notable(const struct analysis *analysis, double lost_s);
 
+/* Returns whether a loss of LOST_CORE_S in the run's budget is large enough for a finding: at least
+ * MIN_BUDGET_SHARE of the run's core time, and as much as MIN_BUDGET_LOSS_S on all its CPUs. */
+bool core_loss_is_notable(const struct analysis *analysis, double lost_core_s);
+
+/* Returns the CPUs that a longer run is charged with. They are all that it held, less those that it
+ * had no thread for, which are the loss of the kind idle_cpus. */
+double charged_cpus(const struct analysis *analysis);
+
+/* Returns how many CPUs the job has on the node of RANK, or how many the node has if that is fewer
+ * or the allocation is unknown. Returns infinity if both are unknown. */
+double usable_cpus(const struct analysis *analysis, const struct rank *rank);
+
+/* Returns by how much the run would be shorter if each rank's work were shorter by the member at
+ * OFFSET of its struct rank_time. If that would remove most of the static imbalance, later rules
+ * should not blame it, and EXPLAINED gets INPUT_STATIC_IMBALANCE; otherwise it gets 0. */
+double time_saved_without(const struct analysis *analysis, size_t offset, unsigned *explained);
+
 /* Adds a finding of the kind whose rule is running. LOST_S is the time by which the fault lengthens
- * the run. That time is charged to the CPUs of all ranks, or only to the workers' if the rule needs
- * the workload. With INPUT_OUTSIDE_RUNS, LOST_S is the lost core time itself.
+ * the run. That time is charged to charged_cpus(), or only to the workers' share of them if the
+ * rule needs the workload.
  *
  * The finding names the call site SITE, or none if SITE is NULL, and the ranks in RANGES, or none
  * if RANGES is NULL. EVIDENCE says what was seen and NEXT_STEP what to try; neither may be NULL.
@@ -93,6 +85,10 @@ bool loss_is_notable(const struct analysis *analysis, double lost_s);
  * letter. */
 void add_finding(struct analysis *analysis, double lost_s, const struct call_site *site,
 		 GArray *ranges, const char *evidence, const char *next_step);
+
+/* Adds a finding as add_finding() does, for a loss that is given as core time. */
+void add_core_finding(struct analysis *analysis, double lost_core_s, const struct call_site *site,
+		      GArray *ranges, const char *evidence, const char *next_step);
 
 /* Formats text as printf() does. The result, like that of each describe_...() function, belongs to
  * the analysis and lasts until all rules have run. */
@@ -107,15 +103,3 @@ const char *describe_ranks(struct analysis *analysis, const GArray *ranges);
 
 /* Describes a share from 0 to 1 as a whole percentage from "0%" to "100%". */
 const char *describe_share(struct analysis *analysis, double share);
-
-/* Fills in the workload of ANALYSIS. Returns false, with only `workers` and `servers` set, if there
- * are under two workers to compare. */
-bool workload_measure(struct analysis *analysis);
-
-/* Returns the mean worker's transfer time at all the call sites of CLASS. */
-double workload_transfer_s(const struct analysis *analysis, enum call_class class);
-
-/* Returns the call site of CLASS with the most transfer time, or NULL if the workers spent no time
- * at any call site of CLASS. */
-const struct call_site *workload_costliest_site(const struct analysis *analysis,
-						enum call_class class);

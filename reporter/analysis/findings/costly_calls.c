@@ -23,7 +23,7 @@ static const char *describe_site(struct analysis *analysis, const struct call_si
 
 void find_small_messages(struct analysis *analysis)
 {
-	double lost_s = workload_transfer_s(analysis, CALL_POINT_TO_POINT);
+	double lost_s = workload_transfer_s(analysis->workload, CALL_POINT_TO_POINT);
 	const struct run *run = analysis->run;
 	struct sizes sizes = run_sizes(run, CALL_POINT_TO_POINT);
 	struct flow all = run->matrix.links ? matrix_traffic(run).all : (struct flow){0};
@@ -32,12 +32,13 @@ void find_small_messages(struct analysis *analysis)
 	double large = (double)sizes_below(&sizes, UINT64_MAX) -
 		       (double)sizes_below(&sizes, SMALL_MESSAGE_BYTES) + (double)sizes.unknown;
 	double small = (double)all.count - large;
-	const struct call_site *site = workload_costliest_site(analysis, CALL_POINT_TO_POINT);
+	const struct call_site *site =
+		workload_costliest_site(analysis->workload, CALL_POINT_TO_POINT);
 
 	if (!site || !loss_is_notable(analysis, lost_s) ||
 	    small < MIN_SMALL_PER_LARGE_MESSAGE * large ||
 	    all.bytes / MAX(all.count, 1) > SMALL_MESSAGES_MAX_MEAN_BYTES ||
-	    small / analysis->workers->len < SMALL_MESSAGES_MIN_PER_S * lost_s)
+	    small / analysis->workload->workers->len < SMALL_MESSAGES_MIN_PER_S * lost_s)
 		return;
 	/* The time often lies in MPI_Wait, but the line to change is the one that sends. */
 	for (unsigned i = 0; i < run->sites->len; i++)
@@ -59,8 +60,8 @@ void find_small_messages(struct analysis *analysis)
 
 void find_collective_bound(struct analysis *analysis)
 {
-	double lost_s = workload_transfer_s(analysis, CALL_COLLECTIVE);
-	const struct call_site *site = workload_costliest_site(analysis, CALL_COLLECTIVE);
+	double lost_s = workload_transfer_s(analysis->workload, CALL_COLLECTIVE);
+	const struct call_site *site = workload_costliest_site(analysis->workload, CALL_COLLECTIVE);
 
 	if (!site || !loss_is_notable(analysis, lost_s))
 		return;
@@ -83,7 +84,7 @@ void find_polling(struct analysis *analysis)
 	double lost_s = 0;
 	double calls = 0; /* of the mean worker */
 
-	array_for_each(const struct site_time, time, analysis->site_times) {
+	array_for_each(const struct site_time, time, analysis->workload->site_times) {
 		if (time->class != CALL_POLL)
 			continue;
 		lost_s += time->seconds;
@@ -108,8 +109,9 @@ void find_polling(struct analysis *analysis)
 
 void find_io_bound(struct analysis *analysis)
 {
-	const struct call_site *site = workload_costliest_site(analysis, CALL_FILE);
-	double lost_s = MIN(analysis->slowest_io_s, analysis->duration_s - analysis->mean_work_s);
+	const struct call_site *site = workload_costliest_site(analysis->workload, CALL_FILE);
+	double lost_s = MIN(analysis->workload->slowest_io_s,
+			    analysis->duration_s - analysis->workload->mean_work_s);
 
 	if (!site || !loss_is_notable(analysis, lost_s))
 		return;

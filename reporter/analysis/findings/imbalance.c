@@ -13,12 +13,12 @@
 static const struct call_site *site_of_most_waiting(const struct analysis *analysis)
 {
 	const struct call_site *site = NULL;
-	double max_s = analysis->static_imbalance_s / MAX_IMBALANCE_PER_SITE_WAIT;
+	double max_s = analysis->workload->static_imbalance_s / MAX_IMBALANCE_PER_SITE_WAIT;
 
-	for (unsigned i = 0; i < analysis->site_times->len; i++) {
-		if (analysis_site(analysis, i)->waiting_s > max_s) {
-			site = analysis_site(analysis, i)->site;
-			max_s = analysis_site(analysis, i)->waiting_s;
+	for (unsigned i = 0; i < analysis->workload->site_times->len; i++) {
+		if (workload_site(analysis->workload, i)->waiting_s > max_s) {
+			site = workload_site(analysis->workload, i)->site;
+			max_s = workload_site(analysis->workload, i)->waiting_s;
 		}
 	}
 	return site;
@@ -69,7 +69,7 @@ static const char *describe_extra_work(struct analysis *analysis, const GArray *
 		       : NULL;
 	const struct hot_spot *line;
 
-	if (!function || lead_s < HOT_SPOT_MIN_SHARE * analysis->static_imbalance_s)
+	if (!function || lead_s < HOT_SPOT_MIN_SHARE * analysis->workload->static_imbalance_s)
 		return "";
 	line = spot_of_largest_lead(stacks, stacks->lines, ranges, function->location.caller,
 				    &line_lead_s);
@@ -87,8 +87,8 @@ static const char *describe_extra_work(struct analysis *analysis, const GArray *
 /* Returns whether a cause that loses LOST_S explains most of a notable static imbalance. */
 static bool explains_imbalance(const struct analysis *analysis, double lost_s)
 {
-	return loss_is_notable(analysis, analysis->static_imbalance_s) &&
-	       lost_s >= MIN_EXPLAINED_SHARE * analysis->static_imbalance_s;
+	return loss_is_notable(analysis, analysis->workload->static_imbalance_s) &&
+	       lost_s >= MIN_EXPLAINED_SHARE * analysis->workload->static_imbalance_s;
 }
 
 /* NODES has the busiest node first. Returns how many of the first nodes stand clear of the rest
@@ -119,7 +119,7 @@ static GArray *workers_on(const struct analysis *analysis, const GArray *nodes, 
 
 	for (unsigned i = 0; i < count; i++)
 		g_hash_table_add(hosts, (void *)nodes_at(nodes, i)->host);
-	array_for_each(const struct rank, rank, analysis->workers)
+	array_for_each(const struct rank, rank, analysis->workload->workers)
 		if (g_hash_table_contains(hosts, rank->host))
 			ranges_append(ranges, rank->rank, rank->rank);
 	return ranges;
@@ -127,11 +127,11 @@ static GArray *workers_on(const struct analysis *analysis, const GArray *nodes, 
 
 void find_slow_node(struct analysis *analysis)
 {
-	g_autoptr(GArray) nodes = nodes_of(analysis->workers);
+	g_autoptr(GArray) nodes = nodes_of(analysis->workload->workers);
 	unsigned count = count_slow_nodes(nodes);
 	g_autoptr(GArray) ranges = workers_on(analysis, nodes, count);
 	g_autoptr(GString) hosts = g_string_new(NULL);
-	double lost_s = nodes_at(nodes, 0)->mean_s - analysis->mean_work_s;
+	double lost_s = nodes_at(nodes, 0)->mean_s - analysis->workload->mean_work_s;
 
 	if (!count || !explains_imbalance(analysis, lost_s))
 		return;
@@ -187,20 +187,20 @@ static struct serial_time measure_serial_time(const struct analysis *analysis)
 
 void find_serial_phase(struct analysis *analysis)
 {
-	const struct rank *busiest = analysis->busiest;
+	const struct rank *busiest = analysis->workload->busiest;
 	const struct call_site *site = site_of_most_waiting(analysis);
 	struct serial_time serial = measure_serial_time(analysis);
 	g_autoptr(GArray) ranges = ranges_new();
 	double second_work_s = 0;
 	double lead_s, lost_s;
 
-	for (unsigned i = 0; i < analysis->workers->len; i++)
-		if (analysis_worker(analysis, i) != busiest)
-			second_work_s =
-				MAX(second_work_s, rank_work_s(analysis_worker(analysis, i)));
+	for (unsigned i = 0; i < analysis->workload->workers->len; i++)
+		if (workload_worker(analysis->workload, i) != busiest)
+			second_work_s = MAX(second_work_s,
+					    rank_work_s(workload_worker(analysis->workload, i)));
 	/* The timeline does not say which rank works alone, so no more than the lead is counted. */
 	lead_s = rank_work_s(busiest) - second_work_s;
-	lost_s = MIN(serial.total_s, lead_s) * (1 - 1.0 / analysis->workers->len);
+	lost_s = MIN(serial.total_s, lead_s) * (1 - 1.0 / analysis->workload->workers->len);
 	if (!explains_imbalance(analysis, lost_s) ||
 	    (site && site->stats.max_seconds < SERIAL_MIN_CALL_SHARE * lead_s))
 		return;
@@ -220,12 +220,12 @@ void find_serial_phase(struct analysis *analysis)
 
 static void report_static_imbalance(struct analysis *analysis, double lost_s)
 {
-	double max_work_s = rank_work_s(analysis->busiest);
+	double max_work_s = rank_work_s(analysis->workload->busiest);
 	g_autoptr(GArray) ranges = ranges_new();
 
-	array_for_each(const struct rank, rank, analysis->workers)
+	array_for_each(const struct rank, rank, analysis->workload->workers)
 		if (rank_work_s(rank) >=
-		    max_work_s - BUSY_RANKS_MARGIN * analysis->static_imbalance_s)
+		    max_work_s - BUSY_RANKS_MARGIN * analysis->workload->static_imbalance_s)
 			ranges_append(ranges, rank->rank, rank->rank);
 	add_finding(
 		analysis, lost_s, site_of_most_waiting(analysis), ranges,
@@ -233,7 +233,7 @@ static void report_static_imbalance(struct analysis *analysis, double lost_s)
 				describe_ranks(analysis, ranges),
 				ranges_count(ranges) > 1 ? "up to " : "",
 				seconds(analysis->out, max_work_s),
-				seconds(analysis->out, analysis->mean_work_s),
+				seconds(analysis->out, analysis->workload->mean_work_s),
 				describe_extra_work(analysis, ranges), describe_waiting(analysis)),
 		"Divide the work more evenly: change the decomposition, or switch on the program's "
 		"load balancing. A faster network would not help.");
@@ -242,7 +242,7 @@ static void report_static_imbalance(struct analysis *analysis, double lost_s)
 /* Only the node of the busiest worker is looked at. */
 static bool has_more_ranks_than_cpus(const struct analysis *analysis)
 {
-	const struct rank *busiest = analysis->busiest;
+	const struct rank *busiest = analysis->workload->busiest;
 	uint32_t ranks = 0;
 
 	for (unsigned i = 0; i < analysis->run->ranks->len; i++)
@@ -258,7 +258,7 @@ static void report_dynamic_imbalance(struct analysis *analysis, double lost_s)
 		return;
 	add_finding(analysis, lost_s, site, NULL,
 		    analysis_printf(analysis,
-				    analysis->is_dynamic_measured
+				    analysis->workload->is_dynamic_measured
 					    ? "A rank waits %s for others to arrive, longest in "
 					      "%s. The late rank changes from call to call, so the "
 					      "ranks' totals hide it.%s"
@@ -278,13 +278,17 @@ static void report_dynamic_imbalance(struct analysis *analysis, double lost_s)
 /* The loss is that of both kinds of imbalance, and the text is about the larger. */
 void find_load_imbalance(struct analysis *analysis)
 {
-	double static_s =
-		analysis->inputs & INPUT_STATIC_IMBALANCE ? analysis->static_imbalance_s : 0;
-	double lost_s = static_s + analysis->dynamic_imbalance_s;
+	double static_s = analysis->inputs & INPUT_STATIC_IMBALANCE
+				  ? analysis->workload->static_imbalance_s
+				  : 0;
+	double dynamic_s = analysis->inputs & INPUT_DYNAMIC_IMBALANCE
+				   ? analysis->workload->dynamic_imbalance_s
+				   : 0;
+	double lost_s = static_s + dynamic_s;
 
 	if (!loss_is_notable(analysis, lost_s))
 		return;
-	if (static_s >= analysis->dynamic_imbalance_s)
+	if (static_s >= dynamic_s)
 		report_static_imbalance(analysis, lost_s);
 	else
 		report_dynamic_imbalance(analysis, lost_s);

@@ -15,22 +15,26 @@
  *	.rules_out		the inputs that later rules lose once this rule has found something
  *	.is_always_reported	true if the finding is exempt from MIN_JOB_SHARE, because the fault
  *				keeps a job from its result however little time it costs
+ *	.precedence		findings with a higher number come first, whatever they have cost
  *
  * The table is an X macro, and so has no include guard: analysis.h includes it to declare the
  * rules, and findings.c to list them.
  *
  * A "share" is a fraction from 0 to 1, and a "call site" is an MPI function as called from one
- * source location. A rank's "work" is its time outside MPI. A "server" is a rank that waits by
- * design, and the other ranks are the "workers". "Transfer" is MPI time that is not waiting for a
- * late rank. The "static imbalance" is the busiest rank's work less the mean, and the "dynamic
- * imbalance" is further waiting, for ranks that are late in turn. The "workload" is all those
- * figures for one run. */
+ * source location. "Core time" is CPUs times seconds. ../workload.h explains "work", "transfer" and
+ * the static and the dynamic imbalance, and ../shares.h the shares of the budget. */
 
 /* ---- Thresholds that all kinds share ---- */
 
 /* A loss is "notable" if it is at least this share of its run's duration, and this long. */
 #define NOTABLE_SHARE 0.1
 #define NOTABLE_S 0.1
+/* A loss in a run's budget, such as idle CPUs, is notable if it is this share of the run's core
+ * time, and as much as this many seconds on all of the run's CPUs. */
+#define MIN_BUDGET_SHARE 0.15
+#define MIN_BUDGET_LOSS_S 0.5
+/* A narrower cause, such as a slow node, must explain this share of a static imbalance. */
+#define MIN_EXPLAINED_SHARE 0.7
 /* A finding must cost this share of the whole job's core time (CPUs times seconds). A poor run that
  * is a sliver of the job needs no attention. */
 #define MIN_JOB_SHARE 0.05
@@ -42,37 +46,6 @@
 /* Call stacks are advised if one function of the program has this share of the MPI time. */
 #define WRAPPER_MIN_SHARE 0.8
 
-/* ---- The workload (workload.c), which is an input of most rules ---- */
-
-/* Ranks are compared only if this share of them left data, since the missing ones could turn any
- * comparison round. The workers' efficiency must also be below EFFICIENCY_ACCEPTABLE. */
-#define MIN_SEEN_RANKS_SHARE 0.75
-/* Ranks do not leave a collective together, so a shorter mean wait counts as part of its cost. */
-#define MIN_WAIT_PER_CALL_S 100e-6
-/* Where waiting is not measured, it is inferred if the calls take this many times as long as they
- * would on a poor network, which has this latency and bandwidth. */
-#define POOR_NETWORK_FACTOR 3
-#define POOR_NETWORK_LATENCY_S 100e-6
-#define POOR_NETWORK_BYTES_PER_S 100e6
-/* A rank can wait only while others work. It is believed to wait at most this many times as long as
- * all the others work together; the margin allows for their calls. */
-#define MAX_WAIT_PER_WORK 1.25
-
-/* ---- Masters and servers (servers.c), which the workload leaves out ---- */
-
-/* A server's share of time in MPI is this far above the median rank's, or is SERVER_IDLE_SHARE. The
- * bar is low, because a server that polls spends much of its waiting between the calls. */
-#define SERVER_MIN_EXTRA_MPI_SHARE 0.25
-/* Above this share of time in MPI, a rank hardly works. */
-#define SERVER_IDLE_SHARE 0.9
-/* Above this share, rank 0's time in MPI_Gather and MPI_Reduce counts as a master's. */
-#define SERVER_IDLE_ROOT_SHARE 0.95
-/* A rank with over this many times the median number of partners (the ranks that it exchanges
- * messages with) has another role than the rest. */
-#define SERVER_PARTNERS_FACTOR 2
-/* At most one rank in this many is a server. If more look like servers, none is. */
-#define MIN_RANKS_PER_SERVER 3
-
 /* ---- The kinds ---- */
 
 /* Tasks that were started together each became a run of one rank. */
@@ -80,15 +53,42 @@ FINDING_KIND(find_singletons, .name = "singletons", .needs = INPUT_RUN, .is_alwa
 /* At least this many tasks were launched, and at least this many runs are alike. */
 #define SINGLETONS_MIN_TASKS 2
 
-/* Ranks or their OpenMP threads share CPUs, while the node has others. The loss is notable. */
-FINDING_KIND(find_binding, .name = "binding", .needs = INPUT_RUN)
+/* The job, one of its steps or a rank has failed, or has run out of time or memory. */
+FINDING_KIND(find_failed, .name = "failed", .needs = INPUT_OUTSIDE_RUNS, .is_always_reported = true,
+	     .precedence = 1)
+/* The advice is for this many times the time limit or the memory that was not enough. */
+#define ADVISED_HEADROOM 1.5
+
+/* One rank has far more memory than the others, and its node is nearly full. */
+FINDING_KIND(find_memory_imbalance, .name = "memory_imbalance", .needs = INPUT_RUN,
+	     .is_always_reported = true)
+/* Its peak is this many times the median of the others'. */
+#define MEMORY_IMBALANCE_FACTOR 3
+/* The ranks of its node use this share of the job's limit there, or the job ran out of memory. */
+#define MEMORY_NEAR_LIMIT_SHARE 0.7
+
+/* The job spends long outside its runs, beyond what the budget excuses. That is MIN_BUDGET_SHARE of
+ * its core time. */
+FINDING_KIND(find_outside_mpi, .name = "outside_mpi", .needs = INPUT_OUTSIDE_RUNS)
+/* A step is named if it has taken this share of that time. */
+#define OUTSIDE_STEP_MIN_SHARE 0.3
+
+/* The job holds CPUs or whole nodes for which the run has no thread. The loss is notable. */
+FINDING_KIND(find_idle_cpus, .name = "idle_cpus", .needs = INPUT_RUN)
+
+/* A rank's other threads have little to do while its main thread computes. The loss is notable. */
+FINDING_KIND(find_idle_threads, .name = "idle_threads", .needs = INPUT_RUN)
+
+/* Ranks or their OpenMP threads share CPUs, while the job has others. The loss is notable. */
+FINDING_KIND(find_binding, .name = "binding", .needs = INPUT_RUN | INPUT_STARVATION,
+	     .rules_out = INPUT_STARVATION)
 
 /* The run has stopped making progress. Its ranks are then not compared, because one that hangs
  * outside MPI would pass for the busiest. The second rule is for ranks that hang in MPI_Init. */
 FINDING_KIND(find_stuck, .name = "stuck", .needs = INPUT_RUN, .rules_out = INPUT_WORKLOAD,
-	     .is_always_reported = true)
+	     .is_always_reported = true, .precedence = 2)
 FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
-	     .is_always_reported = true)
+	     .is_always_reported = true, .precedence = 2)
 /* A stall, which is a time without progress, must last at least this long and be notable. */
 #define STUCK_MIN_S 0.5
 /* A stall of this length counts however long the run has been. */
@@ -101,11 +101,32 @@ FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
 /* A job that is still running gets this long in MPI_Init, since a large one is slow to start. */
 #define STUCK_MIN_LIVE_INIT_S 60
 
+/* Threads are starved of CPUs, for a notable loss. The ranks then take turns, which makes them late
+ * for each other and every transfer slow, so those are not blamed. */
+FINDING_KIND(find_oversubscribed, .name = "oversubscribed", .needs = INPUT_RUN | INPUT_STARVATION,
+	     .rules_out = INPUT_DYNAMIC_IMBALANCE | INPUT_TRANSFER)
+
+/* Reading and writing without MPI lengthens the run notably. */
+FINDING_KIND(find_plain_io, .name = "io_bound", .needs = INPUT_RUN)
+/* The ranks that do it are those with at least this share of the most time that one spends so. */
+#define IO_RANKS_MIN_SHARE 0.25
+/* Below this rate of one rank, the time goes into the calls, and not into their bytes. */
+#define IO_SLOW_BYTES_PER_S 20e6
+
+/* MPI uses TCP within a node, or beside a working RDMA device, for a notable transfer. */
+FINDING_KIND(find_tcp, .name = "tcp", .needs = INPUT_RUN | INPUT_TRANSFER,
+	     .rules_out = INPUT_TRANSFER)
+/* A program may have connections of its own. The bytes are taken for MPI's if they are at least
+ * this many, at least this share of the point-to-point bytes that have gone the same way, and at
+ * most this many times all that the calls can explain, each with this many bytes of headers. */
+#define TCP_MIN_BYTES 262144
+#define TCP_MIN_MESSAGES_SHARE 0.5
+#define TCP_MAX_FACTOR 8
+#define TCP_HEADER_BYTES 256
+
 /* All the ranks of a few nodes work longer than the others. */
 FINDING_KIND(find_slow_node, .name = "slow_node", .needs = INPUT_WORKLOAD | INPUT_STATIC_IMBALANCE,
 	     .rules_out = INPUT_STATIC_IMBALANCE)
-/* A slow node, or a serial phase, must explain this share of a notable static imbalance. */
-#define MIN_EXPLAINED_SHARE 0.7
 /* At most one node in this many is slow, though a single node always may be. */
 #define MIN_NODES_PER_SLOW_NODE 4
 /* A slow node has at least this many ranks, and each works this share of what its busiest does. */
@@ -141,7 +162,8 @@ FINDING_KIND(find_load_imbalance, .name = "load_imbalance", .needs = INPUT_WORKL
 #define HOT_SPOT_MIN_SHARE 0.25
 
 /* Latency, and not bandwidth, takes the time. The point-to-point transfer is notable. */
-FINDING_KIND(find_small_messages, .name = "small_messages", .needs = INPUT_WORKLOAD)
+FINDING_KIND(find_small_messages, .name = "small_messages",
+	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
 /* Below this size, a message's time is mostly latency on any network. The evidence says "1 KiB". */
 #define SMALL_MESSAGE_BYTES 1024
 /* There are at least this many small messages for each other one. */
@@ -152,7 +174,8 @@ FINDING_KIND(find_small_messages, .name = "small_messages", .needs = INPUT_WORKL
 #define SMALL_MESSAGES_MIN_PER_S 2000
 
 /* Collectives are expensive in themselves: their transfer is notable. */
-FINDING_KIND(find_collective_bound, .name = "collective_bound", .needs = INPUT_WORKLOAD)
+FINDING_KIND(find_collective_bound, .name = "collective_bound",
+	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
 
 /* Ranks spin on MPI_Test, MPI_Iprobe or the like, for a notable time. */
 FINDING_KIND(find_polling, .name = "polling", .needs = INPUT_WORKLOAD)

@@ -43,14 +43,16 @@ static bool is_known(const struct binding *binding)
 }
 
 /* Returns the share of its time that RANK loses to the threads which have its CPUs too. No binding
- * could do better than to fill all of a host's CPUs evenly, so only the excess over that counts. */
-static double lost_share(GHashTable *groups, const struct rank *rank)
+ * could do better than to fill the job's CPUs on the host evenly, so only the excess over that
+ * counts. */
+static double lost_share(const struct analysis *analysis, GHashTable *groups,
+			 const struct rank *rank)
 {
 	const struct binding *binding = &rank->binding;
 	double host_threads = group_of(groups, rank, NULL)->threads;
 	double threads = group_of(groups, rank, binding->cpu_list)->threads;
 
-	return 1 - ceil(host_threads / binding->host_cpus) * binding->cpus / threads;
+	return 1 - ceil(host_threads / usable_cpus(analysis, rank)) * binding->cpus / threads;
 }
 
 static void report_binding(struct analysis *analysis, const struct cpu_group *group, double lost_s)
@@ -94,7 +96,7 @@ void find_binding(struct analysis *analysis)
 			add_rank(group_of(groups, rank, rank->binding.cpu_list), rank);
 	}
 	array_for_each(const struct rank, rank, run->ranks) {
-		double share = is_known(&rank->binding) ? lost_share(groups, rank) : 0;
+		double share = is_known(&rank->binding) ? lost_share(analysis, groups, rank) : 0;
 
 		if (share > worst_share) {
 			worst = group_of(groups, rank, rank->binding.cpu_list);

@@ -84,7 +84,8 @@ static bool has_neighbours_apart(const struct run *run, const GArray *nodes, dou
 static void report_placement(struct analysis *analysis, double lost_s, double share,
 			     const char *alternative, bool blocks_help)
 {
-	const struct call_site *site = workload_costliest_site(analysis, CALL_POINT_TO_POINT);
+	const struct call_site *site =
+		workload_costliest_site(analysis->workload, CALL_POINT_TO_POINT);
 
 	add_finding(analysis, lost_s, site, NULL,
 		    analysis_printf(analysis,
@@ -104,7 +105,7 @@ void find_placement(struct analysis *analysis)
 	const struct run *run = analysis->run;
 	g_autoptr(GArray) nodes = nodes_of(run->ranks);
 	struct layout layout = {.run = run, .nodes = nodes};
-	double transfer_s = workload_transfer_s(analysis, CALL_POINT_TO_POINT);
+	double transfer_s = workload_transfer_s(analysis->workload, CALL_POINT_TO_POINT);
 	struct traffic traffic;
 	double unlisted, in_blocks, by_traffic, best, lost_s;
 

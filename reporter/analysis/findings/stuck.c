@@ -151,12 +151,13 @@ void find_stuck_in_init(struct analysis *analysis)
 	    (profile->init_s < STUCK_LONG_S &&
 	     lost_core_s < NOTABLE_SHARE * profile_cost_core_s(profile)))
 		return;
-	add_finding(analysis, lost_core_s, NULL, NULL,
-		    analysis_printf(analysis,
-				    "%s stayed in MPI_Init for up to %s, and did not come back.",
-				    counted(analysis->out, profile->ranks_in_init, "rank"),
-				    seconds(analysis->out, profile->init_s)),
-		    "MPI_Init waits for every rank. Check that all tasks start the program and "
-		    "call it, that srun's --mpi suits this MPI, and that the nodes reach each "
-		    "other.");
+	add_core_finding(
+		analysis, lost_core_s, NULL, NULL,
+		analysis_printf(analysis,
+				"%s stayed in MPI_Init for up to %s, and did not come back.",
+				counted(analysis->out, profile->ranks_in_init, "rank"),
+				seconds(analysis->out, profile->init_s)),
+		"MPI_Init waits for every rank. Check that all tasks start the program and "
+		"call it, that srun's --mpi suits this MPI, and that the nodes reach each "
+		"other.");
 }

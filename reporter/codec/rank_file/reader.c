@@ -6,6 +6,7 @@
 #include "reporter/codec/rank_file/detail.h"
 #include "reporter/codec/rank_file/peers.h"
 #include "reporter/codec/rank_file/sections.h"
+#include "reporter/codec/rank_file/usage.h"
 #include "reporter/util/intern.h"
 
 struct reader {
@@ -37,6 +38,8 @@ static bool header_is_valid(const struct rank_header *header, size_t size_bytes)
 		return false;
 	if (rank_process_of(header) &&
 	    header->used_bytes < sizeof(*header) + sizeof(struct rank_process))
+		return false;
+	if (rank_usage_of(header) && header->used_bytes < sizeof(struct rank_head))
 		return false;
 	if (header->checksum && header->checksum != rank_file_checksum(header))
 		return false;
@@ -421,6 +424,9 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 	    !read_current_call(&reader))
 		return NULL;
 	read_traffic(&reader);
+	rank_usage_read(run, header, reader.tick_s);
+	reader.rank->pid =
+		rank_process_of(header) ? MIN(rank_process_of(header)->pid, INT32_MAX) : 0;
 	if (reader.timeline)
 		run->timeline = rank_detail_timeline(reader.timeline, threads->pdata[0],
 						     reader.rank, reader.tick_s);

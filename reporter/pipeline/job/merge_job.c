@@ -7,6 +7,7 @@
 #include "reporter/pipeline/job/lease.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/slurm/accounting.h"
+#include "reporter/slurm/client.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
@@ -33,6 +34,7 @@ struct pass {
 	const struct job_merge *merge;
 	GArray *records;		 /* NULL if accounting did not answer */
 	const struct job_record *record; /* the one whose summary is being written */
+	const GArray *details;		 /* of that record, as struct slurm_record */
 	struct progress progress;
 };
 
@@ -125,17 +127,17 @@ static bool dequeue_as_user(const void *data, GString *reply, GError **error)
 	return queue_add(job, QUEUE_TODO, error);
 }
 
-/* Adds to PROFILE what only accounting knows. Returns whether that has changed it. */
-static bool apply_record(struct profile *profile, const struct job_record *record)
+/* Adds to PROFILE what only accounting knows. */
+static void apply_record(struct profile *profile, const struct pass *pass)
 {
-	bool has_changed = record->has_lost_node && !profile->has_lost_node;
+	const struct job_record *record = pass->record;
 
 	profile->has_lost_node |= record->has_lost_node;
 	if (record->suspended_s > 0)
-		has_changed |= profile_find_unseen_suspension(
-			profile, (double)(record->end_unix_s - record->start_unix_s),
-			(double)record->suspended_s);
-	return has_changed;
+		profile_find_unseen_suspension(profile,
+					       (double)(record->end_unix_s - record->start_unix_s),
+					       (double)record->suspended_s);
+	allocation_apply(profile, pass->details);
 }
 
 /* Replies with the summary for the pass's record, or with nothing if no part belongs to that
@@ -158,12 +160,10 @@ static bool summarise_as_user(const void *data, GString *reply, GError **error)
 		profile = profile_file_load(path, pass->merge->job.uid, error);
 		if (!profile)
 			return false;
-		if (apply_record(profile, record) &&
-		    !profile_file_save(profile, PROFILE_COMPACT, path, error))
+		apply_record(profile, pass);
+		if (!profile_file_save(profile, PROFILE_COMPACT, path, error))
 			return false;
-		/* Accounting counts whole seconds, so the job may have had one more. */
-		line = summary_render(profile, (double)record->cpus *
-						       (double)(job_record_running_s(record) + 1));
+		line = summary_render(profile);
 		g_string_assign(reply, line);
 	}
 	return attempts != NULL;
@@ -189,9 +189,20 @@ static bool write_summary(const struct pass *pass, GError **error)
 
 static bool write_summaries(struct pass *pass, GError **error)
 {
-	for (unsigned i = 0; i < pass->records->len; i++) {
-		pass->record = &g_array_index(pass->records, struct job_record, i);
-		if (pass->record->end_unix_s && !write_summary(pass, error))
+	array_for_each(const struct job_record, record, pass->records) {
+		g_autoptr(GArray) details = NULL;
+
+		if (!record->end_unix_s || !record->start_unix_s)
+			continue;
+		details = accounting_read_attempt(&pass->merge->job, record->end_unix_s, false,
+						  error);
+		if (!details)
+			return false;
+		if (details->len == 0)
+			return not_yet(error, "accounting has not seen all its components end");
+		pass->record = record;
+		pass->details = details;
+		if (!write_summary(pass, error))
 			return false;
 	}
 	return true;
@@ -236,10 +247,31 @@ static bool write_with_accounting(struct pass *pass, GError **error)
 				      pass->merge->job.uid));
 }
 
+/* Without accounting, only slurmctld knows what the job had, and it forgets that within minutes. */
+static bool add_allocation_as_user(const void *data, GString *reply, GError **error)
+{
+	const struct stored_job *job = &((const struct pass *)data)->merge->job;
+	g_autoptr(job_listing_t) listing = job_listing_read(job, error);
+	const char *name = listing ? job_listing_latest(listing) : NULL;
+	g_autofree char *path = name ? store_path(job, name) : NULL;
+	g_autoptr(profile_t) profile = path ? profile_file_load(path, job->uid, error) : NULL;
+	g_autoptr(GArray) records = NULL;
+
+	if (!profile || profile->allocation.cpus)
+		return profile || (listing && !name);
+	records = client_job_records(job->id);
+	allocation_apply(profile, records);
+	return records->len == 0 || profile_file_save(profile, PROFILE_COMPACT, path, error);
+}
+
 static bool run_pass(struct pass *pass, GError **error)
 {
 	pass->progress = (struct progress){0};
-	if (pass->merge->field == CONFIG_FIELD_NONE || pass->merge->leaves_summary)
+	if (pass->merge->field == CONFIG_FIELD_NONE)
+		return write_profiles(pass, error) &&
+		       child_run(&pass->merge->user, MERGE_TIMEOUT_S, add_allocation_as_user, pass,
+				 error);
+	if (pass->merge->leaves_summary)
 		return write_profiles(pass, error);
 	return write_with_accounting(pass, error);
 }

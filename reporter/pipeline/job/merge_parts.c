@@ -35,6 +35,8 @@ void merge_complete(struct profile *profile, struct symbols *symbols)
 	pointers_for_each(struct run, run, profile->runs) {
 		if (run->size > MAX_RANKS_WITH_STATS)
 			run_drop_per_rank(run);
+		array_for_each(struct rank, rank, run->ranks)
+			rank->pid = 0;
 		current_calls_resolve_waits(run);
 		waiting_estimate(run);
 		matrix_condense(run, MATRIX_MAX_LINKS);

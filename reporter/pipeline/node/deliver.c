@@ -9,6 +9,7 @@
 
 #include "common/spool.h"
 #include "reporter/pipeline/node/collect.h"
+#include "reporter/pipeline/node/step_events.h"
 #include "reporter/store/listing.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/store/queue.h"
@@ -74,6 +75,7 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 		if (!part)
 			return NULL;
 		profile_stop(part);
+		step_events_apply(part, job->ranks_dir);
 		if (profile_has_rank_zero(part))
 			symbols_resolve(symbols, part);
 	}

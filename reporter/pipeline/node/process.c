@@ -1,10 +1,16 @@
 #include "reporter/pipeline/node/process.h"
 
 #include <glib.h>
+#include <stdlib.h>
 
 #include "common/cgroup.h"
 #include "common/name_list.h"
 #include "common/process_stat.h"
+#include "common/small_file.h"
+
+enum {
+	THREAD_FILE_BYTES = 512
+};
 
 static uint64_t own_pid_namespace(void)
 {
@@ -54,4 +60,62 @@ bool process_freezer_is_frozen(const char *freezer_path)
 
 	return freezer_path && g_file_get_contents(freezer_path, &text, NULL, NULL) &&
 	       (strstr(text, "FROZEN") || strstr(text, "frozen 1"));
+}
+
+static const char *read_main_thread(const struct rank_head *head, const char *name,
+				    char text[THREAD_FILE_BYTES])
+{
+	char path[64];
+
+	g_snprintf(path, sizeof(path), "/proc/%u/task/%u/%s", head->process.pid,
+		   head->usage.usage.main_tid, name);
+	small_file_read(path, text, THREAD_FILE_BYTES);
+	return text;
+}
+
+static bool reads_or_writes(long call)
+{
+	static const long calls[] = {SYS_read,	SYS_write,    SYS_pread64, SYS_pwrite64,
+				     SYS_readv, SYS_writev,   SYS_preadv,  SYS_pwritev,
+				     SYS_fsync, SYS_fdatasync};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
+		if (calls[i] == call)
+			return true;
+	return false;
+}
+
+/* The file itself is not examined, since its server may hang, and we with it. So a FIFO is known
+ * only by the kernel function that waits for it. */
+static bool is_plain_file(const struct rank_head *head, unsigned long fd)
+{
+	g_autofree char *link = g_strdup_printf("/proc/%u/fd/%lu", head->process.pid, fd);
+	g_autofree char *path = g_file_read_link(link, NULL);
+	char text[THREAD_FILE_BYTES];
+
+	return path && path[0] == '/' && !g_str_has_prefix(path, "/dev/") &&
+	       !strstr(read_main_thread(head, "wchan", text), "pipe");
+}
+
+/* Most file systems wait uninterruptibly, which is the state D, or I if the wait is not to count as
+ * load. So do device drivers, in ioctl(). Some, such as FUSE, wait in the ordinary state S, and are
+ * known only by the system call. Where Yama restricts ptrace, that call is hidden from us. */
+bool process_is_blocked(const struct rank_head *head, bool *on_file)
+{
+	char text[THREAD_FILE_BYTES];
+	char state = process_stat_parse(read_main_thread(head, "stat", text)).state;
+	char *arguments;
+	long call;
+
+	if (state != 'D' && state != 'I' && state != 'S')
+		return false;
+	call = strtol(read_main_thread(head, "syscall", text), &arguments, 10);
+	if (arguments == text)
+		call = -1;
+	if (state == 'S' && g_str_has_prefix(text, "running"))
+		return false;
+	*on_file = state == 'S' ? reads_or_writes(call) &&
+					  is_plain_file(head, strtoul(arguments, NULL, 16))
+				: call != SYS_ioctl;
+	return true;
 }

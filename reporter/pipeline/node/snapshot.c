@@ -5,6 +5,7 @@
 
 #include "reporter/codec/profile_json.h"
 #include "reporter/pipeline/node/collect.h"
+#include "reporter/pipeline/node/step_events.h"
 
 enum {
 	PIECE_BYTES = 900
@@ -31,6 +32,7 @@ static char *describe(const char *directory, bool wants_all)
 
 	if (!part)
 		return g_strdup("");
+	step_events_apply(part, directory);
 	pointers_for_each(struct run, run, part->runs) {
 		if (!wants_all || run->size > MAX_RANKS_WITH_STATS)
 			run_drop_per_rank(run);

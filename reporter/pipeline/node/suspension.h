@@ -7,18 +7,8 @@
  * One stopped rank among running ones does not count, since the others really do wait for it. */
 #pragma once
 
-struct suspension_watch;
+#include "reporter/pipeline/node/living_ranks.h"
 
-/* Returns the state for polling the ranks whose files are in DIRECTORY, which holds those of all
- * the job's steps on this node. The state is never freed, and keeps the pointer DIRECTORY, so that
- * string must stay valid. */
-struct suspension_watch *suspension_watch_new(const char *directory);
-
-/* Makes the next poll list the directory again. Call it when a rank file may have been created or
- * closed. */
-void suspension_watch_note_change(struct suspension_watch *watch);
-
-/* Polls the ranks if that is due, and records a suspension in their files. Returns the milliseconds
- * until this function should be called again, from 1 to 1024. Returns -1 if there is no rank to
- * poll; no call is then needed before the next suspension_watch_note_change(). */
-int suspension_watch_poll(struct suspension_watch *watch);
+/* Polls the LIVING ranks, and records a suspension in their files. Returns whether the job is
+ * suspended. */
+bool suspension_poll(struct living_ranks *living);

@@ -12,6 +12,7 @@
 #include "reporter/pipeline/node/liveness.h"
 #include "reporter/pipeline/node/pack.h"
 #include "reporter/pipeline/node/suspension.h"
+#include "reporter/pipeline/node/usage_sampling.h"
 
 enum {
 	LAST_SWEEP_S = 2,
@@ -20,6 +21,7 @@ enum {
 	SPOOL_LOCK_RETRIES = 1000,
 	HOST_LOCK_RETRIES = 10,
 	LOCK_RETRY_US = 1000,
+	RANKS_PER_POLL = 8,	 /* so that the cost does not grow with the ranks of the node */
 	POLL_MS = 1000,		 /* the period without inotify, and the minimum for heartbeats */
 	HEARTBEATS_PER_AGE = 50, /* heartbeats grow rarer, but stay within 2% of the time */
 };
@@ -115,20 +117,22 @@ static void *watch_when_locked(void *directory)
 {
 	g_autofree char *lock_path = g_build_filename(directory, SPOOL_WATCHER_NAME, NULL);
 	int lock_fd = open(lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
-	struct suspension_watch *suspensions;
+	struct living_ranks *living;
 	int events_fd;
 
 	if (lock_fd < 0 || flock(lock_fd, LOCK_EX) < 0)
 		return NULL;
 	events_fd = listen_to(directory);
 	liveness_update_all(directory, false);
-	suspensions = suspension_watch_new(directory);
+	living = living_ranks_new(directory);
 	for (enum wakeup cause = WAKEUP_CHANGE; cause != WAKEUP_GIVE_UP;) {
 		if (cause == WAKEUP_CHANGE) {
 			pack_directory(directory);
-			suspension_watch_note_change(suspensions);
+			living_ranks_note_change(living);
 		}
-		cause = await_change(directory, events_fd, suspension_watch_poll(suspensions),
+		if (living_ranks_are_due(living) && !suspension_poll(living))
+			usage_sampling_poll(living, RANKS_PER_POLL);
+		cause = await_change(directory, events_fd, living_ranks_wait_ms(living),
 				     SPOOL_LOCK_RETRIES);
 	}
 	return NULL;
@@ -154,6 +158,7 @@ void watch_host(const char *directory, int lock_fd)
 	int64_t start_ms = g_get_monotonic_time() / 1000;
 	int64_t heartbeat_ms = start_ms;
 	int events_fd = listen_to(directory);
+	struct living_ranks *living = living_ranks_new(directory);
 
 	for (;;) {
 		int64_t now_ms = g_get_monotonic_time() / 1000;
@@ -165,6 +170,10 @@ void watch_host(const char *directory, int lock_fd)
 		if (liveness_update_all(directory, is_due) == 0 &&
 		    !is_still_needed(directory, lock_fd))
 			return;
+		/* Each write may go to a file server, so the samples come with the heartbeats. */
+		living_ranks_note_change(living);
+		if (is_due && living_ranks_are_due(living))
+			usage_sampling_poll(living, UINT_MAX);
 		if (await_change(directory, events_fd, (int)(heartbeat_ms - now_ms),
 				 HOST_LOCK_RETRIES) == WAKEUP_GIVE_UP)
 			return;

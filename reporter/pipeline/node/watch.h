@@ -6,9 +6,9 @@
 
 /* Watches the rank files in DIRECTORY, whose ranks are all on this node, as in the spool, the
  * node-local directory of a Slurm job's rank files. It also records when the job is suspended
- * (suspension.h), and compresses the files of the runs (MPI_COMM_WORLDs) that have ended (pack.h).
- * If several steps have a watcher for one directory, one watcher works and the others wait for its
- * lock.
+ * (suspension.h) and what the ranks use (usage_sampling.h), and compresses the files of the runs
+ * (MPI_COMM_WORLDs) that have ended (pack.h). If several steps have a watcher for one directory,
+ * one watcher works and the others wait for its lock.
  *
  * CONTROL_FD is a socket to the process that started us. When that process shuts the socket down,
  * the watcher updates all files once more, writes one byte to the socket, and exits. If the update
@@ -16,8 +16,8 @@
 _Noreturn void watch_spool(const char *directory, int control_fd);
 
 /* Watches this host's ranks in a DIRECTORY that hosts share, as under `mpi-profile run`, and
- * regularly writes the time into their files, in case the watcher is killed together with them. It
- * neither records suspensions nor compresses files. LOCK_FD holds the flock that keeps ranks from
- * starting further watchers. Returns when no rank is left, or when the directory is gone or cannot
- * be written. */
+ * regularly writes the time and their usage into their files, in case the watcher is killed
+ * together with them. It neither records suspensions nor compresses files. LOCK_FD holds the flock
+ * that keeps ranks from starting further watchers. Returns when no rank is left, or when the
+ * directory is gone or cannot be written. */
 void watch_host(const char *directory, int lock_fd);

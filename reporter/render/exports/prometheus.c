@@ -20,6 +20,7 @@ static const struct metric {
 	{"efficiency_ratio", "Parallel efficiency.", GROUP(loss.parallel)},
 	{"waiting_ratio", "Share of the ranks' time spent waiting in collectives.",
 	 GROUP(wait_share)},
+	{"wasted_core_seconds", "Core time wasted, in MPI or otherwise.", GROUP(waste.core_s)},
 };
 
 static void print_help(FILE *to, const char *name, const char *help)
@@ -64,6 +65,10 @@ void prometheus_print(FILE *to, const struct cluster_stats *stats, enum grouping
 
 	for (size_t i = 0; i < G_N_ELEMENTS(group_metrics); i++)
 		print_metric(to, &group_metrics[i], grouping_name(grouping), groups);
+	print_help(to, "waste_ratio", "Share of the core time that complete jobs wasted.");
+	for (int share = SHARE_COMPUTING + 1; share < SHARE_COUNT; share++)
+		print_value(to, "waste_ratio", "on", waste_name(share), NULL,
+			    total.waste.by_share_core_s[share] / total.waste.core_s);
 	print_help(to, "coverage_ratio", "Share of the allocated core time.");
 	for (int i = 0; i < COVERAGE_COUNT; i++)
 		print_value(to, "coverage_ratio", "state", coverage_name(i), NULL,

@@ -33,12 +33,13 @@ static json_t *table_json(const struct cluster_stats *stats, enum grouping group
 	json_t *rows = columns_json(group_columns, groups, limit ? limit : UINT_MAX);
 
 	/* clang-format off */
-	return json_pack("{ss ss sb sI so so}",
+	return json_pack("{ss ss sb sb sI so so}",
 			 "by", grouping_name(grouping),
 			 "title", cluster_text_kind_title(kind),
 			 "is_rated", kind < KIND_UNRATED,
+			 "is_measured", kind <= KIND_UNRATED,
 			 "more", (json_int_t)(groups->len - json_array_size(rows)),
-			 "max_lost", real_or_null(max_of_key(rows, "lost_core_hours")),
+			 "max_wasted", real_or_null(max_of_key(rows, "wasted_core_hours")),
 			 "rows", rows);
 	/* clang-format on */
 }

@@ -8,6 +8,7 @@
 #include "reporter/render/html/layout.h"
 #include "reporter/render/html/sample_and_trace.h"
 #include "reporter/render/html/template.h"
+#include "reporter/render/text/budget_report.h"
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
@@ -44,18 +45,37 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 			"title", json_string_take(findings_report_title(finding)),
 			"evidence", finding->evidence,
 			"next_step", finding->next_step,
-			"share", real_or_null(finding->share),
+			"share", real_or_null(finding->budget_share),
 			"in_run", names_run ? (int)finding->run_index + 1 : 0));
 		/* clang-format on */
 	}
 	return list;
 }
 
+static json_t *budget_values(const struct profile *profile, const struct budget *budget,
+			     bool is_good)
+{
+	struct text_buffer out = text_buffer_new(false);
+	json_t *headline = json_string(budget_report_headline(&out, profile, budget, is_good));
+	json_t *shares = json_array();
+
+	for (int share = 0; share < SHARE_COUNT; share++)
+		if (budget_report_lists(&out, budget, share))
+			json_array_append_new(shares,
+					      json_pack("{ss ss ss so}", "name", share_name(share),
+							"title", share_title(share), "explanation",
+							share_explanation(share), "share",
+							real_or_null(budget->shares[share])));
+	for (int excuse = 0; excuse < EXCUSE_COUNT; excuse++)
+		say(&out, "%s\n", budget_report_excuse(&out, budget, excuse) ?: "");
+	return json_pack("{so so so}", "headline", headline, "shares", shares, "statements",
+			 lines_json(&out));
+}
+
 static json_t *figures_json(struct time_sums sums)
 {
 	return joined(efficiency_json(sums),
-		      json_pack("{sb sb}", "has_waiting", sums.synchronizing_s > 0, "is_good",
-				efficiency_of(sums).parallel >= EFFICIENCY_ACCEPTABLE));
+		      json_pack("{sb}", "has_waiting", sums.synchronizing_s > 0));
 }
 
 static json_t *callers_json(const GArray *stack)
@@ -157,14 +177,17 @@ static json_t *run_details_json(const struct profile *profile, unsigned index, b
 {
 	const struct run *run = profile->runs->pdata[index];
 	struct text_buffer facts = text_buffer_new(false);
+	struct text_buffer usage = text_buffer_new(false);
 	struct text_buffer states = text_buffer_new(false);
 	bool has_states;
 
 	overview_describe_facts(&facts, run);
+	budget_report_describe_usage(&usage, run);
 	rank_states_describe(&states, run);
 	has_states = states.text->len > 0;
 	/* clang-format off */
-	return joined(run_json(profile, index), json_pack("{so sb so so so so so so so so so ss?}",
+	return joined(run_json(profile, index), json_pack("{so so sb so so so so so so so so so ss?}",
+		"usage", lines_json(&usage),
 		"facts", lines_json(&facts),
 		"has_rank_states", has_states,
 		"rank_states", lines_json(&states),
@@ -184,6 +207,8 @@ void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 {
 	g_autoptr(GArray) order = profile_runs_by_cost(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autoptr(budget_t) budget = budget_of(profile);
+	bool is_good = findings_job_is_good(profile, budget, findings);
 	g_autofree char *remark = findings_report_remark(profile, findings);
 	struct text_buffer out = text_buffer_new(false);
 	json_auto_t *page = figures_json(time_sums_of_profile(profile));
@@ -200,7 +225,9 @@ void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 			json_array_append_new(details, run_details_json(profile, index, shows_all));
 	}
 	/* clang-format off */
-	joined(page, json_pack("{ss so so ss? sb si si so so}",
+	joined(page, json_pack("{so sb ss so so ss? sb si si so so}",
+		"budget", order->len ? budget_values(profile, budget, is_good) : json_null(),
+		"is_good", is_good,
 		"job_state", profile_state_name(profile_state(profile)),
 		"missing_data", lines_json(&out),
 		"findings", findings_json(profile, findings),

@@ -46,6 +46,21 @@ static void say_shares(struct text_buffer *out, const char *label,
 		    i + 1 < count && shares[i + 1].name ? ", " : "\n");
 }
 
+static void say_waste(struct text_buffer *out, const struct group *total)
+{
+	const struct waste *waste = &total->waste;
+
+	say(out, "Wasted       %s of the %s core-hours that %s held\n", hours(out, waste->core_s),
+	    hours(out, total->core_s), counted(out, (uint64_t)total->jobs, "complete job"));
+	for (int share = 0; share < SHARE_COUNT; share++)
+		if (waste->by_share_core_s[share] > 0)
+			say(out, "  %-16s %6s  %s\n",
+			    share == SHARE_UNKNOWN ? "In MPI" : share_title(share),
+			    percent(out, waste->by_share_core_s[share] / waste->core_s),
+			    share == SHARE_UNKNOWN ? "by older summaries, which have no budget"
+						   : share_explanation(share));
+}
+
 static void say_loss(struct text_buffer *out, const struct group *total)
 {
 	const struct loss *loss = &total->loss;
@@ -82,8 +97,10 @@ void cluster_text_print_totals(FILE *to, const struct cluster_stats *stats)
 		    percent(&out, total.coverage[COVERAGE_PARTIAL]),
 		    percent(&out, total.coverage[COVERAGE_NO_MPI]),
 		    percent(&out, total.coverage[COVERAGE_UNPROFILED]));
-	if (total.loss.held_core_s > 0)
+	if (total.loss.held_core_s > 0) {
+		say_waste(&out, &total);
 		say_loss(&out, &total);
+	}
 	say_shares(&out, "Libraries    ", (void *)libraries->data,
 		   MIN(libraries->len, LISTED_LIBRARIES));
 	if (skipped)

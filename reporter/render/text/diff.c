@@ -2,10 +2,11 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/findings/findings.h"
+#include "reporter/codec/derived_json.h"
 #include "reporter/codec/json_values.h"
 #include "reporter/codec/record_json.h"
 #include "reporter/render/table.h"
-#include "reporter/util/text_buffer.h"
+#include "reporter/render/text/budget_report.h"
 
 enum {
 	LISTED_CHANGES = 8
@@ -29,7 +30,7 @@ struct figure {
 #define figure_at(figures, index) (&g_array_index(figures, struct figure, index))
 
 /* Returns the figures that are compared, which are the same ones for every job. */
-static GArray *figures_of(const struct profile *profile)
+static GArray *figures_of(const struct profile *profile, const struct budget *budget)
 {
 	const struct run *costliest = profile_costliest_run(profile);
 	struct time_sums sums = time_sums_of_profile(profile);
@@ -37,7 +38,7 @@ static GArray *figures_of(const struct profile *profile)
 	const struct figure figures[] = {
 		{"Ranks", "ranks", UNIT_COUNT, costliest ? (double)costliest->size : NAN},
 		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.duration_s},
-		{"Core time", "core_seconds", UNIT_SECONDS, profile_cost_core_s(profile)},
+		{"Core time", "core_seconds", UNIT_SECONDS, budget->divided_core_s},
 		{"Time in MPI", "mpi_share", UNIT_SHARE, efficiency.mpi_share},
 		{"Waiting in collectives", "wait_share", UNIT_SHARE, efficiency.wait_share},
 		{"Parallel efficiency", "parallel", UNIT_RATIO, efficiency.parallel},
@@ -83,20 +84,46 @@ static void describe_job(struct text_buffer *out, char letter, const char *name,
 	say(out, "\n");
 }
 
+static void add_figure_row(struct text_buffer *out, table_t *table, const struct figure *a,
+			   const struct figure *b)
+{
+	table_add_row(table, a->title, figure_text(out, a), figure_text(out, b),
+		      change_text(out, a->unit, a->value, b->value));
+}
+
+static void list_budgets(struct text_buffer *out, const struct budget *before,
+			 const struct budget *after)
+{
+	table_t *table = table_new("<Share of core time|A|B|Change");
+
+	for (int share = 0; share < SHARE_COUNT; share++)
+		if (budget_report_lists(out, before, share) ||
+		    budget_report_lists(out, after, share))
+			add_figure_row(out, table,
+				       &(struct figure){share_title(share), NULL, UNIT_SHARE,
+							before->shares[share]},
+				       &(struct figure){share_title(share), NULL, UNIT_SHARE,
+							after->shares[share]});
+	table_finish(table, out->text);
+	if (before->is_allocated != after->is_allocated)
+		say(out,
+		    "Only %c's core time is what Slurm allocated, so the two may not be "
+		    "comparable.\n",
+		    before->is_allocated ? 'A' : 'B');
+}
+
 static void list_figures(struct text_buffer *out, const struct comparison *comparison)
 {
-	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE]);
-	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER]);
+	g_autoptr(budget_t) budget_before = budget_of(comparison->profiles[BEFORE]);
+	g_autoptr(budget_t) budget_after = budget_of(comparison->profiles[AFTER]);
+	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE], budget_before);
+	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER], budget_after);
 	table_t *table = table_new("<Job|A|B|Change");
 
-	for (unsigned i = 0; i < before->len; i++) {
-		const struct figure *a = figure_at(before, i);
-		const struct figure *b = figure_at(after, i);
-
-		table_add_row(table, a->title, figure_text(out, a), figure_text(out, b),
-			      change_text(out, a->unit, a->value, b->value));
-	}
+	for (unsigned i = 0; i < before->len; i++)
+		add_figure_row(out, table, figure_at(before, i), figure_at(after, i));
 	table_finish(table, out->text);
+	list_budgets(out, budget_before, budget_after);
 }
 
 static const char *location_text(struct text_buffer *out, const struct change *change)
@@ -170,7 +197,8 @@ char *diff_text(const struct comparison *comparison, char *const names[SIDES], b
 static json_t *job_json(const struct profile *profile)
 {
 	g_autoptr(GPtrArray) findings = findings_of(profile);
-	g_autoptr(GArray) figures = figures_of(profile);
+	g_autoptr(budget_t) budget = budget_of(profile);
+	g_autoptr(GArray) figures = figures_of(profile, budget);
 	json_t *kinds = json_array();
 	json_t *object = json_pack("{ss so}", "state", profile_state_name(profile_state(profile)),
 				   "findings", kinds);
@@ -182,6 +210,7 @@ static json_t *job_json(const struct profile *profile)
 				    figure->unit == UNIT_COUNT && figure->value > 0
 					    ? json_integer((json_int_t)figure->value)
 					    : real_or_null(figure->value));
+	json_object_set_new(object, "budget", budget_json(budget));
 	return object;
 }
 

@@ -1,6 +1,7 @@
 #include "reporter/render/text/findings_report.h"
 
 #include "reporter/analysis/efficiency.h"
+#include "reporter/analysis/servers.h"
 
 enum {
 	MAX_SERVER_RANGES = 4
@@ -8,10 +9,10 @@ enum {
 
 char *findings_report_title(const struct finding *finding)
 {
-	char *title = g_strdelimit(g_strdup(finding->kind), "_", ' ');
+	g_autoptr(GRegex) acronym = g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
+	g_autofree char *words = g_strdelimit(g_strdup(finding->kind), "_", ' ');
+	char *title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
 
-	if (g_str_has_prefix(title, "io "))
-		title[1] = 'O';
 	title[0] = g_ascii_toupper(title[0]);
 	return title;
 }
@@ -19,8 +20,7 @@ char *findings_report_title(const struct finding *finding)
 char *findings_report_remark(const struct profile *profile, const GPtrArray *findings)
 {
 	const struct run *run = profile_costliest_run(profile);
-	g_autoptr(GArray) servers =
-		run && run_is_complete(run) ? findings_servers(run) : ranges_new();
+	g_autoptr(GArray) servers = run && run_is_complete(run) ? servers_of(run) : ranges_new();
 	g_autofree char *ranks = format_ranks(servers, MAX_SERVER_RANGES);
 
 	if (servers->len)
@@ -41,8 +41,9 @@ void findings_report_describe(struct text_buffer *out, const struct profile *pro
 	for (unsigned i = 0; i < findings->len; i++) {
 		const struct finding *finding = findings_at(findings, i);
 
-		say(out, "\nFinding %u. %s: %.0f%% of core time", i + 1,
-		    keep(out, findings_report_title(finding)), 100 * finding->share);
+		say(out, "\nFinding %u. %s", i + 1, keep(out, findings_report_title(finding)));
+		if (finding->lost_core_s > 0)
+			say(out, ": %.0f%% of core time", 100 * finding->budget_share);
 		if (profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN)
 			say(out, ", as in run %u", finding->run_index + 1);
 		say(out, "\n");

@@ -4,6 +4,7 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/render/table.h"
+#include "reporter/render/text/budget_report.h"
 #include "reporter/render/text/detail_tables.h"
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
@@ -17,18 +18,19 @@ enum {
 	CALLER_WIDTH = LOCATION_WIDTH - (sizeof(CALLED_FROM) - 1)
 };
 
+/* A high efficiency gets no praise, since it says nothing of what was lost outside MPI. */
 static const char *verdict(struct efficiency efficiency)
 {
 	if (efficiency.parallel >= EFFICIENCY_ACCEPTABLE)
-		return "good";
+		return "";
 	/* Uneven work explains as much waiting as communication less parallel efficiency. Late
 	 * ranks are to blame if the rest of the waiting is over half of all that was lost. */
 	if (efficiency.wait_share - (efficiency.communication - efficiency.parallel) >
 	    (1 - efficiency.parallel) / 2)
-		return "low, mainly from late ranks";
+		return "low, mainly from late ranks: ";
 	return efficiency.load_balance < efficiency.communication
-		       ? "low, mainly from uneven work"
-		       : "low, mainly from communication";
+		       ? "low, mainly from uneven work: "
+		       : "low, mainly from communication: ";
 }
 
 static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
@@ -48,7 +50,7 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 			    : "it takes two ranks that worked to compare");
 		return;
 	}
-	say(out, "Parallel efficiency  %6.3f  %s: %.0f%% of core time was lost\n",
+	say(out, "Parallel efficiency  %6.3f  %s%.0f%% of the time was lost in MPI\n",
 	    efficiency.parallel, verdict(efficiency), 100 * (1 - efficiency.parallel));
 	say(out,
 	    "  Load balance       %6.3f  the average rank worked %.0f%% as long as the busiest\n",
@@ -165,6 +167,7 @@ static void describe_calls(struct text_buffer *out, const struct run *run)
 		detail_tables_describe(out, run);
 	say(out, "\n");
 	describe_mpi_time_by_rank(out, run);
+	budget_report_describe_usage(out, run);
 	say(out, "Sums over ranks, from MPI_Init to MPI_Finalize.");
 	if (left_out)
 		say(out, " --all lists %s.", counted(out, left_out, "more site"));
@@ -235,8 +238,10 @@ static void describe_several_runs(struct text_buffer *out, const char *title,
 	say(out, "%s: %s, %s\n", title, counted(out, order->len, "MPI run"),
 	    profile_state_name(profile_state(profile)));
 	overview_describe_missing(out, profile);
-	if (order->len > 0)
+	if (order->len > 0) {
+		budget_report_describe(out, profile);
 		describe_efficiency(out, time_sums_of_profile(profile));
+	}
 	findings_report_describe(out, profile);
 	if (order->len == 0)
 		return;
@@ -266,6 +271,7 @@ char *report_render(const struct profile *profile, bool shows_all)
 	if (profile->runs->len == 1) {
 		overview_describe_run(&out, title, profile->runs->pdata[0]);
 		overview_describe_missing(&out, profile);
+		budget_report_describe(&out, profile);
 		rank_states_describe(&out, profile->runs->pdata[0]);
 		describe_efficiency(&out, time_sums_of_profile(profile));
 		findings_report_describe(&out, profile);

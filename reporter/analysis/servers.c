@@ -1,7 +1,19 @@
-/* Recognizes masters and I/O servers, which wait by design. A server is one of a few ranks that
- * spend far longer in MPI than the rest, and that also play another part. A rank that has merely
- * been given too little work does what the others do, and so is no server. */
-#include "reporter/analysis/findings/analysis.h"
+#include "reporter/analysis/servers.h"
+
+#include "reporter/util/ranges.h"
+
+/* A server's share of time in MPI is this far above the median rank's, or is SERVER_IDLE_SHARE. The
+ * bar is low, because a server that polls spends much of its waiting between the calls. */
+#define SERVER_MIN_EXTRA_MPI_SHARE 0.25
+/* Above this share of time in MPI, a rank hardly works. */
+#define SERVER_IDLE_SHARE 0.9
+/* Above this share, rank 0's time in MPI_Gather and MPI_Reduce counts as a master's. */
+#define SERVER_IDLE_ROOT_SHARE 0.95
+/* A rank with over this many times the median number of partners (the ranks that it exchanges
+ * messages with) has another role than the rest. */
+#define SERVER_PARTNERS_FACTOR 2
+/* At most one rank in this many is a server. If more look like servers, none is. */
+#define MIN_RANKS_PER_SERVER 3
 
 /* What the ranks of a run are like in general. */
 struct typical {
@@ -77,7 +89,7 @@ static bool is_server(const struct run *run, const struct rank *rank, const stru
 		has_calls_of_its_own(run, rank));
 }
 
-GArray *findings_servers(const struct run *run)
+GArray *servers_of(const struct run *run)
 {
 	struct typical typical = typical_of(run);
 	GArray *servers = ranges_new();

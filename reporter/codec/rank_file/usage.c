@@ -1,0 +1,185 @@
+#include "reporter/codec/rank_file/usage.h"
+
+#include "reporter/util/intern.h"
+
+/* A reading of the watcher's stands for a killed rank only if it covers this share of its time. */
+#define MIN_COVERED_SHARE 0.5
+
+/* The kernel does not say what it has spent its CPU time on. Reading and writing take at least as
+ * long as at the first rate, and at most as long as at the second, plus this much for each call. */
+#define FASTEST_BYTES_PER_S 4e9
+#define SLOWEST_BYTES_PER_S 50e6
+#define SLOWEST_CALL_S 200e-6
+
+/* Without any sample of what a rank was blocked on, it is taken to have slept if it has made fewer
+ * calls to read and write than this, or if it was blocked for less than this share of its time. */
+#define FEW_IO_CALLS 100
+#define LITTLE_BLOCKED_SHARE 0.05
+
+/* The rank's counters at the start of its run and at the last reading. */
+struct readings {
+	const struct rank_usage *raw;
+	const struct rank_counters *start, *last;
+	double scale; /* from the time up to the last reading to all of the rank's time */
+};
+
+/* A user can write anything into the file, so no figure may be negative or beyond JSON's range. */
+#define growth(readings, member)                                                                   \
+	((double)MIN((readings)->last->member -                                                    \
+			     MIN((readings)->start->member, (readings)->last->member),             \
+		     (uint64_t)1 << 62))
+#define growth_s(readings, member) (growth(readings, member) / 1e9)
+
+static bool knows(const struct readings *readings, enum rank_counter_group group)
+{
+	return readings->start->known & readings->last->known & group;
+}
+
+/* The kernel counts the bytes of sockets too if MPI uses read() and write() on them, but not if it
+ * uses send() and recv(). What has reached storage is a file's in either case. */
+static double file_bytes(double all_bytes, double storage_bytes, uint64_t on_node_bytes,
+			 uint64_t off_node_bytes)
+{
+	double tcp_bytes = (double)on_node_bytes + (double)off_node_bytes;
+
+	return MAX(all_bytes - tcp_bytes, MIN(storage_bytes, all_bytes));
+}
+
+static void read_bytes(struct usage *usage, const struct readings *readings)
+{
+	const struct rank_tcp *tcp = &readings->raw->tcp;
+
+	usage->read_bytes =
+		file_bytes(growth(readings, read_bytes), growth(readings, fetched_bytes),
+			   tcp->on_node.received_bytes, tcp->off_node.received_bytes);
+	usage->written_bytes =
+		file_bytes(growth(readings, written_bytes), growth(readings, stored_bytes),
+			   tcp->on_node.sent_bytes, tcp->off_node.sent_bytes);
+}
+
+/* Threads that have ended are missing from the last reading, but the watcher may have seen them. */
+static void read_threads(struct usage *usage, const struct readings *readings)
+{
+	struct readings watched = {readings->raw, readings->start, &readings->raw->watched.latest,
+				   1};
+
+	usage->main_cpu_s = MIN(growth_s(readings, main_cpu_ns), usage->cpu_s);
+	usage->main_starved_s = growth_s(readings, main_starved_ns);
+	usage->starved_s = usage->main_starved_s +
+			   MAX(growth_s(readings, starved_ns), growth_s(&watched, starved_ns));
+	usage->threads =
+		(uint32_t)CLAMP(MAX(readings->last->threads, watched.last->threads), 1, INT32_MAX);
+}
+
+static bool has_mpi_file_calls(const struct run *run)
+{
+	pointers_for_each(const struct call_site, site, run->sites)
+		if (function_class(site->name) == CALL_FILE)
+			return true;
+	return false;
+}
+
+/* Returns the main thread's CPU time in reading and writing. Its time in the kernel beyond all its
+ * time in MPI is surely outside MPI, and the bytes say how much of that can be I/O. */
+static double file_cpu_s(const struct run *run, const struct readings *readings)
+{
+	const struct rank *rank = run_rank(run, 0);
+	double bytes = readings->scale * (rank->usage.read_bytes + rank->usage.written_bytes);
+	double system_s = readings->scale * growth_s(readings, main_system_ns);
+	double least_s = has_mpi_file_calls(run) ? 0 : bytes / FASTEST_BYTES_PER_S;
+	double most_s = bytes / SLOWEST_BYTES_PER_S +
+			readings->scale * growth(readings, io_calls) * SLOWEST_CALL_S;
+
+	return MIN(MIN(system_s, most_s), MAX(system_s - rank->mpi_s, least_s));
+}
+
+/* The time for which the main thread was blocked is exact, and the watcher's samples divide it.
+ * Most MPIs never block, so without samples as much as can be is taken to lie outside MPI. */
+static void divide_work(struct run *run, const struct readings *readings)
+{
+	struct rank *rank = run_rank(run, 0);
+	struct usage *usage = &rank->usage;
+	const uint64_t *samples = readings->raw->watched.blocked_samples;
+	double on_file = (double)samples[RANK_BLOCKED_ON_FILE];
+	double outside = on_file + (double)samples[RANK_BLOCKED_OTHERWISE];
+	double in_mpi = (double)samples[RANK_BLOCKED_IN_MPI];
+	double all_s = rank->elapsed_s + rank->paused_s;
+	double work_s = all_s - rank->mpi_s;
+	double blocked_s =
+		MAX(all_s - readings->scale * (usage->main_cpu_s + usage->main_starved_s), 0);
+	double outside_s = in_mpi > 0 ? blocked_s * outside / (outside + in_mpi) : blocked_s;
+
+	outside_s = MIN(MAX(outside_s, blocked_s - rank->mpi_s), work_s);
+	if (outside == 0 && growth(readings, io_calls) >= FEW_IO_CALLS &&
+	    outside_s >= LITTLE_BLOCKED_SHARE * all_s)
+		return;
+	usage->asleep_s = on_file > 0 ? outside_s * (1 - on_file / outside) : outside_s;
+	usage->file_s =
+		outside_s - usage->asleep_s + MIN(file_cpu_s(run, readings), work_s - outside_s);
+}
+
+static const char *name_or_null(const char *name, size_t size_bytes)
+{
+	g_autofree char *text = g_strndup(name, size_bytes);
+
+	return text[0] ? intern_text(text) : NULL;
+}
+
+static struct tcp_traffic tcp_of(const struct rank_tcp *raw)
+{
+	uint64_t off_node_bytes = MIN(raw->off_node.sent_bytes, INT64_MAX);
+
+	return (struct tcp_traffic){
+		.on_node_bytes = MIN(raw->on_node.sent_bytes, INT64_MAX),
+		.off_node_bytes = off_node_bytes,
+		.beside_rdma_bytes = raw->rdma_device[0] ? off_node_bytes : 0,
+		.on_node_interface =
+			name_or_null(raw->on_node.interface, sizeof(raw->on_node.interface)),
+		.off_node_interface =
+			name_or_null(raw->off_node.interface, sizeof(raw->off_node.interface)),
+		.rdma_device = name_or_null(raw->rdma_device, sizeof(raw->rdma_device)),
+	};
+}
+
+static void read_counters(struct run *run, const struct rank_header *header, double tick_s)
+{
+	const struct rank_usage *raw = rank_usage_of(header);
+	struct rank *rank = run_rank(run, 0);
+	struct usage *usage = &rank->usage;
+	bool is_whole = rank->finalized && raw->end.at_ticks;
+	struct readings readings = {raw, &raw->start, is_whole ? &raw->end : &raw->watched.latest,
+				    1};
+	double all_s = rank->elapsed_s + rank->paused_s;
+	double covered_s = tick_s * (double)rank_ticks_between(header, header->start.ticks,
+							       readings.last->at_ticks);
+
+	if (!raw->start.at_ticks || covered_s <= MIN_COVERED_SHARE * all_s)
+		return;
+	usage->peak_memory_bytes = MIN(readings.last->peak_memory_bytes, INT64_MAX);
+	if (!is_whole) {
+		usage->covered_s = covered_s;
+		readings.scale = all_s / covered_s;
+	}
+	usage->cpu_s = growth_s(&readings, cpu_ns);
+	if (knows(&readings, RANK_KNOWS_IO))
+		read_bytes(usage, &readings);
+	if (knows(&readings, RANK_KNOWS_THREADS))
+		read_threads(usage, &readings);
+	if (knows(&readings, RANK_KNOWS_IO) && knows(&readings, RANK_KNOWS_THREADS))
+		divide_work(run, &readings);
+}
+
+void rank_usage_read(struct run *run, const struct rank_header *header, double tick_s)
+{
+	const struct rank_usage *raw = rank_usage_of(header);
+
+	run_rank(run, 0)->usage = USAGE_UNKNOWN;
+	if (!raw)
+		return;
+	run->start_unix_ms = (int64_t)(raw->start_unix_ns / 1000000);
+	run->cpus_per_task = MIN(raw->cpus_per_task, INT32_MAX);
+	run->has_gpus = raw->flags & RANK_HAS_GPUS;
+	run->has_openmp = raw->flags & RANK_HAS_OPENMP;
+	run->tcp = tcp_of(&raw->tcp);
+	read_counters(run, header, tick_s);
+}
