@@ -39,6 +39,7 @@ test    mpich                   mpich                 cmd:mpichversion
 test    libmpich-dev            mpich-devel           pc:mpich
 test    sharness                sharness              file:/usr/share/sharness/sharness.sh
 test    jq                      jq                    cmd:jq
+test    time                    time                  cmd:/usr/bin/time
 test    clang                   clang                 cmd:clang
 test    gfortran                gcc-gfortran          cmd:gfortran
 test    libunwind-dev           libunwind-devel       pc:libunwind

@@ -2,6 +2,7 @@
  * the construction: a run lasts 10 s and a rank has one CPU, unless a test says otherwise. Most
  * thresholds are tested with one profile just above and one just below. */
 #include "reporter/analysis/findings/findings.h"
+#include "reporter/analysis/servers.h"
 #include "reporter/model/hot_spots.h"
 #include "reporter/util/format.h"
 #include "tests/unit/profile_builder.h"
@@ -819,7 +820,7 @@ static struct profile *idle_rank_zero(const char *name, double wait_s)
 	return profile;
 }
 
-static char *servers_of(struct profile *profile)
+static char *server_list_of(struct profile *profile)
 {
 	g_autoptr(GArray) servers = servers_of(first_run(complete_profile(profile)));
 
@@ -830,7 +831,7 @@ static char *servers_of(struct profile *profile)
 #define assert_servers(profile_expression, servers, expected_kinds)                                \
 	do {                                                                                       \
 		struct profile *built = profile_expression;                                        \
-		g_autofree char *found = servers_of(built);                                        \
+		g_autofree char *found = server_list_of(built);                                    \
 		g_assert_cmpstr(found, ==, servers);                                               \
 		assert_kinds(built, expected_kinds);                                               \
 	} while (0)

@@ -15,7 +15,7 @@ static unsigned threads_per_rank(const struct analysis *analysis)
 	return (unsigned)round(analysis->run_budget->time.threads / analysis->run->size);
 }
 
-/* From Slurm 22.05 to 23.02, srun does not take --cpus-per-task over from sbatch. A rank that
+/* The srun of Slurm 22.05 does not take --cpus-per-task over from sbatch. A rank that
  * OpenMP has bound to one of its own CPUs looks the same, but is neither starved nor short of
  * threads. */
 static bool lacks_cpus_per_task(const struct run *run)

@@ -97,6 +97,14 @@ summary() {
 		sed -n "s/^$1=//p"
 }
 
+# budget_sums_to_allocation [JOB] succeeds if the budget in profile.json divides the core time that
+# accounting has for the last attempt of the job, with all its components.
+budget_sums_to_allocation() {
+	local core_s
+	core_s=$(sacct -nPX -j "${1:-$job}" -o CPUTimeRAW | jq -s add) &&
+		holds ".budget | .allocated and .core_seconds == $core_s and (.shares | add | near(1; 1e-9))"
+}
+
 # Prints how many lines of ours the job's standard error has.
 our_lines() {
 	grep -c mpi-profile err || :

@@ -1,0 +1,209 @@
+#!/bin/bash
+test_description='Each planted cause of waste gets its finding and its share, and its healthy twin gets none'
+needs_cluster=yes
+# shellcheck source=tests/lib/test-lib.sh
+. "$(dirname "$0")/../lib/test-lib.sh"
+# shellcheck source=tests/lib/budget.sh
+. "$TESTS/lib/budget.sh"
+test_have_prereq openmpi || skip_script "Open MPI is not installed"
+
+# The nodes claim four CPUs each, but the machine need have only two, so no job runs more busy threads.
+FIRST_CPU=$(taskset -cp $$ | grep -Eo ': [0-9]+' | cut -c3-)
+
+# step SRUN-OPTION... COMMAND... runs a profiled job of one step, and fetches its report.
+step() {
+	job srun --mpi-profile "$PMI" "$@" && fetch_report
+}
+
+# script SCRIPT SBATCH-OPTION... runs a profiled batch job, and fetches its report.
+script() {
+	batch "$1" --mpi-profile "${@:2}" && fetch_report
+}
+
+# failing_step SRUN-OPTION... COMMAND... is `step` for a job that must fail.
+failing_step() {
+	! job srun --mpi-profile --kill-on-bad-exit "$PMI" "$@" && fetch_report && lacks report good
+}
+
+# over_tcp COMMAND... runs a job whose Open MPI has no shared memory.
+over_tcp() {
+	OMPI_MCA_btl=self,tcp "$@"
+}
+
+test_expect_success 'a job that computes on all its CPUs has no finding' '
+	mpi-profile init &&
+	build $SRUN_MPI budget budget.c "${BUDGET_FLAGS[@]}" &&
+	build openmpi budget-openmpi budget.c "${BUDGET_FLAGS[@]}" &&
+	step -n2 ./budget writes-little &&
+	healthy=$job &&
+	holds "kinds == [] and .ending.state == \"COMPLETED\"" &&
+	share_is computing 4 &&
+	budget_sums_to_allocation
+'
+
+test_expect_success 'idle_cpus: two ranks hold four CPUs' '
+	script "srun $PMI -n2 ./budget computes" -N1 -n4 &&
+	half_idle=$job &&
+	first_finding_is idle_cpus "srun --ntasks=4" "sbatch --ntasks=2" &&
+	share_is idle_cpus "2 * \$elapsed" &&
+	lacks report good
+'
+
+test_expect_success 'the summary, list and site have that waste, and diff has the CPUs that were held' '
+	idle=$(jq .budget.shares.idle_cpus profile.json) && held=$(comment "$job" CPUTimeRAW) &&
+	test "$(summary find)" = idle_cpus &&
+	mpi-profile list -a -j "$job" --json | satisfies ".jobs[0] | (.budget_idle_cpus | near($idle; 0.002)) and
+		.wasted_on[0].name == \"idle_cpus\" and (.wasted_core_hours * 3600 / $held | near($idle; 0.06))" &&
+	mpi-profile site --json | satisfies ".worst_jobs[0].id == \"$job\" and
+		(.totals.complete.wasted_idle_cpus_core_hours * 3600 / $held | near($idle; 0.002))" &&
+	user mpi-profile diff --json "$healthy" "$half_idle" |
+	satisfies ".b.budget.core_seconds == $held and .b.core_seconds >= $held and .a.budget.shares.idle_cpus < 0.05"
+'
+
+test_expect_success 'idle_cpus: a node has no rank' '
+	script "srun $PMI -N1 -n2 ./budget computes" -N2 --ntasks-per-node=2 &&
+	first_finding_is idle_cpus "sbatch --nodes=1" &&
+	share_is outside_runs ".budget.core_seconds - 2 * \$elapsed"
+'
+
+test_expect_success 'outside_mpi: a serial step holds the CPUs, and is named' '
+	script "srun -n1 --job-name=meshing sleep 7; srun $PMI ./budget computes" -N1 -n2 &&
+	first_finding_is outside_mpi "before MPI_Init" "Step 0 \(meshing\)" "--ntasks=1" &&
+	share_is outside_runs ".budget.core_seconds - 2 * \$elapsed" &&
+	lacks report good
+'
+
+test_expect_success 'a step that was not profiled may have been an MPI run, and is unknown' '
+	batch "srun sleep 7; srun --mpi-profile $PMI ./budget computes" -N1 -n2 &&
+	fetch_report &&
+	holds "kinds == [] and (.budget.shares.unknown * .budget.core_seconds | near(14; 2.1))" &&
+	lacks report good
+'
+
+test_expect_success 'oversubscribed: a pool of threads in each rank' '
+	step -n2 taskset -c "$FIRST_CPU,$((FIRST_CPU + 1))" env OMP_NUM_THREADS=4 ./budget shares-work &&
+	first_finding_is oversubscribed "8 busy threads of 2 ranks share 2 CPUs" "OMP_NUM_THREADS=1" &&
+	lacks report good
+'
+
+test_expect_success 'oversubscribed: more ranks than CPUs' '
+	script "taskset -c $FIRST_CPU mpirun.openmpi --oversubscribe -n 2 ./budget-openmpi computes" -n1 &&
+	first_finding_is oversubscribed "2 ranks share 1 CPU" "--ntasks-per-node=1" &&
+	share_is starved "\$elapsed / 2"
+'
+
+test_expect_success 'oversubscribed: the load of another job, on the CPU of one rank' '
+	{ taskset -c "$FIRST_CPU" sh -c "while :; do :; done" & } &&
+	test_when_finished "kill $!" &&
+	step -n2 sh -c "exec taskset -c \$(($FIRST_CPU + SLURM_PROCID)) ./budget computes" &&
+	first_finding_is oversubscribed "Rank 0 had no CPU" "other processes" "--exclusive" &&
+	share_is starved "\$elapsed - \$truth[0].cpu" &&
+	holds "kinds == [\"oversubscribed\"]"
+'
+
+test_expect_success 'idle_threads: a hybrid job that is mostly serial, and not one that is not' '
+	step -n1 -c2 env OMP_NUM_THREADS=2 ./budget is-mostly-serial &&
+	first_finding_is idle_threads "--cpus-per-task=1 and OMP_NUM_THREADS=1" &&
+	share_is idle_cpus "total(.part)" &&
+	step -n1 -c2 env OMP_NUM_THREADS=2 ./budget fills-threads &&
+	holds "kinds == [] and run.ranks[0].threads == 2" &&
+	share_is computing 4
+'
+
+test_expect_success 'io_bound: all ranks write' '
+	step -n2 ./budget all-write &&
+	first_finding_is io_bound "Ranks 0-1 spent" "B/s" &&
+	share_is files "total(.part)" &&
+	lacks report good
+'
+
+test_expect_success 'io_bound: one rank writes, and the decomposition is not blamed' '
+	step -n2 ./budget root-writes &&
+	first_finding_is io_bound "Rank 0 spent .* while the others waited" &&
+	holds "kinds == [\"io_bound\"]" &&
+	share_is files "total(.part)" &&
+	share_is waiting "total(.part)"
+'
+
+test_expect_success 'sleep is stated and not blamed, but uneven sleep is imbalance' '
+	step -n2 ./budget sleeps &&
+	holds "kinds == []" &&
+	share_is asleep "total(.part)" &&
+	grep "Asleep" report &&
+	lacks report good &&
+	step -n2 ./budget sleeps-unevenly &&
+	first_finding_is load_imbalance
+'
+
+test_expect_success namespaces 'tcp: within a node, and not over shared memory' '
+	over_tcp script "mpirun.openmpi ./budget-openmpi exchanges" -N1 -n2 &&
+	first_finding_is tcp "on the interface eth0 between ranks of one node" "OMPI_MCA_btl=self,(vader|sm),tcp" &&
+	holds_beside_truth "(.budget.shares | .transfer + .waiting + .starved) * ([.budget.core_seconds, 2 * \$elapsed] | max) |
+		near(2 * \$elapsed - 1.2; 0.1 * \$elapsed)" &&
+	holds "all(run.ranks[]; .written_bytes | below(1e6))" &&
+	script "mpirun.openmpi ./budget-openmpi exchanges" -N1 -n2 &&
+	holds "kinds | index(\"tcp\") | not"
+'
+
+# The device is made up of the one file that the kernel would have for its port.
+test_expect_success namespaces 'tcp: between nodes only if they have a working RDMA device' '
+	for node in n1 n2; do
+		on $node mount -t tmpfs devices /sys/class &&
+		test_when_finished "on $node umount /sys/class" &&
+		on $node sh -c "mkdir -p /sys/class/infiniband/mlx5_0/ports/1" || return 1
+	done &&
+	for state in "1: DOWN" "4: ACTIVE"; do
+		on n1 sh -c "echo $state >/sys/class/infiniband/mlx5_0/ports/1/state" &&
+		on n2 sh -c "echo $state >/sys/class/infiniband/mlx5_0/ports/1/state" &&
+		script "mpirun.openmpi ./budget-openmpi exchanges" -N2 -n2 &&
+		holds "(kinds | index(\"tcp\") != null) == (\"$state\" == \"4: ACTIVE\")" || return 1
+	done &&
+	first_finding_is tcp "on the interface eth0 between nodes" "mlx5_0" "OMPI_MCA_pml=ucx"
+'
+
+test_expect_success 'failed: the rank and its signal' '
+	failing_step -n2 ./budget gets-signal 6 &&
+	first_finding_is failed "Rank 1 on .* was killed by signal 6" &&
+	holds ".findings[0].ranks == \"1\" and run.ranks[1].signal == 6" &&
+	budget_sums_to_allocation
+'
+
+test_expect_success 'failed: the rank and its exit code, though the script ends well' '
+	script "srun --kill-on-bad-exit $PMI ./budget exits 3; true" -n2 &&
+	is_recorded State COMPLETED &&
+	first_finding_is failed "Rank 1 on .* ended with exit code 3, after MPI_Allreduce"
+'
+
+test_expect_success 'failed: MPI_Abort under mpirun' '
+	script "mpirun.openmpi ./budget-openmpi aborts 7" -N1 -n2 &&
+	first_finding_is failed "Rank 1 on .* called MPI_Abort at budget.c:$(line_of budget.c "MPI_Abort(")" "exit code 7"
+'
+
+test_expect_success 'failed: the script, after a good run' '
+	script "srun $PMI ./budget computes; exit 5" -n2 &&
+	holds ".state == \"complete\"" &&
+	first_finding_is failed "The job ended with exit code 5" &&
+	lacks report good
+'
+
+test_expect_success 'a running job has a budget, and one that is cancelled has not failed' '
+	submit "srun $PMI ./budget never-ends 1" --mpi-profile -N1 -n1 -c2 &&
+	await_ready &&
+	fetch_profile &&
+	holds ".state == \"running\" and .allocation.cpus == 2 and .budget.shares.idle_cpus > 0.3 and .ending == null" &&
+	scancel "$job" &&
+	fetch_report &&
+	holds "kinds == [\"idle_cpus\"] and .ending.state == \"CANCELLED\"" &&
+	budget_sums_to_allocation
+'
+
+test_expect_success 'without accounting, slurmctld tells the allocation' '
+	test_when_finished configure_profiler &&
+	configure_profiler Field=none &&
+	batch "srun $PMI -n1 ./budget computes" --mpi-profile -N1 -n2 &&
+	nodes_are_unharmed &&
+	gzip -dc "$STORE"/*/*/"$job"/profile*.json.gz >profile.json &&
+	holds ".allocation.cpus == 2 and kinds == [\"idle_cpus\"]"
+'
+
+test_done
