@@ -1,5 +1,7 @@
 #include "reporter/codec/profile_json.h"
 
+#include <errno.h>
+
 #include "reporter/codec/derived_json.h"
 #include "reporter/codec/json_values.h"
 #include "reporter/codec/rank_json.h"
@@ -145,18 +147,58 @@ static void allocation_decode(struct decoder *decoder, const json_t *root, struc
 	ranges_tidy(profile->profiled_steps);
 }
 
-struct profile *profile_decode(const json_t *root, GError **error)
+/* Decodes the runs into PROFILE as they come, and returns the other fields as a new object. The
+ * field "runs" is in it too, as an empty array. */
+static json_t *read_runs(struct decoder *decoder, struct json_reader *reader,
+			 struct profile *profile)
+{
+	json_t *fields;
+
+	if (!json_reader_enter(reader, '{'))
+		return json_reader_value(reader);
+	fields = json_object();
+	for (json_t *key; (key = json_reader_next_key(reader)); json_decref(key)) {
+		bool are_runs = strcmp(json_string_value(key), "runs") == 0 &&
+				json_reader_enter(reader, '[');
+
+		json_object_set_new(fields, json_string_value(key),
+				    are_runs ? json_array() : json_reader_value(reader));
+		while (are_runs && json_reader_next_element(reader)) {
+			if (decoder->bad_field)
+				json_decref(json_reader_value(reader));
+			else
+				g_ptr_array_add(profile->runs, run_decode(decoder, reader));
+		}
+	}
+	return fields;
+}
+
+static bool is_json(struct json_reader *reader, GError **error)
+{
+	if (json_reader_finish(reader))
+		return true;
+	if (reader->lacks_memory)
+		return fail(error, "it cannot be read: %s", g_strerror(ENOMEM));
+	return damaged(error, "it is not JSON (line %u: %s)", reader->newlines + 1, reader->fault);
+}
+
+struct profile *profile_decode_stream(json_load_callback_t read, void *data, GError **error)
 {
 	g_autoptr(profile_t) profile = profile_new();
+	struct json_reader reader = {read, .data = data};
+	struct decoder of_runs = {0};
 	struct decoder decoder = {0};
+	json_auto_t *root = read_runs(&of_runs, &reader, profile);
 	unsigned format = (unsigned)decode_integer(&decoder, json_object_get(root, "format"),
 						   "format", INT32_MAX);
-	const json_t *runs = get_array(&decoder, root, "runs");
 
+	if (!is_json(&reader, error))
+		return NULL;
 	if (format > PROFILE_FORMAT) {
 		fail(error, "it has format %u; a newer mpi-profile can read it", format);
 		return NULL;
 	}
+	get_array(&decoder, root, "runs");
 	require(&decoder, format > 0, "format");
 	record_decode(&decoder, &profile_record, root, profile);
 	profile->is_live = g_strcmp0(json_string_value(json_object_get(root, "state")),
@@ -164,11 +206,26 @@ struct profile *profile_decode(const json_t *root, GError **error)
 	if (get_present(root, "job"))
 		record_decode(&decoder, &job_id_record, json_object_get(root, "job"), profile);
 	allocation_decode(&decoder, root, profile);
-	for (size_t i = 0; i < json_array_size(runs) && !decoder.bad_field; i++)
-		g_ptr_array_add(profile->runs, run_decode(&decoder, json_array_get(runs, i)));
+	require(&decoder, !of_runs.bad_field, of_runs.bad_field);
 	if (decoder.bad_field) {
 		damaged(error, "its field '%s' is missing or damaged", decoder.bad_field);
 		return NULL;
 	}
 	return g_steal_pointer(&profile);
+}
+
+/* DATA points to the rest of a string. */
+static size_t read_string(void *buffer, size_t size, void *data)
+{
+	const char **rest = data;
+	size_t length = strnlen(*rest, size);
+
+	memcpy(buffer, *rest, length);
+	*rest += length;
+	return length;
+}
+
+struct profile *profile_decode(const char *text, GError **error)
+{
+	return profile_decode_stream(read_string, &text, error);
 }

@@ -27,8 +27,11 @@ enum profile_form {
  * PROFILE must have been through profile_sort() unless FORM is PROFILE_AS_PART. */
 char *profile_encode(const struct profile *profile, enum profile_form form);
 
-/* Returns the profile that ROOT holds, in any of the forms. The caller frees it with
- * profile_free(). Derived and unknown fields are ignored. ROOT may come from anyone: if a field is
- * bad, this returns NULL with REPORTER_ERROR_DAMAGED, and the message names the first such field. A
- * format above PROFILE_FORMAT gives NULL with REPORTER_ERROR_FAILED. */
-struct profile *profile_decode(const json_t *root, GError **error);
+/* Returns the profile that the JSON TEXT holds, in any of the forms. The caller frees it with
+ * profile_free(). Derived and unknown fields are ignored. TEXT may come from anyone: if it is no
+ * JSON, or a field is bad, this returns NULL with REPORTER_ERROR_DAMAGED, and the message names the
+ * first fault. A format above PROFILE_FORMAT gives NULL with REPORTER_ERROR_FAILED. */
+struct profile *profile_decode(const char *text, GError **error);
+
+/* Does what profile_decode() does, with a text that READ provides as for json_load_callback(). */
+struct profile *profile_decode_stream(json_load_callback_t read, void *data, GError **error);

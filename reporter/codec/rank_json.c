@@ -47,14 +47,13 @@ json_t *rank_encode(const struct rank *rank)
 	return object;
 }
 
-void rank_decode(struct decoder *decoder, const json_t *object, struct run *run)
+void rank_decode(struct decoder *decoder, const json_t *object, GArray *ranks)
 {
-	struct rank rank = {.program = run->program, .current_call.seconds = NAN};
+	struct rank rank = {.current_call.seconds = NAN};
 	struct current_call *call = &rank.current_call;
 	const json_t *value;
 
 	record_decode(decoder, &rank_record, object, &rank);
-	require(decoder, rank.rank < run->size, "rank");
 	require(decoder, rank.mpi_s <= rank.elapsed_s, "mpi_seconds");
 	if (!get_present(object, "lower_bound"))
 		rank.is_lower_bound = !rank.finalized;
@@ -65,5 +64,5 @@ void rank_decode(struct decoder *decoder, const json_t *object, struct run *run)
 	if (json_is_array(value = json_object_get(object, "peers")))
 		call->peers = records_decode(decoder, &peer_record, value);
 	call->receives_from_any = json_is_true(json_object_get(object, "receives_from_any"));
-	g_array_append_val(run->ranks, rank);
+	g_array_append_val(ranks, rank);
 }

@@ -8,6 +8,6 @@
 /* Returns RANK as a new JSON object. */
 json_t *rank_encode(const struct rank *rank);
 
-/* Decodes OBJECT, and appends the rank to RUN, whose size and program must be set. Bad values are
- * noted in DECODER, and the rank is appended even then. */
-void rank_decode(struct decoder *decoder, const json_t *object, struct run *run);
+/* Decodes OBJECT, and appends the rank to RANKS, an array of struct rank. Its program is NULL if
+ * OBJECT has none. Bad values are noted in DECODER, and the rank is appended even then. */
+void rank_decode(struct decoder *decoder, const json_t *object, GArray *ranks);

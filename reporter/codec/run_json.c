@@ -106,11 +106,37 @@ json_t *run_encode(const struct run *run, bool with_derived)
 	return object;
 }
 
-struct run *run_decode(struct decoder *decoder, const json_t *object)
+/* Decodes the ranks into RUN as they come, and returns the run's other fields as a new object. */
+static json_t *read_ranks(struct decoder *decoder, struct json_reader *reader, struct run *run)
+{
+	json_t *fields = json_object();
+
+	if (!json_reader_enter(reader, '{')) {
+		json_decref(json_reader_value(reader));
+		return fields;
+	}
+	for (json_t *key; (key = json_reader_next_key(reader)); json_decref(key)) {
+		if (strcmp(json_string_value(key), "ranks") != 0 ||
+		    !json_reader_enter(reader, '[')) {
+			json_object_set_new(fields, json_string_value(key),
+					    json_reader_value(reader));
+			continue;
+		}
+		while (json_reader_next_element(reader)) {
+			json_auto_t *rank = json_reader_value(reader);
+
+			if (!decoder->bad_field)
+				rank_decode(decoder, rank, run->ranks);
+		}
+	}
+	return fields;
+}
+
+struct run *run_decode(struct decoder *decoder, struct json_reader *reader)
 {
 	struct run *run = run_new();
+	json_auto_t *object = read_ranks(decoder, reader, run);
 	const json_t *sites = get_array(decoder, object, "sites");
-	const json_t *ranks = get_array(decoder, object, "ranks");
 
 	record_decode(decoder, &run_record, object, run);
 	run->caveats = caveats_decode(json_object_get(object, "caveats"));
@@ -120,8 +146,10 @@ struct run *run_decode(struct decoder *decoder, const json_t *object)
 		timeline_decode(decoder, json_object_get(object, "timeline"), &run->timeline);
 	for (size_t i = 0; i < json_array_size(sites); i++)
 		g_ptr_array_add(run->sites, site_decode(decoder, json_array_get(sites, i)));
-	for (size_t i = 0; i < json_array_size(ranks); i++)
-		rank_decode(decoder, json_array_get(ranks, i), run);
+	array_for_each(struct rank, rank, run->ranks) {
+		require(decoder, rank->rank < run->size, "rank");
+		rank->program = rank->program ? rank->program : run->program;
+	}
 	sample_and_trace_decode(decoder, object, run);
 	g_array_sort(run->ranks, compare_leading_ranks);
 	for (unsigned i = 1; i < run->ranks->len; i++)

@@ -9,7 +9,7 @@
 #include "reporter/util/files.h"
 
 enum {
-	MAX_JSON_MIB = 512,
+	MAX_JSON_MIB = 1024,
 	MAX_JSON_BYTES = MAX_JSON_MIB << 20,
 	GZIP_WINDOW_BITS = 15 + 16
 };
@@ -34,33 +34,32 @@ static size_t read_some(void *buffer, size_t size, void *data)
 	return source->length > MAX_JSON_BYTES ? (size_t)-1 : (size_t)got;
 }
 
-static json_t *parse(int fd, GError **error)
+/* A fault of the file comes first, since it also makes the JSON look cut short. */
+static struct profile *decode(int fd, GError **error)
 {
 	struct source source = {.file = gzdopen(fd, "r")};
-	json_error_t fault;
-	json_auto_t *root = json_load_callback(read_some, &source, 0, &fault);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(profile_t) profile = profile_decode_stream(read_some, &source, &failure);
 	int code = source.code;
 
 	gzclose(source.file);
 	if (source.length > MAX_JSON_BYTES)
 		damaged(error, "it holds more than %d MiB", MAX_JSON_MIB);
-	else if (code == Z_ERRNO || code == Z_MEM_ERROR ||
-		 (!root && json_error_code(&fault) == json_error_out_of_memory))
+	else if (code == Z_ERRNO || code == Z_MEM_ERROR)
 		fail(error, "it cannot be read: %s",
 		     g_strerror(code == Z_ERRNO ? source.read_errno : ENOMEM));
 	else if (code != Z_OK)
 		damaged(error, "it is cut short or damaged");
-	else if (!root)
-		damaged(error, "it is not JSON (line %d: %s)", fault.line, fault.text);
+	else if (!profile)
+		g_propagate_error(error, g_steal_pointer(&failure));
 	else
-		return json_incref(root);
+		return g_steal_pointer(&profile);
 	return NULL;
 }
 
 struct profile *profile_file_read(int fd, const char *path, GError **error)
 {
-	json_auto_t *root = parse(fd, error);
-	struct profile *profile = root ? profile_decode(root, error) : NULL;
+	struct profile *profile = decode(fd, error);
 
 	if (!profile)
 		g_prefix_error(error, "cannot use %s as a profile: ", path);

@@ -20,7 +20,7 @@ struct profile *profile_file_load(const char *path, uid_t owner, GError **error)
 
 /* Returns the bytes that the file of PROFILE would hold, which the caller frees with
  * g_bytes_unref(). FORM says whether derived fields, such as the findings, are included. Returns
- * NULL with ERROR set on failure, as when the JSON exceeds 512 MiB and so could not be read
+ * NULL with ERROR set on failure, as when the JSON exceeds 1 GiB and so could not be read
  * again. */
 GBytes *profile_file_compress(const struct profile *profile, enum profile_form form,
 			      GError **error);

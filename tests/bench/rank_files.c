@@ -89,6 +89,33 @@ static void add_neighbours(const struct rank_thread *thread)
 	}
 }
 
+static void add_usage(uint64_t end)
+{
+	struct rank_usage *usage;
+	uint64_t known = RANK_KNOWS_THREADS | RANK_KNOWS_IO;
+	uint64_t cpu_ns = HOUR - about(HOUR / 100);
+
+	add(RANK_RECORD_PROCESS, sizeof(struct rank_process));
+	usage = &((struct rank_usage_record *)add(RANK_RECORD_USAGE,
+						  sizeof(struct rank_usage_record)))
+			 ->usage;
+	file.header.flags |= RANK_HAS_PROCESS | RANK_HAS_USAGE;
+	usage->start = (struct rank_counters){file.header.start.ticks, .known = known};
+	usage->end = (struct rank_counters){end,
+					    cpu_ns + about(1000000),
+					    about(1 << 30),
+					    .main_cpu_ns = cpu_ns,
+					    .main_starved_ns = about(100000000),
+					    .main_system_ns = about(HOUR / 100),
+					    .threads = 1,
+					    .read_bytes = about(1 << 20),
+					    .written_bytes = about(1 << 30),
+					    .io_calls = about(CALLS),
+					    .known = known};
+	usage->watched.blocked_samples[RANK_BLOCKED_ON_FILE] = about(20);
+	usage->watched.blocked_samples[RANK_BLOCKED_OTHERWISE] = about(10);
+}
+
 static void fill(uint32_t node, uint32_t local_rank, uint32_t nodes)
 {
 	uint64_t end = 2000000 + HOUR + (uint64_t)random() % 1000000;
@@ -114,6 +141,7 @@ static void fill(uint32_t node, uint32_t local_rank, uint32_t nodes)
 					   .host_cpus = RANKS_OF_NODE};
 	snprintf(file.header.host, sizeof(file.header.host), "cn%u", node);
 	file.header.cpus[local_rank / 64] = UINT64_C(1) << local_rank % 64;
+	add_usage(end);
 	thread = add(RANK_RECORD_THREAD, sizeof(*thread));
 	timeline = add(RANK_RECORD_TIMELINE, sizeof(*timeline));
 	module = add(RANK_RECORD_MODULE, sizeof(*module) + sizeof("/halo"));

@@ -82,7 +82,7 @@ static inline bool fuzz_use(struct profile *profile)
 	text = profile_encode(profile, PROFILE_COMPACT);
 	root = json_loads(text, 0, NULL);
 	g_assert(root);
-	reread = profile_decode(root, NULL);
+	reread = profile_decode(text, NULL);
 	for (unsigned i = 0; i < profile->runs->len; i++) {
 		struct run *run = profile->runs->pdata[i];
 
@@ -98,7 +98,7 @@ static inline bool fuzz_use(struct profile *profile)
 	fuzz_check_printable(report_render(profile, false));
 	fuzz_check_printable(report_render(profile, true));
 	fuzz_check_printable(top_render(profile, reread, false));
-	line = summary_render(profile, 0);
+	line = summary_render(profile);
 	g_assert(summary_parse(line, &summary));
 	return reread != NULL;
 }

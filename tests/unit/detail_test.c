@@ -141,7 +141,6 @@ static void test_per_rank_of_large_part(void)
 	g_autoptr(profile_t) read = NULL;
 	struct run *run = run_new();
 	g_autofree char *text = NULL;
-	json_auto_t *root = NULL;
 	const struct call_site *line;
 
 	run->id = run->program = run->command = run->mpi = g_intern_string("x");
@@ -158,8 +157,7 @@ static void test_per_rank_of_large_part(void)
 	}
 	g_ptr_array_add(part->runs, run);
 	text = profile_encode(part, PROFILE_AS_PART);
-	root = json_loads(text, 0, NULL);
-	read = profile_decode(root, NULL);
+	read = profile_decode(text, NULL);
 	run_join_sites(read->runs->pdata[0]);
 	line = run_site((struct run *)read->runs->pdata[0], 0);
 	g_assert_nonnull(strstr(text, "packed_cells"));

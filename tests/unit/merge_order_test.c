@@ -204,8 +204,7 @@ static char *merge(const struct job *job, const GPtrArray *texts)
 	uint64_t call_count = 0;
 
 	for (unsigned i = 0; i < texts->len; i++) {
-		json_auto_t *root = json_loads(texts->pdata[i], 0, NULL);
-		g_autoptr(profile_t) part = profile_decode(root, NULL);
+		g_autoptr(profile_t) part = profile_decode(texts->pdata[i], NULL);
 
 		g_assert_nonnull(part);
 		merge_part(profile, symbols, part);

@@ -165,7 +165,6 @@ static void test_random_damage(void)
 		g_autoptr(profile_t) part = profile_new();
 		g_autoptr(profile_t) reread = NULL;
 		g_autofree char *text = NULL;
-		json_auto_t *root = NULL;
 		struct run *run;
 
 		fill(&file);
@@ -178,8 +177,7 @@ static void test_random_damage(void)
 		accepted++;
 		profile_add_run(part, run);
 		text = profile_encode(part, PROFILE_AS_PART);
-		root = json_loads(text, 0, NULL);
-		reread = profile_decode(root, NULL);
+		reread = profile_decode(text, NULL);
 		g_assert_nonnull(reread);
 	}
 	g_assert_cmpuint(accepted, >, 1000);

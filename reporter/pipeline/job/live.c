@@ -116,8 +116,7 @@ static void take_answer(struct live *live, struct node *node)
 	if (json &&
 	    g_hash_table_add(live->spool_names,
 			     g_strndup(node->text->str, (size_t)(json - node->text->str)))) {
-		json_auto_t *root = json_loads(json, 0, NULL);
-		g_autoptr(profile_t) part = root ? profile_decode(root, NULL) : NULL;
+		g_autoptr(profile_t) part = profile_decode(json, NULL);
 
 		merge_part(live->profile, live->symbols, part);
 	}
