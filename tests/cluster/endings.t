@@ -16,11 +16,12 @@ has_time_of_deadlock() {
 }
 
 # ends_by STATE succeeds if $job is a stuck_job that has ended in that state of Slurm's, with a
-# partial profile and summary. It leaves the report in report.
+# partial profile and summary, and a whole budget. It leaves the report in report.
 ends_by() {
 	has_halo_counts && holds ".state == \"partial\"" && test "$(summary state)" = partial &&
 		user mpi-profile show "$job" >report && cat report >&2 &&
-		eventually has_ended && is_recorded State "$1( by .*)?"
+		eventually has_ended && is_recorded State "$1( by .*)?" &&
+		fetch_profile && budget_sums_to_allocation
 }
 
 starting_ranks_are() {
@@ -48,6 +49,7 @@ test_expect_success 'scancel: a deadlock counts as MPI time, and the report name
 	eventually has_ended &&
 	ends_by CANCELLED &&
 	has_time_of_deadlock &&
+	holds "kinds[0] == \"stuck\" and (kinds | index(\"failed\") | not)" &&
 	names_culprit report
 '
 
@@ -84,6 +86,7 @@ test_expect_success 'a crash' '
 	submit "ulimit -c 0; srun $PMI --kill-on-bad-exit ./halo wait 10 2 crash" --mpi-profile "${HALO_SHAPE[@]}" &&
 	eventually has_ended &&
 	ends_by FAILED &&
+	holds ".findings[0] | .kind == \"failed\" and .ranks == \"2\" and (.evidence | test(\"signal 11\"))" &&
 	names_culprit report
 '
 
@@ -119,7 +122,10 @@ test_expect_success 'the time limit' '
 	holds ".state == \"partial\" and [site(\"MPI_Wait\").cells[][1]] == [40, 40]" &&
 	holds "run.ranks[0].in_call | .seconds > 2 and .waiting_for == [1]" &&
 	test "$(summary state)" = partial &&
-	is_recorded State TIMEOUT
+	is_recorded State TIMEOUT &&
+	fetch_profile &&
+	budget_sums_to_allocation &&
+	holds "kinds[:2] == [\"stuck\", \"failed\"] and (finding(\"failed\").evidence | test(\"time limit\"))"
 '
 
 test_expect_success 'SIGKILL at 60 seeded moments leaves each count within one call of the program'"'"'s own' '

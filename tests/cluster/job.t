@@ -133,7 +133,7 @@ test_expect_success lammps 'LAMMPS prints the same thermodynamic output profiled
 	eventually has_summary &&
 	comment | grep "^mpi1:state=complete,prog=lmp,ranks=4,seen=4," &&
 	user mpi-profile show "$job" >report &&
-	test "$(report_length <report)" -le 24
+	test "$(report_length <report)" -le 28
 '
 
 test_expect_success namespaces 'a slow node is named, also in the summary, and its ranks keep the others waiting' '

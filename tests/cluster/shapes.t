@@ -5,10 +5,15 @@ needs_cluster=yes
 . "$(dirname "$0")/../lib/test-lib.sh"
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
+# Succeeds if the budget of $job, with all its components, is the core time that accounting has.
+budget_adds_up() {
+	eventually has_summary "${leader:-$job}" && fetch_profile && budget_sums_to_allocation "${leader:-$job}"
+}
+
 # runs_are LIST succeeds if $job is complete, and its runs, each as [ranks, barriers], make that
-# sorted list.
+# sorted list. Unless $job is a step, its budget must add up too.
 runs_are() {
-	fetch_profile && holds ".state == \"complete\" and
+	fetch_profile && { [[ $job == *.* ]] || budget_adds_up; } && holds ".state == \"complete\" and
 		([.runs[] | [.size, (.functions[] | select(.name == \"MPI_Barrier\").count)]] | sort) == $1"
 }
 
@@ -117,6 +122,7 @@ test_expect_success 'each task of an array gets its own profile and summary' '
 	for task in 1 2 3; do
 		job=${array}_$task &&
 		has_barriers ${task}0 &&
+		budget_adds_up &&
 		test "$(summary ranks)" = $task || return 1
 	done &&
 	test "$(mpi-profile list -j "$array" --sort=jobid -nP -o JobID,Ranks | xargs)" = "${array}_1|1 ${array}_2|2 ${array}_3|3"
@@ -128,6 +134,8 @@ test_expect_success 'a heterogeneous job has one profile, and the summary is on 
 	leader=$((job - 1)) &&
 	job=$leader+1 &&
 	has_barriers 30 &&
+	test_when_finished "unset leader" &&
+	budget_adds_up &&
 	test "$(summary seen $leader+0)" = 3 &&
 	has_no_comment &&
 	test "$(mpi-profile list -j $leader --kind=all -nP -o JobID,NNodes,NCPUS,Ranks)" = "$leader+0|2|3|3"
@@ -150,7 +158,8 @@ test_expect_success 'each attempt of a requeued job gets its own summary, and sh
 	requeue &&
 	eventually summary_count_is 2 &&
 	test "$(summary ranks | xargs)" = "2 3" &&
-	has_barriers 30
+	has_barriers 30 &&
+	budget_adds_up
 '
 
 test_expect_success namespaces 'a node without the plugin runs its ranks, and the profile is partial' '
@@ -164,7 +173,7 @@ test_expect_success namespaces 'a node without the plugin runs its ranks, and th
 	test "$(grep -c done out)" = 4 &&
 	test "$(wc -l <err)" = 1 &&
 	has_barriers 10 &&
-	eventually has_summary &&
+	budget_adds_up &&
 	comment | grep "^mpi1:state=partial,prog=barriers,ranks=4,seen=2,"
 '
 

@@ -16,10 +16,11 @@ APRIL=(-S 2025-04-01 -E 2025-05-01)
 MAY=(-S 2025-05-01 -E 2025-06-01)
 NAMES=('a|b' $'two\nlines' $'\033[2Jescape' '<img src=x onerror=alert(1)>"&amp;' '=1+1' ' @SUM(A1),"x"' '{{>head.html}}é')
 
-# In March, complete jobs lose 16 + 8 + 64 + 4 = 92 of 40 + 32 + 160 + 8 = 240 core-hours.
+# In March, complete jobs lose 16 + 8 + 64 + 4 = 92 of 40 + 32 + 160 + 8 = 240 core-hours in MPI. Only
+# job 12 has a budget, by which it wastes 8 of its 40 core-hours on waiting, and 20 outside its runs.
 plant_march() {
 	past_job 11 nobody 4 "2025-03-03 12:00" 10 "$(line_of_summary lmp 40 40 24)" time_eligible=0 &&
-		past_job 12 nobody 8 "2025-03-04 12:00" 5 "$(line_of_summary %57rf 32 24 24 complete wait:0.250)" state=5 &&
+		past_job 12 nobody 8 "2025-03-04 12:00" 5 "$(line_of_summary %57rf 32 24 24 complete wait:0.250),budget=250:200:0:0:0:0:0:550,excused=0:0:0:0:0:0:0:50" state=5 &&
 		past_job 13 daemon 16 "2025-03-12 12:00" 10 "$(line_of_summary lmp 160 112 96 complete allreduce:0.400 mpich-4.0.2),wait=0.150" \
 			"partition='big'" &&
 		past_job 14 bin 8 "2025-03-30 23:30" 1 "" "admin_comment='$(line_of_summary lmp 8 8 4)'" "system_comment='burst buffer'" &&
@@ -65,6 +66,10 @@ test_expect_success 'site says what was lost and why, and ranks apart what canno
 	12 jobs ended from 2025-03-01T00:00:00 to 2025-04-01T00:00:00, and held 400 core-hours.
 
 	Coverage 67.5% profiled, 15.0% partial, 7.5% without MPI, 10.0% not profiled
+	Wasted 112 of the 248 core-hours that 4 complete jobs held
+	 Waiting 7.1% ranks waited in MPI for other ranks
+	 Outside MPI runs 17.9% the launch, other steps, and nodes without ranks
+	 In MPI 75.0% by older summaries, which have no budget
 	Lost in MPI 92.0 of the 240 core-hours measured in 4 complete jobs: efficiency 0.617
 	Cause 39.1% imbalance, 60.9% communication
 	Waiting 15.0% of the ranks'"'"' time, for late ranks in collectives
@@ -73,22 +78,22 @@ test_expect_success 'site says what was lost and why, and ranks apart what canno
 	Skipped 1 foreign and 2 damaged comments; those jobs count as not profiled
 
 	Complete profiles
-	User Jobs CoreHours Lost Efficiency Cause Waiting Profiled Calls
-	daemon 1 160 64.0 0.600 communication 15.0% 69.6% MPI_Allreduce
-	nobody 2 80.0 24.0 0.667 imbalance unknown 100.0% MPI_Wait+MPI_Barrier
-	bin 1 8.00 4.00 0.500 imbalance unknown 33.3% MPI_Barrier
+	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	daemon 1 160 64.0 mpi 0.600 69.6% MPI_Allreduce
+	nobody 2 80.0 44.0 outside_runs+mpi 0.667 100.0% MPI_Wait+MPI_Barrier
+	bin 1 8.00 4.00 mpi 0.500 33.3% MPI_Barrier
 
 	Partial profiles: jobs that were killed, or that lack ranks
-	User Jobs CoreHours Lost Efficiency Cause Waiting Profiled Calls
-	bin 1 60.0 49.0 0.020 imbalance unknown 33.3% MPI_Barrier
+	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	bin 1 60.0 49.0 mpi 0.020 33.3% MPI_Barrier
 
 	Jobs with GPUs: only the hosts'"'"' side is measured
-	User Jobs CoreHours Lost Efficiency Cause Waiting Profiled Calls
-	bin 1 20.0 19.0 0.050 imbalance unknown 33.3% MPI_Barrier
+	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	bin 1 20.0 19.0 mpi 0.050 33.3% MPI_Barrier
 
 	MPI without an efficiency, such as worlds of one rank
-	User Jobs CoreHours
-	bin 1 2.00
+	User Jobs CoreHours Wasted WastedOn
+	bin 1 2.00 unknown
 
 	Jobs in which no MPI was seen
 	User Jobs CoreHours
@@ -98,7 +103,7 @@ test_expect_success 'site says what was lost and why, and ranks apart what canno
 	User Jobs CoreHours
 	daemon 4 40.0
 	END
-	user mpi-profile site "${MARCH[@]}" | tr -s " " | test_cmp expect -
+	user mpi-profile site "${MARCH[@]}" | tr -s " " | sed "s/ $//" | test_cmp expect -
 '
 
 test_expect_success 'it groups by account, program, partition, size, week and day' '
@@ -106,7 +111,7 @@ test_expect_success 'it groups by account, program, partition, size, week and da
 	test "$(by Accounts)" = "physics|88 chemistry|4" &&
 	test "$(by program)" = "lmp|84 Wrf|8" &&
 	test "$(by partition)" = "big|64 all|28" &&
-	test "$(by size)" = "9-16 cores|64 3-4 cores|16 5-8 cores|12" &&
+	test "$(by size)" = "9-16 cores|64 5-8 cores|12 3-4 cores|16" &&
 	test "$(by week --sort=name)" = "2025-W10|24 2025-W11|64 2025-W13|4" &&
 	test "$(TZ=EET-3 by day --sort=-name --top=1)" = "2025-03-31|4" &&
 	test "$(by user --kind=GPU)" = "bin|19"
@@ -116,10 +121,23 @@ test_expect_success 'the JSON of both has the names that scripts rely on' '
 	mpi-profile site "${MARCH[@]}" --json | satisfies ".skipped == {foreign: 1, damaged: 2} and
 		(.groups[0] | {name, jobs, core_hours, lost_core_hours, efficiency}) ==
 		{name: \"daemon\", jobs: 1, core_hours: 160, lost_core_hours: 64, efficiency: 0.6} and
-		[.worst_jobs[].id] == [\"13\", \"11\", \"12\", \"14\"] and .apart.nompi[0].lost_core_hours == null" &&
+		[.worst_jobs[].id] == [\"13\", \"12\", \"11\", \"14\"] and .apart.nompi[0].lost_core_hours == null" &&
 	mpi-profile list -j 11,17 --json | satisfies "[.jobs[] | {id, user, program, efficiency, lost_core_hours}] ==
 		[{id: \"11\", user: \"nobody\", program: \"lmp\", efficiency: 0.6, lost_core_hours: 16},
 		{id: \"17\", user: \"bin\", program: \"solo\", efficiency: null, lost_core_hours: null}]"
+'
+
+test_expect_success 'the waste is there to ask for, and the default columns for scripts are without it' '
+	test "$(in_march -j 11,12 --sort=jobid -o Wasted,WastedOn,BudgetOutsideRuns | sed "s/\.000000//g")" = \
+		"11|16|mpi| 12|28|outside_runs+waiting|0.550" &&
+	for form in -P -p --csv; do
+		test "$(mpi-profile list -j 12 $form | head -n 1 | tr -cs "[:alpha:]" " " | xargs)" = \
+			"JobID User Program NCPUS Elapsed MPI Efficiency Lost Cause Notes" &&
+		test "$(mpi-profile site "${MARCH[@]}" $form | sed -n 1p | tr -cs "[:alpha:]" " " | xargs)" = \
+			"Name Kind Jobs CoreHours Lost Efficiency Cause Profiled Calls Libraries" || return 1
+	done &&
+	test "$(mpi-profile list -n -j 12 | xargs)" = "12 nobody Wrf 8 05:00:00 unknown 0.750 8.00 communication" &&
+	mpi-profile list -j 12 | grep "28.0  *outside_runs+waiting"
 '
 
 test_expect_success 'list selects as sacct does, whatever the environment tells that' '
@@ -225,7 +243,7 @@ test_expect_success 'on a terminal, a slow query shows progress, which is erased
 	test_when_finished "rm \"\$SCRATCH/bin/sacct\"" &&
 	script -qec "mpi-profile site ${MARCH[*]} >out" /dev/null </dev/null >screen &&
 	grep -a "Waiting for sacct: 0 s.*$(printf "\r\033").K$" screen &&
-	tr -s " " <out | test_cmp expect - &&
+	tr -s " " <out | sed "s/ $//" | test_cmp expect - &&
 	mpi-profile site "${MARCH[@]}" 2>err >out && test_must_be_empty err
 '
 

@@ -13,8 +13,9 @@ def check_march(browser):
     visit(browser, "march")
     assert each(browser, "#verdict b", "it.innerText") == ["92.0", "0.62", "36.0", "56.0"]
     assert each(browser, "#by-user tbody th", "it.innerText") == ["daemon", "nobody", "bin"]
-    assert each(browser, "#worst tbody th", "it.innerText") == ["13", "11", "12", "14"]
-    assert_to_scale(each(browser, "#by-user .bar i", WIDTH), [16, 48, 16, 8, 4, 0])
+    assert each(browser, "#worst tbody th", "it.innerText") == ["13", "12", "11", "14"]
+    assert_to_scale(each(browser, "#by-user .bar i", WIDTH), [64, 8, 20, 16, 4])
+    assert_to_scale(each(browser, "#waste .bar i", WIDTH), [8, 20, 84])
     assert_to_scale(each(browser, "#coverage .bar i", WIDTH), [270, 60, 30, 40])
     assert_to_scale(each(browser, "#trend .stack", HEIGHT), days)
     assert_to_scale(each(browser, "#trend .column:nth-child(10) i", HEIGHT), [96, 48, 16])

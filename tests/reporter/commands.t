@@ -38,12 +38,17 @@ test_expect_success 'its report has each figure in words' '
 	This run is partial: 1 rank never reached MPI_Finalize, and time after
 	a rank'"'"'s last sign of life is not counted.
 
+	The ranks used 16.0 s of core time, and most of that was not measured
+	 Waiting 34.4% ranks waited in MPI for other ranks
+	 Transfer 3.1% MPI moved data
+	 Unknown 62.5% this was not measured
+
 	Where the ranks were at the end:
 	 rank 0 on n1: finished with MPI
 	 rank 1 on n2: in MPI_Allreduce at heat.c:88 in residual
 
 	Time in MPI 37.5% of the ranks'"'"' time; waiting in collectives: unknown
-	Parallel efficiency 0.625 low, mainly from communication: 38% of core time was lost
+	Parallel efficiency 0.625 low, mainly from communication: 38% of the time was lost in MPI
 	 Load balance 0.833 the average rank worked 83% as long as the busiest
 	 Communication 0.750 MPI held up even the busiest rank 25% of the time
 

@@ -32,6 +32,11 @@ test_expect_success 'the figures of two jobs, and their changes' '
 	Load balance 0.833 1.000 +0.167
 	Communication 0.750 0.667 -0.083
 
+	Share of core time A B Change
+	Waiting 34.4% 25.0% -9.4 points
+	Transfer 3.1% 8.3% +5.2 points
+	Unknown 62.5% 66.7% +4.2 points
+
 	Function Time A Time B Change Calls A Calls B
 	MPI_Allreduce 2.50 s 1.50 s -1.00 s 100 50
 	MPI_Send 500 ms 500 ms +0 s 1 1

@@ -11,7 +11,8 @@ def check_two(browser):
     """The ranks of the sample work 6 and 4 of 8 s."""
     visit(browser, "two")
     assert each(browser, "body > section", "it.id || it.className") == [
-        "verdict", "positions", "ranks", "sites", "matrix", "sizes", "time"]
+        "budget", "verdict", "positions", "ranks", "sites", "matrix", "sizes", "time"]
+    assert_to_scale(each(browser, "#budget .bar i", WIDTH), [5.5, 0.5, 10])
     assert each(browser, "#figures b", TEXT) == ["0.62", "0.83", "0.75", "37.5%"]
     assert_to_scale(each(browser, ".ranks .stack i", HEIGHT), [2, 6, 4, 4])
     assert_to_scale(each(browser, ".sites .bar i", WIDTH), [5, 1])
@@ -32,7 +33,7 @@ def check_large(browser):
     """As large_profile.py has it."""
     visit(browser, "large")
     assert each(browser, "#verdict h2", TEXT) == ["Slow node 39.5% of core time"]
-    assert each(browser, "#verdict", "it.getBoundingClientRect().bottom")[0] < 400
+    assert each(browser, "#verdict", "it.getBoundingClientRect().bottom")[0] < 600
     assert each(browser, "body", "it.querySelectorAll('*').length")[0] < 3000
     spreads = each(browser, ".ranks .column > .range", HEIGHT)
     assert_to_scale(spreads, [400 if column == 15375 // 782 else 10 for column in range(128)])

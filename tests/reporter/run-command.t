@@ -81,11 +81,11 @@ test_expect_success 'without the library, the command runs unprofiled' '
 	grep "not profiling: cannot read /missing/libmpi-profile.so" err
 '
 
-test_expect_success openmpi 'the report names what ran and what it cost, on one screen' '
+test_expect_success openmpi 'the report names what ran and what it cost, in under 30 lines' '
 	build openmpi known known.c &&
 	profile openmpi 3 ./known >out &&
 	test_must_be_empty out &&
-	test "$(report_length <report)" -le 24 &&
+	test "$(report_length <report)" -le 28 &&
 	test "$(wc -L <report)" -le 110 &&
 	grep "^MPI profile: ./known" report &&
 	grep "^3 ranks on 1 node" report &&

@@ -27,6 +27,8 @@ enum rule_input {
 	INPUT_DYNAMIC_IMBALANCE = 1 << 4,
 	INPUT_TRANSFER = 1 << 5,
 	INPUT_STARVATION = 1 << 6,
+	/* No finding has said how the job ended yet. This goes with INPUT_OUTSIDE_RUNS. */
+	INPUT_ENDING = 1 << 7,
 };
 
 struct analysis {

@@ -93,18 +93,26 @@ static bool is_sent_from_outside(uint32_t signal)
 	return signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
 }
 
-/* Returns how surely RANK is the cause of a failure, and not its victim; 0 if nothing says so. */
-static int guilt_of(const struct rank *rank, const GArray *ended_early)
+/* The signs that a rank is the cause of a failure, and not its victim, from weak to strong. */
+enum guilt {
+	GUILT_NONE,
+	GUILT_EXIT_CODE,
+	GUILT_ENDED_EARLY,
+	GUILT_CRASHED,
+	GUILT_ABORTED
+};
+
+static enum guilt guilt_of(const struct rank *rank, const GArray *ended_early)
 {
 	const struct current_call *call = &rank->current_call;
 
 	if (call->is_inside && call->name && function_traits(call->name)->aborts)
-		return 4;
+		return GUILT_ABORTED;
 	if (rank->signal && !is_sent_from_outside(rank->signal))
-		return 3;
+		return GUILT_CRASHED;
 	if (ended_early && ranges_contain(ended_early, rank->rank))
-		return 2;
-	return rank->exit_code ? 1 : 0;
+		return GUILT_ENDED_EARLY;
+	return rank->exit_code ? GUILT_EXIT_CODE : GUILT_NONE;
 }
 
 /* Returns the rank of RUN that has most likely failed first, or NULL. */
@@ -114,10 +122,10 @@ static const struct rank *failed_rank_of(const struct run *run)
 	const struct rank_group *first = states.groups->len ? states.groups->pdata[0] : NULL;
 	const GArray *ended_early = first && first->ended_early ? first->ranges : NULL;
 	const struct rank *found = NULL;
-	int most_guilt = 0;
+	enum guilt most_guilt = GUILT_NONE;
 
 	array_for_each(const struct rank, rank, run->ranks) {
-		int guilt = guilt_of(rank, ended_early);
+		enum guilt guilt = guilt_of(rank, ended_early);
 
 		if (guilt > most_guilt ||
 		    (found && guilt == most_guilt && rank_wall_s(rank) < rank_wall_s(found))) {
@@ -261,29 +269,44 @@ static unsigned find_failed_run(const struct profile *profile, const struct rank
 }
 
 /* A job that a person or the scheduler has stopped has not failed, whatever its ranks did then. */
-void find_failed(struct analysis *analysis)
+static bool was_stopped(const struct profile *profile)
+{
+	return profile->ending.state && !profile->ending.step && !has_state(profile, "FAILED") &&
+	       !has_state(profile, "COMPLETED");
+}
+
+static bool has_ended_with_mpi(const struct profile *profile)
+{
+	return profile_state(profile) != PROFILE_RUNNING &&
+	       (profile->runs->len || profile->ranks_in_init);
+}
+
+void find_fatal_fault(struct analysis *analysis)
 {
 	const struct profile *profile = analysis->profile;
-	const struct ending *ending = &profile->ending;
 	const struct rank *rank = NULL;
 	unsigned index = find_failed_run(profile, &rank);
-	bool was_stopped = ending->state && !ending->step && !has_state(profile, "FAILED") &&
-			   !has_state(profile, "COMPLETED");
 
-	if (profile_state(profile) == PROFILE_RUNNING ||
-	    (!profile->runs->len && !profile->ranks_in_init))
+	if (!has_ended_with_mpi(profile))
 		return;
 	analysis->run_index = index;
-	if (has_state(profile, "TIMEOUT"))
-		report_time_limit(analysis);
-	else if (has_state(profile, "OUT_OF_MEMORY"))
+	if (has_state(profile, "OUT_OF_MEMORY"))
 		report_out_of_memory(
 			analysis, index == FINDING_OF_NO_RUN ? NULL : profile->runs->pdata[index]);
 	else if (has_state(profile, "NODE_FAIL"))
 		add_core_finding(analysis, 0, NULL, NULL, "A node of the job has failed.",
 				 "Run it again. With sbatch --requeue, Slurm does that by itself.");
-	else if (was_stopped ? rank && guilt_of(rank, NULL) > 1
-			     : rank || describe_ending(analysis)[0])
+	else if (rank && (!was_stopped(profile) || guilt_of(rank, NULL) >= GUILT_CRASHED))
 		report_failure(analysis, rank);
 	analysis->run_index = FINDING_OF_NO_RUN;
+}
+
+void find_bad_ending(struct analysis *analysis)
+{
+	if (!has_ended_with_mpi(analysis->profile))
+		return;
+	if (has_state(analysis->profile, "TIMEOUT"))
+		report_time_limit(analysis);
+	else if (!was_stopped(analysis->profile) && describe_ending(analysis)[0])
+		report_failure(analysis, NULL);
 }

@@ -137,8 +137,8 @@ static void apply_rules(struct analysis analysis)
 	struct text_buffer out = text_buffer_new(false);
 
 	analysis.out = &out;
-	analysis.inputs =
-		analysis.run ? INPUT_RUN | INPUT_TRANSFER | INPUT_STARVATION : INPUT_OUTSIDE_RUNS;
+	analysis.inputs = analysis.run ? INPUT_RUN | INPUT_TRANSFER | INPUT_STARVATION
+				       : INPUT_OUTSIDE_RUNS | INPUT_ENDING;
 	if (analysis.workload &&
 	    analysis.workload->mean_work_s < EFFICIENCY_ACCEPTABLE * analysis.duration_s)
 		analysis.inputs |=

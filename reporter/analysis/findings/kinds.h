@@ -53,9 +53,13 @@ FINDING_KIND(find_singletons, .name = "singletons", .needs = INPUT_RUN, .is_alwa
 /* At least this many tasks were launched, and at least this many runs are alike. */
 #define SINGLETONS_MIN_TASKS 2
 
-/* The job, one of its steps or a rank has failed, or has run out of time or memory. */
-FINDING_KIND(find_failed, .name = "failed", .needs = INPUT_OUTSIDE_RUNS, .is_always_reported = true,
-	     .precedence = 1)
+/* A rank or a node has failed, or the job has run out of memory. If the other ranks were stuck
+ * afterwards, that only follows from it. */
+FINDING_KIND(find_fatal_fault, .name = "failed", .needs = INPUT_OUTSIDE_RUNS,
+	     .rules_out = INPUT_ENDING, .is_always_reported = true, .precedence = 3)
+/* The job has reached its time limit, or ended with a bad status. If it was stuck, that is why. */
+FINDING_KIND(find_bad_ending, .name = "failed", .needs = INPUT_OUTSIDE_RUNS | INPUT_ENDING,
+	     .is_always_reported = true, .precedence = 1)
 /* The advice is for this many times the time limit or the memory that was not enough. */
 #define ADVISED_HEADROOM 1.5
 
