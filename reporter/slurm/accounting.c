@@ -276,6 +276,8 @@ static bool read_attempt_in_child(const void *data, GString *reply, GError **err
 	g_autoptr(GPtrArray) all = NULL;
 
 	condition.flags &= ~(JOBCOND_FLAG_NO_WHOLE_HETJOB | JOBCOND_FLAG_NO_STEP);
+	/* slurmdbd leaves out the steps that start after this time, even if it is 0. */
+	condition.usage_end = INT32_MAX;
 	all = fetch_selected_rows(connection, &condition, error);
 	for (uint32_t offset = 0; all; offset++) {
 		g_autoptr(GPtrArray) rows = g_ptr_array_new();

@@ -176,7 +176,7 @@ test_expect_success 'failed: the rank and its exit code, though the script ends 
 
 test_expect_success 'failed: MPI_Abort under mpirun' '
 	script "mpirun.openmpi ./budget-openmpi aborts 7" -N1 -n2 &&
-	first_finding_is failed "Rank 1 on .* called MPI_Abort at budget.c:$(line_of budget.c "MPI_Abort(")" "exit code 7"
+	first_finding_is failed "Rank 1 on .* called MPI_Abort at budget.c:$(line_of budget.c "MPI_Abort(") in aborts" "exit code 7"
 '
 
 test_expect_success 'failed: the script, after a good run' '
@@ -202,7 +202,7 @@ test_expect_success 'without accounting, slurmctld tells the allocation' '
 	configure_profiler Field=none &&
 	batch "srun $PMI -n1 ./budget computes" --mpi-profile -N1 -n2 &&
 	nodes_are_unharmed &&
-	gzip -dc "$STORE"/*/*/"$job"/profile*.json.gz >profile.json &&
+	gzip -dc "$STORE"/*/"$job"/profile*.json.gz >profile.json &&
 	holds ".allocation.cpus == 2 and kinds == [\"idle_cpus\"]"
 '
 

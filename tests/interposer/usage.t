@@ -61,7 +61,7 @@ test_expect_success 'the peak of memory is that of GNU time' '
 
 test_expect_success 'a rank that is killed has its figures as of shortly before' '
 	rm -f ready &&
-	test_must_fail user mpi-profile run --output=killed.gz -- sh -c "
+	test_expect_code 137 user mpi-profile run --output=killed.gz -- sh -c "
 		mpirun.openmpi -n 1 sh -c \"echo \\\$\\\$ >pid; exec ./budget never-ends 100\" &
 		until test -e ready; do sleep 0.1; done; kill -KILL \$(cat pid); wait \$!" 2>report &&
 	user mpi-profile show --json killed.gz >profile.json &&

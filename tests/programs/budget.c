@@ -205,7 +205,7 @@ static void exits(void)
 static void aborts(void)
 {
 	if (is_time_to_fail())
-		MPI_Abort(MPI_COMM_WORLD, number);
+		exit(MPI_Abort(MPI_COMM_WORLD, number));
 }
 
 /* After STEPS steps, it creates the file "ready". */
