@@ -89,6 +89,8 @@ static void read_threads(struct reading *reading)
 
 	reading->counters->cpu_ns += ns_of_clock_ticks(main_thread.children_time);
 	reading->counters->main_system_ns = ns_of_clock_ticks(main_thread.system_time);
+	reading->counters->system_ns =
+		ns_of_clock_ticks(process_stat_parse(read_file(reading, "stat")).system_time);
 	reading->counters->threads = 1;
 	snprintf(path, sizeof(path), "%s/task", reading->directory);
 	small_directory_visit(path, read_thread, reading);
@@ -124,8 +126,15 @@ bool process_counters_read(uint32_t pid, uint32_t main_tid, const struct rank_co
 		return false;
 	*counters = (struct rank_counters){.cpu_ns = (uint64_t)cpu.tv_sec * NS_PER_S +
 						     (uint64_t)cpu.tv_nsec};
+	/* A rank's own reading of /proc must lie outside the time between its two counts of I/O. */
+	if (start)
+		read_io(&reading);
 	read_threads(&reading);
-	read_io(&reading);
 	counters->peak_memory_bytes = 1024 * value_of(read_file(&reading, "status"), "\nVmHWM:");
+	if (!start) {
+		read_io(&reading);
+		counters->read_bytes += strlen(reading.text);
+		counters->io_calls++;
+	}
 	return true;
 }

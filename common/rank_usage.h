@@ -19,8 +19,9 @@ enum rank_counter_group {
 /* The kernel's counters for the rank's process at one moment. Each counts from the start of the
  * process. */
 struct rank_counters {
-	uint64_t at_ticks; /* on the rank's clock; 0 if the counters have not been read */
-	uint64_t cpu_ns;   /* of all threads, and of the children that have been waited for */
+	uint64_t at_ticks;  /* on the rank's clock; 0 if the counters have not been read */
+	uint64_t cpu_ns;    /* of all threads, and of the children that have been waited for */
+	uint64_t system_ns; /* the part of cpu_ns that its own threads spent in the kernel */
 	uint64_t peak_memory_bytes; /* of the resident set; 0 if unknown */
 
 	uint64_t starved_ns; /* of the threads other than the main one that were alive */
@@ -51,6 +52,7 @@ struct rank_watched_usage {
 	/* The counters tell exactly how long the main thread was blocked, but not on what. These
 	 * are the numbers of the watcher's samples that found each cause. */
 	uint64_t blocked_samples[RANK_BLOCKERS];
+	uint64_t all_samples; /* blocked or not, up to the latest reading */
 };
 
 /* What the rank's TCP connections of one kind have carried. */

@@ -14,7 +14,7 @@
 
 static struct rank_usage *own_usage(void)
 {
-	return (struct rank_usage *)rank_usage_of(arena);
+	return &((struct rank_head *)arena)->usage.usage;
 }
 
 /* The time is written last, since it shows that the rest is valid. */

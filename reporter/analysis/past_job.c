@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A share of the budget is named only if it is at least this much of the waste. */
+#define MIN_LISTED_WASTE 0.1
+
 struct loss loss_of(double held_core_s, double busiest_core_s, double useful_core_s)
 {
 	struct efficiency efficiency = efficiency_of((struct time_sums){
@@ -45,7 +48,8 @@ struct waste waste_of(const double by_share_core_s[SHARE_COUNT])
 		for (int share = 0; share < SHARE_COUNT; share++)
 			if (!is_listed[share] && by_share_core_s[share] > by_share_core_s[most])
 				most = share;
-		if (most == SHARE_COMPUTING)
+		if (most == SHARE_COMPUTING ||
+		    by_share_core_s[most] < MIN_LISTED_WASTE * waste.core_s)
 			break;
 		is_listed[most] = true;
 		waste.largest[i] = (struct named_share){waste_name(most),

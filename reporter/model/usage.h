@@ -11,9 +11,11 @@
  * is NAN if it is a double, and otherwise 0. */
 struct usage {
 	double cpu_s, starved_s; /* of all its threads */
+	double system_s;	 /* the part of cpu_s that was spent in the kernel */
 	uint64_t peak_memory_bytes;
 	uint32_t threads; /* how many really ran, the main one included */
 	double read_bytes, written_bytes;
+	double io_calls; /* how often it has called read(), write() or a relative */
 	double main_cpu_s, main_starved_s;
 	/* For a rank that did not reach MPI_Finalize, the figures above are those of a reading
 	 * shortly before its end, which was taken this long into its run. Otherwise this is 0. */
@@ -27,8 +29,10 @@ struct usage {
 #define USAGE_UNKNOWN                                                                              \
 	((struct usage){.cpu_s = NAN,                                                              \
 			.starved_s = NAN,                                                          \
+			.system_s = NAN,                                                           \
 			.read_bytes = NAN,                                                         \
 			.written_bytes = NAN,                                                      \
+			.io_calls = NAN,                                                           \
 			.main_cpu_s = NAN,                                                         \
 			.main_starved_s = NAN,                                                     \
 			.file_s = NAN,                                                             \

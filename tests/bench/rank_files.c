@@ -103,6 +103,7 @@ static void add_usage(uint64_t end)
 	usage->start = (struct rank_counters){file.header.start.ticks, .known = known};
 	usage->end = (struct rank_counters){end,
 					    cpu_ns + about(1000000),
+					    about(HOUR / 100),
 					    about(1 << 30),
 					    .main_cpu_ns = cpu_ns,
 					    .main_starved_ns = about(100000000),

@@ -112,7 +112,7 @@ test_expect_success 'idle_threads: a hybrid job that is mostly serial, and not o
 
 test_expect_success 'io_bound: all ranks write' '
 	step -n2 ./budget all-write &&
-	first_finding_is io_bound "Ranks 0-1 spent" "B/s" &&
+	first_finding_is io_bound "Ranks 0-1 spent" "B/s" "call moves only [34][0-9]{3} B" &&
 	share_is files "total(.part)" &&
 	lacks report good
 '

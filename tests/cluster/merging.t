@@ -41,7 +41,7 @@ test_expect_success 'the nodes look up no user or group' '
 	mpi-profile init &&
 	build $SRUN_MPI barriers barriers.c &&
 	test_when_finished configure_profiler &&
-	trace_reporters openat,connect,setgroups Field=None &&
+	trace_reporters openat,connect,setgroups NodesWriteSummaries=off &&
 	barrier_job 2 && is_settled &&
 	has_barriers 8 &&
 	test "$(grep -l "setgroups([1-9]" traces/n[12] | wc -l)" = 2 &&

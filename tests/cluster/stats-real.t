@@ -28,7 +28,8 @@ run_jobs() {
 	done <<<"$JOBS"
 }
 
-# expected FIELD adds up, by that field of JOBS, what waste.c says of itself, in core-seconds.
+# expected FIELD adds up, by that field of JOBS, what waste.c says of itself, in core-seconds. Its
+# ranks only sleep, so all that they hold is waste, by which `site` ranks them.
 expected() {
 	jq -Rn --argjson field "$1" '[inputs | split(" ") | (.[2] | tonumber) as $n |
 		(.[4] | tonumber / 1000) as $unit | {name: .[$field]} + {
@@ -37,7 +38,7 @@ expected() {
 			turns: {held: ($n * $n * $unit), imbalance: 0, communication: ($n * ($n - 1) * $unit)}
 		}[.[3]]] | group_by(.name) | map({name: .[0].name, jobs: length, held: (map(.held) | add),
 			imbalance: (map(.imbalance) | add), communication: (map(.communication) | add)} |
-			.lost = .imbalance + .communication) | sort_by(-.lost)' <<<"$JOBS"
+			.lost = .imbalance + .communication) | sort_by(-.held)' <<<"$JOBS"
 }
 
 # matches_expected GROUPING FIELD compares `site --by=GROUPING` with the sums by that field of JOBS.

@@ -14,6 +14,7 @@ test_expect_success 'a run that computes is good, and its CPU time is what the r
 	profile openmpi 2 ./budget writes-little >out &&
 	holds_beside_truth "all(run.ranks[]; \$truth[.rank] as \$own | .threads == 1 and
 		(.cpu_seconds | near(\$own.cpu; 0.02)) and (.written_bytes | near(\$own.bytes; 10000)))" &&
+	holds "all(run.ranks[]; .read_bytes | below(100))" &&
 	holds "kinds == [] and .budget.allocated == false and (.budget.shares | add | near(1; 1e-9))" &&
 	share_is computing 4 &&
 	grep "went into computing: good$" report
@@ -80,13 +81,14 @@ test_expect_success mpich 'MPICH over TCP within a node is found too, and over s
 	holds "kinds | index(\"tcp\") | not"
 '
 
-# LAMMPS counts only the time in user mode, so its ranks must not call the kernel to yield.
+# LAMMPS counts only the time in user mode. Ranks that yield while they wait spend more in the kernel.
 test_expect_success lammps 'the CPU use of LAMMPS is the one that it prints, also when it is starved' '
-	for launcher in "env" "taskset -c $FIRST_CPU"; do
-		sed "s/^run.*/run 150/" "$TESTS/programs/in.melt" >in.melt &&
-		profile openmpi 2 $launcher env OMPI_MCA_mpi_yield_when_idle=0 lmp -in in.melt -log none >out &&
+	sed "s/^run.*/run 400/" "$TESTS/programs/in.melt" >in.melt &&
+	for launcher in "env" "taskset -c $FIRST_CPU" "taskset -c $FIRST_CPU env OMPI_MCA_mpi_yield_when_idle=0"; do
+		profile openmpi 2 $launcher lmp -in in.melt -log none >out &&
 		own=$(sed -n "s/% CPU use.*//p" out) &&
-		ours=$(sed -n "s/^CPU use: \([0-9.]*\)%.*/\1/p" report) &&
+		ours=$(sed -n "s/^CPU use .* \([0-9.]*\)% in user mode.*/\1/p" report) &&
+		echo "# LAMMPS prints $own%, and the report $ours%" &&
 		echo "$ours" | satisfies "near($own; 3)" || return 1
 	done
 '

@@ -21,7 +21,7 @@ rank_has_waited() {
 
 # The program takes 6 s, of which rank 1 waits for half; under emulation, a little more.
 leaves_suspension_out() {
-	submit "$1 60" --mpi-profile -n2 && eventually test -e ready && sleep 1 &&
+	submit "$1 60" --mpi-profile -n2 && await_ready && sleep 1 &&
 		scontrol suspend "$job" && sleep 12 && scontrol resume "$job" &&
 		eventually has_ended && fetch_profile &&
 		holds '.state == "complete" and (kinds | index("serial_phase") | not)' &&
@@ -36,7 +36,7 @@ leaves_suspension_out() {
 # plus one second on each CPU. With the suspension left in, the cap would be 24 core-seconds higher.
 held_fits_allocation() {
 	echo "# core-seconds: $(summary a) in the summary, $(comment "$job" CPUTimeRAW) in accounting" &&
-		jq -en "$(summary a) <= $(comment "$job" CPUTimeRAW) + $(comment "$job" NCPUS)"
+		summary a | satisfies ". <= $(comment "$job" CPUTimeRAW) + $(comment "$job" NCPUS)"
 }
 
 now_ms() {

@@ -56,7 +56,7 @@ cgroups_of_jobs() {
 }
 
 has_no_leftovers() {
-	test -z "$(cgroups_of_jobs)$(pgrep -u alice)$(pgrep -x mpi-profile)$(ls -A /run/mpi-profile)"
+	prints_nothing ls -A /run/mpi-profile && test -z "$(cgroups_of_jobs)$(pgrep -u alice)$(pgrep -x mpi-profile)"
 }
 
 # Succeeds if slurmd's log is missing, or has a step that Slurm gave up or an error of ours. A

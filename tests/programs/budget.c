@@ -102,7 +102,20 @@ static void joins_threads(void)
 		pthread_join(threads[i], NULL);
 }
 
-/* The file is in the current directory, and has no name. */
+/* Returns how long the thread has been ready to run without getting a CPU. */
+static double starved_s(void)
+{
+	FILE *file = fopen("/proc/thread-self/schedstat", "r");
+	char text[128];
+
+	if (!file || !fgets(text, sizeof(text), file))
+		abort();
+	fclose(file);
+	return 1e-9 * strtod(strchr(text, ' '), NULL);
+}
+
+/* The file is in the current directory, and has no name. A thread that a disk has woken must wait
+ * for a CPU, and that is not time in files. */
 static void use_file(int flags, size_t piece_bytes, int reads)
 {
 	char name[] = "scratch.XXXXXX";
@@ -111,10 +124,11 @@ static void use_file(int flags, size_t piece_bytes, int reads)
 
 	if (fd < 0 || unlink(name) < 0 || (reads && ftruncate(fd, (off_t)piece_bytes) < 0))
 		abort();
+	part_s += starved_s();
 	for (start_s = now_s(CLOCK_MONOTONIC); now_s(CLOCK_MONOTONIC) < start_s + 0.8 * STEP_S;)
 		io_bytes += reads ? pread(fd, buffer[0], piece_bytes, 0)
 				  : pwrite(fd, buffer[0], piece_bytes, 0);
-	part_s += now_s(CLOCK_MONOTONIC) - start_s;
+	part_s += now_s(CLOCK_MONOTONIC) - start_s - starved_s();
 	close(fd);
 }
 

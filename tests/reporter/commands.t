@@ -29,6 +29,14 @@ test_expect_success 'so do rank files that have no record of their process' '
 	holds ".runs[1].ranks[0].in_call.name == \"MPI_Comm_dup\""
 '
 
+# Those of budget.c: two ranks that each computed for 2 s, and took 10 MiB more than MPI does.
+test_expect_success 'and rank files with the counters of the kernel' '
+	cp -r "$TESTS/samples/rank-files-2-usage" spool &&
+	mpi-profile show --json spool >profile.json &&
+	holds ".state == \"complete\" and run.ranks_seen == 2 and function(\"MPI_Allreduce\").count == 40" &&
+	holds "all(run.ranks[]; (.cpu_seconds | near(2; 0.1)) and .threads == 1 and .peak_memory_bytes > 10485760)"
+'
+
 # The finding has the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
 # part of that.
 test_expect_success 'its report has each figure in words' '

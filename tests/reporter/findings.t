@@ -72,7 +72,7 @@ test_expect_success two_cpus 'binding is found for ranks on one CPU, and for the
 test_expect_success 'stuck names the rank that stays away, which is not taken for the busiest' '
 	test_must_fail user mpi-profile run --output=killed.gz -- mpirun.openmpi -n 3 ./faults hangs &&
 	user mpi-profile show --json killed.gz >profile.json &&
-	holds "kinds == [\"stuck\"]" &&
+	holds "kinds == [\"failed\", \"stuck\"]" &&
 	has_finding stuck ".ranks == \"1\" and (.evidence | test(\"^Ranks 0,2 waited in MPI_Wait at faults.c:$WAIT_LINE \"))"
 '
 

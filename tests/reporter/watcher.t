@@ -77,7 +77,7 @@ test_expect_success 'one rank that is stopped holds the other up, and that count
 test_expect_success 'a run that hangs in MPI_Finalize is stuck, partial, and not good' '
 	start -- 10 finalize && eventually test -e hanging && sleep 3 && signal_ranks KILL &&
 	await_run 137 &&
-	holds ".state == \"partial\" and kinds == [\"stuck\"] and .findings[0].call.name == \"MPI_Finalize\"" &&
+	holds ".state == \"partial\" and kinds == [\"stuck\", \"failed\"] and .findings[0].call.name == \"MPI_Finalize\"" &&
 	holds "(run.elapsed_seconds | near(4.2; 0.5)) and (.efficiency.parallel | near(0.18; 0.05))" &&
 	grep "2 ranks never came back from MPI_Finalize" report &&
 	lacks report good
@@ -89,7 +89,7 @@ for directory in "" --dir=shared; do
 			mpirun.openmpi -n 1 timeout -s KILL 4 ./paced 1 : -n 1 sleep 10 2>report &&
 		cat report &&
 		user mpi-profile show --json profile.gz >profile.json &&
-		holds ".state == \"partial\" and kinds == [\"stuck\"] and (.init_seconds | near(3.8; 0.5))" &&
+		holds ".state == \"partial\" and kinds == [\"stuck\", \"failed\"] and (.init_seconds | near(3.8; 0.5))" &&
 		grep "1 rank stayed in MPI_Init for" report
 	'
 done

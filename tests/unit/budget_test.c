@@ -313,6 +313,9 @@ static void test_plain_io(void)
 	add_calls(run, "1-3", "MPI_Wait", 1, 100, .seconds = 8);
 	assert_job(profile, SHARES(0.2, 0.6, [SHARE_FILES] = 0.2), "io_bound",
 		   "Let all ranks share the I/O", 0.8);
+	set_usage(run, "0", BUSY, .file_s = 8, .written_bytes = 2 * GIB, .io_calls = 2 * GIB / 512);
+	assert_job(profile, SHARES(0.2, 0.6, [SHARE_FILES] = 0.2), "io_bound",
+		   "The average call moves only 512 B", 0.8);
 }
 
 static void test_tcp(void)
@@ -366,6 +369,20 @@ static void test_failed(void)
 	assert_job(profile, SHARES(1), "failed", "Rank 2 on n0 was killed by signal 11");
 }
 
+static void test_stored_summary(void)
+{
+	g_autofree char *path =
+		g_test_build_filename(G_TEST_DIST, "samples", "summary-1-budget.txt", NULL);
+	g_autofree char *line = NULL;
+	struct summary summary;
+
+	g_assert_true(g_file_get_contents(path, &line, NULL, NULL));
+	g_assert_cmpint(summary_parse(g_strchomp(line), &summary), ==, COMMENT_OURS);
+	assert_near(summary.budget[SHARE_COMPUTING], 0.057);
+	assert_near(summary.budget[SHARE_OUTSIDE_RUNS], 0.739);
+	assert_near(summary.budget[SHARE_UNKNOWN], 0);
+}
+
 static void test_summary(void)
 {
 	g_autoptr(profile_t) profile = job_with(1, 4, 12);
@@ -393,16 +410,18 @@ static void test_summary(void)
 
 /* The rank has run for 10 s, of which it computed for 4 s and was blocked for the rest. */
 static struct usage usage_from(uint64_t known, uint64_t io_calls, uint64_t on_file,
-			       uint64_t otherwise)
+			       uint64_t otherwise, uint64_t running)
 {
 	g_autoptr(profile_t) profile = profile_new();
 	struct run *run = add_run(profile, "app", 1);
 	struct rank_head head = {.header = {.flags = RANK_HAS_USAGE, .start.ticks = NS}};
 
-	head.usage.usage = (struct rank_usage){.start = {.at_ticks = NS, .known = known},
-					       .end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS,
-						       .io_calls = io_calls, .known = known},
-					       .watched.blocked_samples = {0, on_file, otherwise}};
+	head.usage.usage =
+		(struct rank_usage){.start = {.at_ticks = NS, .known = known},
+				    .end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS,
+					    .io_calls = io_calls, .known = known},
+				    .watched = {.blocked_samples = {0, on_file, otherwise},
+						.all_samples = on_file + otherwise + running}};
 	rank_usage_read(run, &head.header, 1e-9);
 	return run_rank(run, 0)->usage;
 }
@@ -410,15 +429,17 @@ static struct usage usage_from(uint64_t known, uint64_t io_calls, uint64_t on_fi
 static void test_missing_counters(void)
 {
 	uint64_t all = RANK_KNOWS_IO | RANK_KNOWS_THREADS;
-	struct usage usage = usage_from(all, 1000, 20, 10);
+	struct usage usage = usage_from(all, 1000, 20, 10, 0);
 
 	assert_near(usage.file_s, 4);
 	assert_near(usage.asleep_s, 2);
-	assert_near(usage_from(all, 0, 0, 0).asleep_s, 6);
-	g_assert_true(isnan(usage_from(all, 1000, 0, 0).asleep_s));
-	usage = usage_from(RANK_KNOWS_THREADS, 0, 20, 10);
+	assert_near(usage_from(all, 0, 0, 0, 0).asleep_s, 6);
+	/* The time was stolen from the thread, since it was running whenever the watcher looked. */
+	assert_near(usage_from(all, 0, 0, 0, 99).asleep_s, 0.1);
+	g_assert_true(isnan(usage_from(all, 1000, 0, 0, 0).asleep_s));
+	usage = usage_from(RANK_KNOWS_THREADS, 0, 20, 10, 0);
 	g_assert_true(isnan(usage.read_bytes) && isnan(usage.file_s) && usage.starved_s == 0);
-	usage = usage_from(RANK_KNOWS_IO, 0, 20, 10);
+	usage = usage_from(RANK_KNOWS_IO, 0, 20, 10, 0);
 	g_assert_true(isnan(usage.starved_s) && usage.threads == 0 && usage.read_bytes == 0);
 	assert_near(usage.cpu_s, 4);
 }
@@ -500,6 +521,7 @@ int main(int argc, char **argv)
 			test_what_was_not_measured);
 	g_test_add_func("/budget/sums-to-one", test_shares_sum_to_one);
 	g_test_add_func("/budget/goes-through-the-summary", test_summary);
+	g_test_add_func("/budget/is-read-from-a-stored-summary", test_stored_summary);
 	g_test_add_func("/usage/is-unknown-where-a-counter-is-missing", test_missing_counters);
 	return g_test_run();
 }

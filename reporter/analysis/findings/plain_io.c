@@ -6,7 +6,7 @@
 struct io {
 	GArray *ranges;
 	double longest_s, seconds;
-	double read_bytes, written_bytes;
+	double read_bytes, written_bytes, calls;
 };
 
 static struct io io_of(const struct run *run)
@@ -24,6 +24,7 @@ static struct io io_of(const struct run *run)
 		io.seconds += file_s;
 		io.read_bytes += fmax(rank->usage.read_bytes, 0);
 		io.written_bytes += fmax(rank->usage.written_bytes, 0);
+		io.calls += fmax(rank->usage.io_calls, 0);
 	}
 	return io;
 }
@@ -33,18 +34,23 @@ static const char *size_text(struct analysis *analysis, double bytes)
 	return byte_size(analysis->out, (uint64_t)MIN(bytes, 0x1p63));
 }
 
-static const char *advise(const struct io *io, bool is_by_few)
+static const char *advise(struct analysis *analysis, const struct io *io, bool is_by_few)
 {
-	if ((io->read_bytes + io->written_bytes) / io->seconds < IO_SLOW_BYTES_PER_S)
-		return "That rate is far below a disk's, so the time goes into the calls. Use "
-		       "fewer "
-		       "and larger reads and writes, open and synchronize files less often, and "
-		       "keep "
-		       "scratch files on the node, as with TMPDIR=/tmp.";
+	double bytes = io->read_bytes + io->written_bytes;
+
+	if (bytes < LARGE_CALL_BYTES * io->calls)
+		return analysis_printf(analysis,
+				       "The average call moves only %s. Read and write in fewer, "
+				       "larger pieces, flush files less often, and keep scratch "
+				       "files on the node, as with TMPDIR=/tmp.",
+				       size_text(analysis, bytes / io->calls));
+	if (bytes / io->seconds < IO_SLOW_BYTES_PER_S)
+		return "That rate is far below a disk's. Open and synchronize files less often, "
+		       "and keep scratch files on the node, as with TMPDIR=/tmp.";
 	if (is_by_few)
 		return "Let all ranks share the I/O, with MPI-IO or parallel HDF5, or do less of "
-		       "it. "
-		       "More ranks will not shorten it, and neither will another decomposition.";
+		       "it. More ranks will not shorten it, and neither will another "
+		       "decomposition.";
 	return "Read and write less, or less often. Check that the files are on the parallel file "
 	       "system and striped over enough servers, as with lfs setstripe --stripe-count=-1.";
 }
@@ -74,7 +80,7 @@ void find_plain_io(struct analysis *analysis)
 			    size_text(analysis, io.read_bytes),
 			    size_text(analysis, (io.read_bytes + io.written_bytes) / io.longest_s),
 			    ranges_count(io.ranges) > 1 ? " together" : ""),
-		    advise(&io, is_by_few));
+		    advise(analysis, &io, is_by_few));
 	analysis->inputs &= ~explained;
 	g_array_unref(io.ranges);
 }

@@ -55,6 +55,7 @@ static void read_bytes(struct usage *usage, const struct readings *readings)
 	usage->written_bytes =
 		file_bytes(growth(readings, written_bytes), growth(readings, stored_bytes),
 			   tcp->on_node.sent_bytes, tcp->off_node.sent_bytes);
+	usage->io_calls = growth(readings, io_calls);
 }
 
 /* Threads that have ended are missing from the last reading, but the watcher may have seen them. */
@@ -110,6 +111,11 @@ static void divide_work(struct run *run, const struct readings *readings)
 	double outside_s = in_mpi > 0 ? blocked_s * outside / (outside + in_mpi) : blocked_s;
 
 	outside_s = MIN(MAX(outside_s, blocked_s - rank->mpi_s), work_s);
+	/* Time that interrupts or a hypervisor have taken looks blocked too, but no sample finds
+	 * it. */
+	if (outside == 0)
+		outside_s =
+			MIN(outside_s, all_s / (1 + (double)readings->raw->watched.all_samples));
 	if (outside == 0 && growth(readings, io_calls) >= FEW_IO_CALLS &&
 	    outside_s >= LITTLE_BLOCKED_SHARE * all_s)
 		return;
@@ -161,6 +167,7 @@ static void read_counters(struct run *run, const struct rank_header *header, dou
 		readings.scale = all_s / covered_s;
 	}
 	usage->cpu_s = growth_s(&readings, cpu_ns);
+	usage->system_s = MIN(growth_s(&readings, system_ns), usage->cpu_s);
 	if (knows(&readings, RANK_KNOWS_IO))
 		read_bytes(usage, &readings);
 	if (knows(&readings, RANK_KNOWS_THREADS))

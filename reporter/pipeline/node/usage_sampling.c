@@ -30,6 +30,7 @@ static void sample_blocker(struct living_rank *rank)
 	enum rank_blocker blocker;
 	bool on_file;
 
+	rank->head.usage.usage.watched.all_samples++;
 	if (!process_is_blocked(&rank->head, &on_file) || is_in_mpi(rank) != was_in_mpi)
 		return;
 	blocker = was_in_mpi ? RANK_BLOCKED_IN_MPI
@@ -58,7 +59,7 @@ static void read_counters(struct living_rank *rank, struct clock_pair now)
 	counters.starved_ns = MAX(counters.starved_ns, latest->starved_ns);
 	counters.threads = MAX(counters.threads, latest->threads);
 	*latest = counters;
-	living_rank_write(rank, latest, sizeof(*latest));
+	living_rank_write(rank, &usage->watched, sizeof(usage->watched));
 }
 
 /* What a process does after MPI_Finalize is outside its run. */

@@ -5,19 +5,24 @@
 #define MIN_LISTED_SHARE 0.005
 #define MIN_STATED_EXCUSE 0.05
 
+/* Slurm counts whole seconds. */
+static const char *elapsed_text(struct text_buffer *out, double elapsed_s)
+{
+	if (elapsed_s < 1)
+		return "under 1 s";
+	return elapsed_s < 100 ? formatted(out, "%.0f s", elapsed_s) : seconds(out, elapsed_s);
+}
+
 const char *budget_report_headline(struct text_buffer *out, const struct profile *profile,
 				   const struct budget *budget, bool is_good)
 {
 	const struct allocation *allocation = &profile->allocation;
-	const char *whole =
-		budget->is_allocated
-			? formatted(out, "The job held %s for %s",
-				    counted(out, allocation->cpus, "CPU"),
-				    allocation->elapsed_s > 0
-					    ? formatted(out, "%.0f s", allocation->elapsed_s)
-					    : "under 1 s")
-			: formatted(out, "The ranks used %s of core time",
-				    seconds(out, budget->core_s));
+	const char *whole = budget->is_allocated
+				    ? formatted(out, "The job held %s for %s",
+						counted(out, allocation->cpus, "CPU"),
+						elapsed_text(out, allocation->elapsed_s))
+				    : formatted(out, "The ranks used %s of core time",
+						seconds(out, budget->core_s));
 
 	if (budget->shares[SHARE_UNKNOWN] >= 0.5)
 		return formatted(out, "%s, and most of that was not measured", whole);
@@ -74,18 +79,20 @@ void budget_report_describe(struct text_buffer *out, const struct profile *profi
 
 static void describe_cpu_use(struct text_buffer *out, const struct run *run)
 {
-	double cpu_s = 0, time_s = 0;
+	double cpu_s = 0, user_s = 0, time_s = 0;
 	uint32_t threads = 0;
 
 	array_for_each(const struct rank, rank, run->ranks) {
 		if (isnan(rank->usage.cpu_s))
 			continue;
 		cpu_s += rank->usage.cpu_s;
+		user_s += rank->usage.cpu_s - rank->usage.system_s;
 		time_s += rank->usage.covered_s ?: rank->elapsed_s + rank->paused_s;
 		threads = MAX(threads, rank->usage.threads);
 	}
 	if (time_s > 0)
-		say(out, "CPU use: %s of a CPU for each rank%s\n", percent(out, cpu_s / time_s),
+		say(out, "CPU use of a rank: %s of a CPU, %s in user mode%s\n",
+		    percent(out, cpu_s / time_s), percent(out, user_s / time_s),
 		    threads > 1 ? formatted(out, ", by up to %u threads", threads) : "");
 }
 
