@@ -313,7 +313,7 @@ static void test_plain_io(void)
 	add_calls(run, "1-3", "MPI_Wait", 1, 100, .seconds = 8);
 	assert_job(profile, SHARES(0.2, 0.6, [SHARE_FILES] = 0.2), "io_bound",
 		   "Let all ranks share the I/O", 0.8);
-	set_usage(run, "0", BUSY, .file_s = 8, .written_bytes = 2 * GIB, .io_calls = 2 * GIB / 512);
+	set_usage(run, "0", BUSY, .file_s = 8, .written_bytes = 2 * GIB, .io_calls = 4 << 20);
 	assert_job(profile, SHARES(0.2, 0.6, [SHARE_FILES] = 0.2), "io_bound",
 		   "The average call moves only 512 B", 0.8);
 }

@@ -99,6 +99,7 @@ summary() {
 
 # budget_sums_to_allocation [JOB] succeeds if the budget in profile.json divides the core time that
 # accounting has for the last attempt of the job, with all its components.
+# shellcheck disable=SC2120
 budget_sums_to_allocation() {
 	local core_s
 	core_s=$(sacct -nPX -j "${1:-$job}" -o CPUTimeRAW | jq -s add) &&
