@@ -63,7 +63,7 @@ test_expect_success 'the summary, list and site have that waste, and diff has th
 test_expect_success 'idle_cpus: a node has no rank' '
 	script "srun $PMI -N1 -n2 ./budget computes" -N2 --ntasks-per-node=2 &&
 	first_finding_is idle_cpus "sbatch --nodes=1" &&
-	share_is outside_runs ".budget.core_seconds - 2 * \$elapsed"
+	share_is outside_runs "([.budget.core_seconds, 4 * \$elapsed] | max) - 2 * \$elapsed"
 '
 
 test_expect_success 'outside_mpi: a serial step holds the CPUs, and is named' '
@@ -204,6 +204,28 @@ test_expect_success 'without accounting, slurmctld tells the allocation' '
 	nodes_are_unharmed &&
 	gzip -dc "$STORE"/*/"$job"/profile*.json.gz >profile.json &&
 	holds ".allocation.cpus == 2 and kinds == [\"idle_cpus\"]"
+'
+
+# From here on, each node has two cores of two hardware threads, and a device that passes for a GPU.
+test_expect_success 'the second hardware thread of a core is stated, and not blamed' '
+	echo "Name=gpu File=/dev/zero" >"${SLURM_CONF%/*}/gres.conf" &&
+	sed -i "s/CR_CPU/CR_Core\nGresTypes=gpu/; s/CPUs=4/Sockets=1 CoresPerSocket=2 ThreadsPerCore=2 Gres=gpu:1/" "$SLURM_CONF" &&
+	stop_daemon slurmctld &&
+	"$TESTS/lib/cluster/cluster.sh" restart slurmctld &&
+	restart_nodes_with &&
+	script "srun $PMI ./budget computes" -N1 -n2 --ntasks-per-core=1 &&
+	holds ".allocation.cpus == 4 and kinds == []" &&
+	share_is idle_cpus "2 * \$elapsed" &&
+	report_says "idle hardware threads" &&
+	script "srun $PMI -n1 ./budget computes" -N1 -n2 --ntasks-per-core=1 &&
+	first_finding_is idle_cpus "srun --ntasks=2"
+'
+
+test_expect_success 'so are the idle CPUs and the sleep of a job with a GPU' '
+	script "srun $PMI -n1 ./budget sleeps" -N1 --exclusive --gres=gpu:1 &&
+	holds "run.gpus and kinds == [] and .budget.excused.asleep == .budget.shares.asleep" &&
+	share_is asleep "total(.part)" &&
+	report_says "while GPUs do the work"
 '
 
 test_done

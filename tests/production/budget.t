@@ -5,10 +5,13 @@ test_description='The causes of waste that take CPU binding or a memory limit'
 # shellcheck source=tests/lib/budget.sh
 . "$TESTS/lib/budget.sh"
 
-# Under emulation a launch takes many seconds, which are rightly reported, so the tests leave that
+# Under emulation, asking Slurm whether the job has ended would take a CPU from it, so the job says so
+# through a FIFO. And a launch takes many seconds, which are rightly reported, so the tests leave that
 # finding out.
 script() {
-	batch "$1" --mpi-profile "${@:2}" && fetch_report &&
+	rm -f ended && mkfifo -m 666 ended &&
+		submit "trap 'echo >$PWD/ended' EXIT; $1" --mpi-profile "${@:2}" &&
+		timeout 120 cat ended && eventually has_ended && cat err >&2 && fetch_report &&
 		jq '.findings |= map(select(.kind != "outside_mpi"))' profile.json >rest.json && mv rest.json profile.json
 }
 

@@ -42,7 +42,7 @@ static void work(double seconds)
 {
 	for (double end_s = now_s(CLOCK_THREAD_CPUTIME_ID) + seconds;
 	     now_s(CLOCK_THREAD_CPUTIME_ID) < end_s;)
-		for (volatile int i = 0; i < 50000; i++)
+		for (volatile int i = 0; i < 500000; i++)
 			;
 }
 

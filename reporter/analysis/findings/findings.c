@@ -13,6 +13,7 @@ static const struct finding_kind {
 	unsigned needs, rules_out;
 	bool is_always_reported;
 	int precedence;
+	double sorts_as_share;
 } kinds[] = {
 #define FINDING_KIND(...) {__VA_ARGS__},
 #include "reporter/analysis/findings/kinds.h"
@@ -188,6 +189,7 @@ static int by_importance(const void *a, const void *b)
 	const struct finding *second = *(struct finding *const *)b;
 
 	return ORDER(second->row->precedence, first->row->precedence)
+		       ?: ORDER(MAX(second->budget_share, second->row->sorts_as_share), MAX(first->budget_share, first->row->sorts_as_share))
 		       ?: ORDER(second->lost_core_s, first->lost_core_s);
 }
 
@@ -262,7 +264,6 @@ GPtrArray *findings_of(const struct profile *profile)
 	for (unsigned i = 0; i < findings->len; i++)
 		if (findings_at(findings, i)->run_index == FINDING_OF_NO_RUN)
 			job_core_s += findings_at(findings, i)->lost_core_s;
-	g_ptr_array_sort(findings, by_importance);
 	for (unsigned i = findings->len; i-- > 0;) {
 		struct finding *finding = findings_at(findings, i);
 
@@ -272,6 +273,7 @@ GPtrArray *findings_of(const struct profile *profile)
 		if (finding->share < MIN_JOB_SHARE && !finding->row->is_always_reported)
 			g_ptr_array_remove_index(findings, i);
 	}
+	g_ptr_array_sort(findings, by_importance);
 	g_ptr_array_set_size(findings, MIN((int)findings->len, MAX_FINDINGS));
 	append_wrapper_advice(findings, profile);
 	return findings;

@@ -16,6 +16,8 @@
  *	.is_always_reported	true if the finding is exempt from MIN_JOB_SHARE, because the fault
  *				keeps a job from its result however little time it costs
  *	.precedence		findings with a higher number come first, whatever they have cost
+ *	.sorts_as_share		the finding is sorted as if it had cost at least this share of the
+ *job
  *
  * The table is an X macro, and so has no include guard: analysis.h includes it to declare the
  * rules, and findings.c to list them.
@@ -65,7 +67,7 @@ FINDING_KIND(find_bad_ending, .name = "failed", .needs = INPUT_OUTSIDE_RUNS | IN
 
 /* One rank has far more memory than the others, and its node is nearly full. */
 FINDING_KIND(find_memory_imbalance, .name = "memory_imbalance", .needs = INPUT_RUN,
-	     .is_always_reported = true)
+	     .is_always_reported = true, .sorts_as_share = 0.25)
 /* Its peak is this many times the median of the others'. */
 #define MEMORY_IMBALANCE_FACTOR 3
 /* The ranks of its node use this share of the job's limit there, or the job ran out of memory. */

@@ -8,7 +8,7 @@
 /* The kernel does not say what it has spent its CPU time on. Reading and writing take at least as
  * long as at the first rate, and at most as long as at the second, plus this much for each call. */
 #define FASTEST_BYTES_PER_S 4e9
-#define SLOWEST_BYTES_PER_S 50e6
+#define SLOWEST_BYTES_PER_S 200e6
 #define SLOWEST_CALL_S 200e-6
 
 /* Without any sample of what a rank was blocked on, it is taken to have slept if it has made fewer
