@@ -81,9 +81,9 @@ static json_t *all_sizes_json(const struct run *run)
 	return object;
 }
 
-static json_t *findings_json(const struct profile *profile)
+static json_t *findings_json(const struct profile *profile, const struct budget *budget)
 {
-	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	json_t *list = json_array();
 
 	pointers_for_each(const struct finding, finding, findings) {
@@ -137,5 +137,5 @@ void derived_set_for_profile(json_t *object, const struct profile *profile)
 
 	record_set(object, "budget", budget_json(budget));
 	record_set(object, "efficiency", efficiency_json(time_sums_of_profile(profile)));
-	record_set(object, "findings", findings_json(profile));
+	record_set(object, "findings", findings_json(profile, budget));
 }

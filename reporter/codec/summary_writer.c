@@ -143,8 +143,8 @@ char *summary_render(const struct profile *profile)
 {
 	GString *line = g_string_new(SUMMARY_PREFIX "state=");
 	g_autoptr(GString) ending = g_string_new(NULL);
-	g_autoptr(GPtrArray) findings = findings_of(profile);
 	g_autoptr(budget_t) budget = budget_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 
 	if (profile->runs->len && budget->is_allocated) {
 		append_shares(ending, "budget", budget->shares);

@@ -68,7 +68,7 @@ struct expected {
 static void check_job(struct profile *profile, struct expected expected)
 {
 	g_autoptr(budget_t) budget = budget_of(complete_profile(profile));
-	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	g_autoptr(GString) kinds = g_string_new(NULL);
 	double excused = 0;
 
@@ -493,7 +493,7 @@ static void test_shares_sum_to_one(void)
 		/* No run starts before -2 s or ends after 40 s. */
 		if (profile->allocation.elapsed_s >= 42)
 			assert_near(budget->divided_core_s, profile->allocation.core_s);
-		g_ptr_array_unref(findings_of(profile));
+		g_ptr_array_unref(findings_of(profile, budget));
 	}
 }
 

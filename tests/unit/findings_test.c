@@ -44,8 +44,10 @@ static void assert_contains(const char *text, const char *part)
 /* Frees PROFILE, and returns its findings. */
 static GPtrArray *take_findings(struct profile *profile)
 {
-	GPtrArray *findings = findings_of(complete_profile(profile));
+	struct budget *budget = budget_of(complete_profile(profile));
+	GPtrArray *findings = findings_of(profile, budget);
 
+	budget_free(budget);
 	profile_free(profile);
 	return findings;
 }

@@ -252,9 +252,8 @@ static double share_of(double part, double whole)
 	return whole > 0 ? MIN(part / whole, 1) : 0;
 }
 
-GPtrArray *findings_of(const struct profile *profile)
+GPtrArray *findings_of(const struct profile *profile, const struct budget *budget)
 {
-	g_autoptr(budget_t) budget = budget_of(profile);
 	g_autoptr(GPtrArray) of_runs = analyze_runs(profile, budget);
 	GPtrArray *findings = join_runs(of_runs, profile);
 	double job_core_s = runs_core_s(profile, budget);

@@ -25,11 +25,11 @@ struct finding {
 	const struct finding_kind *row; /* private: the kind's row in kinds.h */
 };
 
-/* Analyzes PROFILE, which must have been through profile_sort(), and returns its largest findings,
- * at most MAX_FINDINGS (kinds.h), in descending order of lost core time, after any `stuck` and
- * `failed`. Findings of one kind in several runs of one program are joined into one. The caller
- * unrefs the array, which owns its struct finding and may be empty. */
-GPtrArray *findings_of(const struct profile *profile);
+/* Analyzes PROFILE, whose BUDGET is from budget_of(), and returns its largest findings, at most
+ * MAX_FINDINGS (kinds.h), in descending order of lost core time, after any `stuck` and `failed`.
+ * Findings of one kind in several runs of one program are joined into one. The caller unrefs the
+ * array, which owns its struct finding and may be empty. */
+GPtrArray *findings_of(const struct profile *profile, const struct budget *budget);
 
 /* Returns whether the job of PROFILE deserves the word "good": it is complete, has no FINDINGS, and
  * by its BUDGET nearly all of its cores' time went into computing. */

@@ -22,9 +22,9 @@ static struct payload payload_of(const struct run *run)
 }
 
 /* Returns TCP_BYTES if they seem to be MPI's messages of that LOCALITY, and otherwise 0. */
-static double bytes_of_mpi(const struct run *run, uint64_t tcp_bytes, enum locality locality)
+static double bytes_of_mpi(const struct run *run, struct payload payload, uint64_t tcp_bytes,
+			   enum locality locality)
 {
-	struct payload payload = payload_of(run);
 	double bytes = (double)tcp_bytes;
 
 	if (bytes < TCP_MIN_BYTES ||
@@ -64,11 +64,13 @@ void find_tcp(struct analysis *analysis)
 {
 	const struct run *run = analysis->run;
 	const struct run_time *time = &analysis->run_budget->time;
-	double on_node = bytes_of_mpi(run, run->tcp.on_node_bytes, LOCALITY_ON_NODE);
-	double off_node = run->tcp.beside_rdma_bytes && run_host_count(run) > 1
-				  ? bytes_of_mpi(run, run->tcp.beside_rdma_bytes, LOCALITY_OFF_NODE)
-				  : 0;
-	double all_bytes = MAX(payload_of(run).bytes,
+	struct payload payload = payload_of(run);
+	double on_node = bytes_of_mpi(run, payload, run->tcp.on_node_bytes, LOCALITY_ON_NODE);
+	double off_node =
+		run->tcp.beside_rdma_bytes && run_host_count(run) > 1
+			? bytes_of_mpi(run, payload, run->tcp.beside_rdma_bytes, LOCALITY_OFF_NODE)
+			: 0;
+	double all_bytes = MAX(payload.bytes,
 			       (double)run->tcp.on_node_bytes + (double)run->tcp.off_node_bytes);
 	double transfer_s = time->seconds[SHARE_TRANSFER] / run->ranks->len;
 	bool is_on_node = on_node > off_node;

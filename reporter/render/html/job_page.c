@@ -206,8 +206,8 @@ static json_t *run_details_json(const struct profile *profile, unsigned index, b
 void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 {
 	g_autoptr(GArray) order = profile_runs_by_cost(profile);
-	g_autoptr(GPtrArray) findings = findings_of(profile);
 	g_autoptr(budget_t) budget = budget_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	bool is_good = findings_job_is_good(profile, budget, findings);
 	g_autofree char *remark = findings_report_remark(profile, findings);
 	struct text_buffer out = text_buffer_new(false);

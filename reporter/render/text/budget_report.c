@@ -57,11 +57,9 @@ const char *budget_report_excuse(struct text_buffer *out, const struct budget *b
 			 reasons[excuse]);
 }
 
-void budget_report_describe(struct text_buffer *out, const struct profile *profile)
+void budget_report_describe(struct text_buffer *out, const struct profile *profile,
+			    const struct budget *budget, const GPtrArray *findings)
 {
-	g_autoptr(budget_t) budget = budget_of(profile);
-	g_autoptr(GPtrArray) findings = findings_of(profile);
-
 	say(out, "\n%s\n",
 	    budget_report_headline(out, profile, budget,
 				   findings_job_is_good(profile, budget, findings)));

@@ -6,9 +6,9 @@
 #include "reporter/analysis/budget.h"
 #include "reporter/util/text_buffer.h"
 
-/* Appends the budget of PROFILE to the report in OUT. PROFILE must have been through
- * profile_sort(). */
-void budget_report_describe(struct text_buffer *out, const struct profile *profile);
+/* Appends the BUDGET of PROFILE to the report in OUT. Its FINDINGS decide on the word "good". */
+void budget_report_describe(struct text_buffer *out, const struct profile *profile,
+			    const struct budget *budget, const GPtrArray *findings);
 
 /* Returns one line that says what the job of PROFILE had, and how much of it went into computing.
  * It has the word "good" if IS_GOOD. */

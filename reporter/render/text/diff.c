@@ -70,10 +70,10 @@ static const char *change_text(struct text_buffer *out, enum unit unit, double b
 }
 
 static void describe_job(struct text_buffer *out, char letter, const char *name,
-			 const struct profile *profile)
+			 const struct profile *profile, const struct budget *budget)
 {
 	const struct run *costliest = profile_costliest_run(profile);
-	g_autoptr(GPtrArray) findings = findings_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 
 	say(out, "%c: %s, %s: %s\n   Findings: %s", letter, printable(out, name),
 	    profile_state_name(profile_state(profile)),
@@ -112,10 +112,9 @@ static void list_budgets(struct text_buffer *out, const struct budget *before,
 		    before->is_allocated ? 'A' : 'B');
 }
 
-static void list_figures(struct text_buffer *out, const struct comparison *comparison)
+static void list_figures(struct text_buffer *out, const struct comparison *comparison,
+			 const struct budget *budget_before, const struct budget *budget_after)
 {
-	g_autoptr(budget_t) budget_before = budget_of(comparison->profiles[BEFORE]);
-	g_autoptr(budget_t) budget_after = budget_of(comparison->profiles[AFTER]);
 	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE], budget_before);
 	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER], budget_after);
 	table_t *table = table_new("<Job|A|B|Change");
@@ -123,7 +122,6 @@ static void list_figures(struct text_buffer *out, const struct comparison *compa
 	for (unsigned i = 0; i < before->len; i++)
 		add_figure_row(out, table, figure_at(before, i), figure_at(after, i));
 	table_finish(table, out->text);
-	list_budgets(out, budget_before, budget_after);
 }
 
 static const char *location_text(struct text_buffer *out, const struct change *change)
@@ -178,11 +176,14 @@ static void list_changes(struct text_buffer *out, const GArray *changes, const c
 
 char *diff_text(const struct comparison *comparison, char *const names[SIDES], bool shows_all)
 {
+	g_autoptr(budget_t) before = budget_of(comparison->profiles[BEFORE]);
+	g_autoptr(budget_t) after = budget_of(comparison->profiles[AFTER]);
 	struct text_buffer out = text_buffer_new(shows_all);
 
-	describe_job(&out, 'A', names[BEFORE], comparison->profiles[BEFORE]);
-	describe_job(&out, 'B', names[AFTER], comparison->profiles[AFTER]);
-	list_figures(&out, comparison);
+	describe_job(&out, 'A', names[BEFORE], comparison->profiles[BEFORE], before);
+	describe_job(&out, 'B', names[AFTER], comparison->profiles[AFTER], after);
+	list_figures(&out, comparison, before, after);
+	list_budgets(&out, before, after);
 	list_changes(&out, comparison->functions, "<Function|Time A|Time B|Change|Calls A|Calls B");
 	list_changes(&out, comparison->sites,
 		     "<Call site|Time A|Time B|Change|Calls A|Calls B|<Where");
@@ -196,8 +197,8 @@ char *diff_text(const struct comparison *comparison, char *const names[SIDES], b
 
 static json_t *job_json(const struct profile *profile)
 {
-	g_autoptr(GPtrArray) findings = findings_of(profile);
 	g_autoptr(budget_t) budget = budget_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	g_autoptr(GArray) figures = figures_of(profile, budget);
 	json_t *kinds = json_array();
 	json_t *object = json_pack("{ss so}", "state", profile_state_name(profile_state(profile)),

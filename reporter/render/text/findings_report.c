@@ -31,9 +31,9 @@ char *findings_report_remark(const struct profile *profile, const GPtrArray *fin
 	return findings->len == 0 && run ? findings_wrapper_advice(run) : NULL;
 }
 
-void findings_report_describe(struct text_buffer *out, const struct profile *profile)
+void findings_report_describe(struct text_buffer *out, const struct profile *profile,
+			      const GPtrArray *findings)
 {
-	g_autoptr(GPtrArray) findings = findings_of(profile);
 	g_autofree char *remark = findings_report_remark(profile, findings);
 
 	if (remark)

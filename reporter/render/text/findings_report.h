@@ -5,10 +5,11 @@
 #include "reporter/analysis/findings/findings.h"
 #include "reporter/util/text_buffer.h"
 
-/* Works out the findings of PROFILE, and appends to the report in OUT the result of
- * findings_report_remark(), if there is one, and then each finding with its evidence and next step.
- * It appends nothing if there is neither. PROFILE must have been through profile_sort(). */
-void findings_report_describe(struct text_buffer *out, const struct profile *profile);
+/* Appends to the report in OUT the result of findings_report_remark(), if there is one, and then
+ * each of the FINDINGS of PROFILE with its evidence and next step. It appends nothing if there is
+ * neither. */
+void findings_report_describe(struct text_buffer *out, const struct profile *profile,
+			      const GPtrArray *findings);
 
 /* Returns the title for the kind of FINDING: "load_imbalance" gives "Load imbalance". The caller
  * frees the title with g_free(). */

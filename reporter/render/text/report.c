@@ -231,7 +231,8 @@ static void describe_last_unfinished_run(struct text_buffer *out, const struct p
 }
 
 static void describe_several_runs(struct text_buffer *out, const char *title,
-				  const struct profile *profile)
+				  const struct profile *profile, const struct budget *budget,
+				  const GPtrArray *findings)
 {
 	g_autoptr(GArray) order = profile_runs_by_cost(profile);
 
@@ -239,10 +240,10 @@ static void describe_several_runs(struct text_buffer *out, const char *title,
 	    profile_state_name(profile_state(profile)));
 	overview_describe_missing(out, profile);
 	if (order->len > 0) {
-		budget_report_describe(out, profile);
+		budget_report_describe(out, profile, budget, findings);
 		describe_efficiency(out, time_sums_of_profile(profile));
 	}
-	findings_report_describe(out, profile);
+	findings_report_describe(out, profile, findings);
 	if (order->len == 0)
 		return;
 	list_runs(out, profile, order);
@@ -265,19 +266,21 @@ static void describe_several_runs(struct text_buffer *out, const char *title,
 
 char *report_render(const struct profile *profile, bool shows_all)
 {
+	g_autoptr(budget_t) budget = budget_of(profile);
+	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	struct text_buffer out = text_buffer_new(shows_all);
 	const char *title = overview_title(&out, profile);
 
 	if (profile->runs->len == 1) {
 		overview_describe_run(&out, title, profile->runs->pdata[0]);
 		overview_describe_missing(&out, profile);
-		budget_report_describe(&out, profile);
+		budget_report_describe(&out, profile, budget, findings);
 		rank_states_describe(&out, profile->runs->pdata[0]);
 		describe_efficiency(&out, time_sums_of_profile(profile));
-		findings_report_describe(&out, profile);
+		findings_report_describe(&out, profile, findings);
 		describe_calls(&out, profile->runs->pdata[0]);
 	} else {
-		describe_several_runs(&out, title, profile);
+		describe_several_runs(&out, title, profile, budget, findings);
 	}
 	return text_buffer_finish(&out);
 }
