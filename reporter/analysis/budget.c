@@ -154,8 +154,7 @@ static void explain_gaps(struct budget *budget, const struct profile *profile)
 	place_other_use(budget, unseen_core_s(profile), unseen);
 	for (int share = 0; share < SHARE_UNKNOWN; share++)
 		budget->shares[SHARE_UNKNOWN] += take(&budget->shares[share], unseen[share]);
-	if (budget->gaps.before_s + budget->gaps.between_s + budget->gaps.after_s <=
-	    LAUNCH_S + init_s)
+	if (gaps_total_s(budget->gaps) <= LAUNCH_S + init_s)
 		add_excuse(budget, EXCUSE_LAUNCH, SHARE_OUTSIDE_RUNS,
 			   take(&budget->gaps_core_s, INFINITY));
 	/* It is NAN if a rank's CPU time is unknown. */

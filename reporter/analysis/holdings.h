@@ -18,6 +18,11 @@ struct gaps {
 	double before_s, between_s, after_s;
 };
 
+static inline double gaps_total_s(struct gaps gaps)
+{
+	return gaps.before_s + gaps.between_s + gaps.after_s;
+}
+
 /* Fills in HOLDINGS, which has an element for each run of PROFILE, and returns the gaps. PROFILE
  * must have been through profile_sort(), and its allocation must be known. */
 struct gaps holdings_divide(const struct profile *profile, struct holding holdings[]);

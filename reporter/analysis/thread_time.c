@@ -21,7 +21,7 @@ static bool knows_threads(const struct rank *rank)
 struct rank_time rank_time_of(const struct rank *rank)
 {
 	const struct usage *usage = &rank->usage;
-	double all_s = rank->elapsed_s + rank->paused_s;
+	double all_s = rank_running_s(rank);
 	double work_s = all_s - rank->mpi_s;
 	double scale = usage->covered_s > 0 ? all_s / usage->covered_s : 1;
 	double ready_s = usage->main_cpu_s + usage->main_starved_s;
@@ -53,7 +53,7 @@ struct rank_time rank_time_of(const struct rank *rank)
 static void add_rank(struct run_time *sum, const struct run *run, const struct rank *rank)
 {
 	struct rank_time time = rank_time_of(rank);
-	double all_s = rank->elapsed_s + rank->paused_s;
+	double all_s = rank_running_s(rank);
 	double others_s = time.others_cpu_s + time.others_starved_s;
 	/* Nothing tells whether the other threads' calls were waiting or transfer. */
 	double others_mpi_s = MIN(rank->other_threads_s, time.others_cpu_s);
@@ -133,7 +133,7 @@ struct run_time run_time_of(const struct run *run, const struct workload *worklo
 	bool knows_any = false;
 
 	array_for_each(const struct rank, rank, run->ranks) {
-		sum.length_s = MAX(sum.length_s, rank->elapsed_s + rank->paused_s);
+		sum.length_s = MAX(sum.length_s, rank_running_s(rank));
 		knows_any |= knows_threads(rank);
 	}
 	sum.seconds[SHARE_UNKNOWN] = missing * sum.length_s;

@@ -1,7 +1,7 @@
 /* Works out where the MPI time of a run (one MPI_COMM_WORLD) went: how much of each call site's
  * time is waiting for a late rank, and how much is left for the transfer itself. Waiting is
- *measured only in synchronizing collectives. Elsewhere it is inferred in two steps, which
- * docs/user/findings.md describes under "Halo codes".
+ * measured only in synchronizing collectives. Elsewhere it is inferred in two steps, which
+ * docs/user/findings.md describes under "Waiting in point-to-point calls".
  *
  *	work			a rank's time outside MPI
  *	workers			all ranks but the servers, which wait by design (servers.h)

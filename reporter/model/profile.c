@@ -173,7 +173,7 @@ void profile_find_unseen_suspension(struct profile *profile, double wall_s, doub
 
 	pointers_for_each(struct run, run, profile->runs) {
 		array_for_each(const struct rank, rank, run->ranks)
-			if (rank->elapsed_s + rank->paused_s > longest_s)
+			if (rank_running_s(rank) > longest_s)
 				run->caveats |= CAVEAT_UNSEEN_SUSPENSION;
 	}
 }

@@ -137,10 +137,16 @@ static inline double rank_work_s(const struct rank *rank)
 	return rank->elapsed_s - rank->mpi_s;
 }
 
+/* Returns the seconds for which RANK ran: with the profile's pauses, and without suspensions. */
+static inline double rank_running_s(const struct rank *rank)
+{
+	return rank->elapsed_s + rank->paused_s;
+}
+
 /* Returns the wall-clock seconds from the rank's MPI_Init to its MPI_Finalize or its death. */
 static inline double rank_wall_s(const struct rank *rank)
 {
-	return rank->elapsed_s + rank->paused_s + rank->suspended_s;
+	return rank_running_s(rank) + rank->suspended_s;
 }
 
 /* Returns whether RANK is in MPI_Finalize or died there, and has been there for half a second or

@@ -55,9 +55,7 @@ static inline bool ranges_contain(const GArray *ranges, uint32_t rank)
 /* For sorting, returns -1, 0 or 1 as the range A starts before, with or after the range B. */
 static inline int ranges_compare_starts(const void *a, const void *b)
 {
-	uint32_t first = ((const struct range *)b)->first;
-
-	return ranges_compare_rank(a, &(struct range){first, first});
+	return ORDER(((const struct range *)a)->first, ((const struct range *)b)->first);
 }
 
 /* Makes a set of RANGES, which may be in any order and may overlap. */

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "reporter/util/format.h"
 
@@ -85,6 +86,13 @@ static inline void say_wrapped(struct text_buffer *out, const char *indent, cons
 
 /* Returns a size as a temporary string: "512 B", "1.50 MiB". */
 #define byte_size(out, bytes) keep(out, format_bytes(bytes))
+
+/* Does the same for a size that is a sum or a rate, and may be beyond any integer. NAN gives
+ * "unknown". */
+static inline const char *real_byte_size(struct text_buffer *out, double bytes)
+{
+	return isnan(bytes) ? "unknown" : byte_size(out, (uint64_t)MIN(bytes, 0x1p63));
+}
 
 /* Returns a fraction as a temporary string: 0.123 gives "12.3%", and NAN gives "unknown". */
 #define percent(out, share) keep(out, format_percent(share))

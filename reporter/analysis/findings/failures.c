@@ -102,11 +102,16 @@ enum guilt {
 	GUILT_ABORTED
 };
 
-static enum guilt guilt_of(const struct rank *rank, const GArray *ended_early)
+static bool has_aborted(const struct rank *rank)
 {
 	const struct current_call *call = &rank->current_call;
 
-	if (call->is_inside && call->name && function_traits(call->name)->aborts)
+	return call->is_inside && call->name && function_traits(call->name)->aborts;
+}
+
+static enum guilt guilt_of(const struct rank *rank, const GArray *ended_early)
+{
+	if (has_aborted(rank))
 		return GUILT_ABORTED;
 	if (rank->signal && !is_sent_from_outside(rank->signal))
 		return GUILT_CRASHED;
@@ -157,7 +162,7 @@ static const char *describe_rank_failure(struct analysis *analysis, const struct
 				  ? describe_status(analysis, rank->exit_code, rank->signal)
 				  : "ended before the others";
 
-	if (call->is_inside && call->name && function_traits(call->name)->aborts)
+	if (has_aborted(rank))
 		return analysis_printf(analysis, "Rank %u on %s called %s.", rank->rank,
 				       printable(analysis->out, rank->host),
 				       describe_call(analysis, call->name, &call->location));

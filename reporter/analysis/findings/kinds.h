@@ -16,8 +16,8 @@
  *	.is_always_reported	true if the finding is exempt from MIN_JOB_SHARE, because the fault
  *				keeps a job from its result however little time it costs
  *	.precedence		findings with a higher number come first, whatever they have cost
- *	.sorts_as_share		the finding is sorted as if it had cost at least this share of the
- *job
+ *	.sorts_as_share		the finding is sorted as if it had cost at least this share of
+ *				the job
  *
  * The table is an X macro, and so has no include guard: analysis.h includes it to declare the
  * rules, and findings.c to list them.

@@ -34,7 +34,7 @@ void find_outside_mpi(struct analysis *analysis)
 {
 	const struct profile *profile = analysis->profile;
 	const struct budget *budget = analysis->budget;
-	double outside_s = budget->gaps.before_s + budget->gaps.between_s + budget->gaps.after_s;
+	double outside_s = gaps_total_s(budget->gaps);
 
 	if (profile->runs->len == 0 || profile->ranks_in_init ||
 	    profile->allocation.cpus <= budget->cpus_per_core ||

@@ -29,11 +29,6 @@ static struct io io_of(const struct run *run)
 	return io;
 }
 
-static const char *size_text(struct analysis *analysis, double bytes)
-{
-	return byte_size(analysis->out, (uint64_t)MIN(bytes, 0x1p63));
-}
-
 static const char *advise(struct analysis *analysis, const struct io *io, bool is_by_few)
 {
 	double bytes = io->read_bytes + io->written_bytes;
@@ -43,7 +38,7 @@ static const char *advise(struct analysis *analysis, const struct io *io, bool i
 				       "The average call moves only %s. Read and write in fewer, "
 				       "larger pieces, flush files less often, and keep scratch "
 				       "files on the node, as with TMPDIR=/tmp.",
-				       size_text(analysis, bytes / io->calls));
+				       real_byte_size(analysis->out, bytes / io->calls));
 	if (bytes / io->seconds < IO_SLOW_BYTES_PER_S)
 		return "That rate is far below a disk's. Open and synchronize files less often, "
 		       "and keep scratch files on the node, as with TMPDIR=/tmp.";
@@ -67,20 +62,21 @@ void find_plain_io(struct analysis *analysis)
 		return;
 	io = io_of(analysis->run);
 	is_by_few = 2 * ranges_count(io.ranges) <= analysis->run->ranks->len;
-	add_finding(analysis, lost_s, NULL, io.ranges,
-		    analysis_printf(
-			    analysis,
-			    "%s spent %s%s reading and writing files without MPI%s. That was "
-			    "%s written and %s read, at %s/s%s.",
-			    describe_ranks(analysis, io.ranges),
-			    ranges_count(io.ranges) > 1 ? "up to " : "",
-			    seconds(analysis->out, io.longest_s),
-			    is_by_few ? ", while the others waited" : "",
-			    size_text(analysis, io.written_bytes),
-			    size_text(analysis, io.read_bytes),
-			    size_text(analysis, (io.read_bytes + io.written_bytes) / io.longest_s),
-			    ranges_count(io.ranges) > 1 ? " together" : ""),
-		    advise(analysis, &io, is_by_few));
+	add_finding(
+		analysis, lost_s, NULL, io.ranges,
+		analysis_printf(analysis,
+				"%s spent %s%s reading and writing files without MPI%s. That was "
+				"%s written and %s read, at %s/s%s.",
+				describe_ranks(analysis, io.ranges),
+				ranges_count(io.ranges) > 1 ? "up to " : "",
+				seconds(analysis->out, io.longest_s),
+				is_by_few ? ", while the others waited" : "",
+				real_byte_size(analysis->out, io.written_bytes),
+				real_byte_size(analysis->out, io.read_bytes),
+				real_byte_size(analysis->out,
+					       (io.read_bytes + io.written_bytes) / io.longest_s),
+				ranges_count(io.ranges) > 1 ? " together" : ""),
+		advise(analysis, &io, is_by_few));
 	analysis->inputs &= ~explained;
 	g_array_unref(io.ranges);
 }

@@ -104,7 +104,7 @@ static void divide_work(struct run *run, const struct readings *readings)
 	double on_file = (double)samples[RANK_BLOCKED_ON_FILE];
 	double outside = on_file + (double)samples[RANK_BLOCKED_OTHERWISE];
 	double in_mpi = (double)samples[RANK_BLOCKED_IN_MPI];
-	double all_s = rank->elapsed_s + rank->paused_s;
+	double all_s = rank_running_s(rank);
 	double work_s = all_s - rank->mpi_s;
 	double blocked_s =
 		MAX(all_s - readings->scale * (usage->main_cpu_s + usage->main_starved_s), 0);
@@ -155,7 +155,7 @@ static void read_counters(struct run *run, const struct rank_header *header, dou
 	bool is_whole = rank->finalized && raw->end.at_ticks;
 	struct readings readings = {raw, &raw->start, is_whole ? &raw->end : &raw->watched.latest,
 				    1};
-	double all_s = rank->elapsed_s + rank->paused_s;
+	double all_s = rank_running_s(rank);
 	double covered_s = tick_s * (double)rank_ticks_between(header, header->start.ticks,
 							       readings.last->at_ticks);
 

@@ -85,18 +85,13 @@ static void describe_cpu_use(struct text_buffer *out, const struct run *run)
 			continue;
 		cpu_s += rank->usage.cpu_s;
 		user_s += rank->usage.cpu_s - rank->usage.system_s;
-		time_s += rank->usage.covered_s ?: rank->elapsed_s + rank->paused_s;
+		time_s += rank->usage.covered_s ?: rank_running_s(rank);
 		threads = MAX(threads, rank->usage.threads);
 	}
 	if (time_s > 0)
 		say(out, "CPU use of a rank: %s of a CPU, %s in user mode%s\n",
 		    percent(out, cpu_s / time_s), percent(out, user_s / time_s),
 		    threads > 1 ? formatted(out, ", by up to %u threads", threads) : "");
-}
-
-static const char *total_size(struct text_buffer *out, double bytes)
-{
-	return isnan(bytes) ? "unknown" : byte_size(out, (uint64_t)MIN(bytes, 0x1p63));
 }
 
 void budget_report_describe_usage(struct text_buffer *out, const struct run *run)
@@ -112,5 +107,5 @@ void budget_report_describe_usage(struct text_buffer *out, const struct run *run
 	if (largest->usage.peak_memory_bytes)
 		say(out, "Peak memory: %s (rank %u); read by all ranks: %s; written: %s\n",
 		    byte_size(out, largest->usage.peak_memory_bytes), largest->rank,
-		    total_size(out, read_bytes), total_size(out, written_bytes));
+		    real_byte_size(out, read_bytes), real_byte_size(out, written_bytes));
 }
