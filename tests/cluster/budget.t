@@ -8,7 +8,6 @@ needs_cluster=yes
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
 # The nodes claim four CPUs each, but the machine need have only two, so no job runs more busy threads.
-FIRST_CPU=$(taskset -cp $$ | grep -Eo ': [0-9]+' | cut -c3-)
 
 # step SRUN-OPTION... COMMAND... runs a profiled job of one step, and fetches its report.
 step() {

@@ -6,7 +6,6 @@ test_description='What each rank has used of its node, and the budget of a run w
 . "$TESTS/lib/budget.sh"
 test_have_prereq openmpi || skip_script "Open MPI is not installed"
 
-FIRST_CPU=$(taskset -cp $$ | grep -Eo ': [0-9]+' | cut -c3-)
 MIB=1048576
 
 test_expect_success 'a run that computes is good, and its CPU time is what the ranks measure' '

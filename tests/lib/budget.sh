@@ -3,6 +3,7 @@
 # its profile in profile.json.
 
 BUDGET_FLAGS=(-D_GNU_SOURCE -fopenmp)
+FIRST_CPU=$(taskset -cp $$ | grep -Eo ': [0-9]+' | cut -c3-)
 
 # Threads that spin while they have nothing to do would look busy.
 export OMP_WAIT_POLICY=passive

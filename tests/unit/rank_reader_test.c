@@ -5,6 +5,10 @@
 #include "reporter/analysis/efficiency.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/rank_file/reader.h"
+#include "reporter/codec/rank_file/usage.h"
+#include "tests/unit/profile_builder.h"
+
+#define NS UINT64_C(1000000000)
 
 #define assert_near(value, expected, margin)                                                       \
 	g_assert_cmpfloat(fabs((value) - (expected)), <, margin)
@@ -184,6 +188,42 @@ static void test_random_damage(void)
 	g_assert_cmpuint(accepted, <, 5000);
 }
 
+/* The rank has run for 10 s, of which it computed for 4 s and was blocked for the rest. */
+static struct usage usage_from(uint64_t known, uint64_t io_calls, uint64_t on_file,
+			       uint64_t otherwise, uint64_t running)
+{
+	g_autoptr(profile_t) profile = profile_new();
+	struct run *run = add_run(profile, "app", 1);
+	struct rank_head head = {.header = {.flags = RANK_HAS_USAGE, .start.ticks = NS}};
+
+	head.usage.usage =
+		(struct rank_usage){.start = {.at_ticks = NS, .known = known},
+				    .end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS,
+					    .io_calls = io_calls, .known = known},
+				    .watched = {.blocked_samples = {0, on_file, otherwise},
+						.all_samples = on_file + otherwise + running}};
+	rank_usage_read(run, &head.header, 1e-9);
+	return run_rank(run, 0)->usage;
+}
+
+static void test_missing_counters(void)
+{
+	uint64_t all = RANK_KNOWS_IO | RANK_KNOWS_THREADS;
+	struct usage usage = usage_from(all, 1000, 20, 10, 0);
+
+	assert_near(usage.file_s, 4, 1e-6);
+	assert_near(usage.asleep_s, 2, 1e-6);
+	assert_near(usage_from(all, 0, 0, 0, 0).asleep_s, 6, 1e-6);
+	/* The time was stolen from the thread, since it was running whenever the watcher looked. */
+	assert_near(usage_from(all, 0, 0, 0, 99).asleep_s, 0.1, 1e-6);
+	g_assert_true(isnan(usage_from(all, 1000, 0, 0, 0).asleep_s));
+	usage = usage_from(RANK_KNOWS_THREADS, 0, 20, 10, 0);
+	g_assert_true(isnan(usage.read_bytes) && isnan(usage.file_s) && usage.starved_s == 0);
+	usage = usage_from(RANK_KNOWS_IO, 0, 20, 10, 0);
+	g_assert_true(isnan(usage.starved_s) && usage.threads == 0 && usage.read_bytes == 0);
+	assert_near(usage.cpu_s, 4, 1e-6);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -194,5 +234,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/rank-file/keeps-a-call-that-spans-a-pause", test_pause_during_call);
 	g_test_add_func("/rank-file/is-refused-if-cut-or-changed", test_any_changed_byte);
 	g_test_add_func("/rank-file/never-spoils-its-part", test_random_damage);
+	g_test_add_func("/usage/is-unknown-where-a-counter-is-missing", test_missing_counters);
 	return g_test_run();
 }
