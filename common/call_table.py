@@ -10,8 +10,8 @@ from typing import Dict, FrozenSet, Iterator, List, NamedTuple
 BANNER = "/* Generated from calls.tbl. */\n"
 FORMS = {"I", "R", "_init", "_c", "_cptr"}
 REPORTER_TRAITS = {"nonblocking", "starts", "synchronizes", "even_bytes", "gathers",
-                   "waits_for_one", "aborts"}
-TRAITS = {"sampled_timing", "probes", "completes", "members_only", "untraced", *REPORTER_TRAITS}
+                   "waits_for_one", "aborts", "probes", "sets_up_window"}
+TRAITS = {"sampled_timing", "completes", "members_only", "untraced", *REPORTER_TRAITS}
 FUNCTION_BITS = 9  # the low bits of an entry's number, which hold its function's index
 
 
@@ -25,6 +25,22 @@ class Function(NamedTuple):
     forms: FrozenSet[str]
     arguments: List[str]
     payload: str
+
+    @property
+    def is_collective(self) -> bool:
+        """Whether all members of its communicator make the call together."""
+        makes_communicator = {"comm", "newcomm"} <= set(self.arguments)
+        return self.call_class == "collective" or (
+            makes_communicator and "members_only" not in self.traits)
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether the reporter measures how long the call waits for other ranks."""
+        communicates = self.call_class in ("point_to_point", "completion", "poll")
+        is_blocking = self.arguments[-1:] != ["request"] and "nonblocking" not in self.traits
+        has_arrived = "message" in self.arguments and "buf" in self.arguments
+        return ((communicates or self.is_collective) and is_blocking and not has_arrived
+                and "win" not in self.arguments)
 
     @property
     def c_names(self) -> Dict[str, str]:
@@ -142,6 +158,7 @@ def entries(functions: List[Function]) -> Iterator[Entry]:
 def reporter_rows(function: Function) -> Iterator[str]:
     """Yields C initialisers for the function's name in lower case, without and with "_c"."""
     flags = "".join(f", .{trait} = true" for trait in sorted(function.traits & REPORTER_TRAITS))
+    flags += ", .can_wait = true" * function.can_wait
     for name in (function.name.lower(), function.name.lower() + "_c"):
         yield f'{{.name = "{name}", .class = CALL_{function.call_class.upper()}{flags}}},\n'
 

@@ -44,7 +44,7 @@
 
 enum {
 	RANK_FILE_VERSION = 2,
-	RANK_FILE_BYTES = 256 * 1024,	   /* the usual room for the header and the records */
+	RANK_FILE_BYTES = 384 * 1024,	   /* the usual room for the header and the records */
 	RANK_FILE_MAX_BYTES = 1024 * 1024, /* the room for a rank that keeps call stacks */
 	RANK_MAX_DEPTH = 16,		   /* frames in the stack of a call site */
 	RANK_LINE_BYTES = 64,		   /* a cache line */
@@ -150,6 +150,9 @@ enum rank_record_kind {
 	RANK_RECORD_SAMPLED_TIMING,
 	RANK_RECORD_PROCESS,
 	RANK_RECORD_USAGE,
+	RANK_RECORD_SITE_TIMES,
+	RANK_RECORD_EXCERPT,
+	RANK_RECORD_CALLERS,
 };
 
 /* The first member of every record. */
@@ -265,6 +268,9 @@ enum {
 #define RANK_PEER_SEND (UINT32_C(1) << 30)
 #define RANK_PEER_RECEIVE (UINT32_C(1) << 31)
 #define RANK_PEER_MASK (RANK_PEER_SEND - 1)
+/* With both bits, the value is no peer, but an instance of a collective: the other bits are the top
+ * ones of its id (see struct rank_instance). */
+#define RANK_PEER_COLLECTIVE (RANK_PEER_SEND | RANK_PEER_RECEIVE)
 
 /* A thread's time in MPI, and its current call: the one that it is in, or was in last. The first
  * thread record belongs to the thread that started MPI. Each other one may serve many threads, one
@@ -282,7 +288,8 @@ struct rank_thread {
 	/* If set, the thread's time, traffic and timeline date from before a reset by MPI_Pcontrol,
 	 * and are to be read as 0. */
 	uint8_t is_stale;
-	uint32_t peers[0]; /* the peers that the latest call waits for, with their directions */
+	/* The peers that the latest call waits for or posts a message to, with their directions. */
+	uint32_t peers[0];
 } RANK_LINE_ALIGNED;
 
 /* A thread's messages to and from one peer. The row of RANK_PEER_UNKNOWN also counts the peers that
@@ -372,11 +379,12 @@ static inline size_t rank_instances_capacity(const struct rank_instances *instan
  * need only has_estimates; the rest is private to interposer/recording/sampled_timing.h. */
 struct rank_sampled_timing {
 	struct rank_record record;
-	uint8_t has_estimates;		 /* the call site's time includes estimates */
-	uint8_t is_sampling;		 /* the last timed call has started a stride */
-	uint16_t calls_left;		 /* in the current stride */
-	uint64_t call_ticks;		 /* the time that each call of the stride is counted with */
-	uint64_t due_ticks;		 /* by when the stride should be over */
+	uint8_t has_estimates; /* the call site's time includes estimates */
+	uint8_t is_sampling;   /* the last timed call has started a stride */
+	uint16_t calls_left;   /* in the current stride */
+	uint32_t call_ticks;   /* the time that each call of the stride is counted with */
+	uint32_t earlier;      /* the offset of the main thread's previous such record, or 0 */
+	uint64_t due_ticks;    /* by when the stride should be over */
 	uint64_t last_count, last_ticks; /* the site's count, and the time, at the last decision */
 	uint64_t long_ticks;	/* the total time of the long calls that have been noticed */
 	uint64_t carried_ticks; /* estimated time that is left for later strides to count */

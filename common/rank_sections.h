@@ -91,14 +91,14 @@ struct rank_event {
 	uint64_t serial;
 	uint64_t start_ticks, end_ticks;
 	/* The meaning depends on the kind. For RANK_EVENT_POLLS, it is the number of calls. For
-	 * RANK_EVENT_COLLECTIVE, it is the id of the collective's instance, which is the same on
+	 * a collective, it is the id of the instance, which is the same on
 	 * all members. For the kinds after RANK_EVENT_SEND, it is the time at which the receive was
 	 * posted, in ticks. Otherwise it is 0. */
 	uint64_t detail;
 	uint64_t bytes; /* what the rank hands to MPI; 0 for the kinds after RANK_EVENT_SEND */
 	uint32_t site;	/* the offset of the call's struct rank_site */
 	/* An id of a message's communicator that is the same on all its members. It is 0 for an
-	 * intercommunicator or an unknown one. `comm`, `peer`, `tag` and `ordinal` are all 0 in the
+	 * intercommunicator or an unknown one. `comm`, `peer` and `tag` are all 0 in the
 	 * kinds before RANK_EVENT_SEND. */
 	uint32_t comm;
 	uint32_t peer; /* see RANK_PEER_FIRST; it has no direction */
@@ -106,7 +106,8 @@ struct rank_event {
 	/* The message's number in its channel. It is 0 if the number is not known, and for a posted
 	 * or a cancelled receive. A channel is a communicator, a sender, a receiver and a tag. Each
 	 * end counts the channel's messages from 1, also while its profile is paused, so that the
-	 * reporter can pair a receive with its send. */
+	 * reporter can pair a receive with its send. For a collective whose instance has an id, it
+	 * is the number of members. */
 	uint32_t ordinal;
 	uint16_t thread;     /* the offset of the thread's record, divided by RANK_LINE_BYTES */
 	uint8_t kind, flags; /* an enum rank_event_kind, and bits of enum rank_event_flag */

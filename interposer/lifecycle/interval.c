@@ -1,5 +1,6 @@
 #include "interposer/lifecycle/interval.h"
 
+#include "interposer/rank_file/timeline.h"
 #include "interposer/recording/call.h"
 #include "interposer/sampler/sampler.h"
 #include "interposer/trace/events.h"
@@ -28,6 +29,8 @@ static void set_interval(bool pauses, uint64_t measured_ticks, uint64_t now_tick
 		measured_ticks = all_ticks;
 	store_shared(arena->interval,
 		     pauses ? measured_ticks | RANK_INTERVAL_PAUSED : all_ticks - measured_ticks);
+	site_times_resume(now_ticks);
+	timeline_expire();
 	store_shared(recording, !pauses);
 }
 

@@ -15,6 +15,8 @@
 #include "interposer/messages/comms.h"
 #include "interposer/messages/sequence.h"
 #include "interposer/rank_file/identity.h"
+#include "interposer/recording/callers.h"
+#include "interposer/recording/excerpts.h"
 #include "interposer/recording/sampled_timing.h"
 #include "interposer/recording/stack.h"
 #include "interposer/util/complain.h"
@@ -80,6 +82,9 @@ static bool create_rank_file(const struct transition *transition, struct members
 	identity_describe(arena, transition->library);
 	threads_start(transition->library);
 	sampled_timing_start();
+	site_times_start();
+	excerpts_start();
+	callers_start();
 	sections_start(transition->library);
 	return __register_atfork(NULL, NULL, stop_in_child, NULL) == 0;
 }

@@ -7,7 +7,7 @@
  * because a compiler may put them in the place of others. */
 
 #define FUNCTIONS access, bcmp, clock_gettime, clone, close, dl_iterate_phdr, dup2, execve, \
-	fchmod, fcntl, flock, fnmatch, ftruncate, getenv, gethostname, getpagesize, getpid, \
+	fchmod, fcntl, flock, fnmatch, ftruncate, getauxval, getenv, gethostname, getpagesize, getpid, \
 	getppid, getrlimit, getsockopt, memchr, memcmp, memcpy, memmem, memmove, mempcpy, memrchr, \
 	memset, mkdir, mmap, mprotect, munmap, open, posix_fallocate, read, readlink, realpath, \
 	sched_getaffinity, sched_yield, setsid, sigfillset, sigprocmask, snprintf, stpcpy, strchr, \

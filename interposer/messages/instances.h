@@ -21,14 +21,13 @@
 COLD void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence,
 			 uint64_t ticks, uint64_t weight);
 
-/* Advances the sequence of COMM, and keeps this instance if its priority is below the call site's
- * threshold. This is called after a recorded collective has succeeded; TICKS is the call's time. It
- * does nothing if COMM's instances get no ids. EVEN_BYTES is the bytes that the rank has handed to
- * the call if all members have the same, and else 0. */
-HOT void instances_offer(struct rank_call_stats *stats, word comm, uint64_t ticks,
-			 uint64_t even_bytes)
+/* Keeps the latest instance of SEQUENCE if its priority is below the call site's threshold. This is
+ * called after a recorded collective has succeeded; TICKS is the call's time. It does nothing if
+ * SEQUENCE is NULL. EVEN_BYTES is the bytes that the rank has handed to the call if all members
+ * have the same, and else 0. */
+HOT void instances_offer(struct rank_call_stats *stats, const struct sequence *sequence,
+			 uint64_t ticks, uint64_t even_bytes)
 {
-	const struct sequence *sequence = sequence_advance(comm);
 	uint32_t offset = stats_site(stats)->instances;
 	const struct rank_instances *instances = arena_at(offset);
 	uint64_t weight = RANK_INSTANCE_MIN_WEIGHT + even_bytes;

@@ -108,13 +108,26 @@ void peers_count(uint32_t peer, uint64_t bytes)
 {
 	struct rank_traffic *row =
 		peer & ~RANK_PEER_MASK ? traffic_of(peer & RANK_PEER_MASK) : NULL;
+	struct rank_thread *thread = this_thread.record;
 
-	if (row && (peer & RANK_PEER_SEND)) {
-		row->sends++;
+	if (!row)
+		return;
+	peers_count_one(peer & RANK_PEER_SEND ? &row->sends : &row->receives);
+	if (peer & RANK_PEER_SEND)
 		peers_add_message(row, bytes);
-	} else if (row) {
-		row->receives++;
-	}
+	if (thread->peer_count < thread->peer_capacity)
+		thread->peers[thread->peer_count++] = peer;
+}
+
+uint32_t peers_posted(uint32_t peer)
+{
+	const uint16_t *index = this_thread.peer_index;
+	const struct rank_traffic *row =
+		index ? peers_row_at(index[peers_slot(index, peer & RANK_PEER_MASK)]) : NULL;
+
+	if (!row || row->peer != (peer & RANK_PEER_MASK))
+		return 0;
+	return peer & RANK_PEER_SEND ? row->sends : row->receives;
 }
 
 void peers_clear(void)

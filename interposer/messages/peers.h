@@ -99,8 +99,12 @@ void peers_find(struct call_peers *peers, word comm, struct peer_arg dest, struc
 uint32_t peers_find_of_request(word comm, struct peer_arg dest, struct peer_arg source);
 
 /* Counts one posted message in the calling thread's row for PEER, and for a send also its BYTES. It
- * does nothing unless PEER has a direction. */
+ * also adds PEER to those of the thread's call. It does nothing unless PEER has a direction. */
 void peers_count(uint32_t peer, uint64_t bytes);
+
+/* Returns how many messages the calling thread has posted with PEER, in that peer's direction. The
+ * result is 0 if PEER has no row of its own. */
+uint32_t peers_posted(uint32_t peer);
 
 /* Zeroes `messages` and `bytes` in each of the calling thread's rows, after a reset by
  * MPI_Pcontrol(2). The counts of posted sends and receives stay, because the reporter compares them
@@ -116,13 +120,23 @@ HOT uint32_t peers_of_request(const struct call_peers *peers)
 	return peers->to ? peers->to | RANK_PEER_SEND : 0;
 }
 
+/* Counts one posted message in COUNT, a member of a peer's row. If an excerpt may begin at that
+ * message, the next timed call is made to leave the hot path: see recording/excerpts.h. */
+HOT void peers_count_one(uint32_t *count)
+{
+	if (unlikely((++*count | this_thread.message_bits) == UINT32_MAX)) {
+		this_thread.due_message = *count;
+		this_thread.min_cold_ticks = 0;
+	}
+}
+
 /* Counts the send and the receive that a call with these PEERS is about to post. */
 HOT void peers_count_posted(const struct call_peers *peers)
 {
 	if (peers->to_traffic)
-		peers->to_traffic->sends++;
+		peers_count_one(&peers->to_traffic->sends);
 	if (peers->from_traffic)
-		peers->from_traffic->receives++;
+		peers_count_one(&peers->from_traffic->receives);
 }
 
 /* Adds a send of BYTES to ROW, after its call has succeeded. It does nothing if ROW is NULL. */
@@ -134,9 +148,9 @@ HOT void peers_add_message(struct rank_traffic *row, uint64_t bytes)
 	}
 }
 
-/* Lists PEERS in THREAD's record as those that its call is waiting for. Does nothing if the record
- * has no room for peers. */
-HOT void peers_set_awaited(struct rank_thread *thread, const struct call_peers *peers)
+/* Lists PEERS in THREAD's record as those of its call. Does nothing if the record has no room for
+ * peers. */
+HOT void peers_list(struct rank_thread *thread, const struct call_peers *peers)
 {
 	uint32_t count = 0;
 

@@ -1,10 +1,9 @@
-/* Gives each instance of a synchronizing collective (MPI_Barrier and the MPI_All... family) an id
- * on which all members agree without exchanging a message. An instance is one call that all members
- * of a communicator make together.
+/* Gives each instance of a collective an id on which all members agree without exchanging a
+ * message. An instance is one call that all members of a communicator make together.
  *
  * Each communicator has a collective sequence (struct sequence). The start of the sequence is a
  * hash of three things: the start of the parent communicator's, how many communicators the parent
- * has made before, and the new communicator's first member. Every synchronizing collective that
+ * has made before, and the new communicator's first member. Every collective that
  * succeeds takes one step, recorded or not, since ranks may pause the profile at different times.
  * The step is HASH_GOLDEN_RATIO (a Weyl sequence), so the ids in any range are spread evenly over
  * the calls. util/base.h explains HOT, COLD, INTERNAL, load_shared() and `word`. */
@@ -64,7 +63,7 @@ HOT uint32_t sequence_comm_id(word comm)
 	return sequence ? sequence->comm_id : 0;
 }
 
-/* Takes one step in the sequence of COMM, after a synchronizing collective on it has succeeded.
+/* Takes one step in the sequence of COMM, after a collective on it has succeeded.
  * Returns the sequence, in which last_id >> 1 is then the id of that instance. Returns NULL if the
  * instance has no id: COMM is unknown or an intercommunicator, or its sequence was never
  * started. */
@@ -83,4 +82,12 @@ HOT const struct sequence *sequence_advance(word comm)
 	}
 	sequence->last_id += HASH_GOLDEN_RATIO;
 	return sequence;
+}
+
+/* Returns what stands for the latest instance of SEQUENCE among the peers of a call or a request
+ * (see RANK_PEER_COLLECTIVE), or RANK_PEER_UNKNOWN if SEQUENCE is NULL. */
+HOT uint32_t sequence_as_peer(const struct sequence *sequence)
+{
+	return sequence ? RANK_PEER_COLLECTIVE | (uint32_t)(sequence->last_id >> 34)
+			: RANK_PEER_UNKNOWN;
 }

@@ -182,8 +182,7 @@ void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes)
 	static size_t taken_bytes;
 	struct rank_record *record = NULL;
 	/* The large records stop first, so that a late site still gets a small one. */
-	size_t limit_bytes =
-		size_bytes > SMALL_OPTIONAL_BYTES ? arena_bytes / 4 : arena_bytes / 8 * 3;
+	size_t limit_bytes = size_bytes > SMALL_OPTIONAL_BYTES ? arena_bytes / 6 : arena_bytes / 4;
 	bool was_busy = this_thread.is_busy;
 
 	if (was_busy || load_shared(taken_bytes) + size_bytes > limit_bytes)

@@ -61,7 +61,7 @@ void arena_publish(const struct rank_record *record);
 
 /* Adds a record that a report can do without, such as a histogram, and returns it zeroed and
  * published. This takes the lock itself. Returns NULL if the file is full, or if such records would
- * take more than three eighths of its room for records (a quarter, for a large one). It also
+ * take more than a quarter of its room for records (a sixth, for a large one). It also
  * returns NULL if this_thread.is_busy is set, since the thread may then hold the lock already. */
 void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes);
 

@@ -61,8 +61,18 @@ struct thread_state {
 	 * Together they show whether a longjmp() has left the call. */
 	const word *frame;
 	word return_address;
-	/* For a trace: the start and the bytes of the latest recorded call. */
+	/* The start and the bytes of the latest recorded call. */
 	uint64_t start_ticks, bytes;
+	/* The call site of the last timed call, and all the thread's work up to that call, plus
+	 * some constant: see recording/site_times.h. */
+	const struct rank_call_stats *previous_stats;
+	uint64_t work_clock_ticks;
+	/* A call that takes at least this long leaves the hot path. The second is for polls. */
+	uint64_t min_cold_ticks, min_cold_poll_ticks;
+	/* An excerpt may begin at a message or a collective whose number, with these bits added,
+	 * has all bits set: see recording/excerpts.h. due_message is the number of such a message.
+	 */
+	uint32_t message_bits, collective_bits, due_message;
 	/* The stack frame of the traced call in progress, or NULL, and the return address in it. */
 	const word *traced_frame;
 	word traced_return_address;

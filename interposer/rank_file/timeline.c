@@ -14,14 +14,14 @@ enum {
 
 static uint64_t max_update_gap_ticks;
 static struct rank_timeline *timeline;
-static const struct rank_thread *first_thread;
+static struct rank_thread *first_thread;
 
 static void publish(struct rank_timeline_state state)
 {
 	__atomic_store(&timeline->state, &state, __ATOMIC_RELEASE);
 }
 
-void timeline_start(const struct rank_thread *thread)
+void timeline_start(struct rank_thread *thread)
 {
 	timeline = arena_prepare(RANK_RECORD_TIMELINE, sizeof(*timeline), ARENA_GENERAL);
 	first_thread = thread;
@@ -70,4 +70,9 @@ void timeline_clear(struct rank_thread *thread)
 	if (thread == first_thread)
 		publish(first_state);
 	thread->next_update_ticks = 0;
+}
+
+void timeline_expire(void)
+{
+	store_shared(first_thread->next_update_ticks, 0);
 }

@@ -13,7 +13,7 @@
 
 /* Adds the timeline's record to the rank file. THREAD is the record of the thread that has started
  * MPI. The caller holds arena_lock(). */
-void timeline_start(const struct rank_thread *thread);
+void timeline_start(struct rank_thread *thread);
 
 /* Sets THREAD's next_update_ticks and, if THREAD has the timeline, adds the points up to the end of
  * its last call. TICKS is how long that call lasted, and the thread's last_ticks is when it ended.
@@ -24,3 +24,7 @@ COLD void timeline_update(struct rank_thread *thread, uint64_t ticks);
 /* Restarts THREAD's timeline, if it has one, after MPI_Pcontrol(2) has reset the thread's time in
  * MPI to 0. In any case, the thread's next call will come to timeline_update(). */
 void timeline_clear(struct rank_thread *thread);
+
+/* Makes the next call of the thread that has the timeline leave the hot path. Any thread may call
+ * it. */
+void timeline_expire(void);

@@ -1,6 +1,8 @@
 #include "interposer/recording/call.h"
 
 #include "interposer/rank_file/timeline.h"
+#include "interposer/recording/callers.h"
+#include "interposer/recording/excerpts.h"
 
 bool recording;
 
@@ -45,17 +47,42 @@ void call_add(struct rank_call_stats *stats, uint64_t ticks, uint64_t bytes)
 		add_to_shared(stats, ticks, bytes);
 }
 
+static void bring_forward(uint64_t *deadline_ticks, uint64_t ticks)
+{
+	if (ticks < *deadline_ticks)
+		*deadline_ticks = ticks;
+}
+
+/* A user-level thread may have begun its call on another kernel thread than the one that ends it.
+ */
+static void add_to_samples(struct rank_thread *thread, const struct ended_call *call)
+{
+	if (thread != this_thread.record || !threads_is_first()) {
+		this_thread.min_cold_ticks = this_thread.min_cold_poll_ticks =
+			site_times_long_ticks;
+	} else if (!this_thread.is_busy) {
+		/* A signal handler that calls MPI must not come here while we are. */
+		this_thread.is_busy = true;
+		bring_forward(&thread->next_update_ticks, excerpts_add_call(thread, call));
+		bring_forward(&thread->next_update_ticks, callers_add_call(call));
+		this_thread.is_busy = false;
+	}
+}
+
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes)
 {
 	uint64_t ticks =
 		rank_ticks_between(arena, thread->last_ticks + clock_overhead_ticks, end_ticks);
+	struct ended_call call;
 
 	call_leave_mpi(thread, end_ticks, ticks);
 	if (end_ticks >= thread->next_update_ticks)
 		timeline_update(thread, ticks);
 	call_add(stats, ticks, bytes);
 	this_thread.bytes = bytes;
+	call = site_times_add(thread, stats, ticks);
+	add_to_samples(thread, &call);
 	return ticks;
 }
 

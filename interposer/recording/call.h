@@ -24,6 +24,7 @@
 #include "interposer/rank_file/clock.h"
 #include "interposer/rank_file/sizes.h"
 #include "interposer/rank_file/threads.h"
+#include "interposer/recording/site_times.h"
 #include "interposer/recording/sites.h"
 
 /* A call in progress, as its wrapper holds it. */
@@ -60,8 +61,9 @@ struct call call_prepare(uint64_t origin_or_key, const word *frame);
 struct call call_begin(uint64_t origin, const word *frame);
 
 /* Ends THREAD's recorded call at END_TICKS. This adds the call and its BYTES to STATS, and the
- * call's time to THREAD and to the timeline (rank_file/timeline.h). Returns the call's time, less
- * the cost of timing and any suspension of the job. */
+ * call's time to THREAD and to the timeline (rank_file/timeline.h). It passes a call of the thread
+ * that started MPI on to excerpts.h and callers.h. Returns the call's time, less the cost of timing
+ * and any suspension of the job. */
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
 		  uint64_t bytes);
 
@@ -229,18 +231,22 @@ HOT void call_count_with_size(struct rank_call_stats *stats, uint64_t ticks, uin
 	call_count(stats, ticks, bytes);
 }
 
-/* Ends a CALL on the hot path, and returns its time in ticks. A call that sets a new minimum or
- * maximum time for its site, or that ends at or after the thread's next_update_ticks (see
- * rank_file/timeline.h), is handed to call_end(). */
-HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t bytes)
+/* Ends a CALL on the hot path, and returns its time in ticks. IS_POLL is a constant. The call is
+ * handed to call_end() if it is long or belongs in an excerpt (excerpts.h), if it sets a new
+ * minimum or maximum time for its site, or if it ends at or after the thread's next_update_ticks
+ * (see rank_file/timeline.h). */
+HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t bytes, bool is_poll)
 {
 	struct rank_call_stats *stats = call->stats;
 	uint64_t ticks = end_ticks - call->thread->last_ticks - clock_overhead_ticks;
 
 	if (unlikely(ticks < stats->min_ticks || ticks > stats->max_ticks ||
+		     ticks >= (is_poll ? this_thread.min_cold_poll_ticks
+				       : this_thread.min_cold_ticks) ||
 		     end_ticks >= call->thread->next_update_ticks))
 		return call_end(call->thread, stats, end_ticks, bytes);
 	call_leave_mpi(call->thread, end_ticks, ticks);
+	site_times_of(stats)->work_before_ticks += site_times_take_work(call->thread, stats);
 	call_count_with_size(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;

@@ -32,6 +32,10 @@ static struct {
 static uintptr_t mpi4py_start;
 static size_t mpi4py_bytes;
 
+/* The interpreter's code. */
+static uintptr_t interpreter_start;
+static size_t interpreter_bytes;
+
 static const struct python_layout *find_layout(const void *mpi4py)
 {
 	const char *(*version)(void) = loader_find("Py_GetVersion", mpi4py);
@@ -70,6 +74,25 @@ static bool is_in_mpi4py(const void *address)
 	return size_bytes && (uintptr_t)address - mpi4py_start < size_bytes;
 }
 
+static void note_interpreter_code(void)
+{
+	struct loaded_module module;
+	const ElfW(Phdr) * code;
+
+	if (!loader_module_at(python.is_running, &module))
+		return;
+	code = loader_segment_at(&module.info, (uintptr_t)python.is_running);
+	interpreter_start = module.info.dlpi_addr + code->p_vaddr;
+	interpreter_bytes = code->p_memsz;
+}
+
+bool python_is_interpreter(const void *address)
+{
+	return is_in_mpi4py(address) ||
+	       (load_shared(mpi4py_bytes) &&
+		(uintptr_t)address - interpreter_start < interpreter_bytes);
+}
+
 bool python_notice(const void *caller)
 {
 	static struct lock lock;
@@ -82,6 +105,7 @@ bool python_notice(const void *caller)
 	code = loader_segment_at(&module.info, (uintptr_t)caller);
 	lock_take(&lock);
 	if (!has_looked && find_interpreter(caller)) {
+		note_interpreter_code();
 		mpi4py_start = module.info.dlpi_addr + code->p_vaddr;
 		store_shared(mpi4py_bytes, code->p_memsz);
 	}
@@ -149,13 +173,11 @@ static struct stack_frame frame_at(const char *code, ptrdiff_t offset)
 	return (struct stack_frame){code, file << OFFSET_BITS | (uintptr_t)offset};
 }
 
-bool python_take_stack(struct stack *stack, const void *caller)
+void python_take_frames(struct stack *stack, unsigned max_depth)
 {
-	if (!is_in_mpi4py(caller))
-		return false;
 	stack->depth = 0;
 	stack->is_python = true;
-	for (const char *frame = top_frame(); frame && stack->depth < options.depth;
+	for (const char *frame = top_frame(); frame && stack->depth < max_depth;
 	     frame = field(frame, python.layout->frame_back)) {
 		const char *code = code_of(frame);
 		ptrdiff_t offset = code ? instruction_offset(frame, code) : -1;
@@ -163,6 +185,13 @@ bool python_take_stack(struct stack *stack, const void *caller)
 		if (offset >= 0)
 			stack->frames[stack->depth++] = frame_at(code, offset);
 	}
+}
+
+bool python_take_stack(struct stack *stack, const void *caller)
+{
+	if (!is_in_mpi4py(caller))
+		return false;
+	python_take_frames(stack, options.depth);
 	return stack->depth > 0;
 }
 

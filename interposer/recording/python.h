@@ -19,6 +19,14 @@ bool python_notice(const void *caller);
  * use. */
 bool python_take_stack(struct stack *stack, const void *caller);
 
+/* Returns whether ADDRESS is in the code of mpi4py or of the interpreter. It is false until
+ * python_notice() has returned true. */
+bool python_is_interpreter(const void *address);
+
+/* Fills in STACK with up to MAX_DEPTH of the calling thread's innermost Python frames. It may be
+ * called only once python_is_interpreter() has returned true. */
+void python_take_frames(struct stack *stack, unsigned max_depth);
+
 /* Returns where FRAME is. `module` is the position of its Python function's record in the rank file
  * (the memory-mapped file of this rank's statistics), and `offset` is the line number. The record
  * is added if it is new. `module` is 0 if the line is unknown or the file is full. The calling

@@ -1,6 +1,7 @@
 #include "interposer/recording/sampled_timing.h"
 
 #include "interposer/rank_file/clock.h"
+#include "interposer/recording/excerpts.h"
 #include "interposer/util/options.h"
 
 enum {
@@ -25,6 +26,9 @@ enum {
 uint64_t sampled_timing_min_calls = UINT64_MAX;
 
 static uint64_t long_call_ticks, max_period_ticks, short_period_ticks;
+
+/* The offset of the newest state of the main thread's call sites, which are linked in a list. */
+static uint32_t latest_of_main_thread;
 
 void sampled_timing_start(void)
 {
@@ -51,8 +55,8 @@ static void start_stride(struct rank_sampled_timing *timing, struct rank_call_st
 	timing->carried_ticks += (ticks > read_ticks ? ticks - read_ticks : 0) * stride;
 	timing->call_ticks = timing->carried_ticks < period_ticks * stride
 				     ? (uint32_t)timing->carried_ticks / stride
-				     : period_ticks;
-	timing->carried_ticks -= timing->call_ticks * stride;
+				     : (uint32_t)period_ticks;
+	timing->carried_ticks -= (uint64_t)timing->call_ticks * stride;
 	if (timing->call_ticks < stats->min_ticks)
 		stats->min_ticks = timing->call_ticks;
 	if (!timing->has_estimates) {
@@ -78,6 +82,10 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 			return;
 		timing->last_count = stats->count - 1;
 		store_shared(site->sampled_timing, arena_offset(timing));
+		if (!site->is_of_other_thread) {
+			timing->earlier = latest_of_main_thread;
+			latest_of_main_thread = site->sampled_timing;
+		}
 	}
 	calls = stats->count - timing->last_count;
 	was_sampling = timing->is_sampling;
@@ -93,7 +101,8 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 		timing->long_ticks += ticks;
 		if (was_sampling)
 			timing->resume_ticks = end_ticks + ticks * PARTS_OF_RUN;
-	} else if (since_ticks < calls * max_period_ticks && end_ticks > timing->resume_ticks &&
+	} else if ((!excerpts_are_open() || site_times_of(stats)->is_poll) &&
+		   since_ticks < calls * max_period_ticks && end_ticks > timing->resume_ticks &&
 		   timing->long_ticks <= stats->ticks / PARTS_OF_SITE +
 						 (end_ticks - arena->start.ticks) / PARTS_OF_RUN) {
 		start_stride(timing, stats, ticks, (uint32_t)since_ticks / (uint32_t)calls);
@@ -112,10 +121,21 @@ void sampled_timing_check_poll(struct rank_sampled_timing *timing, const struct 
 	}
 }
 
+void sampled_timing_end_strides(void)
+{
+	for (uint32_t offset = latest_of_main_thread; offset;) {
+		struct rank_sampled_timing *timing = arena_at(offset);
+
+		timing->calls_left = 0;
+		offset = timing->earlier;
+	}
+}
+
 void sampled_timing_clear(const struct rank_site *site)
 {
 	struct rank_sampled_timing *timing = arena_at(site->sampled_timing);
 
 	if (site->sampled_timing && timing->record.kind == RANK_RECORD_SAMPLED_TIMING)
-		*timing = (struct rank_sampled_timing){.record = timing->record};
+		*timing = (struct rank_sampled_timing){.record = timing->record,
+						       .earlier = timing->earlier};
 }

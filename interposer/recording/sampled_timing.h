@@ -96,5 +96,9 @@ HOT void sampled_timing_update(struct rank_call_stats *stats, uint64_t ticks, ui
 void sampled_timing_check_poll(struct rank_sampled_timing *timing,
 			       const struct rank_thread *thread);
 
+/* Ends the strides of the main thread's call sites, so that an excerpt (excerpts.h) misses no
+ * message. Only the main thread, the one that started MPI, may call it. */
+void sampled_timing_end_strides(void);
+
 /* Resets the sampled timing of SITE, if it has any, so that its calls are timed again. */
 void sampled_timing_clear(const struct rank_site *site);

@@ -8,6 +8,8 @@
 #include "interposer/rank_file/sizes.h"
 #include "interposer/rank_file/threads.h"
 #include "interposer/rank_file/timeline.h"
+#include "interposer/recording/callers.h"
+#include "interposer/recording/excerpts.h"
 #include "interposer/recording/sampled_timing.h"
 #include "interposer/util/system.h"
 
@@ -27,6 +29,19 @@ static struct rank_call_stats empty_stats(uint64_t key)
 {
 	return (struct rank_call_stats){
 		.key = key, .min_ticks = UINT64_MAX, .min_bytes = UINT64_MAX};
+}
+
+/* Adds the record that must come directly before a thread's own call site. */
+static bool add_site_times(unsigned entry)
+{
+	struct rank_site_times *times =
+		arena_prepare(RANK_RECORD_SITE_TIMES, sizeof(*times), ARENA_GENERAL);
+
+	if (!times)
+		return false;
+	times->is_poll = FUNCTIONS_THAT_POLL[entry_function(entry)] == '1';
+	arena_publish(&times->record);
+	return true;
 }
 
 /* The caller holds the arena's lock. The first of the FRAMES is the call's own, and the rest are
@@ -93,7 +108,9 @@ COLD static struct rank_call_stats *add_own_site(uint64_t origin, uint64_t flags
 		frames[i] = stack->is_python ? python_locate(stack->frames[i])
 					     : modules_locate(stack->frames[i].code);
 	arena_lock();
-	stats = add_site(origin_entry(origin), key, frames, stack->depth);
+	stats = add_site_times(origin_entry(origin))
+			? add_site(origin_entry(origin), key, frames, stack->depth)
+			: NULL;
 	arena_unlock();
 	if (!stats) {
 		store_shared(file_is_full, true);
@@ -125,6 +142,8 @@ COLD static void clear_stale(struct rank_call_stats *stats)
 	arena_lock();
 	if (stats->key & RANK_STATS_STALE) {
 		*stats = empty_stats(stats->key);
+		if (stats_is_own(stats))
+			site_times_clear(stats);
 		sizes_clear(stats_site(stats));
 		instances_clear(stats_site(stats));
 		sampled_timing_clear(stats_site(stats));
@@ -134,6 +153,10 @@ COLD static void clear_stale(struct rank_call_stats *stats)
 		thread->mpi_ticks = 0;
 		timeline_clear(thread);
 		peers_clear();
+		if (threads_is_first()) {
+			excerpts_clear();
+			callers_clear();
+		}
 		store_shared(thread->is_stale, false);
 	}
 	arena_unlock();

@@ -122,7 +122,19 @@ void messages_collective(struct traced_call *traced, word comm)
 	if (sequence && sequence->members > 1)
 		events_add(traced, &(struct rank_event){.kind = RANK_EVENT_COLLECTIVE,
 							.detail = sequence->last_id >> 1,
-							.bytes = this_thread.bytes});
+							.bytes = this_thread.bytes,
+							.ordinal = sequence->members});
+}
+
+void messages_other_collective(struct traced_call *traced, word comm)
+{
+	const struct sequence *sequence = sequence_of(comm & abi.handle_mask);
+
+	if (sequence && sequence->members)
+		events_add(traced, &(struct rank_event){.kind = RANK_EVENT_CALL,
+							.detail = sequence->last_id >> 1,
+							.bytes = this_thread.bytes,
+							.ordinal = sequence->members});
 }
 
 void messages_cancel(word request)

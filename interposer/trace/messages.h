@@ -57,6 +57,9 @@ void messages_init_persistent(struct envelope envelope, bool is_send, word reque
  * intercommunicator (messages/sequence.h). */
 void messages_collective(struct traced_call *traced, word comm);
 
+/* Adds the event of any other collective on COMM, if its instance has an id. */
+void messages_other_collective(struct traced_call *traced, word comm);
+
 /* Notes that the program is about to cancel REQUEST. It is called before MPI_Cancel. */
 void messages_cancel(word request);
 

@@ -35,6 +35,7 @@ def call_ids(functions: List[Function]) -> str:
         names="".join(f'\t"{each.name}", \\\n' for each in functions),
         spellings="".join(f'\t{{"{each.prefix}", "{each.suffix}", LETTERS_{each.case}, '
                           f'{int(each.is_large)}}}, \\\n' for each in SPELLINGS),
+        polls="".join(str(int(each.call_class == "poll")) for each in functions),
         function_bits=FUNCTION_BITS,
         name_bytes=max(len(each.name) for each in functions) + 1,
         spelling_count=len(SPELLINGS),
@@ -94,8 +95,8 @@ def wrappers(functions: List[Function]) -> str:
         hooks = hooks_of(entry.function)
         shape = (entry.function.template, len(names), payload(entry), hooks)
         trace_hooks = trace_hooks_of(entry.function)
-        traced_shape = shape if "untraced" in entry.function.traits else (shape, trace_hooks)
         is_poll = entry.function.call_class == "poll"
+        traced_shape = shape if "untraced" in entry.function.traits else (shape, trace_hooks)
         templates = ([entry.function.template] + ["poll"] * is_poll) * (shape not in bodies)
         templates += ["traced"] * (traced_shape not in bodies and traced_shape != shape)
         fields = dict(
@@ -108,6 +109,7 @@ def wrappers(functions: List[Function]) -> str:
             leading_parameters="".join(f"{each}, " for each in parameters),
             leading_arguments="".join(f"{each}, " for each in names),
             last=names[-1] if names else "",
+            is_poll="true" if is_poll else "false",
             bytes=hooks.own_bytes or payload(entry),
             **hooks._asdict(),
             **trace_hooks._asdict(),

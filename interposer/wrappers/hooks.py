@@ -79,14 +79,21 @@ def usual_hooks(function: Function) -> Hooks:
         elif "comm" in named:
             after.append(f"sequence_start_child({named['newcomm']}, {named['comm']})")
     unrecorded = list(after)
+    instance = ""
+    if function.is_collective:
+        synchronizes = "true" if "synchronizes" in function.traits else "false"
+        instance = f"excerpts_advance({named['comm']}, {synchronizes})"
+        unrecorded.append(f"sequence_advance({named['comm']})")
     if function.arguments[-1:] == ["request"]:
-        peer = "peers_of_request(&peers)" if is_message(function) else "RANK_PEER_UNKNOWN"
+        peer = ("peers_of_request(&peers)" if is_message(function) else
+                f"sequence_as_peer({instance})" if instance else "RANK_PEER_UNKNOWN")
         after.append(f"requests_add({named['request']}, {peer})")
         unrecorded.append(f"requests_add({named['request']}, RANK_PEER_UNKNOWN)")
-    if "synchronizes" in function.traits:
+    elif "synchronizes" in function.traits:
         even_bytes = "bytes" if synchronizes_evenly(function) else "0"
-        after.append(f"instances_offer(call.stats, {named['comm']}, ticks, {even_bytes})")
-        unrecorded.append(f"sequence_advance({named['comm']})")
+        after.append(f"instances_offer(call.stats, {instance}, ticks, {even_bytes})")
+    elif instance:
+        after.append(instance)
     if is_message(function) and "dest" in named:
         after.append("peers_add_message(peers.to_traffic, bytes)")
     return hooks._replace(after=", ".join(after) or NOTHING,
@@ -107,8 +114,7 @@ def message_hooks(function: Function) -> Hooks:
     ranks = [f"RANK({named[end]})" if end in named else "NO_RANK" for end in ("dest", "source")]
     address = ", ".join([named["comm"]] + ranks)
     before = [] if "probes" in function.traits else ["peers_count_posted(&peers)"]
-    if "request" not in named:
-        before.append("peers_set_awaited(call.thread, &peers)")
+    before.append("peers_list(call.thread, &peers)")
     return Hooks(
         locals="struct call_peers peers",
         find_cached=f"peers_find_cached(&peers, {address})",

@@ -16,15 +16,12 @@ class TraceHooks(NamedTuple):
     trace_before: str = NOTHING  # runs before the call
     trace_after: str = NOTHING  # runs after a call that has succeeded
     trace_failed: str = NOTHING  # runs after a call that has failed
-    is_poll: str = "false"
 
 
 def trace_hooks_of(function: Function) -> TraceHooks:
     if has_peer(function):
-        hooks = TraceHooks() if "partitions" in function.arguments else envelope_hooks(function)
-    else:
-        hooks = (completion_hooks if "completes" in function.traits else other_hooks)(function)
-    return hooks._replace(is_poll="true" if function.call_class == "poll" else "false")
+        return TraceHooks() if "partitions" in function.arguments else envelope_hooks(function)
+    return (completion_hooks if "completes" in function.traits else other_hooks)(function)
 
 
 def envelope_hooks(function: Function) -> TraceHooks:
@@ -94,4 +91,6 @@ def other_hooks(function: Function) -> TraceHooks:
     if synchronizes_evenly(function):
         has_bytes = "if (this_thread.bytes) " if function.payload else ""
         return TraceHooks(trace_after=f"{has_bytes}messages_collective(&traced, {named['comm']})")
+    if function.is_collective:
+        return TraceHooks(trace_after=f"messages_other_collective(&traced, {named['comm']})")
     return TraceHooks()

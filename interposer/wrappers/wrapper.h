@@ -9,6 +9,7 @@
 #include "interposer/messages/peers.h"
 #include "interposer/messages/requests.h"
 #include "interposer/recording/call.h"
+#include "interposer/recording/excerpts.h"
 #include "interposer/recording/sampled_timing.h"
 #include "interposer/trace/messages.h"
 #include "interposer/util/options.h"

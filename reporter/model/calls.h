@@ -29,13 +29,16 @@ enum {
 struct call_traits {
 	const char *name;
 	enum call_class class;
-	bool nonblocking;   /* it starts a transfer and leaves the waiting to another call */
-	bool starts;	    /* it starts persistent requests, as MPI_Start does */
-	bool synchronizes;  /* no rank can leave this collective before the last has entered it */
-	bool even_bytes;    /* it synchronizes, and has the same payload on all ranks */
-	bool gathers;	    /* the root of this collective waits for the data of all other ranks */
-	bool waits_for_one; /* it returns as soon as any one of its requests is complete */
-	bool aborts;	    /* it ends all ranks, as MPI_Abort does */
+	bool nonblocking;    /* it starts a transfer and leaves the waiting to another call */
+	bool starts;	     /* it starts persistent requests, as MPI_Start does */
+	bool synchronizes;   /* no rank can leave this collective before the last has entered it */
+	bool even_bytes;     /* it synchronizes, and has the same payload on all ranks */
+	bool gathers;	     /* the root of this collective waits for the data of all other ranks */
+	bool waits_for_one;  /* it returns as soon as any one of its requests is complete */
+	bool probes;	     /* it looks for a message without receiving it */
+	bool can_wait;	     /* it may wait for other ranks, and that waiting is measured */
+	bool sets_up_window; /* it makes or frees a window for one-sided calls */
+	bool aborts;	     /* it ends all ranks, as MPI_Abort does */
 };
 
 /* Returns the traits of the function NAME. The result is static, and is never NULL. If the table

@@ -87,7 +87,9 @@ void rank_peers_read_wait(struct current_call *current, const struct rank_header
 		      sizeof(thread->peers[0]);
 
 	for (size_t i = 0; i < MIN(thread->peer_count, room); i++) {
-		uint32_t peer = thread->peers[i] & RANK_PEER_MASK;
+		uint32_t peer = thread->peers[i] < RANK_PEER_COLLECTIVE
+					? thread->peers[i] & RANK_PEER_MASK
+					: RANK_PEER_UNKNOWN;
 
 		if (is_in_world(peer, header))
 			add_awaited_peer(current, peer - RANK_PEER_FIRST, thread->peers[i]);
