@@ -35,6 +35,7 @@ PROGRAMS = [
         "reporter/store reporter/symbols",
         "reporter/codec reporter/codec/rank_file",
         "reporter/analysis/findings reporter/analysis/trace",
+        "reporter/analysis/waiting",
         "reporter/analysis",
         "reporter/model",
         "reporter/util",

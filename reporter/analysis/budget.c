@@ -1,4 +1,5 @@
 #include "reporter/analysis/budget.h"
+#include "reporter/util/amounts.h"
 
 /* A job may take this long outside its runs, beyond the time in MPI_Init, to launch and to end. */
 #define LAUNCH_S 5.0
@@ -6,15 +7,6 @@
 #define MEMORY_BOUND_SHARE 0.5
 
 /* While the budget is being worked out, its shares and excuses hold core-seconds. */
-
-/* Takes up to WANTED from *AMOUNT, and returns what it has taken. */
-static double take(double *amount, double wanted)
-{
-	double taken = CLAMP(wanted, 0, *amount);
-
-	*amount -= taken;
-	return taken;
-}
 
 static double sum_of(const double values[], int count)
 {

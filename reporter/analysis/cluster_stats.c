@@ -27,8 +27,8 @@ struct kind_sums {
 	double waiting_core_s; /* the part of split_core_s that is waiting */
 	double budget_core_s[SHARE_COUNT];
 	double wasted_core_s[SHARE_COUNT];
-	bool knows_waste;	   /* of at least one job */
-	GArray *calls, *libraries; /* of struct named_time */
+	bool knows_waste;		      /* of at least one job */
+	GArray *calls, *libraries, *findings; /* of struct named_time */
 };
 
 struct group_sums {
@@ -149,6 +149,7 @@ static void group_sums_free(void *data)
 		if (group->kinds[kind]) {
 			g_array_unref(group->kinds[kind]->calls);
 			g_array_unref(group->kinds[kind]->libraries);
+			g_array_unref(group->kinds[kind]->findings);
 			g_free(group->kinds[kind]);
 		}
 	}
@@ -177,12 +178,15 @@ static void add_to_group(struct group_sums *group, const struct past_job *job)
 		sums = group->kinds[job->kind] = g_new0(struct kind_sums, 1);
 		sums->calls = named_times_new();
 		sums->libraries = named_times_new();
+		sums->findings = named_times_new();
 	}
 	group->covered_core_s[job->coverage] += job->core_s;
 	sums->jobs++;
 	sums->core_s += job->core_s;
 	add_budget(sums, job);
 	named_times_add(sums->libraries, summary->library, job->core_s);
+	if (job->waste.core_s > 0)
+		named_times_add(sums->findings, summary->finding, job->waste.core_s);
 	/* These core times are NAN for all the jobs of a kind or for none, so no sum is spoilt. */
 	sums->held_core_s += summary->loss.held_core_s;
 	sums->imbalance_core_s += summary->loss.imbalance_core_s;
@@ -328,6 +332,9 @@ static struct group group_of(const char *name, const struct group_sums *all_kind
 		group.wait_share = sums->waiting_core_s / sums->split_core_s;
 	take_top(group.calls, sums->calls, sums->held_core_s);
 	take_top(group.libraries, sums->libraries, sums->core_s);
+	take_top(group.findings, sums->findings, group.waste.core_s);
+	group.finding = group.findings[0].name;
+	loss_set_cause(&group.loss, group.finding);
 	return group;
 }
 

@@ -41,11 +41,15 @@ struct group {
 	struct waste waste;
 	/* The shares of core_s. A job without a budget counts as unknown. NAN if core_s is 0. */
 	double budget[SHARE_COUNT];
-	/* The share of time spent waiting in collectives, over the jobs that state one. It is NAN
+	/* The share of time spent waiting for other ranks, over the jobs that state one. It is NAN
 	 * unless those jobs hold over half of the core time. */
 	double wait_share;
 	struct named_share calls[TOP_SHARES];	  /* the MPI functions that took most time */
 	struct named_share libraries[TOP_SHARES]; /* the MPI libraries with most core time */
+	/* The jobs' main findings, each with the share of the waste that is of its jobs. `finding`
+	 * is the first, or NULL. */
+	struct named_share findings[TOP_SHARES];
+	const char *finding;
 	/* Each coverage's share of the core time of the group's jobs, of whatever kind. The shares
 	 * are NAN if the group has no core time. */
 	double coverage[COVERAGE_COUNT];

@@ -9,9 +9,9 @@ static void add_waiting(struct time_sums *sums, const struct call_site *site)
 	const struct call_stats *stats = &site->stats;
 	double own_s = site_main_thread_s(site);
 
-	if (!function_traits(site->name)->synchronizes || own_s <= 0)
+	if (!function_traits(site->name)->can_wait || own_s <= 0)
 		return;
-	sums->synchronizing_s += own_s;
+	sums->can_wait_s += own_s;
 	if (!isnan(call_stats_wait_s(stats))) {
 		sums->split_s += own_s;
 		sums->wait_s += call_stats_wait_s(stats) * own_s / stats->seconds;
@@ -83,7 +83,7 @@ struct time_sums time_sums_of_profile(const struct profile *profile)
 		sum.elapsed_s += run.elapsed_s;
 		sum.mpi_s += run.mpi_s;
 		sum.other_threads_s += run.other_threads_s;
-		sum.synchronizing_s += run.synchronizing_s;
+		sum.can_wait_s += run.can_wait_s;
 		sum.split_s += run.split_s;
 		sum.wait_s += run.wait_s;
 		sum.duration_s += run.duration_s;
@@ -106,9 +106,8 @@ static double share(double part, double whole)
 
 struct efficiency efficiency_of(struct time_sums sums)
 {
-	/* Collectives whose waiting is unknown are ignored while they take at most 1% of the
-	 * time. */
-	bool knows_waiting = sums.synchronizing_s - sums.split_s <= sums.elapsed_s / 100;
+	/* Calls whose waiting is unknown are ignored while they take at most 3% of the time. */
+	bool knows_waiting = sums.can_wait_s - sums.split_s <= 0.03 * sums.elapsed_s;
 
 	if (sums.has_caveats)
 		sums = (struct time_sums){0};

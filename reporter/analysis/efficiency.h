@@ -14,8 +14,8 @@ struct time_sums {
 	double elapsed_s;
 	double mpi_s;		/* in MPI calls of the thread that started MPI */
 	double other_threads_s; /* in MPI calls of other threads */
-	double synchronizing_s; /* the part of mpi_s in collectives that wait for all members */
-	double split_s;		/* the part of synchronizing_s whose waiting could be measured */
+	double can_wait_s;	/* the part of mpi_s in calls that can wait for other ranks */
+	double split_s;		/* the part of can_wait_s whose waiting could be measured */
 	double wait_s;		/* the part of split_s that is waiting for a late rank */
 
 	/* These three are the maximum over a run's ranks, and for a job the sum of those maxima. */
@@ -41,7 +41,7 @@ struct efficiency {
 	double parallel;      /* load_balance times communication */
 	double load_balance;  /* the mean work over the busiest rank's */
 	double communication; /* the busiest rank's work over the duration */
-	double wait_share;    /* the waiting in collectives over the ranks' elapsed time */
+	double wait_share;    /* the waiting over the ranks' elapsed time */
 	double balance_within_nodes, balance_between_nodes; /* their product is load_balance */
 	bool is_estimated; /* other threads, which the metrics ignore, had much of the MPI time */
 };
@@ -57,7 +57,7 @@ struct time_sums time_sums_of_run(const struct run *run);
 struct time_sums time_sums_of_profile(const struct profile *profile);
 
 /* Works the metrics out from SUMS. A metric is NAN if the time that it divides by is 0, and
- * wait_share also if collectives with unknown waiting take over 1% of the elapsed time. */
+ * wait_share also if calls with unknown waiting take over 3% of the elapsed time. */
 struct efficiency efficiency_of(struct time_sums sums);
 
 /* Returns the core time that all the runs of PROFILE held. A run's "cost" is its core time: its

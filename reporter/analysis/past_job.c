@@ -28,6 +28,24 @@ struct loss loss_of(double held_core_s, double busiest_core_s, double useful_cor
 	return loss;
 }
 
+void loss_set_cause(struct loss *loss, const char *finding)
+{
+	static const char *const imbalance[] = {"load_imbalance", "serial_phase", "slow_node",
+						"dependency_chain", NULL};
+	static const char *const communication[] = {"small_messages",
+						    "large_messages",
+						    "collective_bound",
+						    "polling",
+						    "placement",
+						    "tcp",
+						    NULL};
+
+	if (finding)
+		loss->cause = g_strv_contains(imbalance, finding)	? "imbalance"
+			      : g_strv_contains(communication, finding) ? "communication"
+									: finding;
+}
+
 const char *waste_name(enum share share)
 {
 	return share == SHARE_UNKNOWN ? "mpi" : share_name(share);
@@ -173,6 +191,7 @@ void past_job_classify(struct past_job *job)
 	 * figures may mean something else. */
 	if (job->coverage >= COVERAGE_NO_MPI)
 		job->summary = summary_unknown();
+	loss_set_cause(&job->summary.loss, job->summary.finding);
 	job->waste = waste_of_job(job);
 	job->kind = kind_of(job);
 	job->kind_name = job_kind_name(job->kind);

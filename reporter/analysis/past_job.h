@@ -57,8 +57,8 @@ struct loss {
 	double parallel;
 	double load_balance;
 	double communication;
-	/* The larger of the two losses, "imbalance" or "communication". It is NULL if nothing was
-	 * lost. */
+	/* From loss_of(), this is the larger of the two losses, "imbalance" or "communication", or
+	 * NULL if nothing was lost. loss_set_cause() puts that of a finding in its place. */
 	const char *cause;
 };
 
@@ -81,7 +81,7 @@ struct summary {
 	double ranks;
 	double seconds;	   /* the sum of the runs' durations */
 	double mpi_share;  /* of the ranks' time */
-	double wait_share; /* of the ranks' time, spent waiting in collectives */
+	double wait_share; /* of the ranks' time, spent waiting for other ranks */
 	struct loss loss;
 	double budget[SHARE_COUNT];  /* the shares of the allocated core time */
 	double excused[SHARE_COUNT]; /* the part of each for which the job had a good reason */
@@ -137,6 +137,11 @@ struct period {
 /* Works out a loss from three core times: the runs' CPUs multiplied by their duration, by the
  * busiest rank's work, and by the mean rank's work. The manual calls these the sums A, B and C. */
 struct loss loss_of(double held_core_s, double busiest_core_s, double useful_core_s);
+
+/* Makes the cause of LOSS agree with FINDING, the kind of the main finding, unless that is NULL.
+ * The kinds about uneven work give "imbalance", those about costly calls "communication", and any
+ * other kind its own name. */
+void loss_set_cause(struct loss *loss, const char *finding);
 
 /* Returns the waste that has these parts, which are all NAN if it is unknown. */
 struct waste waste_of(const double by_share_core_s[SHARE_COUNT]);

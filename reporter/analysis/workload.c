@@ -4,18 +4,22 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/servers.h"
+#include "reporter/util/amounts.h"
 #include "reporter/util/ranges.h"
 
 /* Ranks are compared only if this share of them left data, since the missing ones could turn any
  * comparison round. */
 #define MIN_SEEN_RANKS_SHARE 0.75
-/* Ranks do not leave a collective together, so a shorter mean wait counts as part of its cost. */
+/* Ranks do not leave a collective together. Where nothing tells which waits were brief, all are if
+ * their mean is shorter than this. */
 #define MIN_WAIT_PER_CALL_S 100e-6
 /* Where waiting is not measured, it is inferred if the calls take this many times as long as they
  * would on a poor network, which has this latency and bandwidth. */
 #define POOR_NETWORK_FACTOR 3
 #define POOR_NETWORK_LATENCY_S 100e-6
 #define POOR_NETWORK_BYTES_PER_S 100e6
+/* A poll that takes longer than this is moving data. */
+#define MAX_POLL_S 2e-3
 /* A rank can wait only while others work. It is believed to wait at most this many times as long as
  * all the others work together; the margin allows for their calls. */
 #define MAX_WAIT_PER_WORK 1.25
@@ -71,62 +75,124 @@ static double time_of_servers_s(const GArray *servers, const struct call_site *s
 	return sum_s;
 }
 
-/* Fills in site_times, with only the waiting that was measured, and slowest_io_s. */
+static double bytes_of_class(const struct run *run, enum call_class class)
+{
+	double bytes = 0;
+
+	pointers_for_each(const struct call_site, site, run->sites)
+		bytes += function_class(site->name) == class ? (double)site->stats.bytes : 0;
+	return bytes;
+}
+
+/* What the class of a call site depends on, besides its function. */
+struct habits {
+	enum call_class requests;
+	double request_bytes, one_sided_bytes;
+};
+
+/* Polls are busy with messages if each takes long, or if a poor network would need all their time
+ * for the bytes. */
+static enum call_class class_of_site(const struct call_site *site, const struct habits *habits)
+{
+	const struct call_traits *traits = function_traits(site->name);
+	const struct call_stats *stats = &site->stats;
+
+	if (traits->class == CALL_COMPLETION)
+		return habits->requests;
+	if (traits->class == CALL_POLL &&
+	    (stats->seconds > MAX_POLL_S * (double)stats->count ||
+	     (!traits->probes &&
+	      stats->seconds - stats->wait_s < habits->request_bytes / POOR_NETWORK_BYTES_PER_S)))
+		return habits->requests;
+	if (traits->class == CALL_OTHER || traits->sets_up_window ||
+	    (traits->class == CALL_ONE_SIDED && habits->one_sided_bytes == 0))
+		return CALL_COLLECTIVE;
+	return traits->class;
+}
+
+/* Fills in site_times, with only the waiting that was measured. Servers are taken to do nothing but
+ * wait. */
 static void list_site_times(struct workload *workload)
 {
 	const struct run *run = workload->run;
 	enum call_class requests = class_of_requests(run);
+	struct habits habits = {requests, bytes_of_class(run, requests),
+				bytes_of_class(run, CALL_ONE_SIDED)};
 
 	workload->site_times = array_new(struct site_time);
 	pointers_for_each(const struct call_site, site, run->sites) {
-		double servers_s = time_of_servers_s(workload->servers, site);
+		double own_s = site_main_thread_s(site);
 		double wait_s = call_stats_wait_s(&site->stats);
-		struct site_time time = {site, function_class(site->name),
-					 (site_main_thread_s(site) - servers_s) /
+		struct site_time time = {site, class_of_site(site, &habits),
+					 (own_s - time_of_servers_s(workload->servers, site)) /
 						 workload->workers->len,
 					 .is_measured = !isnan(wait_s)};
 
-		if (time.class == CALL_COMPLETION)
-			time.class = requests;
-		if (wait_s >= MIN_WAIT_PER_CALL_S * (double)site->stats.count)
-			time.waiting_s = MAX(
-				time.seconds - (site->stats.seconds - wait_s) / run->ranks->len, 0);
+		if (time.is_measured && time.seconds > 0)
+			time.waiting_s =
+				MAX(time.seconds - own_s * (1 - wait_s / site->stats.seconds) /
+							   workload->workers->len,
+				    0);
 		if (time.seconds > 0 && time.class != CALL_LIFECYCLE)
 			g_array_append_val(workload->site_times, time);
-		/* The site's maximum cannot be used if it may be a server's or another thread's. */
-		if (time.seconds > 0 && time.class == CALL_FILE)
-			workload->slowest_io_s +=
-				servers_s > 0 || site->other_threads_s > 0
-					? time.seconds
-					: MAX(time.seconds, site->spread.seconds.max);
 	}
 }
 
+/* Returns for how long the mean worker waits for the slowest in file calls, if every call site has
+ * one slowest. A site's maximum cannot be used if it may be a server's or another thread's. */
+static double file_lead_s(const struct workload *workload, const struct site_time *time)
+{
+	if (time->class != CALL_FILE || time->site->other_threads_s > 0 ||
+	    time_of_servers_s(workload->servers, time->site) > 0)
+		return 0;
+	return MAX(time->site->spread.seconds.max - time->seconds - time->waiting_s, 0);
+}
+
 /* Returns how much longer the mean worker spends at a call site than the worker that spends least
- * there. It returns 0 for file calls, and where waiting was measured. */
-static double unevenness_s(const struct workload *workload, const struct site_time *time)
+ * there. It returns 0 where waiting was measured. With OF_FILES only file calls count, and without
+ * it only the others. */
+static double unevenness_s(const struct workload *workload, const struct site_time *time,
+			   bool of_files)
 {
 	const struct spread *spread = &time->site->spread;
 
-	if (time->is_measured || time->class == CALL_FILE)
+	if (time->is_measured || (time->class == CALL_FILE) != of_files)
 		return 0;
 	return spread->ranks < workload->workers->len ? time->seconds
 						      : MAX(time->seconds - spread->seconds.min, 0);
 }
 
-/* Uneven work must have caused WAITING_S more than the collectives have shown. That waiting is put
- * down to the call sites, in proportion to how much their times differ between ranks. */
-static void distribute_waiting(struct workload *workload, double waiting_s)
+static double total_unevenness_s(const struct workload *workload, bool of_files)
 {
-	double uneven_s = 0;
+	double sum_s = 0;
 
-	for (unsigned i = 0; i < workload->site_times->len; i++)
-		uneven_s += unevenness_s(workload, workload_site(workload, i));
-	for (unsigned i = 0; i < workload->site_times->len && uneven_s > 0 && waiting_s > 0; i++) {
-		struct site_time *time = workload_site(workload, i);
+	array_for_each(const struct site_time, time, workload->site_times)
+		sum_s += unevenness_s(workload, time, of_files);
+	return sum_s;
+}
 
-		time->waiting_s += unevenness_s(workload, time) * MIN(waiting_s / uneven_s, 1);
-	}
+/* Uneven work must have caused WAITING_S more than was measured. That waiting is put down to the
+ * file calls, or to the others, in proportion to how much their times differ between ranks. Returns
+ * how much they have taken. */
+static double distribute_waiting(struct workload *workload, double waiting_s, bool of_files)
+{
+	double uneven_s = total_unevenness_s(workload, of_files);
+	double taken_s = CLAMP(waiting_s, 0, uneven_s);
+
+	array_for_each(struct site_time, time, workload->site_times)
+		if (taken_s > 0)
+			time->waiting_s +=
+				unevenness_s(workload, time, of_files) * taken_s / uneven_s;
+	return taken_s;
+}
+
+/* Making a communicator or a window may take any time, so nothing follows from how long it took. */
+static bool may_infer_waiting(const struct site_time *time, enum call_class class)
+{
+	const struct call_traits *traits = function_traits(time->site->name);
+
+	return time->class == class && !time->is_measured && traits->class != CALL_OTHER &&
+	       !traits->sets_up_window;
 }
 
 /* Counts the remaining time of the unmeasured call sites of CLASS as waiting, if even a poor
@@ -145,43 +211,147 @@ static double infer_waiting(struct workload *workload, enum call_class class, do
 					    POOR_NETWORK_LATENCY_S +
 				    (double)site->stats.bytes / sharing_ranks /
 					    POOR_NETWORK_BYTES_PER_S;
-	for (unsigned i = 0; i < workload->site_times->len; i++)
-		if (workload_site(workload, i)->class == class &&
-		    !workload_site(workload, i)->is_measured)
-			taken_s += transfer_s(workload_site(workload, i));
+	array_for_each(const struct site_time, time, workload->site_times)
+		taken_s += may_infer_waiting(time, class) ? transfer_s(time) : 0;
 	if (taken_s < POOR_NETWORK_FACTOR * needed_s || taken_s > limit_s)
 		return 0;
-	for (unsigned i = 0; i < workload->site_times->len; i++)
-		if (workload_site(workload, i)->class == class &&
-		    !workload_site(workload, i)->is_measured)
-			workload_site(workload, i)->waiting_s = workload_site(workload, i)->seconds;
+	array_for_each(struct site_time, time, workload->site_times)
+		if (may_infer_waiting(time, class))
+			time->waiting_s = time->seconds;
 	return taken_s;
 }
 
-/* The collectives have shown SHOWN_S of waiting, of which EXCESS_S has no known cause. The dynamic
- * imbalance is that excess, plus the waiting that can be inferred at other call sites. */
-static void measure_dynamic_imbalance(struct workload *workload, double shown_s, double excess_s)
+/* The mean worker's waiting, by what is known of its cause. */
+struct pools {
+	double steady_s, untraced_s, varying_s, brief_s, transfer_s;
+};
+
+static struct pools pools_of_site(const struct site_time *time)
+{
+	const struct call_stats *stats = &time->site->stats;
+	const struct site_waiting *known = time->site->waiting;
+	double scale = stats->wait_s > 0 ? time->waiting_s / stats->wait_s : 0;
+	struct pools pools = {0};
+
+	if (time->is_measured && known && scale > 0) {
+		double all_s = known->brief_s + known->suffered.steady_work_s +
+			       known->suffered.varying_work_s + known->suffered.transfer_s;
+
+		scale *= MIN(stats->wait_s / all_s, 1);
+		pools = (struct pools){scale * known->suffered.steady_work_s, 0,
+				       scale * known->suffered.varying_work_s,
+				       scale * known->brief_s, scale * known->suffered.transfer_s};
+	} else if (time->is_measured &&
+		   stats->wait_s < MIN_WAIT_PER_CALL_S * (double)stats->count) {
+		pools.brief_s = time->waiting_s;
+	}
+	pools.untraced_s = MAX(time->waiting_s - pools.steady_s - pools.varying_s - pools.brief_s -
+				       pools.transfer_s,
+			       0);
+	return pools;
+}
+
+/* Workers that finish early wait in MPI_Finalize. */
+static struct pools pools_of(const struct workload *workload)
+{
+	struct pools sum = {.steady_s = workload->duration_s};
+
+	array_for_each(const struct rank, rank, workload->workers)
+		sum.steady_s -= rank->elapsed_s / workload->workers->len;
+	array_for_each(const struct site_time, time, workload->site_times) {
+		struct pools pools = pools_of_site(time);
+
+		sum = (struct pools){sum.steady_s + pools.steady_s,
+				     sum.untraced_s + pools.untraced_s,
+				     sum.varying_s + pools.varying_s, sum.brief_s + pools.brief_s,
+				     sum.transfer_s + pools.transfer_s};
+	}
+	return sum;
+}
+
+static double work_caused_s(struct pools pools)
+{
+	return pools.steady_s + pools.untraced_s + pools.varying_s + pools.brief_s;
+}
+
+/* Infers the waiting at the call sites where it was not measured. Returns the part that uneven
+ * totals do not explain. */
+static double infer_all_waiting(struct workload *workload)
 {
 	double limit_s = MAX_WAIT_PER_WORK * workload->mean_work_s * (workload->workers->len - 1);
-	double measured_s = CLAMP(excess_s, 0, limit_s);
+	double explained_s = workload->lead_s;
+	struct pools pools = pools_of(workload);
+	double shown_s = work_caused_s(pools) - pools.brief_s;
 	double inferred_s = 0;
 
-	/* Measured waiting that the others' work cannot account for is counted as transfer. */
-	for (unsigned i = 0; i < workload->site_times->len && excess_s > limit_s; i++)
-		workload_site(workload, i)->waiting_s *= 1 - (excess_s - limit_s) / shown_s;
+	/* A collective file call may wait for a late rank, but only what no other call can have is
+	 * put down to it. */
+	shown_s += distribute_waiting(
+		workload, explained_s - shown_s - total_unevenness_s(workload, false), true);
+	/* A rank that is long busy with a file keeps the others waiting, as uneven work does. */
+	array_for_each(const struct site_time, time, workload->site_times)
+		explained_s += time->site->waiting ? 0 : file_lead_s(workload, time);
+	distribute_waiting(workload, explained_s - shown_s, false);
 	for (enum call_class class = CALL_POINT_TO_POINT; class < CALL_FILE; ++class)
-		inferred_s += infer_waiting(workload, class, limit_s - measured_s - inferred_s);
-	workload->dynamic_imbalance_s =
-		MIN(measured_s + inferred_s, workload->duration_s - rank_work_s(workload->busiest));
-	workload->is_dynamic_measured = measured_s >= inferred_s;
+		inferred_s += infer_waiting(workload, class,
+					    limit_s - MAX(shown_s - explained_s, 0) - inferred_s);
+	return inferred_s;
+}
+
+/* Gives the call sites their costs. Those include the waiting in LEFT that no work has caused: the
+ * brief waits, what was traced to transfers, and what a slow file call explains of the rest. */
+static void set_costs(struct workload *workload, struct pools all, struct pools *left)
+{
+	double caused_s = 0;
+
+	array_for_each(const struct site_time, time, workload->site_times)
+		caused_s += time->site->waiting ? time->site->waiting->caused.transfer_s : 0;
+	array_for_each(struct site_time, time, workload->site_times) {
+		time->cost_s = transfer_s(time);
+		if (all.brief_s > 0)
+			time->cost_s += pools_of_site(time).brief_s * left->brief_s / all.brief_s;
+		if (time->site->waiting && caused_s > 0)
+			time->cost_s +=
+				all.transfer_s * time->site->waiting->caused.transfer_s / caused_s;
+		else if (caused_s == 0)
+			time->cost_s += pools_of_site(time).transfer_s;
+		if (!time->site->waiting)
+			time->cost_s += take(&left->untraced_s, file_lead_s(workload, time));
+	}
+}
+
+/* Untraced waiting that the others' work cannot account for must have been for a transfer. */
+static void limit_untraced(struct workload *workload, struct pools all, struct pools *left)
+{
+	double limit_s = MAX_WAIT_PER_WORK * workload->mean_work_s * (workload->workers->len - 1);
+	double excess_s = take(&left->untraced_s, left->untraced_s - limit_s);
+
+	array_for_each(struct site_time, time, workload->site_times)
+		time->cost_s += excess_s > 0
+					? excess_s * pools_of_site(time).untraced_s / all.untraced_s
+					: 0;
+}
+
+static void divide_loss(struct workload *workload)
+{
+	double inferred_s = infer_all_waiting(workload);
+	struct pools all = pools_of(workload);
+	struct pools left = all;
+
+	workload->static_imbalance_s =
+		take_in_turn((double *[]){&left.steady_s, &left.untraced_s, &left.varying_s,
+					  &left.brief_s, NULL},
+			     workload->lead_s);
+	set_costs(workload, all, &left);
+	limit_untraced(workload, all, &left);
+	workload->alternation_s = MAX(left.steady_s, 0);
+	workload->dynamic_imbalance_s = left.untraced_s + left.varying_s;
+	workload->is_dynamic_measured = workload->dynamic_imbalance_s >= 2 * inferred_s;
 }
 
 /* Returns false if there are under two workers to compare. */
 static bool measure(struct workload *workload)
 {
-	double shown_s = 0;
-	double explained_s;
-
 	list_workers(workload);
 	if (workload->workers->len < 2)
 		return false;
@@ -191,15 +361,9 @@ static bool measure(struct workload *workload)
 		if (rank_work_s(rank) > rank_work_s(workload->busiest))
 			workload->busiest = rank;
 	}
-	workload->static_imbalance_s = rank_work_s(workload->busiest) - workload->mean_work_s;
+	workload->lead_s = rank_work_s(workload->busiest) - workload->mean_work_s;
 	list_site_times(workload);
-	for (unsigned i = 0; i < workload->site_times->len; i++)
-		shown_s += workload_site(workload, i)->waiting_s;
-	/* A rank that is long busy with a file keeps the others waiting, as uneven work does. */
-	explained_s = workload->static_imbalance_s + workload->slowest_io_s -
-		      workload_transfer_s(workload, CALL_FILE);
-	distribute_waiting(workload, explained_s - shown_s);
-	measure_dynamic_imbalance(workload, shown_s, shown_s - explained_s);
+	divide_loss(workload);
 	return true;
 }
 
@@ -238,24 +402,22 @@ double workload_waiting_s(const struct workload *workload)
 	return sum_s;
 }
 
-double workload_transfer_s(const struct workload *workload, enum call_class class)
+double workload_cost_s(const struct workload *workload, enum call_class class)
 {
 	double sum_s = 0;
 
-	for (unsigned i = 0; i < workload->site_times->len; i++)
-		if (workload_site(workload, i)->class == class)
-			sum_s += transfer_s(workload_site(workload, i));
+	array_for_each(const struct site_time, time, workload->site_times)
+		sum_s += time->class == class ? time->cost_s : 0;
 	return sum_s;
 }
 
-const struct call_site *workload_costliest_site(const struct workload *workload,
+const struct site_time *workload_costliest_site(const struct workload *workload,
 						enum call_class class)
 {
 	const struct site_time *costliest = NULL;
 
 	array_for_each(const struct site_time, time, workload->site_times)
-		if (time->class == class &&
-		    (!costliest || transfer_s(time) > transfer_s(costliest)))
+		if (time->class == class && (!costliest || time->cost_s > costliest->cost_s))
 			costliest = time;
-	return costliest ? costliest->site : NULL;
+	return costliest;
 }

@@ -1,13 +1,14 @@
-/* Works out where the MPI time of a run (one MPI_COMM_WORLD) went: how much of each call site's
- * time is waiting for a late rank, and how much is left for the transfer itself. Waiting is
- * measured only in synchronizing collectives. Elsewhere it is inferred in two steps, which
- * docs/user/findings.md describes under "Waiting in point-to-point calls".
+/* Divides the time that a run (one MPI_COMM_WORLD) has lost in MPI among its causes, so that no
+ * second counts twice. Waiting is measured where the sample allows (waiting/waiting.h). Elsewhere
+ * it is inferred, as docs/user/findings.md describes under "Where waiting is unknown".
  *
- *	work			a rank's time outside MPI
- *	workers			all ranks but the servers, which wait by design (servers.h)
- *	waiting, transfer	the part of a call's time that a late rank causes, and the rest
- *	static imbalance	the waiting that follows from the workers' uneven totals of work
- *	dynamic imbalance	further waiting, for ranks that are late in turn */
+ * - "Work" is a rank's time outside MPI.
+ * - The "workers" are all ranks but the servers, which wait by design (servers.h).
+ * - "Waiting" is the part of a call's time that a late rank causes, and "transfer" is the rest.
+ * - A call site's "cost" is its transfer, and the waiting that this transfer causes anywhere.
+ * - The "static imbalance" is the waiting that follows from the workers' uneven totals of work.
+ * - "Alternation" is further waiting for ranks that always work so long, but at different times.
+ * - The "dynamic imbalance" is further waiting, for ranks that are late in turn. */
 #pragma once
 
 #include "reporter/model/run.h"
@@ -15,12 +16,14 @@
 /* The mean worker's time at one call site: an MPI function as called from one source location. */
 struct site_time {
 	const struct call_site *site;
-	/* The class of its MPI function. MPI_Wait and its like get the class of the calls that make
-	 * most of the run's requests. */
+	/* The class of its MPI function. MPI_Wait, and polls that move data, get the class of the
+	 * calls that make most of the run's requests. Calls that make communicators or windows
+	 * count as collectives. */
 	enum call_class class;
 	double seconds;	  /* in the thread that started MPI */
 	double waiting_s; /* the part of those seconds that late ranks explain */
-	bool is_measured; /* the site is a collective whose waiting was measured, not inferred */
+	double cost_s;
+	bool is_measured; /* its waiting was measured, and not inferred */
 };
 
 struct workload {
@@ -31,11 +34,12 @@ struct workload {
 	GArray *servers;
 	const struct rank *busiest; /* the worker with the most work */
 	double mean_work_s;
-	GArray *site_times;	    /* of struct site_time, without MPI_Init and MPI_Finalize */
-	double static_imbalance_s;  /* the busiest worker's work less the mean */
-	double dynamic_imbalance_s; /* of the mean worker */
-	bool is_dynamic_measured;   /* at least half of that imbalance was seen in collectives */
-	double slowest_io_s;	    /* in file calls, taking the slowest worker at each call site */
+	GArray *site_times; /* of struct site_time, without MPI_Init and MPI_Finalize */
+	double lead_s;	    /* the busiest worker's work less the mean */
+	/* These three, and the costs of the call sites, are of the mean worker. They add up to the
+	 * duration less the mean work. */
+	double static_imbalance_s, alternation_s, dynamic_imbalance_s;
+	bool is_dynamic_measured; /* at least half of that imbalance was measured */
 };
 
 /* These macros give a pointer to the worker, or to the struct site_time, at INDEX. */
@@ -54,10 +58,10 @@ void workload_free(struct workload *workload);
 /* Returns the waiting in MPI calls of all ranks together. All of the servers' MPI time counts. */
 double workload_waiting_s(const struct workload *workload);
 
-/* Returns the mean worker's transfer time at all the call sites of CLASS. */
-double workload_transfer_s(const struct workload *workload, enum call_class class);
+/* Returns the cost of all the call sites of CLASS. */
+double workload_cost_s(const struct workload *workload, enum call_class class);
 
-/* Returns the call site of CLASS with the most transfer time, or NULL if the workers spent no time
- * at any call site of CLASS. */
-const struct call_site *workload_costliest_site(const struct workload *workload,
+/* Returns the call site of CLASS with the highest cost, or NULL if the workers spent no time at any
+ * call site of CLASS. */
+const struct site_time *workload_costliest_site(const struct workload *workload,
 						enum call_class class);

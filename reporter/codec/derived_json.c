@@ -91,11 +91,14 @@ static json_t *findings_json(const struct profile *profile, const struct budget 
 			finding->ranges ? format_ranges(finding->ranges, G_MAXLONG) : NULL;
 
 		/* clang-format off */
-		json_array_append_new(list, json_pack("{ss ss++ ss ss so so so so so ss?}",
+		json_array_append_new(list, json_pack("{ss ss++++ ss ss? ss so so so so so so so ss?}",
 			"kind", finding->kind,
-			"message", finding->evidence, " ", finding->next_step,
+			"message", finding->evidence, finding->promise ? " " : "", finding->promise ?: "", " ", finding->next_step,
 			"evidence", finding->evidence,
+			"promise", finding->promise,
 			"next_step", finding->next_step,
+			"seconds_now", real_or_null(finding->seconds_now),
+			"seconds_without", real_or_null(finding->seconds_without),
 			"lost_core_seconds", real_or_null(finding->lost_core_s),
 			"share", real_or_null(finding->share),
 			"budget_share", real_or_null(finding->budget_share),

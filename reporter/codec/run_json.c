@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "reporter/codec/call_log_json.h"
 #include "reporter/codec/derived_json.h"
 #include "reporter/codec/rank_json.h"
 #include "reporter/codec/sample_and_trace_json.h"
@@ -94,7 +95,9 @@ json_t *run_encode(const struct run *run, bool with_derived)
 	json_t *object = record_encode(&run_record, run, with_derived);
 
 	record_set(object, "caveats", caveats_encode(run->caveats));
-	record_set(object, "sites", sites_encode(run));
+	record_set(object, "sites", sites_encode(run, with_derived));
+	if (run->call_logs)
+		record_set(object, "call_logs", call_logs_encode(run->call_logs));
 	if (run->timeline.step_s > 0)
 		record_set(object, "timeline", timeline_encode(&run->timeline));
 	if (run->matrix.links)
@@ -151,6 +154,8 @@ struct run *run_decode(struct decoder *decoder, struct json_reader *reader)
 		rank->program = rank->program ? rank->program : run->program;
 	}
 	sample_and_trace_decode(decoder, object, run);
+	if (get_present(object, "call_logs"))
+		run->call_logs = call_logs_decode(decoder, get_array(decoder, object, "call_logs"));
 	g_array_sort(run->ranks, compare_leading_ranks);
 	for (unsigned i = 1; i < run->ranks->len; i++)
 		require(decoder, run_rank(run, i - 1)->rank < run_rank(run, i)->rank, "rank");

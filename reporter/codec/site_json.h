@@ -10,7 +10,7 @@
 #include "reporter/model/run.h"
 
 /* Encodes the call sites of RUN as an array. */
-json_t *sites_encode(const struct run *run);
+json_t *sites_encode(const struct run *run, bool with_derived);
 
 /* Decodes one element of an array from sites_encode(), and never returns NULL. The caller frees the
  * call site with site_free(). */

@@ -11,7 +11,8 @@
 #include "reporter/util/log.h"
 
 /* Scripts read the columns of every form but the aligned one with headings, so those stay. */
-#define FIELDS_FOR_PEOPLE "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Wasted,WastedOn,Notes"
+#define FIELDS_FOR_PEOPLE                                                                          \
+	"JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Wasted,WastedOn,Finding,Notes"
 #define FIELDS_FOR_SCRIPTS "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Lost,Cause,Notes"
 
 struct listing {

@@ -11,8 +11,8 @@
 #include "reporter/render/text/cluster_text.h"
 #include "reporter/util/error.h"
 
-#define RATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn,Efficiency,Profiled,Calls"
-#define UNRATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn"
+#define RATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn,Finding,Efficiency,Profiled,Calls"
+#define UNRATED_FIELDS "Name%24,Jobs,CoreHours,Wasted,WastedOn,Finding"
 #define UNMEASURED_FIELDS "Name%24,Jobs,CoreHours"
 #define FLAT_FIELDS "Name,Kind,Jobs,CoreHours,Lost,Efficiency,Cause,Profiled,Calls,Libraries"
 

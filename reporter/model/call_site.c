@@ -1,9 +1,11 @@
 #include "reporter/model/call_site.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "reporter/model/callers.h"
 #include "reporter/util/format.h"
 
 enum {
@@ -24,22 +26,47 @@ static struct spread spread_of_rank(const struct per_rank_stats *of_rank)
 
 	return (struct spread){1, extremes_of(stats->seconds, of_rank->rank),
 			       stats->seconds * stats->seconds,
-			       extremes_of((double)stats->bytes, of_rank->rank)};
+			       extremes_of((double)stats->bytes, of_rank->rank),
+			       extremes_of(of_rank->work_before_s, of_rank->rank)};
 }
 
 struct call_site *site_of_rank(const char *name, struct location location, struct call_stats stats,
 			       uint32_t rank)
 {
-	struct per_rank_stats of_rank = {.rank = rank, .stats = stats};
+	struct per_rank_stats of_rank = {.rank = rank, .stats = stats, .work_before_s = NAN};
 	struct call_site *site = g_new(struct call_site, 1);
 
 	*site = (struct call_site){.name = name,
 				   .location = location,
 				   .stats = stats,
+				   .work_before_s = NAN,
 				   .spread = spread_of_rank(&of_rank),
 				   .per_rank = array_new(struct per_rank_stats)};
 	g_array_append_val(site->per_rank, of_rank);
 	return site;
+}
+
+void site_set_work_before(struct call_site *site, double work_s)
+{
+	site->work_before_s = site_per_rank(site, 0)->work_before_s = work_s;
+	site->spread = spread_of_rank(site_per_rank(site, 0));
+}
+
+unsigned length_class_of(double seconds)
+{
+	double limit_s = RANK_LONG_CALL_NS / 1e9;
+	unsigned class = 0;
+
+	for (; class + 1 < LENGTH_CLASSES && seconds >= limit_s; ++class)
+		limit_s *= RANK_LONG_CLASS_FACTOR;
+	return class;
+}
+
+struct site_waiting *site_waiting_of(struct call_site *site)
+{
+	if (!site->waiting)
+		site->waiting = g_new0(struct site_waiting, 1);
+	return site->waiting;
 }
 
 struct call_site *site_copy(const struct call_site *site)
@@ -48,6 +75,8 @@ struct call_site *site_copy(const struct call_site *site)
 
 	*copy = *site;
 	copy->sketch = (struct sketch){0};
+	copy->ids = copy->callers = NULL;
+	copy->waiting = NULL;
 	copy->per_rank = site->per_rank ? array_copy(site->per_rank) : NULL;
 	copy->stack = site->stack ? array_copy(site->stack) : NULL;
 	return copy;
@@ -59,7 +88,10 @@ void site_free(struct call_site *site)
 		return;
 	g_clear_pointer(&site->per_rank, g_array_unref);
 	g_clear_pointer(&site->stack, g_array_unref);
+	g_clear_pointer(&site->ids, g_array_unref);
+	g_clear_pointer(&site->callers, g_array_unref);
 	sketch_clear(&site->sketch);
+	g_free(site->waiting);
 	g_free(site);
 }
 
@@ -110,6 +142,9 @@ static void spread_add(struct spread *sum, const struct spread *more)
 {
 	extremes_add(&sum->seconds, more->seconds);
 	extremes_add(&sum->bytes, more->bytes);
+	extremes_add(&sum->work_before, more->work_before);
+	if (isnan(more->work_before.max))
+		sum->work_before.max = NAN;
 	sum->squares += more->squares;
 	sum->ranks = sum->ranks && more->ranks ? sum->ranks + more->ranks : 0;
 }
@@ -132,6 +167,40 @@ static bool stack_precedes(const GArray *a, const GArray *b)
 	return a && !b;
 }
 
+static void ignore_duplicate(void *sum, const void *more)
+{
+}
+
+static void add_ids(struct call_site *sum, const GArray *ids)
+{
+	if (!sum->ids)
+		sum->ids = array_new(uint32_t);
+	sort_and_sum(g_array_append_vals(sum->ids, ids->data, ids->len), compare_leading_ranks,
+		     ignore_duplicate);
+}
+
+static void add_waiting(struct site_waiting *sum, const struct site_waiting *more)
+{
+	if (more->late_rank_s > sum->late_rank_s)
+		sum->late_rank = more->late_rank;
+	fields_merge(&site_waiting_record, sum, more, false);
+}
+
+static void add_what_explains_waiting(struct call_site *sum, const struct call_site *more)
+{
+	if (more->spread.work_before.max > sum->spread.work_before.max) {
+		sum->previous = more->previous;
+		sum->previous_id = more->previous_id;
+	}
+	for (unsigned class = 0; class < LENGTH_CLASSES; ++class)
+		sum->length_class_s[class] += more->length_class_s[class];
+	if (more->ids)
+		add_ids(sum, more->ids);
+	if (more->waiting)
+		add_waiting(site_waiting_of(sum), more->waiting);
+	callers_merge(sum, more);
+}
+
 static void add_all_but_spread(struct call_site *sum, const struct call_site *more)
 {
 	if (location_precedes(&more->location, &sum->location))
@@ -140,6 +209,7 @@ static void add_all_but_spread(struct call_site *sum, const struct call_site *mo
 		g_clear_pointer(&sum->stack, g_array_unref);
 		sum->stack = g_array_ref(more->stack);
 	}
+	add_what_explains_waiting(sum, more);
 	fields_merge(&call_site_record, sum, more, false);
 	sizes_add(&sum->sizes, &more->sizes);
 	sketch_add(&sum->sketch, &more->sketch);
@@ -180,6 +250,7 @@ static void add_rank_stats(void *sum, const void *more)
 	struct per_rank_stats *of_rank = sum;
 
 	call_stats_add(&of_rank->stats, &other->stats);
+	of_rank->work_before_s += other->work_before_s;
 	of_rank->lacks_extremes |= other->lacks_extremes;
 }
 
@@ -200,7 +271,7 @@ void site_add_calls(struct call_site *sum, const struct call_site *more)
 {
 	add_all_but_spread(sum, more);
 	/* A rank's total may now be the sum of two, so the old extremes no longer hold. */
-	sum->spread = (struct spread){0};
+	sum->spread = (struct spread){.work_before.max = NAN};
 	if (sum->per_rank)
 		site_compute_spread(sum);
 }

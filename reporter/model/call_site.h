@@ -5,6 +5,7 @@
  * and equal strings are equal pointers. */
 #pragma once
 
+#include "common/rank_waiting.h"
 #include "reporter/model/call_stats.h"
 #include "reporter/model/calls.h"
 #include "reporter/model/sketch.h"
@@ -41,6 +42,7 @@ struct per_rank_stats {
 	uint32_t rank;
 	bool lacks_extremes; /* the minima and maxima in stats were not stored */
 	struct call_stats stats;
+	double work_before_s; /* as in struct call_site */
 };
 
 /* The minimum and the maximum of some figure over ranks, and which ranks have them. */
@@ -68,6 +70,40 @@ struct spread {
 	 * unknown, and `bytes` is then unknown too. */
 	double squares;
 	struct extremes bytes;
+	struct extremes work_before; /* its `max` is NAN if it is unknown */
+};
+
+/* Calls are divided into classes by their length. Class 0 has the short ones, and the others are
+ * those of common/rank_waiting.h. */
+enum {
+	LENGTH_CLASSES = 1 + RANK_LONG_CLASSES
+};
+
+/* An amount of waiting, by what the rank at the end of the chain of waits was doing meanwhile. That
+ * rank's work is "steady" as far as it always works so long between the same two calls, and
+ * "varying" beyond. */
+struct waiting_by_cause {
+	double steady_work_s, varying_work_s, transfer_s;
+};
+
+/* What is known of a call site's waiting beyond its amount. All times are sums over ranks. */
+struct site_waiting {
+	/* The part of the waiting that is in waits of under RANK_LONG_CALL_NS, which is about what
+	 * the calls themselves cost. Its cause is not traced. */
+	double brief_s;
+	struct waiting_by_cause suffered; /* parts of the rest; what is left could not be traced */
+	/* The waiting, at any call site, that the work before this one and its own transfer have
+	 * caused. */
+	struct waiting_by_cause caused;
+	uint32_t late_rank;	    /* the rank that has caused the largest part of `suffered` */
+	double late_rank_s;	    /* that part */
+	double off_node_transfer_s; /* the transfer in the calls that had a peer on another node */
+};
+
+/* A call site of which only the function and the location are kept. */
+struct site_name {
+	const char *name; /* NULL if there is none */
+	struct location location;
 };
 
 struct call_site {
@@ -76,6 +112,23 @@ struct call_site {
 	struct call_stats stats; /* of all ranks and threads */
 	/* The part of stats.seconds that is from threads other than those that initialised MPI. */
 	double other_threads_s;
+	/* The time outside MPI between each call and the call before it, in the threads that
+	 * initialised MPI. It is NAN if it is unknown. */
+	double work_before_s;
+	/* The call site that this work mostly follows, on the rank that has the most. It is kept
+	 * only where the work is long. Until the run is whole, there is only previous_id. */
+	struct site_name previous;
+	uint32_t previous_id;
+	struct site_waiting *waiting; /* NULL if nothing more is known of its waiting */
+	/* These two serve to estimate the waiting, and are then dropped. The ids, of uint32_t, are
+	 * hashes of the addresses that have been joined in this site; the array may be NULL. */
+	GArray *ids;
+	double length_class_s[LENGTH_CLASSES]; /* the time of the finished calls, by their class */
+	GArray *callers;		       /* of struct caller (callers.h), or NULL */
+	/* The number of all samples of its callers, kept or not, and the time for which they stand.
+	 */
+	uint64_t sample_count;
+	double sampled_s;
 	struct spread spread;
 	struct sizes sizes;
 	/* A few of the calls, if the function is a synchronizing collective. waiting_estimate()
@@ -97,11 +150,22 @@ static inline double site_main_thread_s(const struct call_site *site)
 	return site->stats.seconds - site->other_threads_s;
 }
 
-/* Returns a new call site with the calls of a single RANK. The caller frees it with site_free(). */
+/* Returns a new call site with the calls of a single RANK, and unknown work before them. The caller
+ * frees it with site_free(). */
 struct call_site *site_of_rank(const char *name, struct location location, struct call_stats stats,
 			       uint32_t rank);
 
-/* Returns a deep copy of SITE that has no sketch. The caller frees it with site_free(). */
+/* Sets the work before SITE, which must have come from site_of_rank(). */
+void site_set_work_before(struct call_site *site, double work_s);
+
+/* Returns the class of a call that has taken SECONDS. */
+unsigned length_class_of(double seconds);
+
+/* Returns the `waiting` of SITE, which is made if it is NULL. */
+struct site_waiting *site_waiting_of(struct call_site *site);
+
+/* Returns a deep copy of SITE that has no sketch, ids, callers or `waiting`. The caller frees it
+ * with site_free(). */
 struct call_site *site_copy(const struct call_site *site);
 
 /* Frees SITE, which may be NULL. */

@@ -17,8 +17,8 @@ struct call_stats {
 	double seconds, min_seconds, max_seconds;
 	uint64_t bytes, min_bytes, max_bytes;
 	/* split_s is the part of `seconds` that could be split into waiting for other ranks to
-	 * arrive, and transfer. wait_s is the waiting within split_s. Both are 0 unless the calls
-	 * are of a synchronizing collective. Read the waiting with call_stats_wait_s(). */
+	 * arrive, and transfer. wait_s is the waiting within split_s. Both are 0 unless the
+	 * function can wait. Read the waiting with call_stats_wait_s(). */
 	double split_s, wait_s;
 	bool is_estimated; /* only some calls were timed, and the time is scaled up from theirs */
 };

@@ -91,9 +91,10 @@ static inline uint64_t field_max_integer(const struct field *field)
 
 /* The tables, each named after its struct or the JSON value that it describes. */
 extern const struct record_type location_record, inlined_location_record, call_stats_record,
-	spread_record, per_rank_record, instance_record, call_site_record, function_record,
-	last_call_record, open_call_record, peer_record, rank_record, flow_record, link_record,
-	traffic_record, timeline_record, frame_record, hot_spot_record, hot_line_record,
-	branch_record, leaf_record, stacks_record, late_sender_record, event_log_record,
-	trace_record, usage_record, tcp_record, run_record, job_id_record, allocation_record,
-	ending_record, node_allocation_record, range_record, profile_record;
+	spread_record, per_rank_record, instance_record, site_name_record, site_waiting_record,
+	caller_record, call_log_record, call_site_record, function_record, last_call_record,
+	open_call_record, peer_record, rank_record, flow_record, link_record, traffic_record,
+	timeline_record, frame_record, hot_spot_record, hot_line_record, branch_record, leaf_record,
+	stacks_record, late_sender_record, event_log_record, trace_record, usage_record, tcp_record,
+	run_record, job_id_record, allocation_record, ending_record, node_allocation_record,
+	range_record, profile_record;

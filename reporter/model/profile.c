@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "reporter/model/callers.h"
 #include "reporter/util/ranges.h"
 
 /* The room for the stack samples and traces of all runs. It keeps a profile well below the size at
  * which it could not be read again. */
 #define MAX_SAMPLE_AND_TRACE_BYTES ((size_t)192 << 20)
+
+/* The room for the calls and links in the call logs of all runs. */
+#define MAX_CALL_LOGS_SIZE ((size_t)4 << 20)
 
 struct profile *profile_new(void)
 {
@@ -49,11 +53,37 @@ static struct run *insert_run(struct profile *profile, struct run *run)
 	}
 }
 
+/* A job of very many runs keeps the logs of those with the most time in MPI. */
+static void limit_call_logs(struct profile *profile)
+{
+	while (profile->call_logs_size > MAX_CALL_LOGS_SIZE) {
+		struct run *least = NULL;
+		double least_s = INFINITY;
+
+		pointers_for_each(struct run, run, profile->runs) {
+			double mpi_s = 0;
+
+			for (unsigned i = 0; run->call_logs && i < run->ranks->len; i++)
+				mpi_s += run_rank(run, i)->mpi_s;
+			if (run->call_logs && mpi_s < least_s) {
+				least = run;
+				least_s = mpi_s;
+			}
+		}
+		if (!least)
+			return;
+		profile->call_logs_size -= call_logs_size(least->call_logs);
+		g_clear_pointer(&least->call_logs, g_array_unref);
+	}
+}
+
 struct run *profile_add_run(struct profile *profile, struct run *run)
 {
 	size_t options_bytes = 0;
 
+	profile->call_logs_size += call_logs_size(run->call_logs);
 	run = insert_run(profile, run);
+	limit_call_logs(profile);
 	for (unsigned i = 0; (run->stacks || run->trace) && i < profile->runs->len; i++)
 		options_bytes += run_sample_and_trace_bytes(profile->runs->pdata[i]);
 	if (options_bytes > MAX_SAMPLE_AND_TRACE_BYTES)
@@ -86,6 +116,11 @@ void profile_for_each_location(struct profile *profile,
 			visit(&site->location, site->name, data);
 			if (site->stack)
 				visit_stack(site->stack, site->name, data);
+			if (site->previous.name)
+				visit(&site->previous.location, site->previous.name, data);
+			for (unsigned i = 0; site->callers && i < site->callers->len; i++)
+				visit_stack(g_array_index(site->callers, struct caller, i).stack,
+					    site->name, data);
 		}
 		for (unsigned i = 0; i < run->ranks->len; i++) {
 			struct current_call *current = &run_rank(run, i)->current_call;

@@ -28,6 +28,7 @@ struct profile {
 	GArray *nodes;		/* of struct node_allocation */
 	GArray *profiled_steps; /* the numbers of those steps, as ranges (util/ranges.h) */
 	GPtrArray *runs;	/* of struct run */
+	size_t call_logs_size;	/* private: that of all the runs which have been added */
 	GHashTable *run_by_key; /* private */
 };
 

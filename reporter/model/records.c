@@ -4,6 +4,7 @@
 
 #include <float.h>
 
+#include "reporter/model/callers.h"
 #include "reporter/model/hot_spots.h"
 #include "reporter/model/profile.h"
 #include "reporter/util/ranges.h"
@@ -50,6 +51,16 @@ static bool has_squares(const void *spread)
 	return ((const struct spread *)spread)->squares <= DBL_MAX;
 }
 
+static bool has_work(const void *spread)
+{
+	return ((const struct spread *)spread)->work_before.max <= DBL_MAX;
+}
+
+static bool has_late_rank(const void *waiting)
+{
+	return ((const struct site_waiting *)waiting)->late_rank_s > 0;
+}
+
 static bool has_extremes(const void *of_rank)
 {
 	return !((const struct per_rank_stats *)of_rank)->lacks_extremes;
@@ -93,7 +104,9 @@ OBJECT(spread_record, spread,
 	FIELD("min_bytes", spread, bytes.min, WITH_SQUARES),
 	FIELD("min_bytes_rank", spread, bytes.min_rank, WITH_SQUARES),
 	FIELD("max_bytes", spread, bytes.max, WITH_SQUARES),
-	FIELD("max_bytes_rank", spread, bytes.max_rank, WITH_SQUARES));
+	FIELD("max_bytes_rank", spread, bytes.max_rank, WITH_SQUARES),
+	FIELD("max_work_before_seconds", spread, work_before.max, .flags = FIELD_NULL_IF_NAN | FIELD_OMIT_NULL),
+	FIELD("max_work_before_rank", spread, work_before.max_rank, .flags = FIELD_OMIT_NULL, .is_known = has_work));
 
 #define WITH_EXTREMES .flags = FIELD_OMIT_NULL, .is_known = has_extremes
 ROW(per_rank_record, per_rank_stats, "cells",
@@ -113,16 +126,48 @@ ROW(instance_record, collective_instance, "samples",
 	FIELD("ranks", collective_instance, ranks, .merge = MERGE_SUM),
 	FIELD("min_seconds", collective_instance, min_s, .merge = MERGE_MIN));
 
+OBJECT(site_name_record, site_name,
+	FIELD("name", site_name, name),
+	EMBEDDED(offsetof(struct site_name, location), location_record));
+
+OBJECT(site_waiting_record, site_waiting,
+	FIELD("brief_seconds", site_waiting, brief_s, .merge = MERGE_SUM),
+	FIELD("for_steady_work_seconds", site_waiting, suffered.steady_work_s, .merge = MERGE_SUM),
+	FIELD("for_varying_work_seconds", site_waiting, suffered.varying_work_s, .merge = MERGE_SUM),
+	FIELD("for_transfer_seconds", site_waiting, suffered.transfer_s, .merge = MERGE_SUM),
+	FIELD("for_late_rank_seconds", site_waiting, late_rank_s, .merge = MERGE_MAX),
+	FIELD("late_rank", site_waiting, late_rank, .is_known = has_late_rank),
+	FIELD("caused_by_steady_work_seconds", site_waiting, caused.steady_work_s, .merge = MERGE_SUM),
+	FIELD("caused_by_varying_work_seconds", site_waiting, caused.varying_work_s, .merge = MERGE_SUM),
+	FIELD("caused_by_transfer_seconds", site_waiting, caused.transfer_s, .merge = MERGE_SUM),
+	FIELD("off_node_transfer_seconds", site_waiting, off_node_transfer_s, .merge = MERGE_SUM));
+
+OBJECT(caller_record, caller,
+	DERIVED("share"),
+	DERIVED("seconds"),
+	FIELD("sampled_seconds", caller, sampled_s),
+	CUSTOM("stack"));
+
 OBJECT(call_site_record, call_site,
 	FIELD("name", call_site, name),
 	EMBEDDED(offsetof(struct call_site, location), location_record),
 	EMBEDDED(offsetof(struct call_site, stats), call_stats_record),
 	FIELD("other_threads_seconds", call_site, other_threads_s, .merge = MERGE_SUM, .flags = FIELD_OPTIONAL),
+	FIELD("work_before_seconds", call_site, work_before_s, .merge = MERGE_SUM, .flags = FIELD_NULL_IF_NAN),
+	CUSTOM("previous", .flags = FIELD_OMIT_NULL),
+	CUSTOM("waiting", .flags = FIELD_OMIT_NULL),
+	FIELD("sampled_seconds", call_site, sampled_s, .merge = MERGE_SUM, .flags = FIELD_NULLABLE | FIELD_OMIT_NULL),
+	FIELD("sample_count", call_site, sample_count, .merge = MERGE_SUM, .flags = FIELD_NULLABLE | FIELD_OMIT_NULL),
+	CUSTOM("callers"),
 	CUSTOM("sizes"),
 	CUSTOM("spread"),
 	CUSTOM("cells"),
 	CUSTOM("packed_cells", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
+	CUSTOM("packed_work", .flags = FIELD_OMIT_NULL),
 	CUSTOM("stack", .flags = FIELD_OMIT_NULL),
+	FIELD("previous_id", call_site, previous_id, .flags = FIELD_NULLABLE | FIELD_OMIT_NULL | FIELD_PART_ONLY),
+	CUSTOM("ids", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
+	CUSTOM("length_classes", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
 	CUSTOM("sketch", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY));
 
 OBJECT(function_record, function,
@@ -274,6 +319,17 @@ OBJECT(trace_record, trace,
 	FIELD("clock_error_seconds", trace, clock_error_s, .flags = FIELD_NULL_IF_NAN),
 	CUSTOM("logs"));
 
+OBJECT(call_log_record, call_log,
+	FIELD("rank", call_log, rank),
+	FIELD("origin_ticks", call_log, origin_ticks),
+	FIELD("tick_seconds", call_log, tick_s, .max = RANK_MAX_TICK_S),
+	FIELD("reaches_end", call_log, reaches_end),
+	FIELD("lacks_messages", call_log, lacks_messages),
+	FIELD("counts_sends", call_log, counts_sends),
+	FIELD("counts_receives", call_log, counts_receives),
+	CUSTOM("calls"),
+	CUSTOM("links"));
+
 OBJECT(tcp_record, tcp_traffic,
 	FIELD("tcp_on_node_bytes", tcp_traffic, on_node_bytes, .merge = MERGE_SUM, .flags = UNLESS_ZERO),
 	FIELD("tcp_off_node_bytes", tcp_traffic, off_node_bytes, .merge = MERGE_SUM, .flags = UNLESS_ZERO),
@@ -317,6 +373,7 @@ OBJECT(run_record, run,
 	CUSTOM("frames"),
 	CUSTOM("sampling"),
 	CUSTOM("trace"),
+	CUSTOM("call_logs", .flags = FIELD_OMIT_NULL | FIELD_PART_ONLY),
 	CUSTOM("ranks"));
 
 OBJECT(job_id_record, profile,

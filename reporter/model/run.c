@@ -66,6 +66,7 @@ void run_free(struct run *run)
 	g_array_unref(run->ranks);
 	g_ptr_array_unref(run->sites);
 	matrix_clear(&run->matrix);
+	g_clear_pointer(&run->call_logs, g_array_unref);
 	clear_samples_and_trace(run);
 	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
 	g_clear_pointer(&run->rank_numbers, g_hash_table_unref);
@@ -196,6 +197,7 @@ void run_merge(struct run *sum, struct run *more)
 	g_array_set_size(more->ranks, 0);
 	matrix_add(sum, &more->matrix);
 	timeline_add(&sum->timeline, &more->timeline);
+	call_logs_merge(&sum->call_logs, &more->call_logs);
 	merge_samples_and_trace(sum, more);
 
 	if (!sum->site_by_key)
@@ -209,6 +211,13 @@ void run_drop_per_rank(struct run *run)
 {
 	for (unsigned i = 0; i < run->sites->len; i++)
 		g_clear_pointer(&run_site(run, i)->per_rank, g_array_unref);
+}
+
+void run_drop_logs_and_callers(struct run *run)
+{
+	g_clear_pointer(&run->call_logs, g_array_unref);
+	pointers_for_each(struct call_site, site, run->sites)
+		g_clear_pointer(&site->callers, g_array_unref);
 }
 
 const struct rank *run_find_rank(const struct run *run, uint32_t rank)

@@ -7,6 +7,7 @@
  * (g_intern_string), so they are never freed, and equal strings are equal pointers. */
 #pragma once
 
+#include "reporter/model/call_log.h"
 #include "reporter/model/current_call.h"
 #include "reporter/model/matrix.h"
 #include "reporter/model/stacks.h"
@@ -101,6 +102,8 @@ struct run {
 	GPtrArray *sites; /* of struct call_site */
 	struct matrix matrix;
 	struct timeline timeline;
+	GArray *call_logs; /* of struct call_log; NULL if there are none, and once the run is whole
+			    */
 
 	struct stacks *stacks; /* NULL without the job option `sample` */
 	struct trace *trace;   /* NULL without the job option `trace` */
@@ -166,6 +169,9 @@ struct run *run_sites_to_depth(const struct run *run, unsigned depth);
 
 /* Frees the per-rank statistics of every call site. Each call site keeps its spread over ranks. */
 void run_drop_per_rank(struct run *run);
+
+/* Frees the call logs of RUN, and the callers of its call sites. */
+void run_drop_logs_and_callers(struct run *run);
 
 /* Returns roughly how many bytes of JSON the stack samples and the trace of RUN take. */
 size_t run_sample_and_trace_bytes(const struct run *run);

@@ -95,5 +95,7 @@ const struct column group_columns[] = {
 	 GROUP_WASTE(SHARE_OUTSIDE_RUNS)},
 	{"WastedMPI", "wasted_mpi_core_hours", COLUMN_CORE_HOURS, GROUP_WASTE(SHARE_UNKNOWN)},
 	BUDGET_COLUMNS(GROUP_SHARE),
+	{"Finding", "finding", COLUMN_TEXT, GROUP(finding)},
+	{"Findings", "findings", COLUMN_NAMED_SHARES, GROUP(findings)},
 	{0},
 };

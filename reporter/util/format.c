@@ -180,7 +180,9 @@ char *format_flame(const char *name)
 
 char *format_wrapped(const char *text, const char *indent, long width)
 {
-	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+	/* A number stays with its unit. */
+	g_auto(GStrv) words =
+		g_regex_split_simple("(?<![0-9]) | (?!([mun]?s|[KMGT]iB|B)\\b)", text, 0, 0);
 	GString *lines = g_string_new(NULL);
 	long column = 0;
 

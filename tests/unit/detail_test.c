@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "reporter/analysis/efficiency.h"
-#include "reporter/analysis/waiting.h"
+#include "reporter/analysis/waiting/waiting.h"
 #include "reporter/codec/profile_json.h"
 
 #define assert_near(value, expected) g_assert_cmpfloat(fabs((value) - (expected)), <, 1e-6)
@@ -116,7 +116,7 @@ static struct profile *barriers_in_groups(uint32_t size, uint32_t seen)
 	profile_sort(profile);
 	g_assert_cmpuint(run_site((struct run *)profile->runs->pdata[0], 0)->sketch.instances->len,
 			 <=, 256);
-	waiting_estimate(profile->runs->pdata[0]);
+	waiting_estimate(profile->runs->pdata[0], NULL);
 	return profile;
 }
 

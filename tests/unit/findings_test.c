@@ -82,17 +82,20 @@ static void check_finding(const struct finding *finding, struct expected expecte
 	assert_contains(finding->next_step, expected.next_step);
 }
 
-static void check_only_finding(struct profile *profile, struct expected expected)
+static void check_first_finding(struct profile *profile, unsigned count, struct expected expected)
 {
 	g_autoptr(GPtrArray) findings = take_findings(profile);
 
-	g_assert_cmpuint(findings->len, ==, 1);
+	g_assert_cmpuint(findings->len, ==, count);
 	check_finding(findings_at(findings, 0), expected);
 }
 
-/* Frees PROFILE, which must have one finding. The other arguments are a struct expected. */
+/* These free PROFILE, which must have one finding, or two. The other arguments are a struct
+ * expected for the first. */
 #define assert_finding(profile, ...)                                                               \
-	check_only_finding(profile, (struct expected){.kind = __VA_ARGS__})
+	check_first_finding(profile, 1, (struct expected){.kind = __VA_ARGS__})
+#define assert_first_of_two(profile, ...)                                                          \
+	check_first_finding(profile, 2, (struct expected){.kind = __VA_ARGS__})
 
 static struct profile *job_of(uint32_t size, struct run **run)
 {
@@ -107,8 +110,8 @@ static struct run *first_run(struct profile *profile)
 	return profile->runs->pdata[0];
 }
 
-/* Each rank loses 3 s to large one-sided transfers, which no rule is about. That takes the parallel
- * efficiency below 0.8, so that a rule's own threshold decides. */
+/* Each rank loses 3 s to large one-sided transfers, which gives the finding large_messages. That
+ * takes the parallel efficiency below 0.8, so that another rule's own threshold decides. */
 static struct profile *made_inefficient(struct profile *profile)
 {
 	add_calls(first_run(profile), ALL_RANKS, "MPI_Put", PUT_LINE, 100, .seconds = 3,
@@ -165,8 +168,9 @@ static struct profile *uneven_halo(const char *caller)
 static void test_imbalance_in_halo(void)
 {
 	assert_finding(uneven_halo(NULL), "load_imbalance", 22.5, 9.0 / 16, "3", WAIT_LINE,
-		       "Rank 3 worked 10.0 s, and the average rank 4.38 s. The others wait longest "
-		       "in MPI_Wait at app.c:13");
+		       "Rank 3 works 5.62 s longer than the average rank. In all, it works 10.0 s, "
+		       "and the average rank 4.38 s. "
+		       "The other ranks wait, above all in MPI_Wait at app.c:13");
 }
 
 static void test_imbalance_in_collective(void)
@@ -190,13 +194,13 @@ static void test_imbalance_without_waiting(void)
 	run_rank(run, 1)->elapsed_s = run_rank(run, 2)->elapsed_s = 4;
 	run_rank(run, 3)->elapsed_s = 9.25;
 	assert_finding(profile, "load_imbalance", 12.75, 12.75 / 40, "0,3", 0,
-		       "The others finish early.");
+		       "The other ranks finish early.");
 }
 
 static void test_imbalance_threshold(void)
 {
-	assert_kinds(made_inefficient(uneven_pair(2.1)), "load_imbalance");
-	assert_kinds(made_inefficient(uneven_pair(1.9)), "");
+	assert_kinds(made_inefficient(uneven_pair(2.1)), "large_messages load_imbalance");
+	assert_kinds(made_inefficient(uneven_pair(1.9)), "large_messages");
 }
 
 /* As in uneven_halo(), but each rank is the busy one in a quarter of the steps. */
@@ -213,7 +217,7 @@ static struct profile *late_in_turn(uint32_t size, const char *name, unsigned li
 static void test_late_in_turn_in_collective(void)
 {
 	assert_finding(late_in_turn(4, "MPI_Allreduce", COLLECTIVE_LINE, true), "load_imbalance",
-		       22.5, 9.0 / 16, NULL, COLLECTIVE_LINE, "The late rank changes");
+		       22.5, 9.0 / 16, NULL, COLLECTIVE_LINE, "The ranks are late in turn");
 	assert_finding(late_in_turn(2000, "MPI_Barrier", COLLECTIVE_LINE, true), "load_imbalance",
 		       2000 * 5.625, 9.0 / 16, NULL, COLLECTIVE_LINE);
 }
@@ -224,31 +228,21 @@ static void test_late_in_turn_in_halo(void)
 		       9.0 / 16, NULL, WAIT_LINE, "Most likely the ranks are late in turn");
 }
 
-static void test_late_in_turn_on_too_few_cpus(void)
-{
-	struct profile *profile = late_in_turn(4, "MPI_Wait", WAIT_LINE, false);
-
-	for (struct rank *rank = NULL; next_rank(first_run(profile), "0-3", &rank);)
-		rank->binding.host_cpus = 2;
-	assert_finding(profile, "load_imbalance", 22.5, 9.0 / 16, NULL, WAIT_LINE,
-		       "more ranks than CPUs");
-}
-
 /* A poor network needs 1.01 s for 100 messages of 1 MB, and three times that is 3.03 s. For
  * 10,000 small messages it needs 1 s. */
 static void test_transfer_is_not_waiting(void)
 {
 	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 3.1, MB), "load_imbalance");
-	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 3.0, MB), "");
+	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 3.0, MB), "large_messages");
 	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 10000, 3.1, 8), "load_imbalance");
-	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 10000, 2.9, 8), "");
+	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 10000, 2.9, 8), "small_messages");
 }
 
 /* With a margin of a quarter, 4.5 s of work can cause 5.6 s of waiting, and 4.4 s only 5.5 s. */
 static void test_waiting_needs_work(void)
 {
 	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 5.5, 8), "load_imbalance");
-	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 5.6, 8), "");
+	assert_kinds(pair_calling("MPI_Sendrecv", SEND_LINE, 100, 5.6, 8), "small_messages");
 }
 
 /* 3 s of waiting are 100 us a call in 30,000 calls. */
@@ -302,7 +296,7 @@ static struct profile *four_nodes(const double work_s[8])
 static void test_slow_node(void)
 {
 	assert_finding(ranks_working(6, 6, 10, 10, 6, 6, 6, 6), "slow_node", 6 * 4, 0.3, "2-3",
-		       WAIT_LINE, "on n1 (ranks 2-3) worked about 10.0 s, against 6.00 s",
+		       WAIT_LINE, "on n1 (ranks 2-3) works about 10.0 s, against 6.00 s",
 		       "--exclude=n1.");
 }
 
@@ -356,7 +350,7 @@ static struct profile *serial_start(double alone_s, uint64_t calls)
 static void test_serial_phase(void)
 {
 	assert_finding(serial_start(5, 1), "serial_phase", 3 * 5, 3.0 / 8, "0", COLLECTIVE_LINE,
-		       "Rank 0 worked alone for about 5.00 s, above all from 0 to 5 s");
+		       "Rank 0 works alone for about 5.00 s, above all from 0 to 5 s");
 }
 
 /* 70% of the 5 s are 3.5 s, and the timeline has steps of 0.25 s. */
@@ -374,7 +368,7 @@ static void test_serial_phase_needs_long_calls(void)
 
 /* ---- small_messages, collective_bound, polling and io_bound ---- */
 
-/* Two ranks each send SMALL messages of 8 B and LARGE ones of 1 KiB, and wait for them. */
+/* Two ranks each send SMALL messages of 8 B and LARGE ones of 16 KiB, and wait for them. */
 static struct profile *messages(uint64_t small, uint64_t large, double wait_s)
 {
 	struct profile *profile = pair_calling("MPI_Waitall", WAIT_LINE, 100, .seconds = wait_s);
@@ -382,25 +376,55 @@ static struct profile *messages(uint64_t small, uint64_t large, double wait_s)
 	add_calls(first_run(profile), "0-1", "MPI_Isend", SEND_LINE, small, .bytes_each = 8,
 		  .stride = 1);
 	add_calls(first_run(profile), "0-1", "MPI_Isend", LARGE_SEND_LINE, large,
-		  .bytes_each = 1024, .stride = 1);
+		  .bytes_each = 16384, .stride = 1);
 	return profile;
 }
 
 static void test_small_messages(void)
 {
 	assert_finding(messages(100000, 0, 3), "small_messages", 2 * 3, 0.3, NULL, SEND_LINE,
-		       "takes 30% of the run, and 100% of them are under 1 KiB");
+		       "spend 30% of the run on 200000 small messages, of 8 B on average");
 }
 
 static void test_small_messages_thresholds(void)
 {
-	assert_kinds(messages(81000, 19000, 3), "small_messages");
-	assert_kinds(messages(79000, 21000, 3), "");
-	assert_kinds(made_inefficient(messages(100000, 0, 1.1)), "small_messages");
-	assert_kinds(made_inefficient(messages(100000, 0, 0.9)), "");
-	/* In 6 s, 12,000 messages take 0.5 ms each. */
-	assert_kinds(messages(12100, 0, 6), "small_messages");
-	assert_kinds(messages(11900, 0, 6), "");
+	assert_kinds(messages(51000, 49000, 3), "small_messages");
+	assert_kinds(messages(49000, 51000, 3), "large_messages");
+	assert_kinds(made_inefficient(messages(100000, 0, 1.1)), "large_messages small_messages");
+	assert_kinds(made_inefficient(messages(100000, 0, 0.9)), "large_messages");
+}
+
+/* The ranks send 2 GiB, and each spends 4 s on its half. */
+static void test_large_messages(void)
+{
+	struct profile *on_node = pair_calling("MPI_Sendrecv", SEND_LINE, 1024, 4, 1 << 20, 1);
+	struct profile *off_node = pair_calling("MPI_Sendrecv", SEND_LINE, 1024, 4, 1 << 20, 1);
+
+	move_to_node(first_run(off_node), "1", "n1");
+	assert_finding(on_node, "large_messages", 2 * 4, 0.4, NULL, SEND_LINE,
+		       "sent 2.00 GiB within nodes, at 256 MiB/s for each rank");
+	assert_finding(off_node, "large_messages", 2 * 4, 0.4, NULL, SEND_LINE,
+		       "sent 2.00 GiB between nodes, at 256 MiB/s for each rank");
+}
+
+/* Three causes lose 9%, 8% and 7%, so none is notable. */
+static void test_largest_of_small_causes(void)
+{
+	struct profile *profile = messages(100000, 0, 0.8);
+
+	add_calls(first_run(profile), "0-1", "MPI_Allreduce", COLLECTIVE_LINE, 1000, 0.9, 8,
+		  .is_split = true);
+	add_calls(first_run(profile), "0-1", "MPI_File_open", WRITE_LINE, 1000, 0.7);
+	assert_finding(profile, "collective_bound", 2 * 0.9, 0.09, NULL, COLLECTIVE_LINE);
+}
+
+/* Making a window is slow in itself, and moves no data. */
+static void test_making_windows(void)
+{
+	struct profile *profile = pair_calling("MPI_Win_allocate", COLLECTIVE_LINE, 100, 3);
+
+	add_calls(first_run(profile), "0-1", "MPI_Put", PUT_LINE, 100, 0.1, 8);
+	assert_finding(profile, "collective_bound", 2 * 3, 0.3, NULL, COLLECTIVE_LINE);
 }
 
 static struct profile *reductions(double transfer_s, uint64_t bytes)
@@ -419,8 +443,8 @@ static void test_collective_bound(void)
 
 static void test_collective_bound_threshold(void)
 {
-	assert_kinds(made_inefficient(reductions(1.1, 8)), "collective_bound");
-	assert_kinds(made_inefficient(reductions(0.9, 8)), "");
+	assert_kinds(made_inefficient(reductions(1.1, 8)), "large_messages collective_bound");
+	assert_kinds(made_inefficient(reductions(0.9, 8)), "large_messages");
 }
 
 static void test_wait_counts_as_its_requests(void)
@@ -443,26 +467,36 @@ static void test_polling(void)
 
 static void test_polling_thresholds(void)
 {
-	assert_kinds(made_inefficient(polls(1000000, 1.1)), "polling");
-	assert_kinds(made_inefficient(polls(1000000, 0.9)), "");
+	assert_kinds(made_inefficient(polls(1000000, 1.1)), "large_messages polling");
+	assert_kinds(made_inefficient(polls(1000000, 0.9)), "large_messages");
 	/* In 3 s, 1,500 calls take 2 ms each. */
 	assert_kinds(polls(1600, 3), "polling");
-	assert_kinds(polls(1400, 3), "");
+	assert_kinds(polls(1400, 3), "load_imbalance");
 }
 
-static void test_polling_beside_imbalance(void)
+static void test_polling_for_a_late_rank(void)
 {
 	struct run *run;
 	struct profile *profile = job_of(2, &run);
-	g_autoptr(GPtrArray) findings = NULL;
 
 	add_calls(run, "1", "MPI_Iprobe", POLL_LINE, 1000000, .seconds = 6);
-	findings = take_findings(profile);
-	g_assert_cmpuint(findings->len, ==, 2);
-	check_finding(findings_at(findings, 0),
-		      (struct expected){"load_imbalance", 6, 0.3, "0", .line = POLL_LINE});
-	check_finding(findings_at(findings, 1),
-		      (struct expected){"polling", 6, 0.3, .line = POLL_LINE});
+	assert_finding(profile, "load_imbalance", 6, 0.3, "0", POLL_LINE);
+}
+
+/* A poor network needs 3 s for 300 MB. */
+static struct profile *polls_beside_sends(uint64_t bytes)
+{
+	struct profile *profile = pair_calling("MPI_Test", POLL_LINE, 1000000, .seconds = 3);
+
+	add_calls(first_run(profile), "0-1", "MPI_Isend", SEND_LINE, 100, .bytes_each = bytes / 100,
+		  .stride = 1);
+	return profile;
+}
+
+static void test_polling_for_large_messages(void)
+{
+	assert_kinds(polls_beside_sends(310 * MB), "large_messages");
+	assert_kinds(polls_beside_sends(290 * MB), "polling");
 }
 
 static struct profile *writes(double seconds, uint64_t bytes)
@@ -482,8 +516,8 @@ static void test_io_bound(void)
 
 static void test_io_bound_threshold(void)
 {
-	assert_kinds(made_inefficient(writes(1.1, 4096)), "io_bound");
-	assert_kinds(made_inefficient(writes(0.9, 4096)), "");
+	assert_kinds(made_inefficient(writes(1.1, 4096)), "large_messages io_bound");
+	assert_kinds(made_inefficient(writes(0.9, 4096)), "large_messages");
 }
 
 static void test_waiting_for_a_writer(void)
@@ -496,6 +530,16 @@ static void test_waiting_for_a_writer(void)
 	add_calls(run, "1-3", "MPI_Barrier", COLLECTIVE_LINE, 100, 4, .is_split = true,
 		  .wait_s = 4);
 	assert_finding(profile, "io_bound", 4 * 4, 0.4, NULL, WRITE_LINE);
+}
+
+static void test_late_rank_in_file_call(void)
+{
+	struct run *run;
+	struct profile *profile = job_of(4, &run);
+
+	add_calls(run, "0", "MPI_File_sync", WRITE_LINE, 100);
+	add_calls(run, "1-3", "MPI_File_sync", WRITE_LINE, 100, 4);
+	assert_finding(profile, "load_imbalance", 3 * 4, 0.3, "0", WRITE_LINE);
 }
 
 /* ---- placement ---- */
@@ -518,7 +562,7 @@ static void test_placement(void)
 		       "100% of the bytes sent leave their node; with the ranks in another order, "
 		       "0% would",
 		       "try another --distribution");
-	assert_kinds(ring(8, 8, 1), "");
+	assert_kinds(ring(8, 8, 1), "large_messages");
 }
 
 /* All four links of the ring cross between the nodes, and in blocks two would. */
@@ -527,8 +571,8 @@ static void test_cyclic_placement(void)
 	struct profile *profile = ring(1, 4, 1);
 
 	move_to_node(first_run(profile), "1,3", "n1");
-	assert_finding(profile, "placement", 4 * 4 / 2.0, 0.2, NULL, SEND_LINE, "50% would",
-		       "--distribution=block");
+	assert_first_of_two(profile, "placement", 4 * 4 / 2.0, 0.2, NULL, SEND_LINE, "50% would",
+			    "--distribution=block");
 }
 
 /* Neighbours exchange messages in pairs. Ranks 3 and 4 have swapped nodes, which parts the two
@@ -551,7 +595,7 @@ static struct profile *parted_pairs(uint64_t off_node_percent)
 static void test_placement_threshold(void)
 {
 	assert_kinds(parted_pairs(26), "placement");
-	assert_kinds(parted_pairs(24), "");
+	assert_kinds(parted_pairs(24), "large_messages");
 }
 
 /* Rank 0 sends PERCENT of the bytes to rank 2, and half of the rest each to ranks 3 and 4. All of
@@ -571,20 +615,20 @@ static struct profile *three_receivers(uint64_t percent)
 
 static void test_placement_needs_a_better_order(void)
 {
-	assert_kinds(three_receivers(41), "placement");
-	assert_kinds(three_receivers(39), "");
+	assert_kinds(three_receivers(41), "large_messages placement");
+	assert_kinds(three_receivers(39), "large_messages");
 }
 
 /* The matrix is by node, so half of the transfer is taken to be at stake. */
 static void test_placement_of_large_run(void)
 {
-	assert_finding(ring(20, 100, 100), "placement", 2000 * 4 / 2.0, 0.2, NULL, SEND_LINE,
-		       "though a rank has few partners");
-	assert_kinds(ring(20, 100, 96), "placement");
-	assert_kinds(ring(20, 100, 94), "");
-	assert_kinds(ring(20, 100, 1), "");
-	assert_kinds(ring(200, 8, 8), "placement");
-	assert_kinds(ring(200, 7, 7), "");
+	assert_first_of_two(ring(20, 100, 100), "placement", 2000 * 4 / 2.0, 0.2, NULL, SEND_LINE,
+			    "though a rank has few partners");
+	assert_kinds(ring(20, 100, 96), "placement large_messages");
+	assert_kinds(ring(20, 100, 94), "large_messages");
+	assert_kinds(ring(20, 100, 1), "large_messages");
+	assert_kinds(ring(200, 8, 8), "placement large_messages");
+	assert_kinds(ring(200, 7, 7), "large_messages");
 }
 
 /* ---- binding and singletons ---- */
@@ -808,7 +852,7 @@ static struct profile *with_listeners(struct profile *profile)
 static void test_listening_threads(void)
 {
 	assert_kinds(with_listeners(uneven_pair(0)), "");
-	assert_kinds(with_listeners(made_inefficient(uneven_pair(0))), "");
+	assert_kinds(with_listeners(made_inefficient(uneven_pair(0))), "large_messages");
 }
 
 /* Rank 0 spends WAIT_S in the call NAME. The three others make the same call, but hardly wait. */
@@ -1003,40 +1047,73 @@ static void test_findings_over_runs(void)
 		g_assert_cmpuint(findings_at(findings, i)->run_index, ==, 6 - i);
 }
 
-/* Frees PROFILE. */
-static bool suggests_depth(struct profile *profile)
+/* Every rank makes the same calls, so none is a server. Their times are drawn at random. */
+static struct profile *random_job(GRand *random)
 {
-	g_autoptr(GPtrArray) findings = take_findings(profile);
+	static const char *const names[] = {"MPI_Send",	     "MPI_Wait",      "MPI_Bcast",
+					    "MPI_Allreduce", "MPI_Iprobe",    "MPI_Put",
+					    "MPI_Comm_dup",  "MPI_File_write"};
+	struct run *run;
+	struct profile *profile = job_of((uint32_t)g_rand_int_range(random, 2, 9), &run);
 
-	g_assert_cmpuint(findings->len, >, 0);
-	return strstr(findings_at(findings, 0)->next_step, "depth=4");
-}
+	for (unsigned line = 0; line < G_N_ELEMENTS(names); line++) {
+		double most_s = g_rand_boolean(random) ? g_rand_double_range(random, 0, 1.2) : 0.01;
+		double wait_share = g_rand_double(random);
+		struct calls calls = {names[line], line + 1, 1 << g_rand_int_range(random, 0, 20),
+				      .bytes_each = 1 << g_rand_int_range(random, 0, 20),
+				      .is_split = function_traits(names[line])->can_wait &&
+						  g_rand_boolean(random)};
 
-/* The function exchange() has 22.5 s of MPI time, which is 80% if main() has 5.625 s. */
-static struct profile *wrapper_beside_main(double main_s)
-{
-	struct profile *profile = uneven_halo("exchange");
-
-	add_calls(first_run(profile), "0-3", "MPI_Put", PUT_LINE, 100, main_s / 4, 10 * MB);
+		for (struct rank *rank = NULL; next_rank(run, ALL_RANKS, &rank);) {
+			calls.seconds = g_rand_double_range(random, most_s / 2, most_s);
+			calls.wait_s = calls.is_split ? wait_share * calls.seconds : 0;
+			add_calls_of_rank(run, rank, calls);
+		}
+	}
 	return profile;
 }
 
-static void test_wrapper_advice(void)
+static void test_stakes_of_random_jobs(void)
 {
-	struct profile *with_stacks = uneven_halo("exchange");
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	unsigned poor_jobs = 0;
 
-	assert_finding(uneven_halo("exchange"), "load_imbalance", 22.5, 9.0 / 16, "3", WAIT_LINE,
-		       .next_step = "calls from exchange; to see who calls that, run again with "
-				    "--mpi-profile-opts=depth=4.");
-	g_assert_true(suggests_depth(wrapper_beside_main(5.5)));
-	g_assert_false(suggests_depth(wrapper_beside_main(5.8)));
-	g_assert_false(suggests_depth(uneven_halo("main")));
-	for (unsigned i = 0; i < first_run(with_stacks)->sites->len; i++) {
-		struct call_site *site = run_site(first_run(with_stacks), i);
+	for (int i = 0; i < 500; i++) {
+		struct profile *profile = random_job(random);
+		g_autoptr(GPtrArray) findings = NULL;
+		double lost_share = 0, claimed_share = 0;
 
-		site->stack = g_array_append_val(stack_new(), site->location);
+		array_for_each(const struct rank, rank, first_run(profile)->ranks)
+			lost_share += rank->mpi_s / RUN_S / first_run(profile)->size;
+		findings = take_findings(profile);
+		pointers_for_each(const struct finding, finding, findings)
+			claimed_share += finding->share;
+		g_assert_cmpfloat(claimed_share, <=, lost_share + 1e-9);
+		g_assert_cmpint(findings->len > 0, ==, lost_share > 0.2);
+		poor_jobs += lost_share > 0.2;
 	}
-	g_assert_false(suggests_depth(with_stacks));
+	g_assert_cmpuint(poor_jobs, >, 100);
+}
+
+/* Frees PROFILE, whose first finding must have this PROMISE. */
+static void check_promise(struct profile *profile, const char *promise)
+{
+	g_autoptr(GPtrArray) findings = take_findings(profile);
+
+	g_assert_cmpstr(findings_at(findings, 0)->promise, ==, promise);
+}
+
+static void test_promises(void)
+{
+	check_promise(uneven_pair(6),
+		      "With even work, the run would take about 7.00 s instead of 10.0 s.");
+	check_promise(
+		writes(3, MB),
+		"If the files took no time, the run would take about 7.00 s instead of 10.0 s.");
+	check_promise(
+		runs_of_one_rank(4, 4),
+		"If the tasks shared the work, the run would take about 2.50 s instead of 10.0 s.");
+	check_promise(hang(RUN_S, 6), NULL);
 }
 
 int main(int argc, char **argv)
@@ -1054,7 +1131,6 @@ int main(int argc, char **argv)
 		{"/load_imbalance/is-measured-for-ranks-late-in-turn",
 		 test_late_in_turn_in_collective},
 		{"/load_imbalance/is-inferred-for-ranks-late-in-turn", test_late_in_turn_in_halo},
-		{"/load_imbalance/mentions-too-few-cpus", test_late_in_turn_on_too_few_cpus},
 		{"/load_imbalance/is-not-what-a-poor-network-needs", test_transfer_is_not_waiting},
 		{"/load_imbalance/is-no-longer-than-others-work", test_waiting_needs_work},
 		{"/load_imbalance/leaves-short-waits-to-collectives",
@@ -1069,14 +1145,18 @@ int main(int argc, char **argv)
 		{"/serial_phase/must-explain-most-of-the-imbalance", test_serial_phase_threshold},
 		{"/serial_phase/needs-a-few-long-calls", test_serial_phase_needs_long_calls},
 		{"/small_messages/names-the-send", test_small_messages},
-		{"/small_messages/needs-many-mostly-small-ones", test_small_messages_thresholds},
+		{"/small_messages/have-a-mean-under-8-kib", test_small_messages_thresholds},
+		{"/large_messages/gives-the-bytes-and-the-rate", test_large_messages},
+		{"/collective_bound/covers-the-making-of-windows", test_making_windows},
 		{"/collective_bound/names-the-collective", test_collective_bound},
 		{"/collective_bound/needs-a-tenth-of-the-run", test_collective_bound_threshold},
 		{"/collective_bound/covers-waits-for-collectives",
 		 test_wait_counts_as_its_requests},
 		{"/polling/names-the-probe", test_polling},
 		{"/polling/needs-many-calls-and-a-tenth-of-the-run", test_polling_thresholds},
-		{"/polling/comes-beside-the-imbalance", test_polling_beside_imbalance},
+		{"/polling/is-not-the-wait-for-a-late-rank", test_polling_for_a_late_rank},
+		{"/polling/is-not-the-transfer-of-large-messages", test_polling_for_large_messages},
+		{"/io_bound/is-not-the-wait-for-a-late-rank", test_late_rank_in_file_call},
 		{"/io_bound/names-the-call-and-advises-by-size", test_io_bound},
 		{"/io_bound/needs-a-tenth-of-the-run", test_io_bound_threshold},
 		{"/io_bound/covers-the-wait-for-one-writer", test_waiting_for_a_writer},
@@ -1115,7 +1195,10 @@ int main(int argc, char **argv)
 		{"/servers/do-not-hide-uneven-workers", test_imbalance_beside_server},
 		{"/findings/keep-stuck-and-singletons-however-small", test_sliver_that_is_reported},
 		{"/findings/are-five-at-most-and-add-up-over-runs", test_findings_over_runs},
-		{"/findings/suggest-call-stacks-for-a-wrapper", test_wrapper_advice},
+		{"/findings/explain-every-large-loss-and-claim-no-more",
+		 test_stakes_of_random_jobs},
+		{"/findings/say-how-long-the-mended-run-would-take", test_promises},
+		{"/findings/name-the-largest-of-small-causes", test_largest_of_small_causes},
 	};
 
 	g_test_init(&argc, &argv, NULL);

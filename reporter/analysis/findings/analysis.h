@@ -15,20 +15,22 @@ enum rule_input {
 	/* The run has a workload, and its workers' mean work is under EFFICIENCY_ACCEPTABLE of the
 	 * run's duration. */
 	INPUT_WORKLOAD = 1 << 1,
-	/* No finding has explained the static imbalance yet. A rule that needs this bit must need
-	 * INPUT_WORKLOAD too. */
-	INPUT_STATIC_IMBALANCE = 1 << 2,
 	/* The analysis is not of a run, but of the job's core time outside all runs. This analysis
 	 * is made once for the job. The core time that it finds lost is added to that of the runs,
 	 * to give the total of which each finding's share is taken. */
-	INPUT_OUTSIDE_RUNS = 1 << 3,
-	/* No finding has explained the run's dynamic imbalance, its transfer or its starvation yet.
-	 */
-	INPUT_DYNAMIC_IMBALANCE = 1 << 4,
-	INPUT_TRANSFER = 1 << 5,
-	INPUT_STARVATION = 1 << 6,
+	INPUT_OUTSIDE_RUNS = 1 << 2,
+	/* No finding has explained the run's transfer, or its starvation, yet. */
+	INPUT_TRANSFER = 1 << 3,
+	INPUT_STARVATION = 1 << 4,
 	/* No finding has said how the job ended yet. This goes with INPUT_OUTSIDE_RUNS. */
-	INPUT_ENDING = 1 << 7,
+	INPUT_ENDING = 1 << 5,
+};
+
+/* The parts of a workload's loss that no finding has claimed yet. A rule takes off what it claims,
+ * so that the stakes of the findings do not overlap. */
+struct unclaimed {
+	double static_s, alternation_s, dynamic_s;
+	double cost_s[CALL_CLASS_COUNT];
 };
 
 struct analysis {
@@ -43,7 +45,11 @@ struct analysis {
 	/* How many of the job's runs, this one included, have the same size, number of launched
 	 * tasks, Slurm step and command. */
 	unsigned identical_runs;
-	unsigned inputs;	 /* the bits of enum rule_input that hold at present */
+	unsigned inputs;	    /* the bits of enum rule_input that hold at present */
+	struct unclaimed unclaimed; /* all 0 without a workload */
+	/* The least loss that is notable. It is lowered while a cause is sought for a run that has
+	 * none. */
+	double notable_s;
 	struct text_buffer *out; /* owns the pieces of text that the rules format */
 
 	/* These members are for add_finding(). */
@@ -56,8 +62,7 @@ struct analysis {
 #define FINDING_KIND(rule, ...) void rule(struct analysis *analysis);
 #include "reporter/analysis/findings/kinds.h"
 
-/* Returns whether a loss of LOST_S, out of the run's duration, is large enough for a finding: at
- * least NOTABLE_S, and at least NOTABLE_SHARE of the duration. */
+/* Returns whether a loss of LOST_S, out of the run's duration, is large enough for a finding. */
 bool loss_is_notable(const struct analysis *analysis, double lost_s);
 
 /* Returns whether a loss of LOST_CORE_S in the run's budget is large enough for a finding: at least
@@ -73,9 +78,18 @@ double charged_cpus(const struct analysis *analysis);
 double usable_cpus(const struct analysis *analysis, const struct rank *rank);
 
 /* Returns by how much the run would be shorter if each rank's work were shorter by the member at
- * OFFSET of its struct rank_time. If that would remove most of the static imbalance, later rules
- * should not blame it, and EXPLAINED gets INPUT_STATIC_IMBALANCE; otherwise it gets 0. */
-double time_saved_without(const struct analysis *analysis, size_t offset, unsigned *explained);
+ * OFFSET of its struct rank_time. IMBALANCE_S gets the part of that which other ranks now spend
+ * waiting. */
+double time_saved_without(const struct analysis *analysis, size_t offset, double *imbalance_s);
+
+/* Claims up to WANTED_S of the static imbalance, and then of the other waiting for work. Returns
+ * what it has claimed. */
+double claim_imbalance(struct analysis *analysis, double wanted_s);
+
+/* Claims up to IMBALANCE_S of the static imbalance for a lack of CPUs. Ranks that take turns on a
+ * CPU are also late for each other, and all their transfers are slow, so no later rule blames
+ * those. */
+void claim_starvation(struct analysis *analysis, double imbalance_s);
 
 /* Adds a finding of the kind whose rule is running. LOST_S is the time by which the fault lengthens
  * the run. That time is charged to charged_cpus(), or only to the workers' share of them if the
@@ -96,9 +110,18 @@ void add_core_finding(struct analysis *analysis, double lost_core_s, const struc
  * the analysis and lasts until all rules have run. */
 #define analysis_printf(analysis, ...) keep((analysis)->out, g_strdup_printf(__VA_ARGS__))
 
-/* Describes a call of the MPI function NAME: "MPI_Wait at halo.c:54 in exchange". */
+/* Describes a call of the MPI function NAME: "MPI_Wait at halo.c:54 in exchange", or "MPI_Wait in
+ * exchange" if the line is unknown. */
 const char *describe_call(struct analysis *analysis, const char *name,
 			  const struct location *location);
+
+/* Describes SITE as describe_call() does. If it lies in a library, the text goes on to say from
+ * where it is mostly reached. */
+const char *describe_site(struct analysis *analysis, const struct call_site *site);
+
+/* Describes the work before SITE: "between the MPI_Wait at halo.c:54 and the MPI_Barrier at
+ * heat.c:9". */
+const char *describe_stretch(struct analysis *analysis, const struct call_site *site);
 
 /* Describes a set of ranks, and shortens a long list: "rank 2", "ranks 0-3,8". */
 const char *describe_ranks(struct analysis *analysis, const GArray *ranges);

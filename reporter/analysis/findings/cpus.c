@@ -224,9 +224,9 @@ static const char *advise_on_crowding(struct analysis *analysis, const struct lo
 void find_oversubscribed(struct analysis *analysis)
 {
 	const struct rank *worst = run_rank(analysis->run, 0);
-	unsigned explained;
+	double imbalance_s;
 	double saved_s =
-		time_saved_without(analysis, offsetof(struct rank_time, starved_s), &explained);
+		time_saved_without(analysis, offsetof(struct rank_time, starved_s), &imbalance_s);
 	double lost_core_s =
 		MAX(analysis->run_budget->core_s[SHARE_STARVED], saved_s * charged_cpus(analysis));
 	struct load load;
@@ -247,6 +247,6 @@ void find_oversubscribed(struct analysis *analysis)
 									   worst->usage.cpu_s)),
 			printable(analysis->out, worst->host), describe_crowding(analysis, &load)),
 		advise_on_crowding(analysis, &load));
-	analysis->inputs &= ~explained;
+	claim_starvation(analysis, imbalance_s);
 	g_array_unref(load.ranges);
 }

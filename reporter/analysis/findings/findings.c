@@ -2,14 +2,13 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/findings/analysis.h"
-
-/* A finding's text lists at most this many ranges of ranks. */
-#define LISTED_RANGES 4
+#include "reporter/util/amounts.h"
 
 /* The head of kinds.h explains the members. */
 static const struct finding_kind {
 	void (*rule)(struct analysis *analysis);
 	const char *name;
+	const char *if_mended;
 	unsigned needs, rules_out;
 	bool is_always_reported;
 	int precedence;
@@ -27,13 +26,14 @@ static void finding_free(void *data)
 		return;
 	g_free(finding->evidence);
 	g_free(finding->next_step);
+	g_free(finding->promise);
 	g_clear_pointer(&finding->ranges, g_array_unref);
 	g_free(finding);
 }
 
 bool loss_is_notable(const struct analysis *analysis, double lost_s)
 {
-	return lost_s >= NOTABLE_S && lost_s >= NOTABLE_SHARE * analysis->duration_s;
+	return lost_s > 0 && lost_s >= analysis->notable_s;
 }
 
 bool core_loss_is_notable(const struct analysis *analysis, double lost_core_s)
@@ -62,7 +62,7 @@ double usable_cpus(const struct analysis *analysis, const struct rank *rank)
 	return MIN(allocated ?: INFINITY, (double)rank->binding.host_cpus ?: INFINITY);
 }
 
-double time_saved_without(const struct analysis *analysis, size_t offset, unsigned *explained)
+double time_saved_without(const struct analysis *analysis, size_t offset, double *imbalance_s)
 {
 	const GArray *ranks =
 		analysis->workload ? analysis->workload->workers : analysis->run->ranks;
@@ -76,12 +76,48 @@ double time_saved_without(const struct analysis *analysis, size_t offset, unsign
 		max_rest_s = MAX(max_rest_s, rank_work_s(rank) - part_s);
 		mean_s += part_s / ranks->len;
 	}
-	*explained = analysis->workload && max_work_s - max_rest_s - mean_s >=
-						   MIN_EXPLAINED_SHARE *
-							   analysis->workload->static_imbalance_s
-			     ? INPUT_STATIC_IMBALANCE
-			     : 0;
-	return MAX(max_work_s - max_rest_s, mean_s);
+	*imbalance_s = MAX(max_work_s - max_rest_s - mean_s, 0);
+	return mean_s + *imbalance_s;
+}
+
+double claim_imbalance(struct analysis *analysis, double wanted_s)
+{
+	struct unclaimed *left = &analysis->unclaimed;
+
+	return take_in_turn(
+		(double *[]){&left->static_s, &left->alternation_s, &left->dynamic_s, NULL},
+		wanted_s);
+}
+
+void claim_starvation(struct analysis *analysis, double imbalance_s)
+{
+	take(&analysis->unclaimed.static_s, imbalance_s);
+	analysis->unclaimed.dynamic_s = analysis->unclaimed.alternation_s = 0;
+	analysis->inputs &= ~INPUT_TRANSFER;
+}
+
+static void set_promise(struct analysis *analysis, struct finding *finding, double saved_s)
+{
+	finding->seconds_now = finding->seconds_without = NAN;
+	g_clear_pointer(&finding->promise, g_free);
+	if (!analysis->kind->if_mended || !(saved_s > 0))
+		return;
+	finding->seconds_now =
+		analysis->run ? analysis->duration_s : analysis->profile->allocation.elapsed_s;
+	finding->seconds_without = MAX(finding->seconds_now - saved_s, 0);
+	finding->promise = g_strdup_printf("%s, the %s would take about %s instead of %s.",
+					   analysis->kind->if_mended, analysis->run ? "run" : "job",
+					   seconds(analysis->out, finding->seconds_without),
+					   seconds(analysis->out, finding->seconds_now));
+}
+
+/* Returns the CPUs of the run, or of the job, with those of any nodes that have no rank. */
+static double all_cpus(const struct analysis *analysis)
+{
+	const struct run_budget *run = analysis->run_budget;
+
+	return run ? run->cpus + run->empty_nodes_core_s / run->time.length_s
+		   : analysis->profile->allocation.cpus;
 }
 
 void add_core_finding(struct analysis *analysis, double lost_core_s, const struct call_site *site,
@@ -94,6 +130,7 @@ void add_core_finding(struct analysis *analysis, double lost_core_s, const struc
 		.evidence = g_strdup(evidence),
 		.next_step = g_strdup(next_step),
 		.lost_core_s = lost_core_s,
+		.weight_core_s = lost_core_s,
 		.run_index = analysis->run_index,
 		.call = site ? site->name : NULL,
 		.location = site ? site->location : (struct location){0},
@@ -102,6 +139,7 @@ void add_core_finding(struct analysis *analysis, double lost_core_s, const struc
 	};
 	finding->evidence[0] = g_ascii_toupper(evidence[0]);
 	analysis->inputs &= ~analysis->kind->rules_out;
+	set_promise(analysis, finding, lost_core_s / all_cpus(analysis));
 	g_ptr_array_add(analysis->findings, finding);
 }
 
@@ -114,23 +152,56 @@ void add_finding(struct analysis *analysis, double lost_s, const struct call_sit
 		cpus *= (double)analysis->workload->workers->len / analysis->run->ranks->len;
 	add_core_finding(analysis, MIN(lost_s, analysis->duration_s) * cpus, site, ranges, evidence,
 			 next_step);
+	set_promise(analysis, findings_at(analysis->findings, analysis->findings->len - 1), lost_s);
 }
 
-const char *describe_call(struct analysis *analysis, const char *name,
-			  const struct location *location)
+static void apply_rules_that_need(struct analysis *analysis, unsigned needed)
 {
-	return analysis_printf(analysis, "%s at %s", keep(analysis->out, format_printable(name)),
-			       keep(analysis->out, format_location(location, COMMAND_WIDTH)));
+	for (analysis->kind = kinds; analysis->kind < kinds + G_N_ELEMENTS(kinds); analysis->kind++)
+		if ((analysis->inputs & analysis->kind->needs) == analysis->kind->needs &&
+		    (analysis->kind->needs & needed) == needed)
+			analysis->kind->rule(analysis);
 }
 
-const char *describe_ranks(struct analysis *analysis, const GArray *ranges)
+static struct unclaimed unclaimed_of(const struct workload *workload)
 {
-	return keep(analysis->out, format_ranks(ranges, LISTED_RANGES));
+	struct unclaimed unclaimed = {.static_s = workload->static_imbalance_s,
+				      .alternation_s = workload->alternation_s,
+				      .dynamic_s = workload->dynamic_imbalance_s};
+
+	for (enum call_class class = 0; class < CALL_CLASS_COUNT; ++class)
+		unclaimed.cost_s[class] = workload_cost_s(workload, class);
+	return unclaimed;
 }
 
-const char *describe_share(struct analysis *analysis, double share)
+static double unclaimed_s(const struct analysis *analysis)
 {
-	return analysis_printf(analysis, "%.0f%%", 100 * CLAMP(share, 0, 1));
+	const struct unclaimed *left = &analysis->unclaimed;
+	double sum_s = left->static_s + left->alternation_s + left->dynamic_s;
+
+	for (enum call_class class = 0; class < CALL_CLASS_COUNT; ++class)
+		sum_s += analysis->inputs & INPUT_TRANSFER ? left->cost_s[class] : 0;
+	return sum_s;
+}
+
+/* A large loss may be made up of several causes, none of them notable. The largest is then reported
+ * all the same, and is worth reporting if the whole loss is. */
+static void find_largest_cause(struct analysis *analysis)
+{
+	unsigned count = analysis->findings->len;
+	double lost_s = unclaimed_s(analysis);
+
+	if (!(analysis->inputs & INPUT_WORKLOAD) ||
+	    lost_s < MAX((1 - EFFICIENCY_ACCEPTABLE) * analysis->duration_s, NOTABLE_S))
+		return;
+	while (analysis->findings->len == count &&
+	       analysis->notable_s > MIN_NOTABLE_SHARE * analysis->duration_s) {
+		analysis->notable_s *= 0.9;
+		apply_rules_that_need(analysis, INPUT_WORKLOAD);
+	}
+	if (analysis->findings->len > count)
+		findings_at(analysis->findings, count)->weight_core_s =
+			lost_s * charged_cpus(analysis);
 }
 
 static void apply_rules(struct analysis analysis)
@@ -138,15 +209,16 @@ static void apply_rules(struct analysis analysis)
 	struct text_buffer out = text_buffer_new(false);
 
 	analysis.out = &out;
+	analysis.notable_s = MAX(NOTABLE_SHARE * analysis.duration_s, NOTABLE_S);
 	analysis.inputs = analysis.run ? INPUT_RUN | INPUT_TRANSFER | INPUT_STARVATION
 				       : INPUT_OUTSIDE_RUNS | INPUT_ENDING;
+	if (analysis.workload)
+		analysis.unclaimed = unclaimed_of(analysis.workload);
 	if (analysis.workload &&
 	    analysis.workload->mean_work_s < EFFICIENCY_ACCEPTABLE * analysis.duration_s)
-		analysis.inputs |=
-			INPUT_WORKLOAD | INPUT_STATIC_IMBALANCE | INPUT_DYNAMIC_IMBALANCE;
-	for (analysis.kind = kinds; analysis.kind < kinds + G_N_ELEMENTS(kinds); analysis.kind++)
-		if ((analysis.inputs & analysis.kind->needs) == analysis.kind->needs)
-			analysis.kind->rule(&analysis);
+		analysis.inputs |= INPUT_WORKLOAD;
+	apply_rules_that_need(&analysis, 0);
+	find_largest_cause(&analysis);
 	g_free(text_buffer_finish(&out));
 }
 
@@ -204,35 +276,19 @@ static GPtrArray *join_runs(GPtrArray *all, const struct profile *profile)
 	for (unsigned i = 0; i < all->len; i++) {
 		const struct finding *finding = findings_at(all, i);
 		const struct run *run = profile->runs->pdata[finding->run_index];
-		g_autofree char *key = g_strconcat(finding->kind, " ", run->program, NULL);
+		g_autofree char *key =
+			g_strdup_printf("%td %s", finding->row - kinds, run->program);
 		struct finding *worst = g_hash_table_lookup(by_key, key);
 
 		if (worst) {
 			worst->lost_core_s += finding->lost_core_s;
+			worst->weight_core_s += finding->weight_core_s;
 			continue;
 		}
 		g_hash_table_insert(by_key, g_steal_pointer(&key), all->pdata[i]);
 		g_ptr_array_add(joined, g_steal_pointer(&all->pdata[i]));
 	}
 	return joined;
-}
-
-/* The advice is given once, in the first finding that names a call of a run with a wrapper. */
-static void append_wrapper_advice(GPtrArray *findings, const struct profile *profile)
-{
-	g_autofree char *advice = NULL;
-
-	for (unsigned i = 0; i < findings->len && !advice; i++) {
-		struct finding *finding = findings_at(findings, i);
-
-		if (finding->call)
-			advice = findings_wrapper_advice(profile->runs->pdata[finding->run_index]);
-		if (advice) {
-			g_autofree char *before = finding->next_step;
-
-			finding->next_step = g_strconcat(before, " ", advice, NULL);
-		}
-	}
 }
 
 /* Returns the core time of the job's runs, without their pauses. */
@@ -269,12 +325,12 @@ GPtrArray *findings_of(const struct profile *profile, const struct budget *budge
 		finding->share = share_of(finding->lost_core_s, job_core_s);
 		finding->budget_share =
 			share_of(finding->lost_core_s, MAX(budget->divided_core_s, job_core_s));
-		if (finding->share < MIN_JOB_SHARE && !finding->row->is_always_reported)
+		if (share_of(finding->weight_core_s, job_core_s) < MIN_JOB_SHARE &&
+		    !finding->row->is_always_reported)
 			g_ptr_array_remove_index(findings, i);
 	}
 	g_ptr_array_sort(findings, by_importance);
 	g_ptr_array_set_size(findings, MIN((int)findings->len, MAX_FINDINGS));
-	append_wrapper_advice(findings, profile);
 	return findings;
 }
 

@@ -15,6 +15,11 @@ struct finding {
 	/* What was seen, and what to try. Both are whole sentences, and safe for a terminal. */
 	char *evidence;
 	char *next_step;
+	/* How long the run takes, or for a finding of no run the job, and how long it would take
+	 * without the fault. Both are NAN, and the sentence is NULL, if the fault is not one of
+	 * time. */
+	double seconds_now, seconds_without;
+	char *promise;
 	double lost_core_s;	  /* the core time at stake; 0 if the fault is not one of time */
 	double share;		  /* lost_core_s over the job's core time in MPI programs, 0 to 1 */
 	double budget_share;	  /* lost_core_s over all of the job's core time, 0 to 1 */
@@ -22,6 +27,7 @@ struct finding {
 	const char *call;	  /* the MPI function that the finding names, or NULL */
 	struct location location; /* where the program calls `call`; all zero if that is NULL */
 	GArray *ranges;		  /* the ranks that the finding names (util/ranges.h), or NULL */
+	double weight_core_s;	  /* private: by this it is judged worth reporting */
 	const struct finding_kind *row; /* private: the kind's row in kinds.h */
 };
 
@@ -39,8 +45,5 @@ bool findings_job_is_good(const struct profile *profile, const struct budget *bu
 /* Gives the finding at INDEX of an array from findings_of(). */
 #define findings_at(findings, index) ((struct finding *)(findings)->pdata[index])
 
-/* Returns a sentence that advises running again with call stacks, if RUN spends a notable time in
- * MPI and nearly all of that time in calls from one function of the program. Such a function is
- * probably the program's own wrapper round MPI, whose source line says little. Returns NULL
- * otherwise, and if RUN has call stacks already. The caller frees the text with g_free(). */
-char *findings_wrapper_advice(const struct run *run);
+/* Returns the kind of FINDING in words, such as "Load imbalance", which the caller frees. */
+char *finding_title(const struct finding *finding);

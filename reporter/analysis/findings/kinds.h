@@ -10,6 +10,8 @@
  * job. A row names the rule, and then sets:
  *
  *	.name			the kind, as spelt in the reports, the JSON and Slurm's accounting
+ *	.if_mended		how the sentence begins that gives the run's time without the
+ *				fault; NULL if the fault is not one of time
  *	.needs			the inputs without which the rule is skipped: one or more bits of
  *				enum rule_input, which analysis.h explains
  *	.rules_out		the inputs that later rules lose once this rule has found something
@@ -23,14 +25,17 @@
  * rules, and findings.c to list them.
  *
  * A "share" is a fraction from 0 to 1, and a "call site" is an MPI function as called from one
- * source location. "Core time" is CPUs times seconds. ../workload.h explains "work", "transfer" and
- * the static and the dynamic imbalance, and ../shares.h the shares of the budget. */
+ * source location. "Core time" is CPUs times seconds. ../shares.h explains the shares of the
+ * budget, and ../workload.h the other terms. */
 
 /* ---- Thresholds that all kinds share ---- */
 
 /* A loss is "notable" if it is at least this share of its run's duration, and this long. */
 #define NOTABLE_SHARE 0.1
 #define NOTABLE_S 0.1
+/* If a run has lost over a fifth of its time, and NOTABLE_S, that no finding explains, a share down
+ * to this one is notable. */
+#define MIN_NOTABLE_SHARE 0.02
 /* A loss in a run's budget, such as idle CPUs, is notable if it is this share of the run's core
  * time, and as much as this many seconds on all of the run's CPUs. */
 #define MIN_BUDGET_SHARE 0.15
@@ -45,13 +50,16 @@
 /* A call that moves this many bytes on average gets advice about moving less data, and a smaller
  * call about calling less often. */
 #define LARGE_CALL_BYTES 65536
-/* Call stacks are advised if one function of the program has this share of the MPI time. */
-#define WRAPPER_MIN_SHARE 0.8
+/* The callers of a call site in a library are named if they have this share of its time. */
+#define MAIN_CALLER_SHARE 0.5
+/* The waiting for a costly call is mentioned if it is this share of the call's cost. */
+#define KNOCK_ON_MIN_SHARE 0.1
 
 /* ---- The kinds ---- */
 
 /* Tasks that were started together each became a run of one rank. */
-FINDING_KIND(find_singletons, .name = "singletons", .needs = INPUT_RUN, .is_always_reported = true)
+FINDING_KIND(find_singletons, .name = "singletons", .if_mended = "If the tasks shared the work",
+	     .needs = INPUT_RUN, .is_always_reported = true)
 /* At least this many tasks were launched, and at least this many runs are alike. */
 #define SINGLETONS_MIN_TASKS 2
 
@@ -75,19 +83,22 @@ FINDING_KIND(find_memory_imbalance, .name = "memory_imbalance", .needs = INPUT_R
 
 /* The job spends long outside its runs, beyond what the budget excuses. That is MIN_BUDGET_SHARE of
  * its core time. */
-FINDING_KIND(find_outside_mpi, .name = "outside_mpi", .needs = INPUT_OUTSIDE_RUNS)
+FINDING_KIND(find_outside_mpi, .name = "outside_mpi", .if_mended = "Without that time",
+	     .needs = INPUT_OUTSIDE_RUNS)
 /* A step is named if it has taken this share of that time. */
 #define OUTSIDE_STEP_MIN_SHARE 0.3
 
 /* The job holds CPUs or whole nodes for which the run has no thread. The loss is notable. */
-FINDING_KIND(find_idle_cpus, .name = "idle_cpus", .needs = INPUT_RUN)
+FINDING_KIND(find_idle_cpus, .name = "idle_cpus", .if_mended = "With all its CPUs at work",
+	     .needs = INPUT_RUN)
 
 /* A rank's other threads have little to do while its main thread computes. The loss is notable. */
-FINDING_KIND(find_idle_threads, .name = "idle_threads", .needs = INPUT_RUN)
+FINDING_KIND(find_idle_threads, .name = "idle_threads", .if_mended = "With all its threads at work",
+	     .needs = INPUT_RUN)
 
 /* Ranks or their OpenMP threads share CPUs, while the job has others. The loss is notable. */
-FINDING_KIND(find_binding, .name = "binding", .needs = INPUT_RUN | INPUT_STARVATION,
-	     .rules_out = INPUT_STARVATION)
+FINDING_KIND(find_binding, .name = "binding", .if_mended = "With a CPU for each thread",
+	     .needs = INPUT_RUN | INPUT_STARVATION, .rules_out = INPUT_STARVATION)
 
 /* The run has stopped making progress. Its ranks are then not compared, because one that hangs
  * outside MPI would pass for the busiest. The second rule is for ranks that hang in MPI_Init. */
@@ -107,21 +118,21 @@ FINDING_KIND(find_stuck_in_init, .name = "stuck", .needs = INPUT_OUTSIDE_RUNS,
 /* A job that is still running gets this long in MPI_Init, since a large one is slow to start. */
 #define STUCK_MIN_LIVE_INIT_S 60
 
-/* Threads are starved of CPUs, for a notable loss. The ranks then take turns, which makes them late
- * for each other and every transfer slow, so those are not blamed. */
-FINDING_KIND(find_oversubscribed, .name = "oversubscribed", .needs = INPUT_RUN | INPUT_STARVATION,
-	     .rules_out = INPUT_DYNAMIC_IMBALANCE | INPUT_TRANSFER)
+/* Threads are starved of CPUs, for a notable loss. */
+FINDING_KIND(find_oversubscribed, .name = "oversubscribed",
+	     .if_mended = "With a CPU for each thread", .needs = INPUT_RUN | INPUT_STARVATION)
 
 /* Reading and writing without MPI lengthens the run notably. */
-FINDING_KIND(find_plain_io, .name = "io_bound", .needs = INPUT_RUN)
+FINDING_KIND(find_plain_io, .name = "io_bound", .if_mended = "If the files took no time",
+	     .needs = INPUT_RUN)
 /* The ranks that do it are those with at least this share of the most time that one spends so. */
 #define IO_RANKS_MIN_SHARE 0.25
 /* Below this rate of one rank, the time goes into the calls, and not into their bytes. */
 #define IO_SLOW_BYTES_PER_S 20e6
 
 /* MPI uses TCP within a node, or beside a working RDMA device, for a notable transfer. */
-FINDING_KIND(find_tcp, .name = "tcp", .needs = INPUT_RUN | INPUT_TRANSFER,
-	     .rules_out = INPUT_TRANSFER)
+FINDING_KIND(find_tcp, .name = "tcp", .if_mended = "If the messages took no time",
+	     .needs = INPUT_RUN | INPUT_TRANSFER, .rules_out = INPUT_TRANSFER)
 /* A program may have connections of its own. The bytes are taken for MPI's if they are at least
  * this many, at least this share of the point-to-point bytes that have gone the same way, and at
  * most this many times all that the calls can explain, each with this many bytes of headers. */
@@ -131,8 +142,8 @@ FINDING_KIND(find_tcp, .name = "tcp", .needs = INPUT_RUN | INPUT_TRANSFER,
 #define TCP_HEADER_BYTES 256
 
 /* All the ranks of a few nodes work longer than the others. */
-FINDING_KIND(find_slow_node, .name = "slow_node", .needs = INPUT_WORKLOAD | INPUT_STATIC_IMBALANCE,
-	     .rules_out = INPUT_STATIC_IMBALANCE)
+FINDING_KIND(find_slow_node, .name = "slow_node", .if_mended = "If all nodes were equally fast",
+	     .needs = INPUT_WORKLOAD)
 /* At most one node in this many is slow, though a single node always may be. */
 #define MIN_NODES_PER_SLOW_NODE 4
 /* A slow node has at least this many ranks, and each works this share of what its busiest does. */
@@ -144,7 +155,7 @@ FINDING_KIND(find_slow_node, .name = "slow_node", .needs = INPUT_WORKLOAD | INPU
 
 /* One rank works while all the others wait. */
 FINDING_KIND(find_serial_phase, .name = "serial_phase",
-	     .needs = INPUT_WORKLOAD | INPUT_STATIC_IMBALANCE, .rules_out = INPUT_STATIC_IMBALANCE)
+	     .if_mended = "If all ranks shared that phase", .needs = INPUT_WORKLOAD)
 /* The run's time is divided into short intervals (model/timeline.h). One of them is serial if the
  * mean number of working ranks is this close to 1. */
 #define SERIAL_TOLERANCE_RANKS 0.25
@@ -153,9 +164,27 @@ FINDING_KIND(find_serial_phase, .name = "serial_phase",
  * short calls are uneven steps. */
 #define SERIAL_MIN_CALL_SHARE 0.3
 
-/* Ranks wait for others that have more work. The sum of the dynamic and the static imbalance must
- * be notable. The static imbalance is left out if an earlier rule has explained it. */
-FINDING_KIND(find_load_imbalance, .name = "load_imbalance", .needs = INPUT_WORKLOAD)
+/* Ranks work one after another. The alternation is notable. */
+FINDING_KIND(find_dependency_chain, .name = "dependency_chain",
+	     .if_mended = "If all ranks worked at once", .needs = INPUT_WORKLOAD)
+/* At least this share of that waiting is in calls other than those that all ranks must reach. */
+#define CHAIN_MIN_SHARE 0.25
+
+/* Ranks wait for others that have more work. For the first rule, what is left of the static
+ * imbalance is notable. For the second, the alternation is, and each phase of the program has its
+ * own slowest rank. For the third, the dynamic imbalance is. */
+FINDING_KIND(find_fixed_imbalance, .name = "load_imbalance", .if_mended = "With even work",
+	     .needs = INPUT_WORKLOAD)
+FINDING_KIND(find_uneven_phases, .name = "load_imbalance",
+	     .if_mended = "With even work in each part", .needs = INPUT_WORKLOAD)
+FINDING_KIND(find_moving_imbalance, .name = "load_imbalance",
+	     .if_mended = "With even work in each step", .needs = INPUT_WORKLOAD)
+/* The work before one call site is named if it has this share of the busiest rank's lead, or of the
+ * alternation. */
+#define STRETCH_MIN_SHARE 0.2
+/* In choosing the call site at which ranks wait for a fixed imbalance, this share of its other
+ * waiting is left out. */
+#define STEADY_PREFERENCE 0.9
 /* The finding names each rank whose work falls short of the busiest rank's by at most this share of
  * the static imbalance. */
 #define BUSY_RANKS_MARGIN 0.25
@@ -167,33 +196,10 @@ FINDING_KIND(find_load_imbalance, .name = "load_imbalance", .needs = INPUT_WORKL
  * serial_phase too. */
 #define HOT_SPOT_MIN_SHARE 0.25
 
-/* Latency, and not bandwidth, takes the time. The point-to-point transfer is notable. */
-FINDING_KIND(find_small_messages, .name = "small_messages",
-	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
-/* Below this size, a message's time is mostly latency on any network. The evidence says "1 KiB". */
-#define SMALL_MESSAGE_BYTES 1024
-/* There are at least this many small messages for each other one. */
-#define MIN_SMALL_PER_LARGE_MESSAGE 4
-/* The mean of all messages is at most this large. */
-#define SMALL_MESSAGES_MAX_MEAN_BYTES 4096
-/* A rank sends at least this many small messages in each second of transfer. */
-#define SMALL_MESSAGES_MIN_PER_S 2000
-
-/* Collectives are expensive in themselves: their transfer is notable. */
-FINDING_KIND(find_collective_bound, .name = "collective_bound",
-	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
-
-/* Ranks spin on MPI_Test, MPI_Iprobe or the like, for a notable time. */
-FINDING_KIND(find_polling, .name = "polling", .needs = INPUT_WORKLOAD)
-/* A rank makes at least this many such calls in each second that the rank spends in them. */
-#define POLLING_MIN_CALLS_PER_S 500
-
-/* The slowest rank's time in MPI's file calls is notable. */
-FINDING_KIND(find_io_bound, .name = "io_bound", .needs = INPUT_WORKLOAD)
-
 /* Ranks that exchange many bytes are on different nodes, and another order of the ranks would save
- * a notable part of the point-to-point transfer. */
-FINDING_KIND(find_placement, .name = "placement", .needs = INPUT_WORKLOAD)
+ * a notable part of the cost of the point-to-point calls. */
+FINDING_KIND(find_placement, .name = "placement", .if_mended = "With the ranks in a better order",
+	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
 /* At least this share of the bytes leave their node. */
 #define PLACEMENT_MIN_OFF_NODE_SHARE 0.25
 /* In the better order, at most this share of those bytes would still leave their node. */
@@ -209,5 +215,31 @@ FINDING_KIND(find_placement, .name = "placement", .needs = INPUT_WORKLOAD)
 #define BY_NODE_MAX_PARTNERS 32
 #define BY_NODE_MIN_RANKS_PER_NODE 8
 #define BY_NODE_LOST_SHARE 0.5
+
+/* The cost of the point-to-point or of the one-sided calls is notable. For the first rule latency
+ * takes that time, and for the second bandwidth. */
+FINDING_KIND(find_small_messages, .name = "small_messages",
+	     .if_mended = "If the messages took no time", .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
+FINDING_KIND(find_large_messages, .name = "large_messages",
+	     .if_mended = "If the messages took no time", .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
+/* The messages are large if their mean has this size. On most networks, it takes about as long to
+ * move as to start. */
+#define LARGE_MESSAGES_MIN_MEAN_BYTES 8192
+/* The rate within nodes is given only if the calls with peers on other nodes have under this share
+ * of the transfer. */
+#define RATE_MAX_OFF_NODE_SHARE 0.9
+
+/* Collectives are expensive in themselves: their cost is notable. */
+FINDING_KIND(find_collective_bound, .name = "collective_bound",
+	     .if_mended = "If the collectives took no time",
+	     .needs = INPUT_WORKLOAD | INPUT_TRANSFER)
+
+/* Ranks spin on MPI_Test, MPI_Iprobe or the like. The cost of those calls is notable. */
+FINDING_KIND(find_polling, .name = "polling", .if_mended = "Without the needless polls",
+	     .needs = INPUT_WORKLOAD)
+
+/* The cost of MPI's file calls is notable. */
+FINDING_KIND(find_io_bound, .name = "io_bound", .if_mended = "If the files took no time",
+	     .needs = INPUT_WORKLOAD)
 
 #undef FINDING_KIND

@@ -55,15 +55,40 @@ static double lost_share(const struct analysis *analysis, GHashTable *groups,
 	return 1 - ceil(host_threads / usable_cpus(analysis, rank)) * binding->cpus / threads;
 }
 
-static void report_binding(struct analysis *analysis, const struct cpu_group *group, double lost_s)
+/* Returns the share of their work for which the ranks of GROUP wanted a CPU, and did not sleep. */
+static double busy_share(const struct analysis *analysis, const struct cpu_group *group)
+{
+	double busy_s = 0, all_s = 0;
+
+	array_for_each(const struct rank, rank, analysis->run->ranks) {
+		struct rank_time time = rank_time_of(rank);
+		double awake_s = time.computing_s + time.file_s + time.starved_s + time.unknown_s;
+
+		if (ranges_contain(group->ranges, rank->rank)) {
+			busy_s += awake_s;
+			all_s += awake_s + time.asleep_s;
+		}
+	}
+	return all_s > 0 ? busy_s / all_s : 1;
+}
+
+/* Ranks that mostly sleep would lose IF_BUSY_S only if they computed. Their masks are worth telling
+ * of all the same. */
+static void report_binding(struct analysis *analysis, const struct cpu_group *group,
+			   double if_busy_s)
 {
 	const struct binding *binding = &group->first->binding;
 	bool has_threads = binding->threads > 1;
+	double lost_s = if_busy_s * busy_share(analysis, group);
 
+	if (loss_is_notable(analysis, lost_s))
+		claim_starvation(analysis, lost_s);
+	else
+		lost_s = 0;
 	add_finding(
 		analysis, lost_s, NULL, group->ranges,
 		analysis_printf(
-			analysis, "On %s, %s%s must share %s (%s), of the %u that the node has.",
+			analysis, "On %s, %s%s must share %s (%s), of the %u that the node has.%s",
 			keep(analysis->out, format_printable(group->first->host)),
 			has_threads ? analysis_printf(analysis, "the %.0f OpenMP threads of ",
 						      group->threads)
@@ -71,7 +96,9 @@ static void report_binding(struct analysis *analysis, const struct cpu_group *gr
 			describe_ranks(analysis, group->ranges),
 			counted(analysis->out, binding->cpus, "CPU"),
 			keep(analysis->out, format_head(binding->cpu_list, LOCATION_WIDTH)),
-			binding->host_cpus),
+			binding->host_cpus,
+			lost_s > 0 ? ""
+				   : " That has cost little in this run, since they mostly slept."),
 		has_threads ? analysis_printf(analysis,
 					      "Give each rank a CPU for each thread: srun "
 					      "--cpus-per-task=%u, or mpirun --map-by slot:PE=%u.",
@@ -79,6 +106,8 @@ static void report_binding(struct analysis *analysis, const struct cpu_group *gr
 			    : "Give each rank a CPU of its own: ask Slurm for as many tasks "
 			      "as you start, and check --cpu-bind, mpirun's --bind-to and any "
 			      "taskset. srun --cpu-bind=verbose shows the masks.");
+	findings_at(analysis->findings, analysis->findings->len - 1)->weight_core_s =
+		if_busy_s * charged_cpus(analysis);
 }
 
 /* The group that loses most is reported, since the rest of the run has to wait for it. */

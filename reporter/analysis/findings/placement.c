@@ -85,14 +85,15 @@ static void report_placement(struct analysis *analysis, double lost_s, double sh
 			     const char *alternative, bool blocks_help)
 {
 	const struct call_site *site =
-		workload_costliest_site(analysis->workload, CALL_POINT_TO_POINT);
+		workload_costliest_site(analysis->workload, CALL_POINT_TO_POINT)->site;
 
+	analysis->unclaimed.cost_s[CALL_POINT_TO_POINT] -= lost_s;
 	add_finding(analysis, lost_s, site, NULL,
 		    analysis_printf(analysis,
 				    "%s of the bytes sent leave their node%s. Messages "
 				    "take longest in %s.",
 				    describe_share(analysis, share), alternative,
-				    describe_call(analysis, site->name, &site->location)),
+				    describe_site(analysis, site)),
 		    blocks_help ? "Keep consecutive ranks together: srun "
 				  "--distribution=block, or mpirun --map-by core."
 				: "Put ranks that talk on one node: try another "
@@ -105,7 +106,7 @@ void find_placement(struct analysis *analysis)
 	const struct run *run = analysis->run;
 	g_autoptr(GArray) nodes = nodes_of(run->ranks);
 	struct layout layout = {.run = run, .nodes = nodes};
-	double transfer_s = workload_transfer_s(analysis->workload, CALL_POINT_TO_POINT);
+	double transfer_s = analysis->unclaimed.cost_s[CALL_POINT_TO_POINT];
 	struct traffic traffic;
 	double unlisted, in_blocks, by_traffic, best, lost_s;
 

@@ -52,9 +52,9 @@ static const char *advise(struct analysis *analysis, const struct io *io, bool i
 
 void find_plain_io(struct analysis *analysis)
 {
-	unsigned explained;
+	double imbalance_s;
 	double lost_s =
-		time_saved_without(analysis, offsetof(struct rank_time, file_s), &explained);
+		time_saved_without(analysis, offsetof(struct rank_time, file_s), &imbalance_s);
 	bool is_by_few;
 	struct io io;
 
@@ -77,6 +77,6 @@ void find_plain_io(struct analysis *analysis)
 					       (io.read_bytes + io.written_bytes) / io.longest_s),
 				ranges_count(io.ranges) > 1 ? " together" : ""),
 		advise(analysis, &io, is_by_few));
-	analysis->inputs &= ~explained;
+	claim_imbalance(analysis, imbalance_s);
 	g_array_unref(io.ranges);
 }

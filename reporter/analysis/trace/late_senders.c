@@ -129,16 +129,15 @@ static GArray *losses_of(const struct aligned_trace *trace)
 	return losses;
 }
 
-void late_senders_find(struct run *run)
+void late_senders_find(const struct aligned_trace *trace)
 {
-	g_auto(aligned_trace_t) trace = aligned_trace_of(run);
-	g_autoptr(GArray) losses = losses_of(&trace);
-	struct trace *result = run->trace;
+	g_autoptr(GArray) losses = losses_of(trace);
+	struct trace *result = trace->run->trace;
 
 	g_array_set_size(result->late_senders, 0);
 	for (unsigned i = 0; i < losses->len; i++)
 		g_array_append_val(result->late_senders, loss_at(losses, i)->late);
 	g_array_sort(result->late_senders, by_descending_loss);
-	result->unpaired = trace.unpaired;
-	result->clock_error_s = (trace.clock_error_ns + trace.max_delay_ns) / 1e9;
+	result->unpaired = trace->unpaired;
+	result->clock_error_s = (trace->clock_error_ns + trace->max_delay_ns) / 1e9;
 }

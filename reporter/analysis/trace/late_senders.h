@@ -12,8 +12,7 @@ const struct aligned_event *late_senders_last_send(const struct span *span);
 /* Returns how long the call SPAN waited for SEND to begin: between 0 and the length of SPAN. */
 double late_senders_wait_ns(const struct span *span, const struct aligned_event *send);
 
-/* Aligns the trace of RUN, and stores three results in run->trace: the time that each call site (an
- * MPI function at one source location) lost to late senders, the number of receives whose send is
- * unknown, and the error of the clocks. Calls that only poll, such as MPI_Test, are left out, since
- * they never wait. RUN must have been through run_sort(), and its `trace` must not be NULL. */
-void late_senders_find(struct run *run);
+/* Stores three results in the `trace` of the run of TRACE: the time that each call site (an MPI
+ * function at one source location) lost to late senders, the number of receives whose send is
+ * unknown, and the error of the clocks. Calls that only poll, such as MPI_Test, are left out. */
+void late_senders_find(const struct aligned_trace *trace);

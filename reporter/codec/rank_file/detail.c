@@ -34,6 +34,37 @@ void rank_detail_read_instances(struct call_site *site, const struct rank_instan
 	sketch_tidy(&site->sketch);
 }
 
+/* This is FNV-1a, kept to the positive range of an int32_t. */
+static uint32_t id_of(const struct call_site *site)
+{
+	g_autofree char *key = site_key(site);
+	uint32_t hash = 0x811c9dc5;
+
+	for (const char *at = key; *at; at++)
+		hash = (hash ^ (uint8_t)*at) * 0x01000193;
+	return hash >> 1 ?: 1;
+}
+
+void rank_detail_read_times(struct call_site *site, const struct rank_site_times *raw,
+			    double tick_s)
+{
+	uint32_t id = id_of(site);
+	double left_s = site->stats.seconds;
+
+	site->ids = g_array_append_val(array_new(uint32_t), id);
+	if (site->stats.count == 0 || site->other_threads_s > 0)
+		site_set_work_before(site, 0);
+	if (!raw || site->other_threads_s > 0)
+		return;
+	site_set_work_before(site, (double)MAX(raw->work_before_ticks, 0) * tick_s);
+	for (unsigned class = LENGTH_CLASSES - 1; class > 0; --class) {
+		site->length_class_s[class] =
+			MIN((double)raw->long_ticks[class - 1] * tick_s, left_s);
+		left_s -= site->length_class_s[class];
+	}
+	site->length_class_s[0] = left_s;
+}
+
 struct timeline rank_detail_timeline(const struct rank_timeline *raw,
 				     const struct rank_thread *thread, const struct rank *rank,
 				     double tick_s)

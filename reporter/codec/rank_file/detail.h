@@ -21,6 +21,11 @@ void rank_detail_read_sizes(struct call_site *site, const struct rank_sizes *raw
 void rank_detail_read_instances(struct call_site *site, const struct rank_instances *raw,
 				double tick_s);
 
+/* Gives SITE its id, and sets the work before it and its time by the length of the calls from the
+ * record RAW. RAW is NULL if there is none, and for a call that has not returned. */
+void rank_detail_read_times(struct call_site *site, const struct rank_site_times *raw,
+			    double tick_s);
+
 /* Returns the rank's timeline from the record RAW. THREAD is the record of the thread that
  * initialised MPI, and the times in RANK must be filled in. */
 struct timeline rank_detail_timeline(const struct rank_timeline *raw,

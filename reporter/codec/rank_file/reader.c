@@ -4,10 +4,16 @@
 #include <string.h>
 
 #include "reporter/codec/rank_file/detail.h"
+#include "reporter/codec/rank_file/excerpts.h"
 #include "reporter/codec/rank_file/peers.h"
 #include "reporter/codec/rank_file/sections.h"
 #include "reporter/codec/rank_file/usage.h"
+#include "reporter/model/callers.h"
 #include "reporter/util/intern.h"
+
+/* A rank's callers of a call site are kept only if the site has this share of the rank's time. */
+#define MIN_SHARE_FOR_CALLERS 0.002
+#define MAX_CALLER_FRAMES 64
 
 struct reader {
 	const struct rank_header *header;
@@ -18,6 +24,10 @@ struct reader {
 	struct rank *rank;
 	GPtrArray *threads; /* of struct rank_thread; the first initialised MPI */
 	GPtrArray *traffic_tables;
+	GPtrArray *excerpts;
+	GPtrArray *sites_by_line; /* the call sites that have finished calls; other elements are
+				     NULL */
+	const struct rank_callers *callers;
 	const struct rank_timeline *timeline;
 	const struct rank_sections *sections;
 	uint64_t last_ticks; /* the rank's last sign of life */
@@ -114,6 +124,8 @@ static bool record_is_valid(const struct rank_record *record)
 		return record->size_bytes >= sizeof(struct rank_timeline);
 	case RANK_RECORD_SIZES:
 		return record->size_bytes >= sizeof(struct rank_sizes);
+	case RANK_RECORD_CALLERS:
+		return record->size_bytes >= sizeof(struct rank_callers);
 	default:
 		return record->kind != 0;
 	}
@@ -186,6 +198,18 @@ static bool sum_is_valid(uint64_t sum, uint64_t count, uint64_t min, uint64_t ma
 	       sum / (count + 1) <= max;
 }
 
+static uint32_t line_of(const struct reader *reader, const void *record)
+{
+	return (uint32_t)((const char *)record - (const char *)reader->header) / RANK_LINE_BYTES;
+}
+
+static const struct rank_site_times *times_of(const struct reader *reader,
+					      const struct rank_site *site)
+{
+	return record_at(reader, (line_of(reader, site) - 1) * RANK_LINE_BYTES,
+			 RANK_RECORD_SITE_TIMES);
+}
+
 static bool add_calls(struct reader *reader, const struct rank_site *raw, struct call_stats stats)
 {
 	struct location location;
@@ -202,7 +226,12 @@ static bool add_calls(struct reader *reader, const struct rank_site *raw, struct
 					   reader->tick_s);
 	}
 	g_ptr_array_add(reader->run->sites, site);
-	return read_stack(reader, raw, site);
+	if (!read_stack(reader, raw, site))
+		return false;
+	rank_detail_read_times(site, stats.count ? times_of(reader, raw) : NULL, reader->tick_s);
+	if (stats.count)
+		reader->sites_by_line->pdata[line_of(reader, raw)] = site;
+	return true;
 }
 
 static bool read_site(struct reader *reader, const struct rank_site *site)
@@ -247,6 +276,10 @@ static bool read_records(struct reader *reader)
 			return false;
 		if (table)
 			g_ptr_array_add(reader->traffic_tables, (void *)table);
+		if (record_at(reader, at, RANK_RECORD_EXCERPT))
+			g_ptr_array_add(reader->excerpts, (char *)reader->header + at);
+		if (!reader->callers)
+			reader->callers = record_at(reader, at, RANK_RECORD_CALLERS);
 		if (!reader->timeline)
 			reader->timeline = record_at(reader, at, RANK_RECORD_TIMELINE);
 		if (!reader->sections)
@@ -381,6 +414,64 @@ static void read_traffic(struct reader *reader)
 	}
 }
 
+static void read_previous_sites(struct reader *reader)
+{
+	for (uint32_t line = 0; line < reader->sites_by_line->len; line++) {
+		struct call_site *site = reader->sites_by_line->pdata[line];
+		const struct rank_site_times *times =
+			site ? times_of(reader,
+					record_at(reader, line * RANK_LINE_BYTES, RANK_RECORD_SITE))
+			     : NULL;
+
+		if (times)
+			site->previous_id =
+				rank_site_id_at(reader->sites_by_line, times->previous_line);
+	}
+}
+
+/* Returns the stack from the parent of the node INDEX outwards, or NULL if it is empty or damaged.
+ */
+static GArray *stack_above(const struct reader *reader, uint32_t index)
+{
+	g_autoptr(GArray) stack = stack_new();
+	const struct rank_caller_node *nodes = reader->callers->nodes;
+
+	while (nodes[index].parent && stack->len < MAX_CALLER_FRAMES) {
+		struct location location;
+
+		if (nodes[index].parent > index)
+			return NULL;
+		index = nodes[index].parent - 1U;
+		if (!read_frame(reader,
+				(struct rank_frame){nodes[index].line * (uint32_t)RANK_LINE_BYTES,
+						    nodes[index].value},
+				&location))
+			return NULL;
+		g_array_append_val(stack, location);
+	}
+	return stack->len ? g_steal_pointer(&stack) : NULL;
+}
+
+static void read_callers(struct reader *reader)
+{
+	for (uint32_t i = 0; i < MIN(reader->callers->count, RANK_MAX_CALLER_NODES); i++) {
+		const struct rank_caller_node *node = &reader->callers->nodes[i];
+		struct call_site *site = node->line < reader->sites_by_line->len
+						 ? reader->sites_by_line->pdata[node->line]
+						 : NULL;
+		double sampled_s = seconds_of(reader, node->value);
+		GArray *stack;
+
+		if (!site || !node->value)
+			continue;
+		site->sampled_s += sampled_s;
+		site->sample_count += node->sample_count;
+		if (site->stats.seconds >= MIN_SHARE_FOR_CALLERS * reader->rank->elapsed_s &&
+		    (stack = stack_above(reader, i)))
+			callers_add(site, stack, sampled_s);
+	}
+}
+
 static bool read_call(const void *reader, uint32_t offset, const char **name,
 		      struct location *location)
 {
@@ -404,11 +495,18 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 	g_autoptr(run_t) run = run_new();
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
 	g_autoptr(GPtrArray) tables = g_ptr_array_new();
-	struct reader reader = {
-		.header = header, .run = run, .threads = threads, .traffic_tables = tables};
+	g_autoptr(GPtrArray) excerpts = g_ptr_array_new();
+	g_autoptr(GPtrArray) sites_by_line = g_ptr_array_new();
+	struct reader reader = {.header = header,
+				.run = run,
+				.threads = threads,
+				.traffic_tables = tables,
+				.excerpts = excerpts,
+				.sites_by_line = sites_by_line};
 
 	if (!header_is_valid(header, size_bytes) || tick_length_s(header) > RANK_MAX_TICK_S)
 		return NULL;
+	g_ptr_array_set_size(sites_by_line, (int)(header->used_bytes / RANK_LINE_BYTES));
 	reader.tick_s = tick_length_s(header);
 	reader.last_ticks = was_seen(header) ? header->seen.ticks : header->start.ticks;
 	g_array_append_vals(run->ranks,
@@ -424,6 +522,12 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 	    !read_current_call(&reader))
 		return NULL;
 	read_traffic(&reader);
+	read_previous_sites(&reader);
+	if (reader.callers)
+		read_callers(&reader);
+	rank_excerpts_read(run, &(struct file_with_excerpts){header, reader.tick_s,
+							     threads->pdata[0], reader.last_ticks,
+							     tables, sites_by_line, excerpts});
 	rank_usage_read(run, header, reader.tick_s);
 	reader.rank->pid =
 		rank_process_of(header) ? MIN(rank_process_of(header)->pid, INT32_MAX) : 0;

@@ -1,7 +1,8 @@
 #include "reporter/pipeline/job/merge_parts.h"
 
-#include "reporter/analysis/trace/late_senders.h"
-#include "reporter/analysis/waiting.h"
+#include "reporter/analysis/trace/trace_waiting.h"
+#include "reporter/analysis/waiting/waiting.h"
+#include "reporter/model/callers.h"
 #include "reporter/model/hot_spots.h"
 #include "reporter/store/profile_file.h"
 #include "reporter/util/error.h"
@@ -38,10 +39,13 @@ void merge_complete(struct profile *profile, struct symbols *symbols)
 		array_for_each(struct rank, rank, run->ranks)
 			rank->pid = 0;
 		current_calls_resolve_waits(run);
-		waiting_estimate(run);
-		matrix_condense(run, MATRIX_MAX_LINKS);
 		if (run->trace)
-			late_senders_find(run);
+			trace_waiting_estimate(run);
+		else
+			waiting_estimate(run, NULL);
+		matrix_condense(run, MATRIX_MAX_LINKS);
+		pointers_for_each(struct call_site, site, run->sites)
+			callers_finish(site);
 	}
 }
 

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "reporter/analysis/waiting.h"
+#include "reporter/analysis/waiting/waiting.h"
 #include "reporter/codec/rank_file/reader.h"
 #include "reporter/pipeline/node/liveness.h"
 #include "reporter/pipeline/node/pack.h"
@@ -136,12 +136,12 @@ void collect_files(struct profile *part, const char *directory, const GPtrArray 
 			count_cpus(cpu_sets, profile_add_run(part, run), &file.header);
 		part->damaged_files += is_damaged;
 	}
+	profile_sort(part);
 	pointers_for_each(struct run, run, part->runs) {
 		matrix_condense(run, MATRIX_MAX_LINKS);
-		if (run->ranks->len == run->size)
-			waiting_estimate(run);
+		if (run->ranks->len == run->size && !run->trace)
+			waiting_estimate(run, NULL);
 	}
-	profile_sort(part);
 }
 
 static bool read_pack(struct profile *part, const char *directory, const char *name, GError **error)

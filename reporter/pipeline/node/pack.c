@@ -150,6 +150,7 @@ static void write_pack(const char *directory, const GPtrArray *names, bool keeps
 	for (unsigned i = 0; i < part->runs->len && !keeps_detail; i++) {
 		run_drop_per_rank(part->runs->pdata[i]);
 		run_drop_samples_and_trace(part->runs->pdata[i]);
+		run_drop_logs_and_callers(part->runs->pdata[i]);
 		matrix_condense(part->runs->pdata[i], 0);
 	}
 	for (unsigned i = 0; i < names->len; i++)

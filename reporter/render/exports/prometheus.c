@@ -18,7 +18,7 @@ static const struct metric {
 	{"communication_core_seconds", "Core time lost to communication.",
 	 GROUP(loss.communication_core_s)},
 	{"efficiency_ratio", "Parallel efficiency.", GROUP(loss.parallel)},
-	{"waiting_ratio", "Share of the ranks' time spent waiting in collectives.",
+	{"waiting_ratio", "Share of the ranks' time spent waiting for other ranks.",
 	 GROUP(wait_share)},
 	{"wasted_core_seconds", "Core time wasted, in MPI or otherwise.", GROUP(waste.core_s)},
 };

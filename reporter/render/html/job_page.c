@@ -9,6 +9,7 @@
 #include "reporter/render/html/sample_and_trace.h"
 #include "reporter/render/html/template.h"
 #include "reporter/render/text/budget_report.h"
+#include "reporter/render/text/callers_report.h"
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
@@ -41,9 +42,10 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 		bool names_run = profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN;
 
 		/* clang-format off */
-		json_array_append_new(list, json_pack("{so ss ss so si}",
-			"title", json_string_take(findings_report_title(finding)),
+		json_array_append_new(list, json_pack("{so ss ss? ss so si}",
+			"title", json_string_take(finding_title(finding)),
 			"evidence", finding->evidence,
+			"promise", finding->promise,
 			"next_step", finding->next_step,
 			"share", real_or_null(finding->budget_share),
 			"in_run", names_run ? (int)finding->run_index + 1 : 0));
@@ -53,10 +55,11 @@ static json_t *findings_json(const struct profile *profile, const GPtrArray *fin
 }
 
 static json_t *budget_values(const struct profile *profile, const struct budget *budget,
-			     bool is_good)
+			     const GPtrArray *findings, bool is_good)
 {
 	struct text_buffer out = text_buffer_new(false);
 	json_t *headline = json_string(budget_report_headline(&out, profile, budget, is_good));
+	json_t *cause = json_pack("s?", findings_report_main_cause(&out, findings));
 	json_t *shares = json_array();
 
 	for (int share = 0; share < SHARE_COUNT; share++)
@@ -68,14 +71,13 @@ static json_t *budget_values(const struct profile *profile, const struct budget 
 							real_or_null(budget->shares[share])));
 	for (int excuse = 0; excuse < EXCUSE_COUNT; excuse++)
 		say(&out, "%s\n", budget_report_excuse(&out, budget, excuse) ?: "");
-	return json_pack("{so so so}", "headline", headline, "shares", shares, "statements",
-			 lines_json(&out));
+	return json_pack("{so so so so}", "headline", headline, "main_cause", cause, "shares",
+			 shares, "statements", lines_json(&out));
 }
 
 static json_t *figures_json(struct time_sums sums)
 {
-	return joined(efficiency_json(sums),
-		      json_pack("{sb}", "has_waiting", sums.synchronizing_s > 0));
+	return joined(efficiency_json(sums), json_pack("{sb}", "has_waiting", sums.can_wait_s > 0));
 }
 
 static json_t *callers_json(const GArray *stack)
@@ -90,16 +92,30 @@ static json_t *callers_json(const GArray *stack)
 	return list;
 }
 
+static json_t *chains_json(const struct call_site *site)
+{
+	g_autoptr(GArray) chains = callers_report_chains(site, false);
+	json_t *list = json_array();
+
+	array_for_each(const struct caller_chain, chain, chains)
+		json_array_append_new(
+			list,
+			json_pack("{sf so}", "share", chain->share, "where",
+				  json_string_take(caller_chain_text(chain, HTML_LOCATION_WIDTH))));
+	return list;
+}
+
 static json_t *site_json(const struct call_site *site, double elapsed_s)
 {
 	const struct call_stats *stats = &site->stats;
 	double wait_s = call_stats_wait_s(stats);
 
 	/* clang-format off */
-	return json_pack("{ss so so sI sf sb so sI sb so so}",
+	return json_pack("{ss so so so sI sf sb so sI sb so so}",
 			 "name", site->name,
 			 "where", json_string_take(format_location(&site->location, HTML_LOCATION_WIDTH)),
 			 "callers", callers_json(site->stack),
+			 "chains", chains_json(site),
 			 "count", (json_int_t)stats->count,
 			 "seconds", stats->seconds,
 			 "is_estimate", stats->is_estimated,
@@ -179,14 +195,17 @@ static json_t *run_details_json(const struct profile *profile, unsigned index, b
 	struct text_buffer facts = text_buffer_new(false);
 	struct text_buffer usage = text_buffer_new(false);
 	struct text_buffer states = text_buffer_new(false);
+	struct text_buffer advice = text_buffer_new(false);
 	bool has_states;
 
 	overview_describe_facts(&facts, run);
 	budget_report_describe_usage(&usage, run);
+	say(&advice, "%s", callers_report_advice(&advice, run) ?: "");
 	rank_states_describe(&states, run);
 	has_states = states.text->len > 0;
 	/* clang-format off */
-	return joined(run_json(profile, index), json_pack("{so so sb so so so so so so so so so ss?}",
+	return joined(run_json(profile, index), json_pack("{so so so sb so so so so so so so so so ss?}",
+		"advice", lines_json(&advice),
 		"usage", lines_json(&usage),
 		"facts", lines_json(&facts),
 		"has_rank_states", has_states,
@@ -209,7 +228,7 @@ void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 	g_autoptr(budget_t) budget = budget_of(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
 	bool is_good = findings_job_is_good(profile, budget, findings);
-	g_autofree char *remark = findings_report_remark(profile, findings);
+	g_autofree char *remark = findings_report_remark(profile);
 	struct text_buffer out = text_buffer_new(false);
 	json_auto_t *page = figures_json(time_sums_of_profile(profile));
 	json_t *runs = json_array();
@@ -226,7 +245,7 @@ void job_page_print(FILE *to, const struct profile *profile, bool shows_all)
 	}
 	/* clang-format off */
 	joined(page, json_pack("{so sb ss so so ss? sb si si so so}",
-		"budget", order->len ? budget_values(profile, budget, is_good) : json_null(),
+		"budget", order->len ? budget_values(profile, budget, findings, is_good) : json_null(),
 		"is_good", is_good,
 		"job_state", profile_state_name(profile_state(profile)),
 		"missing_data", lines_json(&out),

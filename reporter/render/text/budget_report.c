@@ -1,6 +1,6 @@
 #include "reporter/render/text/budget_report.h"
 
-#include "reporter/analysis/findings/findings.h"
+#include "reporter/render/text/findings_report.h"
 
 #define MIN_LISTED_SHARE 0.005
 #define MIN_STATED_EXCUSE 0.05
@@ -63,6 +63,8 @@ void budget_report_describe(struct text_buffer *out, const struct profile *profi
 	say(out, "\n%s\n",
 	    budget_report_headline(out, profile, budget,
 				   findings_job_is_good(profile, budget, findings)));
+	if (findings->len)
+		say(out, "%s (finding 1)\n", findings_report_main_cause(out, findings));
 	for (int share = 0; share < SHARE_COUNT; share++)
 		if (budget_report_lists(out, budget, share))
 			say(out, "  %-18s %6s  %s\n", share_title(share),

@@ -59,6 +59,7 @@ static void say_waste(struct text_buffer *out, const struct group *total)
 			    percent(out, waste->by_share_core_s[share] / waste->core_s),
 			    share == SHARE_UNKNOWN ? "by older summaries, which have no budget"
 						   : share_explanation(share));
+	say_shares(out, "Main causes  ", total->findings, TOP_SHARES);
 }
 
 static void say_loss(struct text_buffer *out, const struct group *total)
@@ -68,12 +69,13 @@ static void say_loss(struct text_buffer *out, const struct group *total)
 	say(out, "Lost in MPI  %s of the %s core-hours measured in %s: efficiency %.3f\n",
 	    hours(out, loss->lost_core_s), hours(out, loss->held_core_s),
 	    counted(out, (uint64_t)total->jobs, "complete job"), loss->parallel);
-	if (loss->cause)
-		say(out, "Cause        %s imbalance, %s communication\n",
+	if (loss->lost_core_s > 0)
+		say(out,
+		    "             %s by the load balance, %s by the communication efficiency\n",
 		    percent(out, loss->imbalance_core_s / loss->lost_core_s),
 		    percent(out, loss->communication_core_s / loss->lost_core_s));
 	if (!isnan(total->wait_share))
-		say(out, "Waiting      %s of the ranks' time, for late ranks in collectives\n",
+		say(out, "Waiting      %s of the ranks' time, for other ranks\n",
 		    percent(out, total->wait_share));
 	say_shares(out, "Calls        ", total->calls, TOP_SHARES);
 }

@@ -40,7 +40,7 @@ static GArray *figures_of(const struct profile *profile, const struct budget *bu
 		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.duration_s},
 		{"Core time", "core_seconds", UNIT_SECONDS, budget->divided_core_s},
 		{"Time in MPI", "mpi_share", UNIT_SHARE, efficiency.mpi_share},
-		{"Waiting in collectives", "wait_share", UNIT_SHARE, efficiency.wait_share},
+		{"Waiting for other ranks", "wait_share", UNIT_SHARE, efficiency.wait_share},
 		{"Parallel efficiency", "parallel", UNIT_RATIO, efficiency.parallel},
 		{"Load balance", "load_balance", UNIT_RATIO, efficiency.load_balance},
 		{"Communication", "communication", UNIT_RATIO, efficiency.communication},

@@ -7,17 +7,14 @@ enum {
 	MAX_SERVER_RANGES = 4
 };
 
-char *findings_report_title(const struct finding *finding)
+const char *findings_report_main_cause(struct text_buffer *out, const GPtrArray *findings)
 {
-	g_autoptr(GRegex) acronym = g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
-	g_autofree char *words = g_strdelimit(g_strdup(finding->kind), "_", ' ');
-	char *title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
-
-	title[0] = g_ascii_toupper(title[0]);
-	return title;
+	return findings->len ? formatted(out, "Main cause: %s",
+					 keep(out, finding_title(findings_at(findings, 0))))
+			     : NULL;
 }
 
-char *findings_report_remark(const struct profile *profile, const GPtrArray *findings)
+char *findings_report_remark(const struct profile *profile)
 {
 	const struct run *run = profile_costliest_run(profile);
 	g_autoptr(GArray) servers = run && run_is_complete(run) ? servers_of(run) : ranges_new();
@@ -28,26 +25,28 @@ char *findings_report_remark(const struct profile *profile, const GPtrArray *fin
 			"The time that %s waited counts as lost, but looks intended, as for a "
 			"master or an I/O server. No finding blames it.",
 			ranks);
-	return findings->len == 0 && run ? findings_wrapper_advice(run) : NULL;
+	return NULL;
 }
 
 void findings_report_describe(struct text_buffer *out, const struct profile *profile,
 			      const GPtrArray *findings)
 {
-	g_autofree char *remark = findings_report_remark(profile, findings);
+	g_autofree char *remark = findings_report_remark(profile);
 
 	if (remark)
 		say_wrapped(out, "", remark);
 	for (unsigned i = 0; i < findings->len; i++) {
 		const struct finding *finding = findings_at(findings, i);
 
-		say(out, "\nFinding %u. %s", i + 1, keep(out, findings_report_title(finding)));
+		say(out, "\nFinding %u. %s", i + 1, keep(out, finding_title(finding)));
 		if (finding->lost_core_s > 0)
 			say(out, ": %.0f%% of core time", 100 * finding->budget_share);
 		if (profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN)
 			say(out, ", as in run %u", finding->run_index + 1);
 		say(out, "\n");
 		say_wrapped(out, "  ", finding->evidence);
+		if (finding->promise)
+			say_wrapped(out, "  ", finding->promise);
 		say_wrapped(out, "  ", formatted(out, "Next: %s", finding->next_step));
 	}
 }

@@ -11,12 +11,11 @@
 void findings_report_describe(struct text_buffer *out, const struct profile *profile,
 			      const GPtrArray *findings);
 
-/* Returns the title for the kind of FINDING: "load_imbalance" gives "Load imbalance". The caller
- * frees the title with g_free(). */
-char *findings_report_title(const struct finding *finding);
+/* Returns the line that names the main cause of loss, which is the first of FINDINGS, or NULL if
+ * there is none. */
+const char *findings_report_main_cause(struct text_buffer *out, const GPtrArray *findings);
 
-/* Returns a remark to print beside FINDINGS, the findings of PROFILE, or NULL if none is due. The
- * remark is about the run (the MPI_COMM_WORLD) with the most core time. It says that some ranks
- * seem to wait by design or, if there are no findings, may advise running again with call stacks.
- * The caller frees the remark with g_free(). */
-char *findings_report_remark(const struct profile *profile, const GPtrArray *findings);
+/* Returns a remark to print beside the findings of PROFILE, or NULL if none is due. It says that
+ * some ranks of the run (the MPI_COMM_WORLD) with the most core time seem to wait by design. The
+ * caller frees it with g_free(). */
+char *findings_report_remark(const struct profile *profile);

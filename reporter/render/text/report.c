@@ -5,6 +5,7 @@
 #include "reporter/analysis/efficiency.h"
 #include "reporter/render/table.h"
 #include "reporter/render/text/budget_report.h"
+#include "reporter/render/text/callers_report.h"
 #include "reporter/render/text/detail_tables.h"
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
@@ -18,29 +19,14 @@ enum {
 	CALLER_WIDTH = LOCATION_WIDTH - (sizeof(CALLED_FROM) - 1)
 };
 
-/* A high efficiency gets no praise, since it says nothing of what was lost outside MPI. */
-static const char *verdict(struct efficiency efficiency)
-{
-	if (efficiency.parallel >= EFFICIENCY_ACCEPTABLE)
-		return "";
-	/* Uneven work explains as much waiting as communication less parallel efficiency. Late
-	 * ranks are to blame if the rest of the waiting is over half of all that was lost. */
-	if (efficiency.wait_share - (efficiency.communication - efficiency.parallel) >
-	    (1 - efficiency.parallel) / 2)
-		return "low, mainly from late ranks: ";
-	return efficiency.load_balance < efficiency.communication
-		       ? "low, mainly from uneven work: "
-		       : "low, mainly from communication: ";
-}
-
 static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 {
 	struct efficiency efficiency = efficiency_of(sums);
 
 	say(out, "\nTime in MPI          %6s  of the ranks' time",
 	    percent(out, efficiency.mpi_share));
-	if (sums.synchronizing_s > 0 && sums.held_core_s > 0)
-		say(out, "; waiting in collectives: %s", percent(out, efficiency.wait_share));
+	if (sums.can_wait_s > 0 && sums.held_core_s > 0)
+		say(out, "; waiting for other ranks: %s", percent(out, efficiency.wait_share));
 	say(out, "\n");
 	if (isnan(efficiency.parallel) || isnan(efficiency.load_balance)) {
 		say(out, "Parallel efficiency unknown  %s\n",
@@ -50,8 +36,10 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 			    : "it takes two ranks that worked to compare");
 		return;
 	}
+	/* A high efficiency gets no praise, since it says nothing of what was lost outside MPI. */
 	say(out, "Parallel efficiency  %6.3f  %s%.0f%% of the time was lost in MPI\n",
-	    efficiency.parallel, verdict(efficiency), 100 * (1 - efficiency.parallel));
+	    efficiency.parallel, efficiency.parallel < EFFICIENCY_ACCEPTABLE ? "low: " : "",
+	    100 * (1 - efficiency.parallel));
 	say(out,
 	    "  Load balance       %6.3f  the average rank worked %.0f%% as long as the busiest\n",
 	    efficiency.load_balance, 100 * efficiency.load_balance);
@@ -70,7 +58,7 @@ static void describe_efficiency(struct text_buffer *out, struct time_sums sums)
 static const char *waiting_text(struct text_buffer *out, const char *name,
 				const struct call_stats *stats)
 {
-	if (!function_traits(name)->synchronizes)
+	if (!function_traits(name)->can_wait)
 		return "-";
 	return isnan(call_stats_wait_s(stats)) ? "unknown" : seconds(out, call_stats_wait_s(stats));
 }
@@ -156,13 +144,15 @@ static void describe_mpi_time_by_rank(struct text_buffer *out, const struct run 
 	    seconds(out, ranks[count - 1].mpi_s), ranks[count - 1].rank);
 }
 
-static void describe_calls(struct text_buffer *out, const struct run *run)
+static void describe_calls(struct text_buffer *out, const struct run *run, bool is_costliest)
 {
 	double elapsed_s = time_sums_of_run(run).elapsed_s;
+	const char *advice = is_costliest ? callers_report_advice(out, run) : NULL;
 	unsigned left_out;
 
 	list_functions(out, run, elapsed_s);
 	left_out = list_sites(out, run, elapsed_s);
+	callers_report_describe(out, run);
 	if (out->shows_all)
 		detail_tables_describe(out, run);
 	say(out, "\n");
@@ -173,6 +163,8 @@ static void describe_calls(struct text_buffer *out, const struct run *run)
 		say(out, " --all lists %s.", counted(out, left_out, "more site"));
 	say(out, "\n");
 	explain_marks(out);
+	if (advice)
+		say_wrapped(out, "", advice);
 	sample_report_describe(out, run);
 	trace_report_describe(out, run);
 }
@@ -258,7 +250,7 @@ static void describe_several_runs(struct text_buffer *out, const char *title,
 		rank_states_describe(out, run);
 		if (out->shows_all)
 			describe_efficiency(out, time_sums_of_run(run));
-		describe_calls(out, run);
+		describe_calls(out, run, i == 0);
 	}
 	if (!out->shows_all)
 		describe_last_unfinished_run(out, profile, g_array_index(order, unsigned, 0));
@@ -278,7 +270,7 @@ char *report_render(const struct profile *profile, bool shows_all)
 		rank_states_describe(&out, profile->runs->pdata[0]);
 		describe_efficiency(&out, time_sums_of_profile(profile));
 		findings_report_describe(&out, profile, findings);
-		describe_calls(&out, profile->runs->pdata[0]);
+		describe_calls(&out, profile->runs->pdata[0], true);
 	} else {
 		describe_several_runs(&out, title, profile, budget, findings);
 	}

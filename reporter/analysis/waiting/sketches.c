@@ -1,9 +1,13 @@
-/* The last rank to enter an instance waits for nobody, so the shortest call among the members is
+/* Splits the time of synchronizing collectives, such as MPI_Barrier and MPI_Allreduce, by their
+ * sketches. This needs no common clock, and works for any number of ranks. An instance is one
+ * collective operation, which every member of a communicator calls.
+ *
+ * The last rank to enter an instance waits for nobody, so the shortest call among the members is
  * the instance's transfer time. Only the transfer is estimated from the sketch. The waiting is what
  * remains of the exact total, so a rare, long wait counts whether or not the sketch has it. */
-#include "reporter/analysis/waiting.h"
-
 #include <math.h>
+
+#include "reporter/analysis/waiting/steps.h"
 
 /* An instance is "whole" if all its members were seen. An estimate needs this many whole instances,
  * unless they are all of the site's calls, and they must stand for this share of its weight. */
@@ -81,14 +85,14 @@ static double estimate_transfer_s(const struct call_site *site, GHashTable *by_i
 			      : transfer_s;
 }
 
-void waiting_estimate(struct run *run)
+void sketches_estimate(struct run *run)
 {
 	g_autoptr(GHashTable) by_id = join_instances(run);
 
 	pointers_for_each(struct call_site, site, run->sites) {
 		double transfer_s = site->sketch.instances ? estimate_transfer_s(site, by_id) : NAN;
 
-		if (!isnan(transfer_s)) {
+		if (!isnan(transfer_s) && isnan(call_stats_wait_s(&site->stats))) {
 			site->stats.split_s = site->stats.seconds;
 			site->stats.wait_s = MAX(site->stats.seconds - transfer_s, 0);
 		}
