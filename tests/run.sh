@@ -3,6 +3,7 @@
 #        tests/run.sh TEST...        only those, such as tests/cluster/job.t or tests/unit/model_test
 #        tests/run.sh --fast         those that take about a minute together, without the sanitizers
 #        tests/run.sh --slow         other MPIs and Pythons, applications, AArch64, endurance, packages
+#        tests/run.sh --scorecard    five rounds of the planted causes and healthy jobs, on both MPIs
 #        tests/run.sh --production   virtual machines with systemd, cgroups and NFS; it takes root
 #
 # Installs what is missing, builds in a scratch directory, and runs each test once. If CI is set, a
@@ -60,6 +61,10 @@ case ${1:-} in
 --slow)
 	"$tests/lib/build.sh" "$plain" ${CI:+--enable-werror}
 	run_make "$plain" check TESTS='$(SLOW_TESTS)'
+	;;
+--scorecard)
+	"$tests/lib/build.sh" "$plain"
+	ROUNDS=${ROUNDS:-5} run_make "$plain" check TESTS=tests/slow/scorecard.t
 	;;
 "")
 	build_both

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/rank_file.h"
+#include "common/rank_waiting.h"
 
 enum {
 	RANKS_OF_NODE = 128,
 	SITES = 200,
 	CALLS = 1000,
 	SAMPLES = 63,
+	RANKS_WITH_EXCERPTS = 2048,
+	EXCERPTS = 4,
 	SAMPLED_SITES = 40, /* as many as a real file has room for */
 };
 
@@ -20,6 +22,8 @@ static union {
 	struct rank_header header;
 	char bytes[RANK_FILE_BYTES];
 } file;
+
+static uint16_t lines[SITES];
 
 static void *add(enum rank_record_kind kind, size_t size_bytes)
 {
@@ -59,11 +63,17 @@ static uint64_t add_site(unsigned index, uint32_t module)
 {
 	static const char *const names[] = {"MPI_Irecv", "MPI_Isend", "MPI_Waitall",
 					    "MPI_Allreduce"};
+	struct rank_site_times *times = add(RANK_RECORD_SITE_TIMES, sizeof(*times));
 	struct rank_site *site = add(RANK_RECORD_SITE, sizeof(*site));
 	uint64_t bytes = index % 4 == 1 ? about(8192) : index % 4 == 3 ? 8 : 0;
 	uint64_t ticks = about(CALLS * UINT64_C(2000000));
 
 	snprintf(site->name, sizeof(site->name), "%s", names[index % 4]);
+	times->work_before_ticks = (int64_t)about(HOUR / SITES * 3 / 4);
+	times->long_ticks[2] = ticks / 2;
+	times->long_ticks[3] = ticks / 3;
+	lines[index] = (uint16_t)(offset_of(site) / RANK_LINE_BYTES);
+	times->previous_line = index ? lines[index - 1] : 0;
 	site->module = module;
 	site->offset = 0x1000 + 0x40 * index;
 	site->stats = (struct rank_call_stats){
@@ -86,6 +96,54 @@ static void add_neighbours(const struct rank_thread *thread)
 		table->rows[i] =
 			(struct rank_traffic){RANK_PEER_FIRST + (file.header.rank + step) % size,
 					      CALLS, CALLS, CALLS, about(CALLS * UINT64_C(8192))};
+	}
+}
+
+/* In each step, a rank receives from the one before it, sends to the next, and waits for both. */
+static void add_excerpt(uint32_t number)
+{
+	struct rank_excerpt *excerpt = add(RANK_RECORD_EXCERPT, 4096);
+	uint32_t size = file.header.size;
+	uint32_t peers[] = {RANK_PEER_RECEIVE |
+				    (RANK_PEER_FIRST + (file.header.rank + size - 1) % size),
+			    RANK_PEER_SEND | (RANK_PEER_FIRST + (file.header.rank + 1) % size)};
+	uint64_t *word = excerpt->words;
+
+	for (uint32_t step = number * SITES;
+	     word + 10 < excerpt->words + rank_excerpt_capacity(excerpt); step++) {
+		uint64_t step_ticks = 20000000;
+		uint64_t start =
+			file.header.start.ticks + step * step_ticks + about(step_ticks / 4 * 3);
+
+		for (unsigned i = 0; i < 3; i++, start += 1000) {
+			*word++ = start;
+			*word++ = rank_excerpt_call(
+				lines[step * 4 % SITES + i],
+				i < 2 ? 900
+				      : file.header.start.ticks + (step + 1) * step_ticks - start);
+			if (i != 1)
+				*word++ = rank_excerpt_link(peers[0], step);
+			if (i != 0)
+				*word++ = rank_excerpt_link(peers[1], step);
+		}
+	}
+	excerpt->word_count = (uint16_t)(word - excerpt->words);
+}
+
+/* Each call site is reached through the same ten frames. */
+static void add_callers(uint32_t module)
+{
+	struct rank_callers *tree = add(RANK_RECORD_CALLERS, sizeof(*tree));
+	uint16_t line = (uint16_t)(module / RANK_LINE_BYTES);
+
+	for (uint16_t i = 0; i < 10; i++)
+		tree->nodes[tree->count++] =
+			(struct rank_caller_node){i, line, 0, 0x100 + 0x40U * i};
+	for (unsigned i = 0; i < SITES; i++, tree->count += 2) {
+		tree->nodes[tree->count] =
+			(struct rank_caller_node){10, line, 0, 0x1000 + 0x40 * i};
+		tree->nodes[tree->count + 1] = (struct rank_caller_node){
+			(uint16_t)(tree->count + 1), lines[i], 1, about(HOUR / 2000)};
 	}
 }
 
@@ -154,6 +212,10 @@ static void fill(uint32_t node, uint32_t local_rank, uint32_t nodes)
 	for (unsigned i = 0; i < timeline->state.count; i++)
 		timeline->points[0][i] = thread->mpi_ticks / (timeline->state.count + 1) * (i + 1);
 	add_neighbours(thread);
+	for (uint32_t i = 0; file.header.rank < RANKS_WITH_EXCERPTS && i < EXCERPTS; i++)
+		add_excerpt(i);
+	if (file.header.rank % (nodes | 1) == 0)
+		add_callers(offset_of(module));
 	file.header.checksum = rank_file_checksum(&file.header);
 }
 

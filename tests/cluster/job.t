@@ -71,7 +71,7 @@ test_expect_success 'work of 1, 2, 3 and 4 units has a load balance of 0.625, in
 	user mpi-profile show "$job" >report &&
 	cat report &&
 	awk "/Load balance/ { print \$3 }" report | between 0.595 0.655 &&
-	grep "mainly from uneven work" report &&
+	grep "^Main cause: Load imbalance" report &&
 	summary lb | between 0.595 0.655
 '
 

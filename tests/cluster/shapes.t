@@ -192,13 +192,14 @@ test_expect_success 'a job without MPI gets a summary only if it asked, or spans
 	grep "it ran no MPI program, or was not profiled" err
 '
 
-# Unpacked, they would take 600 pages, and 150 MiB if they were not cut down.
+# Fewer than 100 files are left unpacked, each of at most 24 KiB. All 600 would take at least 7 MiB, and 225 MiB
+# if they were not cut down.
 test_expect_success mpich 'the files of 600 ranks that have ended are packed, and none is lost' '
 	build mpich brief barriers.c &&
 	wait_s=300 batch "seq 75 | xargs -I{} srun --mpi=none -n8 --overcommit ./brief {} >/dev/null
 		du -sk \$MPI_PROFILE_SPOOL 2>/dev/null; ls \$MPI_PROFILE_SPOOL | grep -c ^pack" --mpi-profile -n1 &&
 	cat out &&
-	test "$(head -n 1 out | cut -f1)" -lt 1200 &&
+	test "$(head -n 1 out | cut -f1)" -lt 2400 &&
 	test "$(tail -n 1 out)" = 2 &&
 	runs_are "[range(1; 76) as \$count | range(8) | [1, \$count]]"
 '

@@ -20,7 +20,7 @@ NAMES=('a|b' $'two\nlines' $'\033[2Jescape' '<img src=x onerror=alert(1)>"&amp;'
 # job 12 has a budget, by which it wastes 8 of its 40 core-hours on waiting, and 20 outside its runs.
 plant_march() {
 	past_job 11 nobody 4 "2025-03-03 12:00" 10 "$(line_of_summary lmp 40 40 24)" time_eligible=0 &&
-		past_job 12 nobody 8 "2025-03-04 12:00" 5 "$(line_of_summary %57rf 32 24 24 complete wait:0.250),budget=250:200:0:0:0:0:0:550,excused=0:0:0:0:0:0:0:50" state=5 &&
+		past_job 12 nobody 8 "2025-03-04 12:00" 5 "$(line_of_summary %57rf 32 24 24 complete wait:0.250),budget=250:200:0:0:0:0:0:550,excused=0:0:0:0:0:0:0:50,find=outside_mpi" state=5 &&
 		past_job 13 daemon 16 "2025-03-12 12:00" 10 "$(line_of_summary lmp 160 112 96 complete allreduce:0.400 mpich-4.0.2),wait=0.150" \
 			"partition='big'" &&
 		past_job 14 bin 8 "2025-03-30 23:30" 1 "" "admin_comment='$(line_of_summary lmp 8 8 4)'" "system_comment='burst buffer'" &&
@@ -70,29 +70,30 @@ test_expect_success 'site says what was lost and why, and ranks apart what canno
 	 Waiting 7.1% ranks waited in MPI for other ranks
 	 Outside MPI runs 17.9% the launch, other steps, and nodes without ranks
 	 In MPI 75.0% by older summaries, which have no budget
+	Main causes outside_mpi 25.0%
 	Lost in MPI 92.0 of the 240 core-hours measured in 4 complete jobs: efficiency 0.617
-	Cause 39.1% imbalance, 60.9% communication
-	Waiting 15.0% of the ranks'"'"' time, for late ranks in collectives
+	 39.1% by the load balance, 60.9% by the communication efficiency
+	Waiting 15.0% of the ranks'"'"' time, for other ranks
 	Calls MPI_Allreduce 26.7%, MPI_Wait 3.3%, MPI_Barrier 2.0%
 	Libraries open-mpi-4.1.4 51.2%, mpich-4.0.2 48.8%
 	Skipped 1 foreign and 2 damaged comments; those jobs count as not profiled
 
 	Complete profiles
-	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	User Jobs CoreHours Wasted WastedOn Finding Efficiency Profiled Calls
 	daemon 1 160 64.0 mpi 0.600 69.6% MPI_Allreduce
-	nobody 2 80.0 44.0 outside_runs+mpi 0.667 100.0% MPI_Wait+MPI_Barrier
+	nobody 2 80.0 44.0 outside_runs+mpi outside_mpi 0.667 100.0% MPI_Wait+MPI_Barrier
 	bin 1 8.00 4.00 mpi 0.500 33.3% MPI_Barrier
 
 	Partial profiles: jobs that were killed, or that lack ranks
-	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	User Jobs CoreHours Wasted WastedOn Finding Efficiency Profiled Calls
 	bin 1 60.0 49.0 mpi 0.020 33.3% MPI_Barrier
 
 	Jobs with GPUs: only the hosts'"'"' side is measured
-	User Jobs CoreHours Wasted WastedOn Efficiency Profiled Calls
+	User Jobs CoreHours Wasted WastedOn Finding Efficiency Profiled Calls
 	bin 1 20.0 19.0 mpi 0.050 33.3% MPI_Barrier
 
 	MPI without an efficiency, such as worlds of one rank
-	User Jobs CoreHours Wasted WastedOn
+	User Jobs CoreHours Wasted WastedOn Finding
 	bin 1 2.00 unknown
 
 	Jobs in which no MPI was seen
@@ -136,8 +137,8 @@ test_expect_success 'the waste is there to ask for, and the default columns for 
 		test "$(mpi-profile site "${MARCH[@]}" $form | sed -n 1p | tr -cs "[:alpha:]" " " | xargs)" = \
 			"Name Kind Jobs CoreHours Lost Efficiency Cause Profiled Calls Libraries" || return 1
 	done &&
-	test "$(mpi-profile list -n -j 12 | xargs)" = "12 nobody Wrf 8 05:00:00 unknown 0.750 8.00 communication" &&
-	mpi-profile list -j 12 | grep "28.0  *outside_runs+waiting"
+	test "$(mpi-profile list -n -j 12 | xargs)" = "12 nobody Wrf 8 05:00:00 unknown 0.750 8.00 outside_mpi" &&
+	mpi-profile list -j 12 | grep "28.0  *outside_runs+waiting  *outside_mpi"
 '
 
 test_expect_success 'list selects as sacct does, whatever the environment tells that' '

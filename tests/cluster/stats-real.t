@@ -83,7 +83,7 @@ test_expect_success 'by user, account and program, site has the waste that they 
 test_expect_success 'it names the cause, the call and the library' '
 	mpi-profile site --by=program -nP -o Name,Cause,Calls,Libraries >out &&
 	grep "^uneven|imbalance|MPI_Barrier.*|${SRUN_MPI/open/open-}-[0-9]" out &&
-	grep "^turns|communication|MPI_Allreduce" out
+	grep "^turns|imbalance|MPI_Allreduce" out
 '
 
 # All the waste is waiting: 3 + 1.8 of 8 + 5.4 core-seconds in uneven, and 1.2 + 4.8 of 2.4 + 6.4 in turns.

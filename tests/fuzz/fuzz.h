@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "reporter/analysis/trace/late_senders.h"
-#include "reporter/analysis/waiting.h"
+#include "reporter/analysis/trace/trace_waiting.h"
+#include "reporter/analysis/waiting/waiting.h"
 #include "reporter/codec/profile_json.h"
 #include "reporter/codec/summary_reader.h"
 #include "reporter/codec/summary_writer.h"
@@ -87,12 +87,13 @@ static inline bool fuzz_use(struct profile *profile)
 		struct run *run = profile->runs->pdata[i];
 
 		current_calls_resolve_waits(run);
-		waiting_estimate(run);
+		if (run->trace)
+			trace_waiting_estimate(run);
+		else
+			waiting_estimate(run, NULL);
 		matrix_condense(run, 4);
 		if (run->stacks)
 			hot_spots_find(run->stacks, &run->frames);
-		if (run->trace)
-			late_senders_find(run);
 	}
 	fuzz_use_other_forms(profile);
 	fuzz_check_printable(report_render(profile, false));

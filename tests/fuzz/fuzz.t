@@ -30,7 +30,7 @@ fuzz() {
 	# shellcheck disable=SC2046 # a list of flags
 	clang "${FLAGS[@]}" -fsanitize=fuzzer -o "$1" "$TESTS/fuzz/$1.c" ./*.o \
 		$(pkg-config --libs glib-2.0 jansson smartcols zlib) -lm &&
-		"./$1" -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-10000}" -timeout=20 -max_len=16384 \
+		"./$1" -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-10000}" -timeout=20 -max_len=40000 \
 			-artifact_prefix="$1.failed." "$1.corpus" 2>log
 	local status=$?
 	tail -n 60 log | grep -v '^#.*\(NEW\|REDUCE\)\|^"' >&2
@@ -44,9 +44,9 @@ test_expect_success 'the parsers build, and real files are the first inputs' '
 	build mpich halo halo.c &&
 	test_must_fail user mpi-profile run --dir=kept --opts=depth=2 --output=profile.corpus/killed.gz -- \
 		mpirun.mpich -n 3 ./halo waitall 2 1 exit >/dev/null 2>&1 &&
-	cp kept/*/rank.* rank_file.corpus &&
+	cp kept/*/rank.* "$TESTS"/samples/rank-files-2-excerpts/* rank_file.corpus &&
 	python3 -c "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(900))" >sections.corpus/noise &&
-	cp "$TESTS"/samples/profile-* profile.corpus &&
+	cp "$TESTS"/samples/{profile,part}-* profile.corpus &&
 	zcat profile.corpus/killed.gz >profile.corpus/killed &&
 	tr -d "\n" <"$TESTS/samples/summary-1.txt" >summary.corpus/sample &&
 	cp "$CONFIG" config.corpus/tests && cp "$BUILD_DIR/etc/mpi-profile.conf" config.corpus &&

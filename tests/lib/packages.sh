@@ -70,6 +70,10 @@ bench   hpcc                    hpcc                  cmd:hpcc
 bench   gromacs                 gromacs-openmpi       cmd:gmx_mpi
 slow    nwchem-openmpi          nwchem-openmpi        cmd:nwchem.openmpi
 slow    nwchem-data             nwchem-common         file:/usr/share/nwchem/libraries
+slow    openfoam                openfoam              cmd:icoFoam
+slow    quantum-espresso        quantum-espresso      cmd:pw.x
+slow    quantum-espresso-data   quantum-espresso      file:/usr/share/espresso/pseudo
+slow    python3-h5py-mpi        python3-h5py-openmpi  file:/usr/lib/python3/dist-packages/h5py/_debian_h5py_mpi
 slow    qemu-user               qemu-user             cmd:qemu-aarch64
 slow    libc6-dev-arm64-cross   sysroot-aarch64-glibc file:/usr/aarch64-linux-gnu/include/stdio.h
 slow    g++-aarch64-linux-gnu   gcc-c++-aarch64-linux-gnu cmd:aarch64-linux-gnu-g++

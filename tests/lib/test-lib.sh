@@ -196,11 +196,11 @@ fails_with() {
 		grep -e "^mpi-profile: .*$2" err
 }
 
-# Prints the number of lines of the report on standard input, less the findings, the remarks and
-# the rows of the budget, which depend on the times of the run.
+# Prints the number of lines of the report on standard input, less the findings, the callers, the remarks
+# and the rows of the budget, which depend on the times of the run.
 report_length() {
-	sed '/./,$!d; /^Finding /,/^$/d; /^Nearly all/,/depth=4/d; /^The time that/,/blames it/d
-		/^A time with ~/d; /^The \(job held\|ranks used\)/,/^$/{/^  /d}' | wc -l
+	sed '/./,$!d; /^Finding /,/^$/d; /^Callers of /,/^$/d; /^The time that/,/blames it/d; /^Main cause/d
+		/^A time with ~/d; /^[^ ]* has no .*source lines/,/--exe/d; /^The \(job held\|ranks used\)/,/^$/{/^  /d}' | wc -l
 }
 
 # Succeeds if profile.json has the figures of NCSA's example for mpiP, as programs/greetings.c makes

@@ -1,5 +1,7 @@
 /* edit_rank_files CHANGE FILE... changes rank files as no rank would:
  *   a number   sets the wall clock of their traces back by that many seconds
+ *   untraced   empties their traces
+ *   drifting   makes the counter of their excerpts run ahead, and a ten-thousandth too fast
  *   locked     makes them claim that their mappings hold locks */
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,19 +10,41 @@
 #include <unistd.h>
 
 #include "common/rank_sections.h"
+#include "common/rank_waiting.h"
 
-static void set_clock_back(void *file, uint64_t seconds)
+static void change_trace(struct rank_trace *trace, const char *change)
 {
-	const struct rank_header *header = file;
+	if (strcmp(change, "untraced") == 0)
+		trace->next = 0;
+	trace->origin_unix_ns -= strtoull(change, NULL, 10) * 1000000000;
+}
+
+static void drift(struct rank_excerpt *excerpt, uint64_t origin_ticks)
+{
+	for (uint64_t *word = excerpt->words; word < excerpt->words + excerpt->word_count; word++) {
+		if (*word & RANK_EXCERPT_LINK)
+			continue;
+		*word += UINT32_MAX + (*word - origin_ticks) / 10000;
+		word++;
+	}
+}
+
+static void change_records(char *file, const char *change)
+{
+	struct rank_header *header = (void *)file;
 
 	for (size_t at = sizeof(*header); at < header->used_bytes;) {
-		const struct rank_sections *sections = (const void *)((char *)file + at);
+		struct rank_record *record = (void *)(file + at);
 
-		if (sections->record.kind == RANK_RECORD_SECTIONS)
-			((struct rank_trace *)((char *)file + sections->trace))->origin_unix_ns -=
-				seconds * 1000000000;
-		at += sections->record.size_bytes;
+		if (record->kind == RANK_RECORD_SECTIONS)
+			change_trace((void *)(file + ((struct rank_sections *)record)->trace),
+				     change);
+		if (record->kind == RANK_RECORD_EXCERPT && strcmp(change, "drifting") == 0)
+			drift((void *)record, header->start.ticks);
+		at += record->size_bytes;
 	}
+	if (header->checksum)
+		header->checksum = rank_file_checksum(header);
 }
 
 int main(int argc, char **argv)
@@ -35,7 +59,7 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], "locked") == 0)
 			((struct rank_header *)file)->flags |= RANK_HOLDS_LOCK;
 		else
-			set_clock_back(file, strtoull(argv[1], NULL, 10));
+			change_records(file, argv[1]);
 	}
 	return 0;
 }

@@ -3,8 +3,8 @@
  *
  *   even     each rank works one unit
  *   uneven   rank r works r + 1 units: N(N - 1)/2 are lost to imbalance, in MPI_Barrier
- *   turns    each works one unit while the others wait: N(N - 1) are lost to communication, in
- *            MPI_Allreduce */
+ *   turns    each works one unit while the others wait: N(N - 1) are lost in MPI_Allreduce,
+ *            and lower the communication efficiency */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

@@ -6,10 +6,11 @@ test_description='show on files, init, and the command line'
 SAMPLE=$TESTS/samples/profile-1.json
 
 # opens_whole FILE SAMPLE succeeds if `show --json FILE` has every value of the sample. It may have
-# more fields.
+# more fields. An older version's share of waiting covered only the collectives, and is worked out anew.
 opens_whole() {
 	mpi-profile show --json "$1" | satisfies '. as $read | $sample[0] |
-		[paths(type != "object" and type != "array") as $path | getpath($path) == ($read | getpath($path))] |
+		[(paths(type != "object" and type != "array") | select(.[-1] != "wait_share")) as $path |
+			getpath($path) == ($read | getpath($path))] |
 		length > 100 and all' --slurpfile sample "$2"
 }
 
@@ -37,7 +38,19 @@ test_expect_success 'and rank files with the counters of the kernel' '
 	holds "all(run.ranks[]; (.cpu_seconds | near(2; 0.1)) and .threads == 1 and .peak_memory_bytes > 10485760)"
 '
 
-# The finding has the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
+# In each of the 12 steps of planted.c, rank 1 waits 14 ms for rank 0.
+has_planted_waiting() {
+	holds 'site("MPI_Sendrecv_replace") | (.wait_seconds | near(12 * 0.014; 0.01)) and .waiting.late_rank == 0 and
+		(.callers[0].stack | length > 2)'
+}
+
+test_expect_success 'and rank files of two nodes, with excerpts and callers' '
+	cp -r "$TESTS/samples/rank-files-2-excerpts" excerpts &&
+	mpi-profile show --json excerpts >profile.json &&
+	has_planted_waiting
+'
+
+# The findings have the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
 # part of that.
 test_expect_success 'its report has each figure in words' '
 	cat >expect <<-\END &&
@@ -47,6 +60,7 @@ test_expect_success 'its report has each figure in words' '
 	a rank'"'"'s last sign of life is not counted.
 
 	The ranks used 16.0 s of core time, and most of that was not measured
+	Main cause: Load imbalance (finding 1)
 	 Waiting 34.4% ranks waited in MPI for other ranks
 	 Transfer 3.1% MPI moved data
 	 Unknown 62.5% this was not measured
@@ -55,27 +69,35 @@ test_expect_success 'its report has each figure in words' '
 	 rank 0 on n1: finished with MPI
 	 rank 1 on n2: in MPI_Allreduce at heat.c:88 in residual
 
-	Time in MPI 37.5% of the ranks'"'"' time; waiting in collectives: unknown
-	Parallel efficiency 0.625 low, mainly from communication: 38% of the time was lost in MPI
+	Time in MPI 37.5% of the ranks'"'"' time; waiting for other ranks: unknown
+	Parallel efficiency 0.625 low: 38% of the time was lost in MPI
 	 Load balance 0.833 the average rank worked 83% as long as the busiest
 	 Communication 0.750 MPI held up even the busiest rank 25% of the time
 
-	Finding 1. Load imbalance: 34% of core time
-	 A rank spends 2.75 s in calls that move too little to need it, longest in
-	 MPI_Allreduce at heat.c:88 in residual. Most likely the ranks are late in
-	 turn, which their totals hide.
+	Finding 1. Load imbalance: 22% of core time
+	 Most likely the ranks are late in turn, which their totals hide. A rank spends
+	 1.75 s in calls whose messages are too small to take that long, above all in
+	 MPI_Allreduce at heat.c:88 in residual.
+	 With even work in each step, the run would take about 6.25 s instead of
+	 8.00 s.
 	 Next: Even out the work of each step, or let more work pass between the points
-	 where ranks meet. A faster network would not help. Nearly all MPI time is in
-	 calls from residual; to see who calls that, run again with
-	 --mpi-profile-opts=depth=4.
+	 where ranks meet. A faster network would not help.
+
+	Finding 2. Load imbalance: 12% of core time
+	 Rank 0 works 1.00 s longer than the average rank. In all, it works 6.00 s, and
+	 the average rank 5.00 s. The other ranks wait, above all in MPI_Allreduce at
+	 heat.c:88 in residual.
+	 With even work, the run would take about 7.00 s instead of 8.00 s.
+	 Next: Divide the work more evenly: change the decomposition, or switch on the
+	 program'"'"'s load balancing. A faster network would not help.
 
 	Function Calls Time Share Waiting Bytes Longest call
 	MPI_Allreduce 200 5.00 s 31.2% unknown 1600 B 500 ms
-	MPI_Send 2 1.00 s 6.2% - 6.00 GiB 750 ms
+	MPI_Send 2 1.00 s 6.2% unknown 6.00 GiB 750 ms
 
 	Call site Calls Time Share Waiting Bytes Where
 	MPI_Allreduce 200 5.00 s 31.2% unknown 1600 B heat.c:88 in residual
-	MPI_Send 2 1.00 s 6.2% - 6.00 GiB libhalo.so+0x2222
+	MPI_Send 2 1.00 s 6.2% unknown 6.00 GiB libhalo.so+0x2222
 
 	MPI time by rank: least 2.00 s (rank 0), median 3.00 s, most 4.00 s (rank 1)
 	Sums over ranks, from MPI_Init to MPI_Finalize.
@@ -198,6 +220,13 @@ test_expect_success 'without Slurm, show finds a job in the store by its id' '
 	tr -s " " <out | test_cmp expect - &&
 	test_expect_code 2 env PATH="$SCRATCH/bin" mpi-profile show 43 2>err &&
 	grep "Slurm does not answer" err
+'
+
+test_expect_success 'a stored part with call logs opens too' '
+	mkdir -p "$STORE/private.$(id -u)/2" &&
+	gzip <"$TESTS/samples/part-1-call-logs.json" >"$STORE/private.$(id -u)/2/part.1700000000.1700000001.lead.2.n1.json.gz" &&
+	PATH=$SCRATCH/bin mpi-profile show --json 2 >profile.json &&
+	has_planted_waiting
 '
 
 test_done

@@ -27,7 +27,7 @@ test_expect_success 'the figures of two jobs, and their changes' '
 	Time 8.00 s 6.00 s -25.0%
 	Core time 16.0 s 12.0 s -25.0%
 	Time in MPI 37.5% 33.3% -4.2 points
-	Waiting in collectives unknown unknown -
+	Waiting for other ranks unknown unknown -
 	Parallel efficiency 0.625 0.667 +0.042
 	Load balance 0.833 1.000 +0.167
 	Communication 0.750 0.667 -0.083

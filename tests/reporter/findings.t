@@ -43,7 +43,7 @@ test_expect_success 'nor does a master that waits for its workers' '
 test_expect_success 'load_imbalance names the busy rank, and the line at which the others wait' '
 	profile openmpi 4 ./faults uneven &&
 	has_finding load_imbalance ".ranks == \"3\" and .call.line == $WAIT_LINE" &&
-	grep -A2 "^Finding 1. Load imbalance" report | xargs | grep "Rank 3 worked .* MPI_Wait at faults.c:$WAIT_LINE"
+	grep -A4 "^Finding 1. Load imbalance" report | xargs | grep "Rank 3 works .* MPI_Wait at faults.c:$WAIT_LINE"
 '
 
 # Rank 0 works alone for the first 0.6 s, while three of the four ranks wait.
@@ -63,7 +63,7 @@ test_expect_success 'polling is found, though only some of its calls are timed' 
 
 test_expect_success two_cpus 'binding is found for ranks on one CPU, and for the OpenMP threads of one' '
 	profile openmpi 2 taskset -c "$CPU" ./faults balanced &&
-	has_finding binding ".ranks == \"0-1\" and (.evidence | test(\"share 1 CPU [(]$CPU[)]\"))" &&
+	has_finding binding ".ranks == \"0-1\" and (.evidence | test(\"share 1 CPU [(]$CPU[)].*mostly slept\")) and .lost_core_seconds == 0" &&
 	build openmpi threaded faults.c -pthread -Wl,--no-as-needed -lgomp &&
 	OMP_NUM_THREADS=2 profile openmpi 1 taskset -c "$CPU" ./threaded balanced &&
 	has_finding binding ".next_step | test(\"--cpus-per-task=2\")"

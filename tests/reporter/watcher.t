@@ -112,8 +112,8 @@ test_expect_success mounts 'a watcher that takes living ranks for dead shortens 
 	set -- overlay/spool/rank.* && exec 8<"$1" &&
 	./edit_rank_files locked "$@" &&
 	mpi-profile watch "$PWD/overlay/spool" "$(user id -u)" "$(user id -g)" 2<>answer &&
-	test "$(stat -c %s "$1")" -lt 262144 &&
-	test "$(stat -Lc %s /dev/fd/8)" = 262144 &&
+	test "$(stat -c %s "$1")" -lt $((384 * 1024)) &&
+	test "$(stat -Lc %s /dev/fd/8)" = $((384 * 1024)) &&
 	exec 8<&- &&
 	wait "$run"
 '

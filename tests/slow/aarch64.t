@@ -6,6 +6,8 @@ test_description='The interposer, cross-built for AArch64, with the MPICH of Deb
 . "$TESTS/lib/counting.sh"
 # shellcheck source=tests/lib/bare.sh
 . "$TESTS/lib/bare.sh"
+# shellcheck source=tests/lib/callers.sh
+. "$TESTS/lib/callers.sh"
 
 unset MAKEFLAGS MFLAGS MAKELEVEL
 # With all of UCX's transports, the emulated MPICH often hangs at its end, profiled or not.
@@ -94,6 +96,14 @@ test_expect_success 'depth=2 tells callers apart' '
 	build arm layers layers.c &&
 	opts=depth=2 profile arm 1 ./layers &&
 	holds "[sites(\"MPI_Barrier\")[].count] | sort == [1, 2, 4, 8]"
+'
+
+test_expect_success 'the sampled callers are true, also with signed return addresses, and odd stacks do no harm' '
+	build arm callers callers.c "$TESTS/programs/solver.c" -mbranch-protection=standard &&
+	profile arm 2 ./callers &&
+	shares_are_true callers.c &&
+	profile arm 2 ./callers odd >out &&
+	test "$(wc -l <out)" = 5
 '
 
 test_expect_success 'weak references, and the arguments of a namesake, are as they were' '

@@ -64,7 +64,8 @@ test_expect_success 'NWChem, which is Fortran over one-sided calls' '
 	cp "$TESTS/programs/water.nw" . &&
 	gives_bare_results nwchem_results 2 sh -c "rm -f water.movecs; exec nwchem.openmpi water.nw" &&
 	test "$(wc -l <bare)" = 2 &&
-	holds "any(run.functions[]; (.name | test(\"^MPI_(R?[gG]et|R?[aA]ccumulate)\")) and .bytes > 0)"
+	holds "any(run.functions[]; (.name | test(\"^MPI_(R?[gG]et|R?[aA]ccumulate)\")) and .bytes > 0)" &&
+	holds ".efficiency.parallel >= 0.8 or kinds != []"
 '
 
 test_done
