@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds mpi-profile, starts a private two-node Slurm cluster, and profiles LAMMPS on it.
+# Builds mpi-profile, starts a private two-node Slurm cluster, and profiles LAMMPS on it: once with
+# an uneven box, and once more with the report's advice applied.
 # With --shell, you then get a prompt on that cluster. Nothing of it outlasts this script.
 set -euo pipefail
 
@@ -19,7 +20,7 @@ build() {
 	printf '%s\n' "StoreDir=$SCRATCH/store" "SpoolDir=$SCRATCH/cluster/local/spool" \
 		>"$SCRATCH/usr/etc/mpi-profile.conf"
 	mkdir -m 1777 "$SCRATCH/home"
-	cp "$tests/programs/in.melt" "$SCRATCH/home"
+	cp "$tests/programs/in.slab" "$SCRATCH/home"
 }
 
 await_summary() {
@@ -33,6 +34,12 @@ await_summary() {
 	done
 }
 
+# run_lammps JOB INPUT runs one rank on each node. More would have to share the cores of a small machine.
+run_lammps() {
+	say_and_run srun --mpi-profile -N2 -n2 --mpi=pmix lmp -in "$2" -screen none -log none </dev/null
+	await_summary "$1"
+}
+
 demonstrate() {
 	export PATH=$SCRATCH/usr/bin:$PATH
 	unset MPI_PROFILE_CONF
@@ -40,10 +47,14 @@ demonstrate() {
 	mpi-profile init >/dev/null
 	[[ $CLUSTER_MODE == namespaces ]] ||
 		echo "Without namespaces, which take root, both nodes are this host: reports count one node."
-	say_and_run srun --mpi-profile -N2 -n4 --mpi=pmix lmp -in in.melt -screen none </dev/null
-	await_summary 1
-	say_and_run sacct -j 1 -XP -o JobID,SystemComment
+	run_lammps 1 in.slab
 	say_and_run mpi-profile show 1
+	printf '\n%s\n' "LAMMPS evens out its work with the command balance. in.balanced has it:"
+	sed 's/^run /balance      1.0 shift x 20 1.0\n&/' in.slab >in.balanced
+	say_and_run tail -n 2 in.balanced
+	run_lammps 2 in.balanced
+	say_and_run mpi-profile diff 1 2
+	say_and_run mpi-profile list
 	if [[ ${1:-} == --shell ]]; then
 		printf '\n%s\n' "You are on the cluster's head node. Type exit to leave and remove it."
 		PS1='demo$ ' "$tests/lib/cluster/as-user.sh" bash --norc -i || :
@@ -52,6 +63,10 @@ demonstrate() {
 
 case "$*" in
 "" | --shell)
+	if (($(nproc) < 2)); then
+		echo "demo.sh: the demo takes two cores, one for each rank" >&2
+		exit 1
+	fi
 	"$tests/lib/packages.sh" build cluster
 	exec "$tests/lib/scratch.py" "$self" _in_scratch "$@"
 	;;
