@@ -12,13 +12,16 @@ has_profile_on_server() {
 
 # after_missing_job COMMAND runs a job whose directory the login host has looked for, and so believes
 # to be missing, and then the command. It all happens in one shell, as for a user who has logged in:
-# since Linux 6.2, the NFS client asks the server afresh at each login.
+# since Linux 6.2, the NFS client asks the server afresh at each login. By default its caches also expire
+# every 30 to 60 s, which may fall into the job, so the rest of the test has a mount that keeps them.
 after_missing_job() {
-	submit "srun $PMI ./barriers 3" --mpi-profile -n2 --hold && user env job="$job" sh -ec "
+	on_login mount -t nfs4 -o nosharecache,acdirmin=600,acdirmax=600 n1:/ /shared &&
+		test_when_finished 'on_login umount --lazy /shared' &&
+		submit "srun $PMI ./barriers 3" --mpi-profile -n2 --hold && user env job="$job" sh -ec "
 		test ! -e $STORE_OF_USER/$job
 		scontrol release $job
 		until ls ${STORE_OF_USER/shared/export}/$job/profile.* >/dev/null 2>&1; do sleep 0.5; done
-		test ! -e $STORE_OF_USER/$job
+		if test -e $STORE_OF_USER/$job; then echo the NFS client has seen the directory too early >&2; exit 1; fi
 		$1"
 }
 
