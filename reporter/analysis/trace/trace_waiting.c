@@ -49,8 +49,9 @@ static void number_messages(struct converter *converter)
 		converter->numbers[i] = trace->events[i].record->kind == RANK_EVENT_SEND
 						? (uint32_t)i
 						: NUMBER_UNKNOWN;
-	for (const struct aligned_event *event = trace->events;
-	     event < trace->events + trace->event_count; event++) {
+	for (size_t i = 0; i < trace->event_count; i++) {
+		const struct aligned_event *event = &trace->events[i];
+
 		if (!event_awaits_send(event) || !event->partner)
 			continue;
 		number_of(converter, event) = number_of(converter, event->partner);
