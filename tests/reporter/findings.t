@@ -56,9 +56,10 @@ test_expect_success 'serial_phase names the rank, and the timeline shows when' '
 	holds "(run.timeline.mpi_seconds | add) - ([run.ranks[].mpi_seconds] | add) | near(0; 1e-3)"
 '
 
-test_expect_success 'polling is found, though only some of its calls are timed' '
+test_expect_success 'polls for a late rank are waiting for it, though only some of them are timed' '
 	profile openmpi 2 ./faults polls &&
-	has_finding polling ".call.line == $(line_of faults.c "MPI_Iprobe(")"
+	holds "kinds == [\"load_imbalance\"]" &&
+	has_finding load_imbalance ".ranks == \"0\" and .call.line == $(line_of faults.c "MPI_Iprobe(")"
 '
 
 test_expect_success two_cpus 'binding is found for ranks on one CPU, and for the OpenMP threads of one' '

@@ -47,6 +47,11 @@ test_expect_success 'a delay that travels round a ring is no dependency chain' '
 	holds "kinds == [\"load_imbalance\"]"
 '
 
+test_expect_success 'polls for messages that never come are polling, and no waiting' '
+	finds polling 2 needless-polls barrier 8 20 50000 &&
+	holds ".findings[0].call.line == $(line_of planted.c "MPI_Iprobe(")"
+'
+
 test_expect_success 'ranks wait for a late root, and a rooted collective for late members' '
 	finds load_imbalance 4 first-is-heavy bcast 8 10 60000 &&
 	finds load_imbalance 3 rising gather 100000 12 60000
