@@ -200,7 +200,7 @@ test_expect_success mpich 'the files of 600 ranks that have ended are packed, an
 		du -sk \$MPI_PROFILE_SPOOL 2>/dev/null; ls \$MPI_PROFILE_SPOOL | grep -c ^pack" --mpi-profile -n1 &&
 	cat out &&
 	test "$(head -n 1 out | cut -f1)" -lt 2400 &&
-	test "$(tail -n 1 out)" = 2 &&
+	test "$(tail -n 1 out)" = 4 &&
 	runs_are "[range(1; 76) as \$count | range(8) | [1, \$count]]"
 '
 
