@@ -10,7 +10,7 @@ from typing import Dict, FrozenSet, Iterator, List, NamedTuple
 BANNER = "/* Generated from calls.tbl. */\n"
 FORMS = {"I", "R", "_init", "_c", "_cptr"}
 REPORTER_TRAITS = {"nonblocking", "starts", "synchronizes", "even_bytes", "gathers",
-                   "waits_for_one", "aborts", "probes", "sets_up_window"}
+                   "waits_for_one", "aborts", "probes", "sets_up_window", "connects"}
 TRAITS = {"sampled_timing", "completes", "members_only", "untraced", *REPORTER_TRAITS}
 FUNCTION_BITS = 9  # the low bits of an entry's number, which hold its function's index
 
@@ -149,8 +149,7 @@ class Entry(NamedTuple):
 
 def entries(functions: List[Function]) -> Iterator[Entry]:
     for index, function in enumerate(functions):
-        # Fortran's MPI_Pcontrol has no call site to note, and reaches C's by itself.
-        for row, spelling in enumerate(C_SPELLINGS if function.template == "relay" else SPELLINGS):
+        for row, spelling in enumerate(SPELLINGS):
             if not spelling.form or spelling.form in function.forms:
                 yield Entry(function, spelling, row << FUNCTION_BITS | index)
 

@@ -40,6 +40,8 @@ struct config {
 	char denied_options[NAME_LIST_BYTES];	 /* DenyOptions; empty for none */
 	bool records_commands;			 /* RecordCommands: keep programs' arguments */
 	int64_t prune_after_s;			 /* PruneAfter; 0 for never */
+	double stall_s;				 /* StallTime; 0 if not set */
+	char stall_program[PATH_MAX];		 /* StallProgram; empty if not set */
 };
 
 /* Fills CONFIG with the defaults, then from the config file, and then from ARGV, the plugin's

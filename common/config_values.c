@@ -159,6 +159,15 @@ static int set_age(void *age_s, const char *key, const char *value, struct error
 	return 0;
 }
 
+static int set_stall_time(void *stall_s, const char *key, const char *value,
+			  struct error_text *error)
+{
+	if (!name_list_has("never,none", value))
+		return job_options_parse_stall(key, value, stall_s, error);
+	*(double *)stall_s = 0;
+	return 0;
+}
+
 static const struct key {
 	const char *name;
 	setter *set;
@@ -177,6 +186,8 @@ static const struct key {
 	{"DenyOptions", set_denied_options, offsetof(struct config, denied_options)},
 	{"RecordCommands", set_switch, offsetof(struct config, records_commands)},
 	{"PruneAfter", set_age, offsetof(struct config, prune_after_s)},
+	{"StallTime", set_stall_time, offsetof(struct config, stall_s)},
+	{"StallProgram", set_path, offsetof(struct config, stall_program)},
 	{"SlurmBinDir", set_path, offsetof(struct config, slurm_bin_dir)},
 	{"Library", set_path, offsetof(struct config, library)},
 	{"Reporter", set_path, offsetof(struct config, reporter)},

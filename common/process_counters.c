@@ -42,17 +42,6 @@ static const char *read_thread_file(struct reading *reading, uint32_t tid, const
 	return read_file(reading, path);
 }
 
-/* Returns the number after KEY in TEXT, or 0 if KEY is missing. */
-static uint64_t value_of(const char *text, const char *key)
-{
-	const char *at = strstr(text, key);
-
-	if (!at)
-		return 0;
-	at += strlen(key);
-	return take_number(&at);
-}
-
 static uint64_t ns_of_clock_ticks(uint64_t ticks)
 {
 	return ticks * (NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK));
@@ -75,6 +64,10 @@ static void read_thread(const char *name, void *data)
 		counters->known |= take_number(&text) ? RANK_KNOWS_THREADS : 0;
 		return;
 	}
+	/* On a full node, the sampler's waits for a CPU would make it pass for a busy thread. */
+	if (cpu_ns + starved_ns >= BUSY_THREAD_MIN_NS &&
+	    strcmp(read_thread_file(reading, tid, "comm"), SAMPLER_THREAD_NAME "\n") == 0)
+		return;
 	counters->starved_ns += starved_ns;
 	counters->threads += cpu_ns + starved_ns >= reading->min_busy_ns;
 	if (cpu_ns + starved_ns > counters->busiest_ns)
@@ -101,11 +94,11 @@ static void read_io(struct reading *reading)
 	struct rank_counters *counters = reading->counters;
 	const char *text = read_file(reading, "io");
 
-	counters->read_bytes = value_of(text, "rchar:");
-	counters->written_bytes = value_of(text, "wchar:");
-	counters->io_calls = value_of(text, "syscr:") + value_of(text, "syscw:");
-	counters->fetched_bytes = value_of(text, "\nread_bytes:");
-	counters->stored_bytes = value_of(text, "\nwrite_bytes:");
+	counters->read_bytes = number_after(text, "rchar:");
+	counters->written_bytes = number_after(text, "wchar:");
+	counters->io_calls = number_after(text, "syscr:") + number_after(text, "syscw:");
+	counters->fetched_bytes = number_after(text, "\nread_bytes:");
+	counters->stored_bytes = number_after(text, "\nwrite_bytes:");
 	counters->known |= text[0] ? RANK_KNOWS_IO : 0;
 }
 
@@ -130,7 +123,8 @@ bool process_counters_read(uint32_t pid, uint32_t main_tid, const struct rank_co
 	if (start)
 		read_io(&reading);
 	read_threads(&reading);
-	counters->peak_memory_bytes = 1024 * value_of(read_file(&reading, "status"), "\nVmHWM:");
+	counters->peak_memory_bytes =
+		1024 * number_after(read_file(&reading, "status"), "\nVmHWM:");
 	if (!start) {
 		read_io(&reading);
 		counters->read_bytes += strlen(reading.text);

@@ -6,6 +6,9 @@
 
 #include "common/rank_usage.h"
 
+/* The name of our own thread under the job option `sample`, which is not counted as the rank's. */
+#define SAMPLER_THREAD_NAME "mpi-profile"
+
 /* Sets all of COUNTERS but at_ticks, for the process PID whose main thread is MAIN_TID. PID is 0
  * for the calling process. Returns false if there is no such process.
  *

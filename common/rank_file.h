@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "common/rank_progress.h"
 #include "common/rank_usage.h"
 
 /* The start of a rank file's name in the spool. The names sort by the time when the ranks
@@ -93,6 +94,10 @@ enum rank_flag {
 	RANK_HAS_UNSEEN_CALLS = 1 << 8,
 	/* The second record is a struct rank_usage_record. */
 	RANK_HAS_USAGE = 1 << 9,
+	/* That record has its member `progress`. */
+	RANK_HAS_PROGRESS = 1 << 10,
+	/* Some region (rank_regions.h) has found no room in the file. */
+	RANK_LACKS_REGIONS = 1 << 11,
 };
 
 /* Special values of a header's step. RANK_STEP_NONE means no Slurm step, or a special one such as
@@ -153,6 +158,7 @@ enum rank_record_kind {
 	RANK_RECORD_SITE_TIMES,
 	RANK_RECORD_EXCERPT,
 	RANK_RECORD_CALLERS,
+	RANK_RECORD_REGION,
 };
 
 /* The first member of every record. */
@@ -185,10 +191,11 @@ static inline const struct rank_process *rank_process_of(const struct rank_heade
 	return header->flags & RANK_HAS_PROCESS ? (const struct rank_process *)(header + 1) : NULL;
 }
 
-/* What the rank has used of its node: see rank_usage.h. */
+/* What the rank has used of its node: see rank_usage.h and rank_progress.h. */
 struct rank_usage_record {
 	struct rank_record record;
 	struct rank_usage usage;
+	struct rank_progress progress; /* without RANK_HAS_PROGRESS, the record lacks it */
 } RANK_LINE_ALIGNED;
 
 /* Holds the first bytes of a rank file, whose layout is fixed. */
@@ -204,6 +211,15 @@ static inline const struct rank_usage *rank_usage_of(const struct rank_header *h
 {
 	return header->flags & RANK_HAS_USAGE ? &((const struct rank_head *)header)->usage.usage
 					      : NULL;
+}
+
+/* Returns the rank's progress, or NULL for a file that was written by a version of the interposer
+ * without it. */
+static inline const struct rank_progress *rank_progress_of(const struct rank_header *header)
+{
+	return rank_usage_of(header) && (header->flags & RANK_HAS_PROGRESS)
+		       ? &((const struct rank_head *)header)->usage.progress
+		       : NULL;
 }
 
 /* Returns for how many ticks in all the rank had been suspended by the time NOW_TICKS. For a time
@@ -444,16 +460,20 @@ struct rank_site {
 _Static_assert(sizeof(struct rank_site) == 2 * (size_t)RANK_LINE_BYTES, "a site is two lines");
 
 /* Returns whether the byte at OFFSET in the file belongs to `seen`, to the suspensions or to the
- * watched part of the usage, which the watcher may write at any time. */
+ * watched parts of the usage and the progress, which the watcher may write at any time. */
 static inline bool rank_is_written_by_watcher(const struct rank_header *header, size_t offset)
 {
 	size_t suspensions = offsetof(struct rank_head, process.suspension_count);
 	size_t watched = offsetof(struct rank_head, usage.usage.watched);
+	size_t quiet = offsetof(struct rank_head, usage.progress.quiet);
 
+	if (offset >= sizeof(struct rank_head))
+		return false;
 	return offset - offsetof(struct rank_header, seen) < sizeof(header->seen) ||
 	       (rank_process_of(header) && offset >= suspensions &&
 		offset < offsetof(struct rank_head, usage)) ||
-	       (rank_usage_of(header) && offset - watched < sizeof(struct rank_watched_usage));
+	       (rank_usage_of(header) && offset - watched < sizeof(struct rank_watched_usage)) ||
+	       (rank_progress_of(header) && offset >= quiet);
 }
 
 /* Returns the checksum of the header and the records, which is never 0. All used_bytes must be

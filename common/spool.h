@@ -19,6 +19,9 @@
  *                             ranks end, and only the holder of this lock works
  *       wants-summary/        a marker: write our one-line summary into the job's accounting
  *                             record even if no MPI ran
+ *       report                a symbolic link to the batch script's output, for the job option
+ *                             `report`
+ *       stall-notice, stall-cancel  only under `mpi-profile run`: see reporter/commands/stall.c
  *       user-was-told/        a marker: a task has told the user how to see the report
  *
  * The user can neither rename nor replace job.ID or ranks, so root may trust the owners of both and
@@ -40,6 +43,9 @@
 #define SPOOL_STEPS_NAME "steps"
 #define SPOOL_RANKS_NAME "ranks"
 #define SPOOL_WATCHER_NAME "watcher"
+#define SPOOL_REPORT_NAME "report"
+#define SPOOL_STALL_NOTICE_NAME "stall-notice"
+#define SPOOL_STALL_CANCEL_NAME "stall-cancel"
 #define SPOOL_WANTS_SUMMARY_NAME "wants-summary"
 
 /* The file of steps takes no more events once it has this size. */

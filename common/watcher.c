@@ -1,6 +1,8 @@
 #include "common/watcher.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 
 enum {
@@ -11,12 +13,23 @@ void watcher_start(struct watcher *watcher)
 {
 	char uid[16];
 	char gid[16];
+	const char *fixed[] = {watcher->reporter, "watch", watcher->directory, uid, gid};
+	size_t word_count = 0;
+	char **arguments;
 
 	snprintf(uid, sizeof(uid), "%u", watcher->uid);
 	snprintf(gid, sizeof(gid), "%u", watcher->gid);
-	watcher->process = detach_start((char *[]){(char *)watcher->reporter, "watch",
-						   (char *)watcher->directory, uid, gid, NULL},
-					watcher->environment, true, watcher->exits);
+	while (watcher->job_words && watcher->job_words[word_count])
+		word_count++;
+	watcher->process.fd = -1;
+	arguments = calloc(1, sizeof(fixed) + (word_count + 1) * sizeof(*arguments));
+	if (!arguments)
+		return;
+	memcpy(arguments, fixed, sizeof(fixed));
+	for (size_t i = 0; i < word_count; i++)
+		arguments[sizeof(fixed) / sizeof(*fixed) + i] = watcher->job_words[i];
+	watcher->process = detach_start(arguments, watcher->environment, true, watcher->exits);
+	free(arguments);
 }
 
 /* Shutting the socket down asks the watcher to finish, which it confirms with one byte. Returns

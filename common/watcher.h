@@ -17,7 +17,10 @@ struct watcher {
 	uid_t uid;			  /* the user that the watcher becomes */
 	gid_t gid;			  /* that user's group */
 	const struct cgroup_exits *exits; /* cgroups to move to; NULL to stay in the caller's */
-	struct detached process;	  /* set by watcher_start() */
+	/* Under Slurm, the job's id and then the plugin's arguments, ending with NULL. Else NULL.
+	 */
+	char *const *job_words;
+	struct detached process; /* set by watcher_start() */
 };
 
 /* Starts the watcher as a daemon. Every signal is blocked in it, because the signals that end the

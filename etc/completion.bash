@@ -6,7 +6,7 @@ _mpi_profile_values() {
 	case $1 in
 	--by) echo user account program partition size week day ;;
 	--kind) echo complete partial gpu unrated nompi unprofiled all ;;
-	--opts) echo depth=4 paused sample trace ;;
+	--opts) echo cancel depth=4 paused regions report sample stall=10min trace ;;
 	-u | --user) compgen -u ;;
 	--group) compgen -g ;;
 	-r | --partition) sinfo --noheader --format=%R ;;

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/config.h"
 #include "spank-plugin/handlers.h"
 #include "spank-plugin/request.h"
 
@@ -28,18 +27,16 @@ void allocator_submit(spank_t spank)
 	is_later_component = true;
 }
 
-void allocator_exit(int argc, char *argv[])
+void allocator_exit(void)
 {
 	/* salloc sets the id in its own environment once it has the allocation. A batch job is told
 	 * by its batch step instead, in the job's own output. */
 	const char *job_id = getenv("SLURM_JOB_ID");
-	static struct config config;
-	struct error_text ignored;
 
 	if (!request.from_allocator || !job_id ||
 	    strcmp(program_invocation_short_name, "salloc") != 0)
 		return;
-	config_load(&config, NULL, argc, argv, &ignored);
-	job_options_deny(request.options, config.denied_options, request.denied_options);
+	job_options_deny(request.options, request_config()->denied_options, request.denied_options);
 	request_acknowledge(&request, job_id);
+	report_print(job_id);
 }

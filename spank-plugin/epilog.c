@@ -13,12 +13,12 @@
 #include "common/detach.h"
 #include "common/spool.h"
 #include "spank-plugin/handlers.h"
+#include "spank-plugin/launch.h"
 #include "spank-plugin/spool.h"
 
 enum {
 	REPORTER_TIMEOUT_MS = 5000,
 	FIXED_ARGUMENTS = 6, /* REPORTER epilog CLUSTER NODE JOB LEADER */
-	VARIABLE_BYTES = PATH_MAX + 32,
 };
 
 /* Slurm's settings in slurmstepd. The symbol is weak because Slurm's commands, which load the
@@ -29,48 +29,16 @@ extern slurm_conf_t slurm_conf __attribute__((weak));
 struct job_end {
 	const char *cluster;
 	const char *node;
-	const char *leader_id;	/* of a heterogeneous job; NULL to read it from the spool */
-	const char *slurm_conf; /* the path of slurm.conf, or NULL */
+	const char *leader_id; /* of a heterogeneous job; NULL to read it from the spool */
 };
 
-/* Returns NULL for a variable that is unset or empty. */
-static const char *env_value(const char *name)
-{
-	const char *value = getenv(name);
-
-	return value && value[0] ? value : NULL;
-}
-
-/* Unless VALUE is NULL, writes NAME=VALUE to TEXT and points ENTRY, a slot of an environment, at
- * it. Returns the next free slot. */
-static char **add_variable(char **entry, char text[VARIABLE_BYTES], const char *name,
-			   const char *value)
-{
-	if (!value)
-		return entry;
-	snprintf(text, VARIABLE_BYTES, "%s=%s", name, value);
-	*entry = text;
-	return entry + 1;
-}
-
 /* Returns our end of the reporter's standard error, or -1. */
-static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], const char *slurm_conf_path,
-			  int argc, char *argv[], const struct cgroup_exits *exits)
+static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], int argc, char *argv[],
+			  const struct cgroup_exits *exits)
 {
-	static char texts[2][VARIABLE_BYTES];
-	/* The epilog's environment holds variables that the user chose, so it is not passed on. */
-	char *environment[3] = {NULL};
-	char **next = add_variable(environment, texts[0], "SLURM_CONF", slurm_conf_path);
-	char **arguments = calloc(FIXED_ARGUMENTS + argc + 1, sizeof(*arguments));
-	int fd;
+	char **arguments = launch_words(fixed, FIXED_ARGUMENTS, argc, argv);
+	int fd = arguments ? detach_start(arguments, launch_environment(), false, exits).fd : -1;
 
-	add_variable(next, texts[1], "SLURM_SACK_SOCKET", env_value("SLURM_SACK_SOCKET"));
-	if (!arguments)
-		return -1;
-	memcpy(arguments, fixed, FIXED_ARGUMENTS * sizeof(*fixed));
-	for (int i = 0; i < argc; i++)
-		arguments[FIXED_ARGUMENTS + i] = argv[i];
-	fd = detach_start(arguments, environment, false, exits).fd;
 	free(arguments);
 	return fd;
 }
@@ -118,7 +86,7 @@ static void report_job(spank_t spank, struct job_end end, int argc, char *argv[]
 	snprintf(leader, sizeof(leader), "%u", spool_read_leader(job_dir, job_id));
 	fd = start_reporter((const char *[]){config.reporter, "epilog", end.cluster, end.node, job,
 					     end.leader_id ? end.leader_id : leader},
-			    end.slurm_conf, argc, argv, &exits);
+			    argc, argv, &exits);
 	if (fd < 0) {
 		slurm_error("mpi-profile: job %u: cannot start the reporter", job_id);
 		return;
@@ -131,10 +99,9 @@ static void report_job(spank_t spank, struct job_end end, int argc, char *argv[]
 void epilog_run(spank_t spank, int argc, char *argv[])
 {
 	struct job_end end = {
-		.cluster = env_value("SLURM_CLUSTER_NAME") ?: "cluster",
-		.node = env_value("SLURMD_NODENAME") ?: "node",
-		.leader_id = env_value("SLURM_HET_JOB_ID") ?: env_value("SLURM_JOB_ID"),
-		.slurm_conf = env_value("SLURM_CONF"),
+		.cluster = launch_variable("SLURM_CLUSTER_NAME") ?: "cluster",
+		.node = launch_variable("SLURMD_NODENAME") ?: "node",
+		.leader_id = launch_variable("SLURM_HET_JOB_ID") ?: launch_variable("SLURM_JOB_ID"),
 	};
 
 	report_job(spank, end, argc, argv);
@@ -159,9 +126,6 @@ void epilog_run_in_extern_step(spank_t spank, int argc, char *argv[])
 	    step_id != SLURM_EXTERN_CONT)
 		return;
 	gethostname(host, sizeof(host) - 1);
-	report_job(spank,
-		   (struct job_end){.cluster = slurm_conf.cluster_name,
-				    .node = host,
-				    .slurm_conf = env_value("SLURM_CONF") ?: slurm_conf.slurm_conf},
-		   argc, argv);
+	report_job(spank, (struct job_end){.cluster = slurm_conf.cluster_name, .node = host}, argc,
+		   argv);
 }

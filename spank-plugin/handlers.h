@@ -24,7 +24,21 @@ void allocator_submit(spank_t spank);
 
 /* As salloc exits, tells the user how to see the profile, if salloc's options asked for one. Does
  * nothing in sbatch. */
-void allocator_exit(int argc, char *argv[]);
+void allocator_exit(void);
+
+/* In srun, sbatch or salloc, takes on the job option `report`, unless the option is inherited from
+ * a command that has done so. */
+void report_claim(void);
+
+/* In srun, notes the step that it is about to launch. */
+void report_note_step(spank_t spank);
+
+/* If this process has taken on the option `report`, prints the report of JOB_ID on standard output,
+ * by running `mpi-profile show`. */
+void report_print(const char *job_id);
+
+/* Does the same as srun exits, for its job if it has made the allocation, and else for its step. */
+void report_print_for_srun(void);
 
 /* In slurmstepd, as root, before any task starts: decides whether the step is profiled. If so, this
  * creates the job's directory in the spool, locks it, and starts the watcher, the process that

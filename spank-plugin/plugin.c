@@ -15,7 +15,7 @@ int slurm_spank_init(spank_t spank, int argc, char *argv[])
 	spank_context_t context = spank_context();
 
 	if (context == S_CTX_LOCAL || context == S_CTX_ALLOCATOR || context == S_CTX_REMOTE)
-		request_register_options(spank);
+		request_register_options(spank, argc, argv);
 	if (context == S_CTX_REMOTE)
 		container_note_request(spank);
 	return ESPANK_SUCCESS;
@@ -23,12 +23,20 @@ int slurm_spank_init(spank_t spank, int argc, char *argv[])
 
 int slurm_spank_init_post_opt(spank_t spank, int argc, char *argv[])
 {
-	if (spank_context() == S_CTX_LOCAL || spank_context() == S_CTX_ALLOCATOR)
+	if (spank_context() == S_CTX_LOCAL || spank_context() == S_CTX_ALLOCATOR) {
 		client_clean_environment();
+		report_claim();
+	}
 	if (spank_context() == S_CTX_ALLOCATOR)
 		allocator_submit(spank);
 	else if (spank_context() == S_CTX_REMOTE)
 		step_prepare(spank, argc, argv);
+	return ESPANK_SUCCESS;
+}
+
+int slurm_spank_local_user_init(spank_t spank, int argc, char *argv[])
+{
+	report_note_step(spank);
 	return ESPANK_SUCCESS;
 }
 
@@ -47,7 +55,9 @@ int slurm_spank_task_exit(spank_t spank, int argc, char *argv[])
 int slurm_spank_exit(spank_t spank, int argc, char *argv[])
 {
 	if (spank_context() == S_CTX_ALLOCATOR)
-		allocator_exit(argc, argv);
+		allocator_exit();
+	if (spank_context() == S_CTX_LOCAL)
+		report_print_for_srun();
 	if (spank_context() == S_CTX_REMOTE) {
 		step_exit();
 		epilog_run_in_extern_step(spank, argc, argv);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/config.h"
 #include "common/name_list.h"
 #include "spank-plugin/job_env.h"
 
@@ -24,6 +25,20 @@ enum option_id {
 /* What the options have asked for, as Slurm has passed them to handle_option(). */
 static struct request from_options;
 
+/* The plugin's arguments in plugstack.conf. */
+static int plugin_argc;
+static char **plugin_argv;
+
+const struct config *request_config(void)
+{
+	static struct config config;
+	struct error_text ignored;
+
+	if (!config.path[0])
+		config_load(&config, NULL, plugin_argc, plugin_argv, &ignored);
+	return &config;
+}
+
 static void add_requested_mode(struct request *request, enum requested_mode mode)
 {
 	if (mode > request->mode)
@@ -35,8 +50,8 @@ static int handle_option(int id, const char *value, int remote)
 	struct error_text error;
 
 	add_requested_mode(&from_options, id == OPTION_NO_PROFILE ? MODE_NO_PROFILE : MODE_PROFILE);
-	if (id != OPTION_OPTS ||
-	    job_options_parse(value ? value : "", from_options.options, &error) == 0)
+	if (id != OPTION_OPTS || job_options_parse(value ? value : "", request_config()->stall_s,
+						   from_options.options, &error) == 0)
 		return 0;
 	slurm_error("mpi-profile: %s", error.text);
 	/* In slurmstepd it is too late to refuse a bad option: that would fail the job. */
@@ -53,8 +68,10 @@ static struct spank_option options[] = {
 	 OPTION_OPTS, handle_option},
 };
 
-void request_register_options(spank_t spank)
+void request_register_options(spank_t spank, int argc, char *argv[])
 {
+	plugin_argc = argc;
+	plugin_argv = argv;
 	for (size_t i = 0; i < sizeof(options) / sizeof(options[0]); i++)
 		spank_option_register(spank, &options[i]);
 }
@@ -68,6 +85,11 @@ static void apply_variable(struct request *request, const char *value)
 		request->mode = MODE_PROFILE;
 	else if (name_list_has(NAMES_FOR_OFF, value))
 		request->mode = MODE_NO_PROFILE;
+}
+
+bool request_wants_report(void)
+{
+	return from_options.mode == MODE_PROFILE && strstr(from_options.options, JOB_OPTION_REPORT);
 }
 
 struct request request_submit(spank_t spank)
@@ -95,7 +117,8 @@ struct request request_of_step(spank_t spank)
 		add_requested_mode(&request, MODE_PROFILE);
 		request.from_allocator = true;
 		if (!request.options[0])
-			job_options_parse(control + strlen(CONTROL_ON), request.options, &ignored);
+			job_options_parse(control + strlen(CONTROL_ON), 0, request.options,
+					  &ignored);
 	}
 	apply_variable(&request, job_env_get(spank, REQUESTED_MODE_VARIABLE));
 	return request;

@@ -6,6 +6,7 @@
 #include <slurm/spank.h>
 #include <stdbool.h>
 
+#include "common/config.h"
 #include "common/job_options.h"
 
 /* When options conflict, the higher value wins, so --no-mpi-profile overrides --mpi-profile. */
@@ -26,8 +27,15 @@ struct request {
 	bool from_allocator;
 };
 
-/* Registers our three options with Slurm. Call it from slurm_spank_init(). */
-void request_register_options(spank_t spank);
+/* Registers our three options with Slurm. Call it from slurm_spank_init(), with the plugin's
+ * arguments. */
+void request_register_options(spank_t spank, int argc, char *argv[]);
+
+/* Returns as much of the config as can be read, which is loaded at the first call. */
+const struct config *request_config(void);
+
+/* In srun, sbatch or salloc, returns whether the options have `report` among them. */
+bool request_wants_report(void);
 
 /* In sbatch or salloc, returns the request that the options make; SLURM_MPI_PROFILE is not read.
  * Unless the mode is MODE_NONE, the request is also stored with spank_job_control_setenv(), so that

@@ -180,6 +180,18 @@ void spool_ask_for_summary(const char *ranks_dir)
 	leave_marker(ranks_dir, SPOOL_WANTS_SUMMARY_NAME);
 }
 
+void spool_ask_for_report(const char *ranks_dir)
+{
+	char output[PATH_MAX] = "";
+	char path[PATH_MAX + 32];
+
+	snprintf(path, sizeof(path), "%s/" SPOOL_REPORT_NAME, ranks_dir);
+	if (readlink("/proc/self/fd/1", output, sizeof(output) - 1) < 0 ||
+	    symlink(output, path) < 0)
+		dprintf(STDERR_FILENO,
+			"mpi-profile: the report cannot be added to this output: %m\n");
+}
+
 void spool_mark_excluded(const char *ranks_dir)
 {
 	leave_marker(ranks_dir, RANK_EXCLUDED_NAME);

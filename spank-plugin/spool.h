@@ -55,6 +55,10 @@ bool spool_remove_if_unused(const char *job_dir);
  * accounting record even if no MPI program runs. */
 void spool_ask_for_summary(const char *ranks_dir);
 
+/* As the user, in the batch step's task, leaves a link to our standard output, to which the
+ * reporter is to append the job's report. */
+void spool_ask_for_report(const char *ranks_dir);
+
 /* As the user, leaves a marker that a program in ExcludePrograms has run, so that the job is not
  * reported as having used no MPI. */
 void spool_mark_excluded(const char *ranks_dir);

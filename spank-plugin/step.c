@@ -9,6 +9,7 @@
 #include "spank-plugin/container.h"
 #include "spank-plugin/handlers.h"
 #include "spank-plugin/job_env.h"
+#include "spank-plugin/launch.h"
 #include "spank-plugin/policy.h"
 #include "spank-plugin/request.h"
 #include "spank-plugin/spool.h"
@@ -29,9 +30,9 @@ static struct {
 } step = {.lock_fd = -1};
 
 /* Without a watcher, the times of ranks that are killed are lower bounds. */
-static void start_watcher(uid_t uid, gid_t gid)
+static void start_watcher(uid_t uid, gid_t gid, uint32_t leader_id, int argc, char *argv[])
 {
-	static char *const no_environment[] = {NULL};
+	static char leader[16];
 	struct error_text error;
 
 	if (cgroup_find_exits(&step.exits, &error) < 0) {
@@ -39,9 +40,15 @@ static void start_watcher(uid_t uid, gid_t gid)
 			   error.text);
 		return;
 	}
-	step.watcher =
-		(struct watcher){step.config.reporter, no_environment, step.ranks_dir, uid, gid,
-				 .exits = &step.exits};
+	snprintf(leader, sizeof(leader), "%u", leader_id);
+	step.watcher = (struct watcher){
+		step.config.reporter,
+		launch_environment(),
+		step.ranks_dir,
+		uid,
+		gid,
+		.exits = &step.exits,
+		.job_words = launch_words((const char *[]){leader}, 1, argc, argv)};
 	watcher_start(&step.watcher);
 }
 
@@ -55,8 +62,9 @@ static void save_groups(spank_t spank)
 		spool_save_groups(step.ranks_dir, groups, (size_t)count);
 }
 
-static int prepare_profiling(spank_t spank)
+static int prepare_profiling(spank_t spank, int argc, char *argv[])
 {
+	uint32_t leader_id = policy_leader_id(spank, step.job_id);
 	uid_t uid;
 	gid_t gid;
 
@@ -74,9 +82,9 @@ static int prepare_profiling(spank_t spank)
 	step.lock_fd = spool_lock_job(step.ranks_dir);
 	save_groups(spank);
 	step_events_note_start(spank, step.ranks_dir);
-	if (policy_leader_id(spank, step.job_id) != step.job_id)
-		spool_save_leader(step.ranks_dir, policy_leader_id(spank, step.job_id));
-	start_watcher(uid, gid);
+	if (leader_id != step.job_id)
+		spool_save_leader(step.ranks_dir, leader_id);
+	start_watcher(uid, gid, leader_id, argc, argv);
 	return 0;
 }
 
@@ -104,7 +112,7 @@ void step_prepare(spank_t spank, int argc, char *argv[])
 	if (step.request.mode == MODE_NO_PROFILE || is_under_run_command(spank))
 		return;
 	if (config_load(&step.config, NULL, argc, argv, &step.error) == 0 && is_wanted(spank))
-		step.is_profiled = prepare_profiling(spank) == 0;
+		step.is_profiled = prepare_profiling(spank, argc, argv) == 0;
 	job_options_deny(step.request.options, step.config.denied_options,
 			 step.request.denied_options);
 	if (step.error.text[0])
@@ -209,6 +217,9 @@ void step_start_task(spank_t spank)
 	step.is_profiled = step.is_profiled && task_can_be_profiled();
 	if (step.is_profiled && (step.request.mode == MODE_PROFILE || spans_nodes(spank)))
 		spool_ask_for_summary(step.ranks_dir);
+	if (step.is_profiled && step.step_id == SLURM_BATCH_SCRIPT &&
+	    strstr(step.request.options, JOB_OPTION_REPORT))
+		spool_ask_for_report(step.ranks_dir);
 	prints_notice = claim_notice(spank);
 	step.is_profiled = step.is_profiled && !is_excluded(spank);
 	set_environment(spank);

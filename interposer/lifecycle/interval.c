@@ -2,12 +2,14 @@
 
 #include "interposer/rank_file/timeline.h"
 #include "interposer/recording/call.h"
+#include "interposer/recording/regions.h"
 #include "interposer/sampler/sampler.h"
 #include "interposer/trace/events.h"
 #include "interposer/util/options.h"
 #include "interposer/util/system.h"
 
 enum level {
+	LEVEL_LEAVE_REGION = -1,
 	LEVEL_STOP,
 	LEVEL_START,
 	LEVEL_RESET
@@ -57,6 +59,7 @@ void interval_close(void)
 
 	lock_take(&lock);
 	interval_abandon();
+	regions_update();
 	end = clock_read_pair();
 	arena->end.monotonic_ns = end.monotonic_ns;
 	store_shared(arena->end.ticks, end.ticks);
@@ -76,6 +79,7 @@ static void apply_level(int level)
 
 	if (level == LEVEL_RESET) {
 		sites_reset();
+		regions_reset();
 		sampler_reset();
 		events_reset();
 		set_interval(is_paused(), 0, now_ticks);
@@ -84,14 +88,28 @@ static void apply_level(int level)
 	}
 }
 
-void interval_control(int level)
+/* Returns false if the call names no region. */
+static bool mark_region(int level, word name_address, size_t name_bytes)
+{
+	char name[RANK_REGION_NAME_BYTES];
+	PRESERVE_STATE;
+
+	if (!options.has_regions || (level != LEVEL_START && level != LEVEL_LEAVE_REGION) ||
+	    !regions_read_name(name, name_address, name_bytes))
+		return false;
+	if (threads_is_first())
+		regions_mark(name, level == LEVEL_START);
+	return true;
+}
+
+void interval_control(int level, word name_address, size_t name_bytes)
 {
 	if (!load_shared(is_open) || options.ignores_pcontrol || this_thread.is_busy)
 		return;
 	/* A program may well switch the profile on from a signal handler. */
 	this_thread.is_busy = true;
 	lock_take(&lock);
-	if (is_open)
+	if (is_open && !mark_region(level, name_address, name_bytes))
 		apply_level(level);
 	lock_release(&lock);
 	this_thread.is_busy = false;

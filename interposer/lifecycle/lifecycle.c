@@ -78,6 +78,8 @@ static bool create_rank_file(const struct transition *transition, struct members
 	arena->before_init = transition->before;
 	arena->flags |= clock_uses_counter ? RANK_USES_COUNTER : 0;
 	arena->flags |= getenv(TASK_ENV_WATCHER) ? RANK_IS_IN_SHARED_DIRECTORY : 0;
+	((struct rank_head *)arena)->usage.progress =
+		(struct rank_progress){.stall_ms = options.stall_ms, .cancels = options.cancels};
 	abi_describe(arena->mpi, sizeof(arena->mpi));
 	identity_describe(arena, transition->library);
 	threads_start(transition->library);

@@ -138,7 +138,7 @@ int arena_open(const char *directory, size_t size_bytes, size_t section_bytes,
 		arena_prepare(RANK_RECORD_PROCESS, sizeof(struct rank_process), ARENA_GENERAL));
 	arena_publish(
 		arena_prepare(RANK_RECORD_USAGE, sizeof(struct rank_usage_record), ARENA_GENERAL));
-	arena->flags |= RANK_HAS_PROCESS | RANK_HAS_USAGE;
+	arena->flags |= RANK_HAS_PROCESS | RANK_HAS_USAGE | RANK_HAS_PROGRESS;
 	return 0;
 }
 
@@ -177,6 +177,18 @@ void arena_publish(const struct rank_record *record)
 	store_shared(arena->used_bytes, arena_offset(record) + record->size_bytes);
 }
 
+void *arena_add(enum rank_record_kind kind, size_t size_bytes)
+{
+	struct rank_record *record;
+
+	arena_lock();
+	record = arena_prepare(kind, size_bytes, ARENA_GENERAL);
+	if (record)
+		arena_publish(record);
+	arena_unlock();
+	return record;
+}
+
 void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes)
 {
 	static size_t taken_bytes;
@@ -189,12 +201,8 @@ void *arena_add_optional(enum rank_record_kind kind, size_t size_bytes)
 		return NULL;
 	/* A signal handler that calls MPI must not wait for the lock that this thread holds. */
 	this_thread.is_busy = true;
-	arena_lock();
-	record = arena_prepare(kind, size_bytes, ARENA_GENERAL);
-	if (record)
-		arena_publish(record);
-	store_shared(taken_bytes, taken_bytes + size_bytes);
-	arena_unlock();
+	record = arena_add(kind, size_bytes);
+	__atomic_fetch_add(&taken_bytes, size_bytes, __ATOMIC_RELAXED);
 	this_thread.is_busy = was_busy;
 	return record;
 }

@@ -59,6 +59,10 @@ void *arena_prepare(enum rank_record_kind kind, size_t size_bytes, enum arena_po
 /* Adds the RECORD that arena_prepare() has just returned to the file, where readers see it. */
 void arena_publish(const struct rank_record *record);
 
+/* Adds a record, and returns it zeroed and published, or NULL if the file is full. This takes the
+ * lock itself. */
+void *arena_add(enum rank_record_kind kind, size_t size_bytes);
+
 /* Adds a record that a report can do without, such as a histogram, and returns it zeroed and
  * published. This takes the lock itself. Returns NULL if the file is full, or if such records would
  * take more than a quarter of its room for records (a sixth, for a large one). It also

@@ -78,6 +78,9 @@ struct thread_state {
 	word traced_return_address;
 	/* The last result of call_key_by_stack(), and the two origins that the call had before. */
 	uint64_t stack_key, true_origin, true_fortran_origin;
+	/* The name of a region and its length, from a Fortran MPI_Pcontrol that has not reached C's
+	 * yet. The address is 0 otherwise. */
+	word fortran_region, fortran_region_bytes;
 	struct thread_slot *slot; /* NULL before the first call, and if no slot was to be had */
 	bool is_busy; /* inside the interposer's own work, during which nothing is recorded */
 	bool is_in_transition; /* inside a call that starts or ends MPI */

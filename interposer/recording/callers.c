@@ -35,13 +35,8 @@ void callers_start(void)
 
 static bool has_tree(void)
 {
-	if (tree)
-		return true;
-	arena_lock();
-	tree = arena_prepare(RANK_RECORD_CALLERS, sizeof(*tree), ARENA_GENERAL);
-	if (tree)
-		arena_publish(&tree->record);
-	arena_unlock();
+	if (!tree)
+		tree = arena_add(RANK_RECORD_CALLERS, sizeof(*tree));
 	return tree != NULL;
 }
 

@@ -110,18 +110,6 @@ static void close_excerpt(unsigned index)
 	open_excerpts[index] = open_excerpts[--open_count];
 }
 
-static struct rank_excerpt *add_record(size_t size_bytes)
-{
-	struct rank_excerpt *excerpt;
-
-	arena_lock();
-	excerpt = arena_prepare(RANK_RECORD_EXCERPT, size_bytes, ARENA_GENERAL);
-	if (excerpt)
-		arena_publish(&excerpt->record);
-	arena_unlock();
-	return excerpt;
-}
-
 /* Opens an empty excerpt for CALL, if POOL has a slot with a lower priority than PRIORITY. Returns
  * that slot, or NULL. */
 static struct slot *try_to_open(struct pool *pool, uint64_t priority, const struct ended_call *call)
@@ -132,7 +120,8 @@ static struct slot *try_to_open(struct pool *pool, uint64_t priority, const stru
 		return NULL;
 	slot->priority = priority;
 	derive_thresholds();
-	if (!slot->excerpt && !(slot->excerpt = add_record(pool->excerpt_bytes)))
+	if (!slot->excerpt &&
+	    !(slot->excerpt = arena_add(RANK_RECORD_EXCERPT, pool->excerpt_bytes)))
 		return NULL;
 	store_shared(slot->excerpt->word_count, 0);
 	slot->excerpt->previous_line = call->previous_line;

@@ -4,8 +4,10 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/utsname.h>
 
+#include "common/process_counters.h"
 #include "interposer/loading/loader.h"
 #include "interposer/recording/call.h"
 #include "interposer/sampler/mapped_modules.h"
@@ -94,6 +96,7 @@ static void *run_sampler(void *unused)
 	 * numbers that the program counts on. */
 	if (syscall(SYSTEM_CALL_CLOSE_RANGE, 0, ~0U, CLOSE_IN_NEW_TABLE) < 0)
 		return NULL;
+	syscall(SYS_prctl, PR_SET_NAME, SAMPLER_THREAD_NAME);
 	while (load_shared(is_running) && timers_update(busy_threads)) {
 		uint64_t cpu_ns;
 		uint64_t now_ns;

@@ -33,6 +33,7 @@ void options_read(void)
 {
 	const char *list = getenv(TASK_ENV_OPTIONS);
 	const char *depth = list ? strstr(list, JOB_OPTION_DEPTH) : NULL;
+	const char *stall = list ? strstr(list, JOB_OPTION_STALL) : NULL;
 	unsigned number = depth ? (unsigned)parse_decimal(depth + strlen(JOB_OPTION_DEPTH)) : 1;
 
 	options.depth = number >= 1 && number <= RANK_MAX_DEPTH ? number : 1;
@@ -43,6 +44,9 @@ void options_read(void)
 		!options.ignores_pcontrol && list && strstr(list, JOB_OPTION_PAUSED);
 	options.takes_samples = list && strstr(list, JOB_OPTION_SAMPLE);
 	options.keeps_trace = list && strstr(list, JOB_OPTION_TRACE);
+	options.has_regions = list && strstr(list, JOB_OPTION_REGIONS);
+	options.stall_ms = stall ? (unsigned)parse_decimal(stall + strlen(JOB_OPTION_STALL)) : 0;
+	options.cancels = stall && strstr(list, JOB_OPTION_CANCEL);
 	read_mpip_options(depth != NULL);
 	options.uses_outer_body = options.keeps_trace || options.depth > 1;
 }

@@ -14,6 +14,9 @@ struct options {
 	bool is_silent;	       /* the job has not asked to be profiled, so it gets no messages */
 	bool is_excluded;      /* the administrator has excluded this program from profiling */
 	bool records_command;  /* the profile may hold the program's arguments */
+	bool has_regions;      /* the option `regions` */
+	unsigned stall_ms;     /* the option `stall`, or 0; the watcher acts on this and the next */
+	bool cancels;	       /* the option `cancel` */
 };
 
 /* The settings in force. They are all zero until options_read() has run. */

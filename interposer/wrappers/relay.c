@@ -15,15 +15,31 @@ struct route {
  * trampoline that finds its binding here does not call relay_route(). */
 void *relay_bindings[ENTRY_COUNT];
 
-/* Returns where a call to ENTRY from CALLER is to go. For MPI_Pcontrol, whose FIRST_ARGUMENT is the
- * level, it also pauses, resumes or resets the profile. */
-struct route relay_route(unsigned entry, const void *caller, word first_argument)
+/* Fortran's binding passes only the level on to C's MPI_Pcontrol, so any name is kept until
+ * then. */
+static void control(unsigned entry, const word arguments[])
+{
+	word name = this_thread.fortran_region;
+
+	if (entry >= C_ENTRY_COUNT) {
+		this_thread.fortran_region = arguments[1];
+		this_thread.fortran_region_bytes = arguments[2];
+		return;
+	}
+	this_thread.fortran_region = 0;
+	interval_control((int)arguments[0], name ?: arguments[1],
+			 name ? (uint32_t)this_thread.fortran_region_bytes : SIZE_MAX);
+}
+
+/* Returns where a call to ENTRY from CALLER is to go. ARGUMENTS are the registers of the integer
+ * arguments. For MPI_Pcontrol, it also does what the call asks of a profiler. */
+struct route relay_route(unsigned entry, const void *caller, const word arguments[])
 {
 	struct target target = lookup_target(origin_make(entry, caller));
 
 	if (entry_function(entry) == FUNCTION_PCONTROL) {
 		if (lookup_is_active(target.library))
-			interval_control((int)first_argument);
+			control(entry, arguments);
 		return (struct route){target.function, false};
 	}
 	if (target.library && lookup_is_permanent(entry))

@@ -82,7 +82,7 @@ find_route:
 	subq $FRAME_BYTES, %rsp
 	.cfi_adjust_cfa_offset FRAME_BYTES
 	each_argument save
-	movq %rdi, %rdx
+	leaq 128(%rsp), %rdx
 	movq FRAME_BYTES(%rsp), %rsi
 	movl %r11d, %edi
 	call relay_route
@@ -169,7 +169,7 @@ find_route:
 	.cfi_rel_offset x30, 8
 	mov x29, sp
 	each_argument stp
-	mov x2, x0
+	add x2, sp, 16
 	mov x1, x30
 	mov w0, w9
 	bl relay_route

@@ -100,7 +100,8 @@ struct summary summary_unknown(void)
 				  .seconds = NAN,
 				  .mpi_share = NAN,
 				  .wait_share = NAN,
-				  .loss = loss_of(NAN, NAN, NAN)};
+				  .loss = loss_of(NAN, NAN, NAN),
+				  .fingerprint.read_bytes = NAN};
 
 	for (int share = 0; share < SHARE_COUNT; share++)
 		summary.budget[share] = NAN;

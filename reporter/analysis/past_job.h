@@ -15,7 +15,8 @@
 
 /* A list of the largest MPI functions or libraries has at most this many. */
 enum {
-	TOP_SHARES = 3
+	TOP_SHARES = 3,
+	MAX_SLOW_NODES = 4 /* that one summary names */
 };
 
 /* An MPI function with its share of the ranks' time, or an MPI library with its share of the core
@@ -71,6 +72,26 @@ struct waste {
 	struct named_share largest[TOP_SHARES]; /* with their shares of the waste */
 };
 
+/* What tells whether two jobs have done the same, and with what. A hash is 0 if it is unknown. */
+struct fingerprint {
+	uint32_t arguments;  /* a hash of the names and arguments of the job's programs */
+	uint32_t build;	     /* a hash of the builds of the code that has called MPI */
+	double calls, bytes; /* that the ranks have communicated with */
+	double read_bytes;   /* from files; NAN if unknown */
+};
+
+struct slow_node {
+	const char *name; /* Slurm's; NULL in the unused elements at the end of a list */
+	double slowdown;  /* its ranks' work over that on the job's median node */
+};
+
+/* How the nodes of a job compare. */
+struct node_comparison {
+	double count;			       /* of the nodes that were compared; 0 if none were */
+	const char *left_out;		       /* the node that had no rank but rank 0, or NULL */
+	struct slow_node slow[MAX_SLOW_NODES]; /* the slowest first */
+};
+
 /* A parsed summary. Its strings are interned, and what the line lacks is NULL or NAN. The program,
  * library, ranks and calls are those of the run that held the most core time. */
 struct summary {
@@ -86,6 +107,8 @@ struct summary {
 	double budget[SHARE_COUNT];  /* the shares of the allocated core time */
 	double excused[SHARE_COUNT]; /* the part of each for which the job had a good reason */
 	struct named_share calls[TOP_SHARES]; /* the MPI functions that took most time */
+	struct fingerprint fingerprint;
+	struct node_comparison nodes;
 	bool is_estimated; /* other threads, which the metrics ignore, had much of the MPI time */
 	bool was_paused;   /* MPI_Pcontrol left some time out */
 };
@@ -100,11 +123,12 @@ enum comment {
 	COMMENT_COUNT
 };
 
-/* All strings are valid UTF-8. The id and the name belong to whoever filled the struct in, and the
- * other strings are interned. */
+/* All strings are valid UTF-8. The id, the name and the nodes belong to whoever filled the struct
+ * in, and the other strings are interned. */
 struct past_job {
 	const char *id;
 	const char *name;
+	const char *node_list; /* as in "n[1-4,7]"; NULL for a job of several accounting records */
 	const char *cluster;
 	const char *user;
 	const char *account;

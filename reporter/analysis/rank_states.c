@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reporter/analysis/stall.h"
+
 /* A rank that has been in a call, or outside MPI, for this long is not merely passing through. */
 #define LONG_S 0.5
 /* A rank has ended early if it ended this long before the median rank. That is well above the time
@@ -51,11 +53,6 @@ static double lifetime_s(const struct rank *rank)
 	       (rank->finalized && rank->current_call.seconds > 0 ? rank->current_call.seconds : 0);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	return ORDER(*(const double *)a, *(const double *)b);
-}
-
 /* All ranks leave MPI_Init at about the same moment, so lifetimes tell which rank ended first
  * without a common clock. */
 static double median_lifetime_s(const struct run *run)
@@ -64,7 +61,7 @@ static double median_lifetime_s(const struct run *run)
 
 	for (unsigned i = 0; i < run->ranks->len; i++)
 		g_array_append_vals(lifetimes, &(double){lifetime_s(run_rank(run, i))}, 1);
-	g_array_sort(lifetimes, compare_times);
+	g_array_sort(lifetimes, compare_doubles);
 	return g_array_index(lifetimes, double, lifetimes->len / 2);
 }
 
@@ -106,12 +103,13 @@ static char *group_key(const struct rank *rank, bool ended_early)
 static void group_ranks(GPtrArray *groups, const struct run *run)
 {
 	g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	double median_s = median_lifetime_s(run);
+	/* The ranks of a run that we have cancelled end in no meaningful order. */
+	double end_s = run->stall.was_cancelled ? run->stall.at_s : median_lifetime_s(run);
 	bool is_running = run_is_running(run);
 
 	array_for_each(struct rank, rank, run->ranks) {
 		bool ended_early = !rank->finalized && !rank->is_running && !rank->is_lower_bound &&
-				   (is_running || lifetime_s(rank) < median_s - EARLY_S);
+				   (is_running || lifetime_s(rank) < end_s - EARLY_S);
 		g_autofree char *key = group_key(rank, ended_early);
 		struct rank_group *group = g_hash_table_lookup(by_key, key);
 
@@ -232,6 +230,10 @@ struct rank_states rank_states_of(const struct run *run)
 	group_missing_ranks(states.groups, run);
 	g_ptr_array_sort(states.groups, by_blame);
 	states.deadlock_s = deadlock_s(states.groups);
+	states.stalled_s =
+		run->stall.was_cancelled ? run->stall.length_s : fmax(stall_of_run_s(run), 0);
+	if (states.deadlock_s > 0 || states.stalled_s > 0)
+		states.cycle = stall_find_cycle(run);
 	((struct rank_group *)states.groups->pdata[0])->is_culprit = first_is_culprit(&states, run);
 	return states;
 }
@@ -239,4 +241,5 @@ struct rank_states rank_states_of(const struct run *run)
 void rank_states_clear(struct rank_states *states)
 {
 	g_clear_pointer(&states->groups, g_ptr_array_unref);
+	g_clear_pointer(&states->cycle, g_array_unref);
 }

@@ -37,6 +37,11 @@ struct rank_states {
 	 * call for half a second or more, this is the shortest of their times there. Otherwise it
 	 * is 0. */
 	double deadlock_s;
+	double stalled_s; /* for how long no rank has made progress (stall.h); 0 if that is unknown
+			   */
+	/* If either time is set, these ranks wait for each other: see stall_find_cycle(). It is
+	 * NULL otherwise, and if there is no cycle. */
+	GArray *cycle;
 };
 
 /* Groups the ranks of RUN. `groups` is empty, and not NULL, if every rank that was seen has

@@ -274,11 +274,17 @@ static double work_caused_s(struct pools pools)
 	return pools.steady_s + pools.untraced_s + pools.varying_s + pools.brief_s;
 }
 
+/* Returns the most waiting that the work of the other ranks can account for. */
+static double max_waiting_s(const struct workload *workload)
+{
+	return MAX_WAIT_PER_WORK * workload->mean_work_s * (workload->workers->len - 1);
+}
+
 /* Infers the waiting at the call sites where it was not measured. Returns the part that uneven
  * totals do not explain. */
 static double infer_all_waiting(struct workload *workload)
 {
-	double limit_s = MAX_WAIT_PER_WORK * workload->mean_work_s * (workload->workers->len - 1);
+	double limit_s = max_waiting_s(workload);
 	double explained_s = workload->lead_s;
 	struct pools pools = pools_of(workload);
 	double shown_s = work_caused_s(pools) - pools.brief_s;
@@ -323,8 +329,7 @@ static void set_costs(struct workload *workload, struct pools all, struct pools 
 /* Untraced waiting that the others' work cannot account for must have been for a transfer. */
 static void limit_untraced(struct workload *workload, struct pools all, struct pools *left)
 {
-	double limit_s = MAX_WAIT_PER_WORK * workload->mean_work_s * (workload->workers->len - 1);
-	double excess_s = take(&left->untraced_s, left->untraced_s - limit_s);
+	double excess_s = take(&left->untraced_s, left->untraced_s - max_waiting_s(workload));
 
 	array_for_each(struct site_time, time, workload->site_times)
 		time->cost_s += excess_s > 0

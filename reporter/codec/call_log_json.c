@@ -3,9 +3,6 @@
 #include "reporter/codec/json_values.h"
 #include "reporter/codec/packed.h"
 
-/* No sum of two times may overflow. */
-#define MAX_TICKS (UINT64_C(1) << 62)
-
 enum {
 	CALL_WIDTH = 5,
 	LINK_WIDTH = 2,
@@ -63,7 +60,8 @@ static struct call_log call_log_decode(struct decoder *decoder, const json_t *ob
 		struct logged_call call = {row[0], row[1], (uint32_t)row[2], (uint8_t)row[3],
 					   row[4] & CALL_FLAGS};
 
-		require(decoder, call.start_ticks >= end_ticks && (row[0] | row[1]) < MAX_TICKS,
+		require(decoder,
+			call.start_ticks >= end_ticks && (row[0] | row[1]) < MAX_LOGGED_TICKS,
 			"calls");
 		end_ticks = call.start_ticks + call.ticks;
 		link_count += call.link_count;

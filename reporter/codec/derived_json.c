@@ -45,12 +45,11 @@ static json_t *call_json(const char *name, const struct location *location)
 		      record_encode(&location_record, location, false));
 }
 
-static json_t *rank_states_json(const struct run *run)
+static json_t *rank_states_json(const struct rank_states *states)
 {
-	g_auto(rank_states_t) states = rank_states_of(run);
 	json_t *list = json_array();
 
-	pointers_for_each(const struct rank_group, group, states.groups) {
+	pointers_for_each(const struct rank_group, group, states->groups) {
 		const struct current_call *current = group->current_call;
 		g_autofree char *ranks = format_ranges(group->ranges, G_MAXLONG);
 
@@ -66,6 +65,15 @@ static json_t *rank_states_json(const struct run *run)
 			"culprit", group->is_culprit));
 		/* clang-format on */
 	}
+	return list;
+}
+
+static json_t *cycle_json(const GArray *cycle)
+{
+	json_t *list = json_array();
+
+	array_for_each(const uint32_t, rank, cycle)
+		json_array_append_new(list, json_integer(*rank));
 	return list;
 }
 
@@ -121,13 +129,16 @@ static void set_for_traffic(json_t *object, const struct run *run)
 
 void derived_set_for_run(json_t *object, const struct run *run)
 {
+	g_auto(rank_states_t) states = rank_states_of(run);
 	struct time_sums sums = time_sums_of_run(run);
 
 	record_set(object, "state", json_string(run_state_name(run)));
 	record_set(object, "ranks_seen", json_integer(run->ranks->len));
 	record_set(object, "elapsed_seconds", json_real(sums.duration_s));
 	record_set(object, "efficiency", efficiency_json(sums));
-	record_set(object, "whereabouts", rank_states_json(run));
+	record_set(object, "whereabouts", rank_states_json(&states));
+	if (states.cycle)
+		record_set(object, "deadlock_cycle", cycle_json(states.cycle));
 	record_set(object, "functions", functions_encode(run));
 	record_set(object, "sizes", all_sizes_json(run));
 	if (run->matrix.links)

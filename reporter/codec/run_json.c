@@ -90,6 +90,38 @@ static unsigned caveats_decode(const json_t *list)
 	return caveats;
 }
 
+static json_t *regions_encode(const GPtrArray *regions)
+{
+	json_t *list = json_array();
+
+	pointers_for_each(const struct region, region, regions) {
+		json_t *object = record_encode(&region_record, region, false);
+
+		record_set(object, "functions",
+			   records_encode(&region_function_record, region->functions));
+		json_array_append_new(list, object);
+	}
+	return list;
+}
+
+static GPtrArray *regions_decode(struct decoder *decoder, const json_t *list)
+{
+	GPtrArray *regions = regions_new();
+
+	require(decoder, json_array_size(list) <= MAX_REGIONS, "regions");
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const json_t *object = json_array_get(list, i);
+		struct region *region = g_new0(struct region, 1);
+
+		record_decode(decoder, &region_record, object, region);
+		require(decoder, region->ranks > 0, "regions");
+		region->functions = records_decode(decoder, &region_function_record,
+						   get_array(decoder, object, "functions"));
+		g_ptr_array_add(regions, region);
+	}
+	return regions;
+}
+
 json_t *run_encode(const struct run *run, bool with_derived)
 {
 	json_t *object = record_encode(&run_record, run, with_derived);
@@ -98,6 +130,8 @@ json_t *run_encode(const struct run *run, bool with_derived)
 	record_set(object, "sites", sites_encode(run, with_derived));
 	if (run->call_logs)
 		record_set(object, "call_logs", call_logs_encode(run->call_logs));
+	if (run->regions)
+		record_set(object, "regions", regions_encode(run->regions));
 	if (run->timeline.step_s > 0)
 		record_set(object, "timeline", timeline_encode(&run->timeline));
 	if (run->matrix.links)
@@ -145,6 +179,8 @@ struct run *run_decode(struct decoder *decoder, struct json_reader *reader)
 	run->caveats = caveats_decode(json_object_get(object, "caveats"));
 	if (get_present(object, "matrix"))
 		matrix_decode(decoder, object, run);
+	if (get_present(object, "regions"))
+		run->regions = regions_decode(decoder, get_array(decoder, object, "regions"));
 	if (get_present(object, "timeline"))
 		timeline_decode(decoder, json_object_get(object, "timeline"), &run->timeline);
 	for (size_t i = 0; i < json_array_size(sites); i++)

@@ -7,6 +7,8 @@
 #include "reporter/util/intern.h"
 
 #define MAX_SECONDS 1e15
+#define MAX_COUNT 1e30
+#define MAX_SLOWDOWN 999
 #define MAX_ROUNDING 0.01
 #define MAX_CALL_SHARE 999 /* a share can exceed 1, since it counts all threads' calls */
 
@@ -46,6 +48,28 @@ static bool parse_calls(char *list, struct named_share calls[TOP_SHARES])
 			return false;
 	}
 	return true;
+}
+
+/* "n3:1.18+n7:1.09" names two nodes, each with its slowdown. */
+static bool parse_slow_nodes(char *list, struct slow_node nodes[MAX_SLOW_NODES])
+{
+	for (int i = 0; list && i < MAX_SLOW_NODES; i++) {
+		char *slowdown = strsep(&list, "+");
+		const char *name = strsep(&slowdown, ":");
+
+		if (!slowdown || !parse_number(slowdown, MAX_SLOWDOWN, &nodes[i].slowdown) ||
+		    !parse_text(name, &nodes[i].name))
+			return false;
+	}
+	return true;
+}
+
+static bool parse_hash(const char *value, uint32_t *hash)
+{
+	char *end;
+
+	*hash = (uint32_t)g_ascii_strtoull(value, &end, 16);
+	return !*end;
 }
 
 /* "900:0:100" gives 0.9, 0 and 0.1, and 0 for the remaining shares. */
@@ -97,10 +121,14 @@ static bool parse_pair(const char *key, char *value, struct reading *reading)
 		{"a", MAX_SECONDS, &reading->sums[0]},
 		{"b", MAX_SECONDS, &reading->sums[1]},
 		{"c", MAX_SECONDS, &reading->sums[2]},
+		{"calls", MAX_COUNT, &summary->fingerprint.calls},
+		{"bytes", MAX_COUNT, &summary->fingerprint.bytes},
+		{"read", MAX_COUNT, &summary->fingerprint.read_bytes},
+		{"nodes", G_MAXINT32, &summary->nodes.count},
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-		if (strcmp(key, numbers[i].key) == 0)
+		if (key[0] == numbers[i].key[0] && strcmp(key, numbers[i].key) == 0)
 			return parse_number(value, numbers[i].max, numbers[i].number);
 	if (strcmp(key, "state") == 0)
 		return parse_text(value, &summary->state);
@@ -116,6 +144,14 @@ static bool parse_pair(const char *key, char *value, struct reading *reading)
 		return parse_shares(value, summary->budget);
 	if (strcmp(key, "excused") == 0)
 		return parse_shares(value, summary->excused);
+	if (strcmp(key, "args") == 0)
+		return parse_hash(value, &summary->fingerprint.arguments);
+	if (strcmp(key, "build") == 0)
+		return parse_hash(value, &summary->fingerprint.build);
+	if (strcmp(key, "skip") == 0)
+		return parse_text(value, &summary->nodes.left_out);
+	if (strcmp(key, "slow") == 0)
+		return parse_slow_nodes(value, summary->nodes.slow);
 	if (strcmp(key, "est") == 0)
 		summary->is_estimated = strcmp(value, "1") == 0;
 	return true;
@@ -145,7 +181,7 @@ static bool add_up(struct reading *reading)
 
 static bool parse_pairs(const char *pairs, struct reading *reading)
 {
-	char copy[SUMMARY_MAX_BYTES];
+	char copy[SUMMARY_MAX_BYTES + 1];
 
 	g_strlcpy(copy, pairs, sizeof(copy));
 	for (char *rest = copy; rest;) {

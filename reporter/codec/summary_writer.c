@@ -5,6 +5,7 @@
 
 #include "reporter/analysis/efficiency.h"
 #include "reporter/analysis/findings/findings.h"
+#include "reporter/analysis/job_traits.h"
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 #define ALLOWED PLAIN ",:=%+"
@@ -139,6 +140,43 @@ static void append_shares(GString *line, const char *key, const double shares[SH
 				       round(1000 * CLAMP(shares[share], 0, 1)));
 }
 
+/* Takes back what has been appended to LINE beyond LENGTH, if the line has become too long. */
+static void keep_if_it_fits(GString *line, size_t length)
+{
+	if (line->len > SUMMARY_MAX_BYTES)
+		g_string_truncate(line, length);
+}
+
+static void append_fingerprint(GString *line, struct fingerprint fingerprint)
+{
+	size_t length = line->len;
+
+	g_string_append_printf(line, ",args=%08x,build=%08x,calls=%.0f,bytes=%.0f",
+			       fingerprint.arguments, fingerprint.build, fingerprint.calls,
+			       fingerprint.bytes);
+	append_number(line, "read", fingerprint.read_bytes, 0);
+	keep_if_it_fits(line, length);
+}
+
+/* If a slow node finds no room, those after it are left out too. If the slowest finds none, the
+ * line must not say that all were well. */
+static void append_nodes(GString *line, struct node_comparison nodes)
+{
+	size_t length = line->len;
+
+	append_number(line, "nodes", nodes.count, 0);
+	if (nodes.left_out)
+		append_text(g_string_append(line, ",skip="), nodes.left_out, SUMMARY_MAX_BYTES);
+	for (int i = 0; i < MAX_SLOW_NODES && nodes.slow[i].name && line->len <= SUMMARY_MAX_BYTES;
+	     i++) {
+		length = i ? line->len : length;
+		append_text(g_string_append(line, i ? "+" : ",slow="), nodes.slow[i].name,
+			    SUMMARY_MAX_BYTES);
+		g_string_append_printf(line, ":%.2f", MIN(nodes.slow[i].slowdown, 999));
+	}
+	keep_if_it_fits(line, length);
+}
+
 char *summary_render(const struct profile *profile)
 {
 	GString *line = g_string_new(SUMMARY_PREFIX "state=");
@@ -158,7 +196,15 @@ char *summary_render(const struct profile *profile)
 		append_top_calls(line, profile_costliest_run(profile),
 				 SUMMARY_MAX_BYTES - ending->len);
 	}
-	return g_string_free(g_string_append(line, ending->str), false);
+	g_string_append(line, ending->str);
+	if (profile_state(profile) == PROFILE_COMPLETE && profile->runs->len) {
+		struct node_comparison nodes = node_comparison_of(profile);
+
+		append_fingerprint(line, fingerprint_of(profile));
+		if (nodes.count > 0)
+			append_nodes(line, nodes);
+	}
+	return g_string_free(line, false);
 }
 
 bool summary_is_valid(const char *line)

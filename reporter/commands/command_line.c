@@ -4,6 +4,7 @@
 
 #include "reporter/store/store.h"
 #include "reporter/util/error.h"
+#include "reporter/util/text_buffer.h"
 
 static bool takes_value(const GOptionEntry *options, char letter, const char *name)
 {
@@ -45,16 +46,34 @@ static char **detach_values(char **arguments, const struct command_syntax *synta
 	return (char **)g_ptr_array_free(words, false);
 }
 
+/* Returns what --help says after the options. */
+static char *describe(const struct command_syntax *syntax)
+{
+	struct text_buffer out = text_buffer_new(false);
+	int length = (int)strcspn(syntax->example, "\n");
+
+	if (syntax->fields) {
+		say(&out, "Fields:\n");
+		say_wrapped(&out, "  ", syntax->fields);
+		say(&out, "\n");
+	}
+	say(&out, "Example:\n  mpi-profile %.*s\n", length, syntax->example);
+	say_wrapped(&out, "      ", syntax->example + length + 1);
+	return text_buffer_finish(&out);
+}
+
 char **command_line_parse(char **arguments, const struct command_syntax *syntax, GError **error)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(syntax->operands);
 	g_autofree char *name = g_strconcat("mpi-profile ", arguments[0], NULL);
 	g_auto(GStrv) words = detach_values(arguments, syntax);
+	g_autofree char *description = describe(syntax);
 	g_autoptr(GError) fault = NULL;
 	char **operands;
 
 	g_set_prgname(name);
 	g_option_context_set_summary(context, syntax->summary);
+	g_option_context_set_description(context, description);
 	g_option_context_set_strict_posix(context, syntax->max_operands == UINT_MAX);
 	if (syntax->options)
 		g_option_context_add_main_entries(context, syntax->options, NULL);

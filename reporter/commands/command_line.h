@@ -30,6 +30,9 @@ struct command_syntax {
 	/* UINT_MAX means that the operands are another program's command line. Our own options then
 	 * end at the first operand. */
 	unsigned max_operands;
+	const char
+		*example; /* a command line, less "mpi-profile", and after a newline what it does */
+	const char *fields; /* the names of the fields that it prints, with commas; or NULL */
 };
 
 /* Parses ARGUMENTS, which start with the command's name, and sets the variables of the options.

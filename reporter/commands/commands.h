@@ -21,16 +21,22 @@ enum {
 
 /* Prints the report of a job, or of a saved profile. */
 int command_show(char **arguments, GError **error);
-/* Shows where the ranks of a running job are. */
+/* Shows where the ranks of a running job are, or lists the running jobs. */
 int command_top(char **arguments, GError **error);
 /* Prints what has changed between two profiles. */
 int command_diff(char **arguments, GError **error);
+/* Prints how a program scales, from the profiles of jobs of several sizes. */
+int command_scaling(char **arguments, GError **error);
 /* Profiles a command without our SPANK plugin, and ends as that command did. */
 int command_run(char **arguments, GError **error);
 /* Prints a line for each job, from the summaries in accounting. */
 int command_list(char **arguments, GError **error);
 /* Ranks the cluster's users, programs or accounts by the core-hours lost in MPI. */
 int command_site(char **arguments, GError **error);
+/* Shows a user's runs over time, and marks the slower ones. */
+int command_history(char **arguments, GError **error);
+/* Finds the nodes that are slow across many jobs. */
+int command_nodes(char **arguments, GError **error);
 /* Creates the store. */
 int command_init(char **arguments, GError **error);
 /* Writes the profiles and summaries that an outage has left unwritten. */
@@ -58,3 +64,6 @@ int command_watch_host(char **arguments, GError **error);
 
 /* Reads this node's rank files on request, for a view of a running job. */
 int command_snapshot(char **arguments, GError **error);
+
+/* Finds out whether a run whose ranks on this node are quiet has stalled, and acts on that. */
+int command_stall(char **arguments, GError **error);

@@ -19,20 +19,21 @@ int command_diff(char **arguments, GError **error)
 	const struct command_syntax syntax = {
 		"A B",
 		"Print what changed from A to B. Each is a job, a step, a file or a directory.",
-		options, SIDES, SIDES};
+		options,
+		SIDES,
+		SIDES,
+		"diff 123 124\nShows what has changed from job 123 to job 124.",
+		"of the JSON: speedup, functions, sites, a and b; of those two: state, findings, "
+		"ranks, elapsed_seconds, work_seconds, core_seconds, mpi_share, wait_share, "
+		"parallel, load_balance, communication and budget"};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
-	struct profile *profiles[SIDES] = {NULL};
-	bool are_found = operands && profile_lookup_pair(operands, profiles, error);
-	g_autoptr(profile_t) before = profiles[BEFORE];
-	g_autoptr(profile_t) after = profiles[AFTER];
+	g_autoptr(GPtrArray) profiles = operands ? profile_lookup_several(operands, error) : NULL;
 	g_auto(comparison_t) comparison = {0};
 	g_autofree char *report = NULL;
 
-	if (!are_found)
+	if (!profiles)
 		return STATUS_ERROR;
-	profile_sort(before);
-	profile_sort(after);
-	comparison = comparison_of(before, after);
+	comparison = comparison_of(profiles->pdata[BEFORE], profiles->pdata[AFTER]);
 	report = as_json ? diff_json(&comparison) : diff_text(&comparison, operands, everything);
 	printf("%s%s", report, as_json ? "\n" : "");
 	return STATUS_SUCCESS;

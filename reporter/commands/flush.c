@@ -222,6 +222,8 @@ int command_flush(char **arguments, GError **error)
 		.summary =
 			"Deliver the ended jobs in this node's spool, and write the profiles and\n"
 			"summaries that are missing. Run it as slurmd's user.",
+		.example = "flush\nAfter an outage of the store or of slurmdbd, completes what was "
+			   "left undone.",
 		.options = options,
 	};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);

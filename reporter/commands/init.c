@@ -43,6 +43,8 @@ int command_init(char **arguments, GError **error)
 	const struct command_syntax syntax = {
 		.summary = "Create the directory that StoreDir names.",
 		.options = options,
+		.example = "init --group=support\nCreates the store, and lets the group support "
+			   "read all profiles.",
 	};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 	gid_t gid = (gid_t)-1;

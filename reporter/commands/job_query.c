@@ -27,6 +27,7 @@ void job_query_clear(struct job_query *query)
 {
 	for (int i = 0; i < LIST_COUNT; i++)
 		g_strfreev(query->lists[i]);
+	g_strfreev(query->operands);
 	g_free(query->start);
 	g_free(query->end);
 	g_free(query->delimiter);
@@ -40,6 +41,8 @@ void job_query_clear(struct job_query *query)
 /* clang-format off */
 static void add_shared_options(GArray *options, struct job_query *query, struct output_options *given)
 {
+	const GOptionEntry page = OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
+		"Print a page that needs no network");
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
 		LIST_OPTION(LIST_USERS, 'u', "Only the jobs of these users"),
@@ -76,14 +79,14 @@ static void add_shared_options(GArray *options, struct job_query *query, struct 
 		OPTION_FLAG("csv", 0, &given->csv, "Print CSV that is safe in a spreadsheet"),
 		OPTION_FLAG("json", 0, &query->wants[OUTPUT_JSON],
 			"Print JSON, with all the fields"),
-		OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
-			"Print a page that needs no network"),
 		/* Users type these out of habit from sacct. They change nothing here. */
 		{"allocations", 'X', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 		{"duplicates", 'D', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 	};
 
 	g_array_append_vals(options, entries, G_N_ELEMENTS(entries));
+	if (!query->has_no_page)
+		g_array_append_vals(options, &page, 1);
 }
 /* clang-format on */
 
@@ -148,26 +151,37 @@ static bool choose_output(struct job_query *query, const struct output_options *
 	       parse_kinds(given->kinds, &query->kinds, error);
 }
 
-bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
-		     const GOptionEntry own_options[], GError **error)
+bool job_query_parse(struct job_query *query, char **arguments, struct command_syntax syntax,
+		     GError **error)
 {
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(GOptionEntry));
-	struct command_syntax syntax = {.summary = summary};
+	g_autofree char *fields = columns_names(query->columns);
 	struct output_options given = {0};
-	g_auto(GStrv) operands = NULL;
 	bool is_valid;
 
 	query->top = -1;
-	for (const GOptionEntry *option = own_options; option->long_name; option++)
+	for (const GOptionEntry *option = syntax.options; option && option->long_name; option++)
 		g_array_append_vals(options, option, 1);
 	add_shared_options(options, query, &given);
 	syntax.options = (const GOptionEntry *)options->data;
-	operands = command_line_parse(arguments, &syntax, error);
-	is_valid = operands && choose_output(query, &given, error);
+	syntax.fields = fields;
+	query->operands = command_line_parse(arguments, &syntax, error);
+	is_valid = query->operands && choose_output(query, &given, error);
 	g_strfreev(given.format);
 	g_strfreev(given.sort);
 	g_strfreev(given.kinds);
 	return is_valid;
+}
+
+bool job_query_is_for_people(const struct job_query *query)
+{
+	return query->output == OUTPUT_COLUMNS && query->style.form == COLUMNS_ALIGNED &&
+	       query->style.has_header;
+}
+
+bool job_query_wants_kind(const struct job_query *query, const struct past_job *job)
+{
+	return !query->kinds || (query->kinds & 1U << job->kind);
 }
 
 static bool has_shown_progress;

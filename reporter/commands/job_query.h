@@ -1,8 +1,8 @@
-/* Implements what `mpi-profile list` and `mpi-profile site` share. Both take sacct's options for
- * selecting jobs and for the output, read those jobs with their summaries from accounting, and
- * print rows: one for each job, or one for each group of jobs. A command fills in the first members
- * of a struct job_query, and calls job_query_parse(), job_query_run() and then the functions that
- * print.
+/* Implements what the commands `list`, `site`, `history` and `nodes` share. They take sacct's
+ * options for selecting jobs and for the output, read those jobs with their summaries from
+ * accounting, and print rows: one for each job, group of jobs or node. A command fills in the first
+ * members of a struct job_query, and calls job_query_parse(), job_query_run() and then the
+ * functions that print.
  *
  * A job's summary is the one line about its use of MPI that we keep in the SystemComment or the
  * AdminComment of its accounting record. */
@@ -40,9 +40,11 @@ struct job_query {
 	const struct column *columns; /* the fields that its rows have */
 	const char *default_start;    /* for sacct, if neither --starttime nor --jobs is given */
 	bool defaults_to_all_users;
+	bool has_no_page; /* it does not take --html */
 
 	/* job_query_parse() sets these. */
 	gboolean wants[OUTPUT_COUNT]; /* a command's own options may point here too */
+	char **operands;
 	enum query_output output;
 	struct columns_style style;
 	GArray *fields;	     /* --format, as struct selected_column; NULL if not given */
@@ -76,12 +78,17 @@ typedef struct job_query job_query_t;
 void job_query_clear(struct job_query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_query_t, job_query_clear)
 
-/* Parses ARGUMENTS, which start with the command's name. OWN_OPTIONS are the command's options
- * beside the shared ones; the list ends with an entry of zeros, and is never NULL. SUMMARY is no
- * job's summary, but the command's description for --help. Returns false with ERROR set if an
- * option is wrong. */
-bool job_query_parse(struct job_query *query, char **arguments, const char *summary,
-		     const GOptionEntry own_options[], GError **error);
+/* Parses ARGUMENTS, which start with the command's name. The options in SYNTAX are the command's
+ * own, to which this adds the shared ones, and the names of its fields. Returns false with ERROR
+ * set if an option is wrong. */
+bool job_query_parse(struct job_query *query, char **arguments, struct command_syntax syntax,
+		     GError **error);
+
+/* Returns whether the output is aligned and has headings, and so is not read by a script. */
+bool job_query_is_for_people(const struct job_query *query);
+
+/* Returns whether --kind, if it was given, lets JOB through. */
+bool job_query_wants_kind(const struct job_query *query, const struct past_job *job);
 
 /* Runs sacct, and calls TAKE_JOB with DATA for each selected job, whether or not the job has a
  * summary. This function does not apply --kind, which is left to the command. It shows its progress

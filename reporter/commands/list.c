@@ -1,5 +1,6 @@
 /* `mpi-profile list`: prints a line for each past job, from the summaries in accounting. */
 #include <math.h>
+#include <unistd.h>
 
 #include "reporter/commands/commands.h"
 #include "reporter/commands/job_query.h"
@@ -13,6 +14,9 @@
 /* Scripts read the columns of every form but the aligned one with headings, so those stay. */
 #define FIELDS_FOR_PEOPLE                                                                          \
 	"JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Wasted,WastedOn,Finding,Notes"
+#define FIELDS_FOR_TERMINALS                                                                       \
+	"JobID,JobName%12,User,Program%12,Start,NCPUS,Elapsed,MPI,Efficiency,Wasted,WastedOn,"     \
+	"Finding,Notes"
 #define FIELDS_FOR_SCRIPTS "JobID,User,Program%20,NCPUS,Elapsed,MPI,Efficiency,Lost,Cause,Notes"
 
 struct listing {
@@ -50,6 +54,7 @@ static void take_job(const struct past_job *job, void *data)
 		return;
 	copy.id = g_string_chunk_insert(listing->text, job->id);
 	copy.name = g_string_chunk_insert(listing->text, job->name);
+	copy.node_list = NULL;
 	g_array_append_val(listing->jobs, copy);
 }
 
@@ -57,15 +62,17 @@ static void print_jobs(const struct job_query *query, const GArray *jobs)
 {
 	json_auto_t *heading = cluster_json_heading(query->period, query->comments);
 	g_autofree char *start = format_time((double)query->period.start_unix_s);
-	bool is_for_people = query->style.form == COLUMNS_ALIGNED && query->style.has_header;
+	bool is_for_people = job_query_is_for_people(query);
 
 	if (query->output == OUTPUT_JSON) {
-		cluster_json_print_jobs(stdout, heading, jobs);
+		cluster_json_print_rows(stdout, heading, "jobs", job_columns, jobs);
 	} else if (query->output == OUTPUT_HTML) {
 		cluster_page_print_jobs(stdout, heading, jobs);
 	} else {
 		job_query_print(query, jobs,
-				is_for_people ? FIELDS_FOR_PEOPLE : FIELDS_FOR_SCRIPTS);
+				!is_for_people		? FIELDS_FOR_SCRIPTS
+				: isatty(STDOUT_FILENO) ? FIELDS_FOR_TERMINALS
+							: FIELDS_FOR_PEOPLE);
 		fflush(stdout);
 		if (jobs->len == 0 && is_for_people)
 			log_note("no such job has ended%s%s; see -S, --allusers and --kind=all",
@@ -86,15 +93,19 @@ int command_list(char **arguments, GError **error)
 			    "Only the jobs with at least this parallel efficiency", "0..1"),
 		{0},
 	};
+	const struct command_syntax syntax = {
+		.summary =
+			"Print a line for each profiled job: by default your own that ended today.",
+		.options = options,
+		.example = "list -S now-7days --sort=-Wasted --top=10\nLists your ten most "
+			   "wasteful jobs of the last week.",
+	};
 	g_auto(job_query_t) query = {.columns = job_columns, .default_start = "today"};
 	g_autoptr(GArray) jobs = array_new(struct past_job);
 	g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
 	struct listing listing = {.jobs = jobs, .text = text};
 
-	if (!job_query_parse(
-		    &query, arguments,
-		    "Print a line for each profiled job: by default your own that ended today.",
-		    options, error) ||
+	if (!job_query_parse(&query, arguments, syntax, error) ||
 	    !parse_efficiency(min_efficiency, &listing.min_efficiency, error) ||
 	    !parse_efficiency(max_efficiency, &listing.max_efficiency, error))
 		return STATUS_ERROR;

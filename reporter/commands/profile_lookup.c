@@ -155,19 +155,41 @@ static int fetch_as_owner(const char *text, uid_t *owner, GError **error)
 	return -1;
 }
 
-bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error)
+/* Fills FDS with a descriptor for each of the TEXTS, and gives up root. */
+static bool fetch_all(char *const texts[], GArray *fds, GError **error)
 {
-	uid_t owners[2] = {0};
-	int fds[2];
+	uid_t common_owner = 0;
 
-	if (geteuid() != 0)
-		return (profiles[0] = profile_lookup(texts[0], error)) &&
-		       (profiles[1] = profile_lookup(texts[1], error));
 	signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, there would be no status */
-	return (fds[0] = fetch_as_owner(texts[0], &owners[0], error)) >= 0 &&
-	       (fds[1] = fetch_as_owner(texts[1], &owners[1], error)) >= 0 &&
-	       user_drop_root(owners[0] == owners[1] ? owners[0] : user_unprivileged().uid,
-			      error) &&
-	       (profiles[0] = profile_file_read(fds[0], texts[0], error)) &&
-	       (profiles[1] = profile_file_read(fds[1], texts[1], error));
+	for (unsigned i = 0; texts[i]; i++) {
+		uid_t owner = 0;
+		int fd = fetch_as_owner(texts[i], &owner, error);
+
+		if (fd < 0)
+			return false;
+		g_array_append_val(fds, fd);
+		common_owner = i == 0 || owner == common_owner ? owner : user_unprivileged().uid;
+	}
+	return user_drop_root(common_owner, error);
+}
+
+GPtrArray *profile_lookup_several(char *const texts[], GError **error)
+{
+	g_autoptr(GPtrArray) profiles =
+		g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+	g_autoptr(GArray) fds = array_new(int);
+
+	if (geteuid() == 0 && !fetch_all(texts, fds, error))
+		return NULL;
+	for (unsigned i = 0; texts[i]; i++) {
+		struct profile *profile =
+			fds->len ? profile_file_read(g_array_index(fds, int, i), texts[i], error)
+				 : profile_lookup(texts[i], error);
+
+		if (!profile)
+			return NULL;
+		profile_sort(profile);
+		g_ptr_array_add(profiles, profile);
+	}
+	return g_steal_pointer(&profiles);
 }

@@ -22,9 +22,8 @@
  * no MPI program in it, the code is REPORTER_ERROR_NO_PROFILE and the message says why. */
 struct profile *profile_lookup(const char *text, GError **error);
 
-/* Loads the profiles that the two TEXTS name into PROFILES, for `mpi-profile diff`. The profiles
- * may have different owners. Root therefore has each profile read by a child that runs as that
- * profile's owner. Root then becomes the user who owns both, or the user nobody if the owners
- * differ. Returns false with ERROR set on failure. The caller sets both PROFILES to NULL
- * beforehand, and frees them even after a failure. */
-bool profile_lookup_pair(char *const texts[2], struct profile *profiles[2], GError **error);
+/* Returns the sorted profiles that the TEXTS name, a list that ends with NULL, as an array that
+ * owns them. The profiles may have different owners. Root therefore has each profile read by a
+ * child that runs as that profile's owner. Root then becomes the user who owns them all, or the
+ * user nobody if the owners differ. Returns NULL with ERROR set on failure. */
+GPtrArray *profile_lookup_several(char *const texts[], GError **error);

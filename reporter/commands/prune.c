@@ -92,6 +92,8 @@ int command_prune(char **arguments, GError **error)
 		.summary =
 			"Remove old profiles from the store. Their summaries stay in accounting.",
 		.options = options,
+		.example = "prune --older-than=90days --dry-run\nSays what would go if profiles "
+			   "were kept for 90 days.",
 	};
 	g_auto(GStrv) operands = command_line_parse(arguments, &syntax, error);
 

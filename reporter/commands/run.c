@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/spool.h"
 #include "common/task_env.h"
 #include "common/watcher.h"
 #include "reporter/commands/command_line.h"
@@ -71,12 +72,8 @@ static bool make_directory(struct launch *launch, char **command, GError **error
 
 static bool prepare(struct launch *launch, char **command, GError **error)
 {
-	g_autoptr(GError) failure = NULL;
 	struct error_text fault;
 
-	/* All that we need of the config is the library's path, which has a default. */
-	if (!settings_load_file(&launch->config, NULL, &failure))
-		log_note("ignoring a fault in the config: %s", failure->message);
 	if (task_env_check_library(launch->config.library, &fault) < 0)
 		return fail(error, "%s", fault.text);
 	launch->reporter = g_file_read_link("/proc/self/exe", error);
@@ -138,6 +135,34 @@ static bool report(const struct launch *launch, int wait_status, GError **error)
 	       profile_file_save(profile, PROFILE_COMPACT, launch->output, error);
 }
 
+/* What has been passed on of the notices that `mpi-profile stall` leaves in the directory. */
+struct stall_relay {
+	const char *directory;
+	size_t printed_bytes;
+	bool has_cancelled;
+};
+
+/* Prints any new notice, and returns whether the command is to be ended. */
+static bool relay_stall(void *data)
+{
+	struct stall_relay *relay = data;
+	g_autofree char *notice_path =
+		g_build_filename(relay->directory, SPOOL_STALL_NOTICE_NAME, NULL);
+	g_autofree char *cancel_path =
+		g_build_filename(relay->directory, SPOOL_STALL_CANCEL_NAME, NULL);
+	g_autofree char *text = NULL;
+	size_t length = 0;
+
+	if (!files_look_up(notice_path, NULL) ||
+	    !g_file_get_contents(notice_path, &text, &length, NULL))
+		return false;
+	if (length > relay->printed_bytes)
+		fputs(text + relay->printed_bytes, stderr);
+	relay->printed_bytes = length;
+	relay->has_cancelled = files_look_up(cancel_path, NULL);
+	return relay->has_cancelled;
+}
+
 static int run_profiled(const struct launch *launch, char **command)
 {
 	g_auto(GStrv) environment =
@@ -148,18 +173,22 @@ static int run_profiled(const struct launch *launch, char **command)
 				  .directory = launch->directory,
 				  .uid = geteuid(),
 				  .gid = getegid()};
+	supervise_check *check = strstr(launch->options, JOB_OPTION_STALL) ? relay_stall : NULL;
+	struct stall_relay relay = {.directory = launch->directory};
 	int wait_status;
 
 	if (launch->is_shared) {
 		g_autofree char *quoted = g_shell_quote(launch->directory);
 
 		log_note("if this is killed before its report, run: mpi-profile show %s", quoted);
-		return supervise(command, environment);
+	} else {
+		watcher_start(&watcher);
 	}
-	watcher_start(&watcher);
-	wait_status = supervise(command, environment);
-	watcher_stop(&watcher);
-	return wait_status;
+	wait_status = supervise(command, environment, check, &relay);
+	if (!launch->is_shared)
+		watcher_stop(&watcher);
+	/* MPICH's launcher may report success after SIGTERM. */
+	return relay.has_cancelled && wait_status == 0 ? W_EXITCODE(128 + SIGTERM, 0) : wait_status;
 }
 
 /* From here on, no failure of ours changes what the command does or how it ends. */
@@ -170,7 +199,7 @@ static int run_command(struct launch *launch, char **command)
 
 	if (!prepare(launch, command, &failure)) {
 		log_note("not profiling: %s", failure->message);
-		return supervise_mirror_exit(supervise(command, environ));
+		return supervise_mirror_exit(supervise(command, environ, NULL, NULL));
 	}
 	wait_status = run_profiled(launch, command);
 	if (!report(launch, wait_status, &failure))
@@ -195,17 +224,26 @@ int command_run(char **arguments, GError **error)
 	};
 	const struct command_syntax syntax = {
 		"-- COMMAND...",
-		"Profile the MPI ranks that COMMAND starts, and report on standard error.", options,
-		1, UINT_MAX};
+		"Profile the MPI ranks that COMMAND starts, and report on standard error.",
+		options,
+		1,
+		UINT_MAX,
+		.example = "run --opts=stall=10min,cancel -- mpirun -n 4 ./app\nProfiles four "
+			   "ranks, and ends "
+			   "them if they make no progress for ten minutes."};
 	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct launch launch = {.output = output, .everything = everything, .parent = parent};
+	g_autoptr(GError) failure = NULL;
 	struct error_text fault;
 	int status;
 
 	if (!command || (output && !check_output(output, error)) ||
 	    (parent && !check_parent(parent, error)))
 		return STATUS_ERROR;
-	if (list && job_options_parse(list, launch.options, &fault) < 0) {
+	/* All that we need of the config has a default. */
+	if (!settings_load_file(&launch.config, NULL, &failure))
+		log_note("ignoring a fault in the config: %s", failure->message);
+	if (list && job_options_parse(list, launch.config.stall_s, launch.options, &fault) < 0) {
 		fail(error, "%s", fault.text);
 		return STATUS_ERROR;
 	}

@@ -8,6 +8,7 @@
 #include "reporter/codec/profile_json.h"
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
+#include "reporter/commands/latest_job.h"
 #include "reporter/commands/profile_lookup.h"
 #include "reporter/pipeline/job/merge_parts.h"
 #include "reporter/render/exports/folded.h"
@@ -160,8 +161,17 @@ int command_show(char **arguments, GError **error)
 			     "PATH"),
 		{0},
 	};
-	const struct command_syntax syntax = {"JOB[.STEP]|FILE|DIR",
-					      "Print where a job's MPI time went.", options, 1, 1};
+	const struct command_syntax syntax = {
+		"[JOB[.STEP]|FILE|DIR]",
+		"Print where a job's MPI time went: by default that of the job that you are "
+		"in,\nor else of your latest.",
+		options,
+		0,
+		1,
+		"show --html 123 >123.html\nSaves the report of job 123 as a web page.",
+		"of the JSON: job, state, allocation, ending, nodes, budget, efficiency, findings "
+		"and runs; of each run: functions, sites, regions, matrix, whereabouts and ranks"};
+	g_autofree char *latest = NULL;
 	/* This is read now, since root clears its environment when it becomes the profile's owner.
 	 */
 	g_autofree char *mpip = g_strdup(g_getenv(MPIP_VARIABLE));
@@ -178,8 +188,8 @@ int command_show(char **arguments, GError **error)
 		return STATUS_ERROR;
 	if (format->show != show_timeline && (ranks || from || to || run))
 		fail(error, "--ranks, --from, --to and --run go with --timeline");
-	else
-		profile = profile_lookup(operands[0], error);
+	else if (operands[0] || (latest = latest_job(error)))
+		profile = profile_lookup(latest ? latest : operands[0], error);
 	if (!profile || (executables && !resolve_with(profile, executables, error)))
 		return STATUS_ERROR;
 	profile_sort(profile);

@@ -1,6 +1,7 @@
 /* `mpi-profile show --timeline`: choosing the run, the ranks and the time span to print. */
 #include <math.h>
 
+#include "common/duration.h"
 #include "reporter/analysis/efficiency.h"
 #include "reporter/commands/show.h"
 #include "reporter/render/exports/chrome.h"
@@ -49,25 +50,8 @@ static GArray *parse_ranks(const char *text, GError **error)
 /* Leaves SECONDS as it is if TEXT is NULL. */
 static bool parse_time(const char *text, double *seconds, GError **error)
 {
-	static const struct {
-		const char *name;
-		double seconds;
-	} units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"min", 60}, {"h", 3600}};
-	g_autofree char *plain = g_strdup(text);
-	double number;
-	char *unit;
-
-	if (!plain)
-		return true;
-	number = g_ascii_strtod(plain, &unit);
-	g_strstrip(unit);
-	for (size_t i = 0; i < G_N_ELEMENTS(units) && unit != plain && number >= 0; i++) {
-		if (g_ascii_strcasecmp(unit, units[i].name) == 0) {
-			*seconds = number * units[i].seconds;
-			return true;
-		}
-	}
-	return fail(error, "'%s' is not a time since MPI_Init, such as 2.5, 40ms or 10min", text);
+	return !text || duration_parse(text, seconds) ||
+	       fail(error, "'%s' is not a time since MPI_Init, such as 2.5, 40ms or 10min", text);
 }
 
 static const struct run *costliest_traced_run(const struct profile *profile)

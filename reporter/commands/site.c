@@ -86,8 +86,7 @@ static void print_flat(const struct job_query *query, GArray *const groups[KIND_
 static void print_groups(const struct job_query *query, const struct cluster_stats *stats,
 			 enum grouping grouping)
 {
-	bool is_for_people = query->output == OUTPUT_COLUMNS &&
-			     query->style.form == COLUMNS_ALIGNED && query->style.has_header;
+	bool is_for_people = job_query_is_for_people(query);
 	GArray *groups[KIND_COUNT];
 
 	for (int kind = 0; kind < KIND_COUNT; kind++) {
@@ -123,14 +122,18 @@ int command_site(char **arguments, GError **error)
 			    "Print metrics in Prometheus's text format"),
 		{0},
 	};
+	const struct command_syntax syntax = {
+		.summary = "Rank users, or other groups of jobs, by the core-hours wasted:\nby "
+			   "default over the last seven days.",
+		.options = options,
+		.example =
+			"site -S now-30days --by=program\nRanks the programs of the last 30 days.",
+	};
 	g_autoptr(cluster_stats_t) stats = NULL;
 	g_autofree char *heading = NULL;
 	enum grouping grouping;
 
-	if (!job_query_parse(&query, arguments,
-			     "Rank users, or other groups of jobs, by the core-hours wasted:\n"
-			     "by default over the last seven days.",
-			     options, error) ||
+	if (!job_query_parse(&query, arguments, syntax, error) ||
 	    !parse_grouping(by, &grouping, error))
 		return STATUS_ERROR;
 	stats = cluster_stats_new(query.output == OUTPUT_HTML ? ~0U : 1U << grouping);

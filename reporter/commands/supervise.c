@@ -10,28 +10,40 @@
 
 enum {
 	STATUS_CANNOT_RUN = 126,
-	STATUS_NOT_FOUND = 127
+	STATUS_NOT_FOUND = 127,
+	CHECK_PERIOD_NS = 100000000,
+	KILL_AFTER_US = 10000000
 };
 
 static const int forwarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
-static int await_child(pid_t child, const sigset_t *awaited)
+static int await_child(pid_t child, const sigset_t *awaited, supervise_check *check, void *data)
 {
+	const struct timespec period = {.tv_nsec = CHECK_PERIOD_NS};
+	int64_t kill_us = 0;
 	int status = 0;
 
 	while (waitpid(child, &status, WNOHANG) == 0) {
 		siginfo_t info;
-		int number = sigwaitinfo(awaited, &info);
+		int number = sigtimedwait(awaited, &info, check ? &period : NULL);
 
 		/* A signal from the terminal has reached the command by itself. */
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL &&
 		    info.si_pid != child)
 			kill(child, number);
+		if (check && check(data) && !kill_us) {
+			kill(child, SIGTERM);
+			kill_us = g_get_monotonic_time() + KILL_AFTER_US;
+		}
+		if (kill_us && g_get_monotonic_time() > kill_us)
+			kill(child, SIGKILL);
 	}
+	if (check)
+		check(data);
 	return status;
 }
 
-int supervise(char *const command[], char *const environment[])
+int supervise(char *const command[], char *const environment[], supervise_check *check, void *data)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL); /* if ignored, there would be no status */
 	sigset_t awaited;
@@ -64,7 +76,7 @@ int supervise(char *const command[], char *const environment[])
 	/* Neither a closed pipe nor `ulimit -f` may replace the command's status with our death. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	return await_child(child, &awaited);
+	return await_child(child, &awaited, check, data);
 }
 
 int supervise_mirror_exit(int wait_status)

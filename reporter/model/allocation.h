@@ -11,6 +11,7 @@
 /* What the job has of one node on which a profiled step has run. */
 struct node_allocation {
 	const char *host;
+	const char *name;      /* by which Slurm knows the node */
 	uint32_t cores;	       /* a core may be several of Slurm's CPUs */
 	uint64_t memory_bytes; /* the job's limit there, or else all that the node has */
 };

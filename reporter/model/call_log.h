@@ -7,6 +7,8 @@
 #include "common/rank_waiting.h"
 #include "reporter/util/arrays.h"
 
+/* A log's times are below this, so that no sum of two overflows. */
+#define MAX_LOGGED_TICKS (UINT64_C(1) << 62)
 /* The numbers of messages wrap at this many bits. */
 #define LINK_NUMBER_MASK UINT32_C(0x7fffffff)
 

@@ -38,6 +38,7 @@ struct call_traits {
 	bool probes;	     /* it looks for a message without receiving it */
 	bool can_wait;	     /* it may wait for other ranks, and that waiting is measured */
 	bool sets_up_window; /* it makes or frees a window for one-sided calls */
+	bool connects;	     /* it starts another MPI_COMM_WORLD, or connects to one */
 	bool aborts;	     /* it ends all ranks, as MPI_Abort does */
 };
 

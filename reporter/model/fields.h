@@ -97,4 +97,4 @@ extern const struct record_type location_record, inlined_location_record, call_s
 	timeline_record, frame_record, hot_spot_record, hot_line_record, branch_record, leaf_record,
 	stacks_record, late_sender_record, event_log_record, trace_record, usage_record, tcp_record,
 	run_record, job_id_record, allocation_record, ending_record, node_allocation_record,
-	range_record, profile_record;
+	range_record, region_function_record, region_record, noticed_stall_record, profile_record;

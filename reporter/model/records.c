@@ -233,6 +233,7 @@ OBJECT(rank_record, rank,
 	EMBEDDED(offsetof(struct rank, usage), usage_record),
 	FIELD("exit_code", rank, exit_code, .flags = UNLESS_ZERO),
 	FIELD("signal", rank, signal, .flags = UNLESS_ZERO),
+	FIELD("quiet_seconds", rank, quiet_s, .flags = UNLESS_ZERO),
 	FIELD("pid", rank, pid, .flags = UNLESS_ZERO | FIELD_PART_ONLY),
 	CUSTOM("in_call"),
 	CUSTOM("after_call"),
@@ -338,6 +339,28 @@ OBJECT(tcp_record, tcp_traffic,
 	FIELD("tcp_off_node_interface", tcp_traffic, off_node_interface, .merge = MERGE_MAX, .flags = UNLESS_ZERO),
 	FIELD("rdma_device", tcp_traffic, rdma_device, .merge = MERGE_MAX, .flags = UNLESS_ZERO));
 
+OBJECT(noticed_stall_record, noticed_stall,
+	FIELD("stall_seconds", noticed_stall, length_s, .merge = MERGE_MAX, .flags = FIELD_NULLABLE),
+	FIELD("stall_noticed_seconds", noticed_stall, at_s, .merge = MERGE_MAX, .flags = UNLESS_ZERO),
+	FIELD("stall_cancelled", noticed_stall, was_cancelled, .merge = MERGE_MAX, .flags = FIELD_OPTIONAL));
+
+OBJECT(region_function_record, region_function,
+	FIELD("name", region_function, name),
+	FIELD("count", region_function, count, .merge = MERGE_SUM),
+	FIELD("seconds", region_function, seconds, .merge = MERGE_SUM),
+	FIELD("bytes", region_function, bytes, .merge = MERGE_SUM));
+
+OBJECT(region_record, region,
+	FIELD("name", region, name),
+	FIELD("ranks", region, ranks, .merge = MERGE_SUM),
+	FIELD("count", region, entries, .merge = MERGE_SUM),
+	FIELD("seconds", region, seconds, .merge = MERGE_SUM),
+	FIELD("mpi_seconds", region, mpi_s, .merge = MERGE_SUM),
+	FIELD("max_seconds", region, max_s, .merge = MERGE_MAX),
+	FIELD("max_work_seconds", region, max_work_s, .merge = MERGE_MAX),
+	FIELD("unfinished", region, is_unfinished, .merge = MERGE_MAX),
+	CUSTOM("functions"));
+
 OBJECT(run_record, run,
 	FIELD("id", run, id),
 	FIELD("repeat", run, repeat),
@@ -357,9 +380,13 @@ OBJECT(run_record, run,
 	FIELD("start_time", run, start_unix_s, .merge = MERGE_MIN),
 	FIELD("start_time_ms", run, start_unix_ms, .merge = MERGE_MIN, .flags = FIELD_NULLABLE),
 	EMBEDDED(offsetof(struct run, tcp), tcp_record),
+	EMBEDDED(offsetof(struct run, stall), noticed_stall_record),
 	DERIVED("elapsed_seconds"),
 	DERIVED("efficiency"),
 	DERIVED("whereabouts"),
+	DERIVED("deadlock_cycle"),
+	CUSTOM("regions"),
+	FIELD("regions_dropped", run, lacks_regions, .merge = MERGE_MAX, .flags = FIELD_OPTIONAL),
 	DERIVED("functions"),
 	CUSTOM("sites"),
 	DERIVED("sizes"),
@@ -402,6 +429,7 @@ OBJECT(ending_record, ending,
 
 OBJECT(node_allocation_record, node_allocation,
 	FIELD("host", node_allocation, host),
+	FIELD("name", node_allocation, name, .merge = MERGE_MAX, .flags = FIELD_NULLABLE),
 	FIELD("cores", node_allocation, cores, .merge = MERGE_SUM, .flags = FIELD_NULLABLE),
 	FIELD("memory_bytes", node_allocation, memory_bytes, .merge = MERGE_SUM, .flags = FIELD_NULLABLE));
 

@@ -67,6 +67,7 @@ void run_free(struct run *run)
 	g_ptr_array_unref(run->sites);
 	matrix_clear(&run->matrix);
 	g_clear_pointer(&run->call_logs, g_array_unref);
+	g_clear_pointer(&run->regions, g_ptr_array_unref);
 	clear_samples_and_trace(run);
 	g_clear_pointer(&run->site_by_key, g_hash_table_unref);
 	g_clear_pointer(&run->rank_numbers, g_hash_table_unref);
@@ -198,6 +199,7 @@ void run_merge(struct run *sum, struct run *more)
 	matrix_add(sum, &more->matrix);
 	timeline_add(&sum->timeline, &more->timeline);
 	call_logs_merge(&sum->call_logs, &more->call_logs);
+	sum->lacks_regions |= !regions_merge(&sum->regions, &more->regions);
 	merge_samples_and_trace(sum, more);
 
 	if (!sum->site_by_key)

@@ -10,6 +10,7 @@
 #include "reporter/model/call_log.h"
 #include "reporter/model/current_call.h"
 #include "reporter/model/matrix.h"
+#include "reporter/model/regions.h"
 #include "reporter/model/stacks.h"
 #include "reporter/model/timeline.h"
 #include "reporter/model/trace.h"
@@ -58,6 +59,9 @@ struct rank {
 	/* How its process has failed. Both are 0 if it has not, and unless srun started it. */
 	uint32_t exit_code, signal;
 	uint32_t pid; /* on its node; 0 if unknown, and once the job has been merged */
+	/* For how long the ranks of its run on its node had shown no progress, when it ended or was
+	 * looked at. It is 0 if they had, if that is unknown, and if the rank has finished. */
+	double quiet_s;
 	struct current_call current_call;
 };
 
@@ -75,6 +79,13 @@ const char *caveat_name(enum caveat caveat);
 
 /* Returns a clause for the report that explains one CAVEAT to the user. */
 const char *caveat_explanation(enum caveat caveat);
+
+/* The latest stall of a run of which the job or the site was told. All is 0 if there was none. */
+struct noticed_stall {
+	double length_s;    /* up to the notice */
+	double at_s;	    /* the wall-clock time from MPI_Init to the notice */
+	bool was_cancelled; /* we have ended the run, for the job option `cancel` */
+};
 
 struct run {
 	/* These three members together identify the run within its job. */
@@ -96,6 +107,7 @@ struct run {
 	bool has_gpus;		/* Slurm has given the job a GPU */
 	bool has_openmp;	/* a rank has loaded an OpenMP runtime */
 	struct tcp_traffic tcp;
+	struct noticed_stall stall;
 	uint32_t cpus;	  /* how many its ranks may use, over all nodes; at least one a rank */
 	unsigned caveats; /* bits of enum caveat */
 	GArray *ranks;	  /* of struct rank */
@@ -105,6 +117,8 @@ struct run {
 	GArray *call_logs; /* of struct call_log; NULL if there are none, and once the run is whole
 			    */
 
+	GPtrArray *regions; /* of struct region, by name; NULL without the job option `regions` */
+	bool lacks_regions; /* the program has named more regions than are kept */
 	struct stacks *stacks; /* NULL without the job option `sample` */
 	struct trace *trace;   /* NULL without the job option `trace` */
 	struct frames frames;  /* the code that `stacks` and `trace` refer to */

@@ -1,6 +1,9 @@
 #include "reporter/render/cluster_columns.h"
 
 #include "reporter/analysis/cluster_stats.h"
+#include "reporter/analysis/job_history.h"
+#include "reporter/analysis/node_evidence.h"
+#include "reporter/analysis/running_job.h"
 
 #define JOB(member) offsetof(struct past_job, member)
 #define JOB_LOSS(member) JOB(summary.loss.member)
@@ -97,5 +100,65 @@ const struct column group_columns[] = {
 	BUDGET_COLUMNS(GROUP_SHARE),
 	{"Finding", "finding", COLUMN_TEXT, GROUP(finding)},
 	{"Findings", "findings", COLUMN_NAMED_SHARES, GROUP(findings)},
+	{0},
+};
+
+#define ENTRY(member) offsetof(struct history_entry, member)
+
+const struct column history_columns[] = {
+	{"JobID", "id", COLUMN_TEXT, ENTRY(job.id)},
+	{"JobName", "name", COLUMN_TEXT, ENTRY(job.name)},
+	{"Cluster", "cluster", COLUMN_TEXT, ENTRY(job.cluster)},
+	{"User", "user", COLUMN_TEXT, ENTRY(job.user)},
+	{"Program", "program", COLUMN_TEXT, ENTRY(job.summary.program)},
+	{"Ranks", "ranks", COLUMN_COUNT, ENTRY(job.summary.ranks)},
+	{"NCPUS", "cpus", COLUMN_COUNT, ENTRY(job.cpus)},
+	{"NodeList", "node_list", COLUMN_TEXT, ENTRY(job.node_list)},
+	{"Library", "library", COLUMN_TEXT, ENTRY(job.summary.library)},
+	{"Start", "start_time", COLUMN_TIME, ENTRY(job.start_unix_s)},
+	{"Elapsed", "elapsed_seconds", COLUMN_DURATION, ENTRY(job.elapsed_s)},
+	{"Input", "input", COLUMN_TEXT, ENTRY(input)},
+	{"Time", "seconds", COLUMN_SECONDS, ENTRY(time_s)},
+	{"Usual", "usual_seconds", COLUMN_SECONDS, ENTRY(usual_s)},
+	{"Slowdown", "slowdown", COLUMN_RATIO, ENTRY(slowdown)},
+	{"Slower", "slower", COLUMN_FLAG, ENTRY(is_slower)},
+	{"Grew", "grew", COLUMN_TEXT, ENTRY(grown_name)},
+	{"Differs", "differs", COLUMN_TEXT, ENTRY(differs)},
+	{"MPI", "mpi_share", COLUMN_SHARE, ENTRY(job.summary.mpi_share)},
+	{"Finding", "finding", COLUMN_TEXT, ENTRY(job.summary.finding)},
+	{"Notes", "notes", COLUMN_TEXT, ENTRY(job.notes)},
+	{0},
+};
+
+#define VERDICT(member) offsetof(struct node_verdict, member)
+
+const struct column node_columns[] = {
+	{"Node", "name", COLUMN_TEXT, VERDICT(name)},
+	{"Cluster", "cluster", COLUMN_TEXT, VERDICT(cluster)},
+	{"Jobs", "jobs", COLUMN_COUNT, VERDICT(jobs)},
+	{"Suspect", "suspect", COLUMN_FLAG, VERDICT(is_suspect)},
+	{"Slowdown", "slowdown", COLUMN_RATIO, VERDICT(slowdown)},
+	{"Since", "since_time", COLUMN_TIME, VERDICT(since_unix_s)},
+	{"JobsSince", "jobs_since", COLUMN_COUNT, VERDICT(recent_jobs)},
+	{"SlowIn", "slow_jobs", COLUMN_COUNT, VERDICT(slow_jobs)},
+	{"ByChance", "slow_jobs_by_chance", COLUMN_COUNT, VERDICT(slow_by_chance)},
+	{"Users", "users", COLUMN_COUNT, VERDICT(users)},
+	{"Programs", "programs", COLUMN_COUNT, VERDICT(programs)},
+	{"LastSlow", "last_slow_time", COLUMN_TIME, VERDICT(last_slow_unix_s)},
+	{0},
+};
+
+#define RUNNING(member) offsetof(struct running_job, member)
+
+const struct column running_columns[] = {
+	{"JobID", "id", COLUMN_TEXT, RUNNING(id)},
+	{"User", "user", COLUMN_TEXT, RUNNING(user)},
+	{"Program", "program", COLUMN_TEXT, RUNNING(program)},
+	{"NNodes", "nodes", COLUMN_COUNT, RUNNING(nodes)},
+	{"NCPUS", "cpus", COLUMN_COUNT, RUNNING(cpus)},
+	{"Elapsed", "elapsed_seconds", COLUMN_DURATION, RUNNING(elapsed_s)},
+	{"State", "state", COLUMN_TEXT, RUNNING(state)},
+	{"MPI", "mpi_share", COLUMN_SHARE, RUNNING(mpi_share)},
+	{"Stalled", "stalled_seconds", COLUMN_SECONDS, RUNNING(stalled_s)},
 	{0},
 };

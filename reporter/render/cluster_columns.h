@@ -11,3 +11,7 @@ extern const struct column job_columns[];
 
 /* The columns for rows of struct group. */
 extern const struct column group_columns[];
+
+/* The columns of `history`, of `nodes`, and of `top` without a job. Their rows are struct
+ * history_entry, struct node_verdict and struct running_job. */
+extern const struct column history_columns[], node_columns[], running_columns[];

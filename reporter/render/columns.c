@@ -53,13 +53,20 @@ static const struct column *find_column(const struct column columns[], const cha
 	return found;
 }
 
-static void fail_unknown_field(const struct column columns[], const char *name, GError **error)
+char *columns_names(const struct column columns[])
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	GString *names = g_string_new(NULL);
 
 	for (const struct column *column = columns; column->name; column++)
 		g_string_append_printf(names, "%s%s", names->len ? ", " : "", column->name);
-	fail(error, "unknown field '%s'; the fields are %s", name, names->str);
+	return g_string_free(names, false);
+}
+
+static void fail_unknown_field(const struct column columns[], const char *name, GError **error)
+{
+	g_autofree char *names = columns_names(columns);
+
+	fail(error, "unknown field '%s'; the fields are %s", name, names);
 }
 
 GArray *columns_select(const struct column columns[], const char *list, GError **error)
@@ -148,6 +155,10 @@ static char *format_cell(const void *row, const struct column *column, bool for_
 		return for_people ? format_percent(number) : g_strdup_printf("%.3f", number);
 	case COLUMN_TIME:
 		return format_time(number);
+	case COLUMN_SECONDS:
+		return for_people ? format_seconds(number) : g_strdup_printf("%.3f", number);
+	case COLUMN_FLAG:
+		return g_strdup(number ? "yes" : "no");
 	case COLUMN_DURATION:
 		return format_duration(number);
 	default:
@@ -255,6 +266,9 @@ static json_t *value_json(const void *row, const struct column *column)
 		return json_string(text_in(row, column));
 	case COLUMN_CORE_HOURS:
 		return json_real(number_in(row, column) / 3600);
+	case COLUMN_FLAG:
+		return json_boolean(number_in(row, column));
+	case COLUMN_SECONDS:
 	case COLUMN_RATIO:
 	case COLUMN_SHARE:
 		return json_real(number_in(row, column));

@@ -1,6 +1,6 @@
 /* Prints an array of structs in the manner of sacct: the user picks the fields and the sort order,
- * and the output is aligned, delimited, CSV or JSON. The commands `mpi-profile list` and
- * `mpi-profile site` use this.
+ * and the output is aligned, delimited, CSV or JSON. The commands that print many jobs, such as
+ * `mpi-profile list`, use this.
  *
  * A row is one struct, and ROWS is always a GArray of such structs. An array of struct column tells
  * where each value lies in a row. Text that comes from users is escaped in every form, so that it
@@ -22,6 +22,8 @@ enum column_type {
 	COLUMN_RATIO,	     /* shown with three decimals */
 	COLUMN_SHARE,	     /* from 0 to 1; shown as a percentage in aligned output */
 	COLUMN_TIME,	     /* Unix time, shown as a local date and time */
+	COLUMN_SECONDS,	     /* a length of time that need not be whole seconds */
+	COLUMN_FLAG,	     /* 1 or 0, shown as yes or no */
 	COLUMN_DURATION,     /* seconds, shown as [D-]HH:MM:SS */
 };
 
@@ -61,6 +63,9 @@ struct columns_style {
  * new GArray of struct selected_column, which the caller unrefs, or NULL with ERROR set if an item
  * is unknown or LIST has no items. */
 GArray *columns_select(const struct column columns[], const char *list, GError **error);
+
+/* Returns the names of COLUMNS with commas between them, which the caller frees. */
+char *columns_names(const struct column columns[]);
 
 /* Sorts ROWS by FIELDS, a result of columns_select(), of which the first counts most. The sort is
  * stable, and unknown values come last in either direction. */

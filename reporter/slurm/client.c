@@ -6,6 +6,7 @@
 #include "reporter/model/allocation.h"
 #include "reporter/slurm/installation.h"
 #include "reporter/util/arrays.h"
+#include "reporter/util/intern.h"
 #include "reporter/util/subprocess.h"
 
 enum {
@@ -234,6 +235,51 @@ static double parse_duration_s(const char *text)
 	for (char **part = parts; *part; part++)
 		time_s = 60 * time_s + (double)g_ascii_strtoull(*part, NULL, 10);
 	return time_s + (dash ? 86400.0 * (double)g_ascii_strtoull(text, NULL, 10) : 0);
+}
+
+GArray *client_active_jobs(bool of_all_users)
+{
+	enum {
+		RAW_ID,
+		ID,
+		UID,
+		USER,
+		STATE,
+		CPUS,
+		NODES,
+		ELAPSED,
+		COUNT
+	};
+	g_auto(GStrv) lines = client_ask((const char *[]){
+		"squeue", "--noheader", "--all", "--local", "--states=RUNNING,SUSPENDED",
+		"--format=%A|%i|%U|%u|%T|%C|%D|%M", of_all_users ? NULL : "--me", NULL});
+	GArray *jobs = array_new(struct active_component);
+
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) fields = g_strsplit(*line, "|", -1);
+		struct active_component job;
+		const char *plus;
+
+		if (g_strv_length(fields) != COUNT)
+			continue;
+		plus = strchr(fields[ID], '+');
+		job = (struct active_component){
+			.component.id = (uint32_t)g_ascii_strtoull(fields[RAW_ID], NULL, 10),
+			.component.leader_id =
+				(uint32_t)g_ascii_strtoull(fields[plus ? ID : RAW_ID], NULL, 10),
+			.component.offset = plus ? (int)g_ascii_strtoll(plus + 1, NULL, 10) : -1,
+			.component.node_count = (uint32_t)g_ascii_strtoull(fields[NODES], NULL, 10),
+			.id = intern_text(fields[ID]),
+			.user = intern_text(fields[USER]),
+			.uid = (uint32_t)g_ascii_strtoull(fields[UID], NULL, 10),
+			.cpus = (uint32_t)g_ascii_strtoull(fields[CPUS], NULL, 10),
+			.elapsed_s = parse_duration_s(fields[ELAPSED]),
+			.is_suspended = strcmp(fields[STATE], "SUSPENDED") == 0,
+		};
+		if (job.component.node_count > 0)
+			g_array_append_val(jobs, job);
+	}
+	return jobs;
 }
 
 GArray *client_job_records(uint32_t raw_id)

@@ -53,6 +53,16 @@ struct job_component {
 	uint32_t node_count;
 };
 
+/* Describes one component of a job that holds its nodes. The strings are interned by GLib. */
+struct active_component {
+	struct job_component component;
+	const char *id; /* as users write it, such as 123_4 or 123+1 */
+	const char *user;
+	uint32_t uid, cpus;
+	double elapsed_s;
+	bool is_suspended;
+};
+
 /* Returns the environment for Slurm's query commands, which the caller frees with g_strfreev(). It
  * is our environment without the user's SQUEUE_USERS and the like, which would hide jobs. Its
  * SLURM_TIME_FORMAT has the commands print times in seconds since 1970. */
@@ -95,6 +105,11 @@ struct job_status client_queued_job_status(const char *job);
  * of the first component, as in struct job_status; any other component would be taken for an
  * ordinary job. The array is empty if squeue does not list the job, as when the job has ended. */
 GArray *client_job_components(uint32_t raw_id);
+
+/* Returns the running and suspended jobs of the caller, or with OF_ALL_USERS everybody's, as an
+ * array of struct active_component that the caller frees with g_array_unref(). It takes one
+ * request. */
+GArray *client_active_jobs(bool of_all_users);
 
 /* Returns what slurmctld knows of the components of the job RAW_ID, as an array of struct
  * slurm_record for allocation_apply(), which the caller frees with g_array_unref(). It lacks the

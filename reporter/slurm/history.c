@@ -62,6 +62,7 @@ static struct past_job job_of(char *fields[], const char *name)
 	struct past_job job = {
 		.id = fields[SACCT_ID],
 		.name = name,
+		.node_list = fields[SACCT_NODES],
 		.cluster = intern_text(fields[SACCT_CLUSTER]),
 		.user = intern_text(fields[SACCT_USER]),
 		.account = intern_text(fields[SACCT_ACCOUNT]),
@@ -107,6 +108,7 @@ static bool join_resized(struct reading *reading, struct past_job *job)
 	const struct past_job *before = key ? g_hash_table_lookup(reading->resized, key) : NULL;
 
 	if (before) {
+		job->node_list = NULL;
 		job->start_unix_s = before->start_unix_s;
 		job->elapsed_s += before->elapsed_s;
 		job->core_s += before->core_s;
@@ -153,6 +155,7 @@ static void keep_component(struct reading *reading, const struct past_job *job)
 		return;
 	}
 	het_job->leader = *job;
+	het_job->leader.node_list = NULL;
 	het_job->leader.id = g_strdup(job->id);
 	het_job->leader.name = g_strdup(job->name);
 }

@@ -8,7 +8,8 @@
 
 #include "reporter/analysis/past_job.h"
 
-/* A visitor receives one job. JOB, with its id and its name, is valid only during the call. */
+/* A visitor receives one job. JOB, with its id, its name and its nodes, is valid only during the
+ * call. */
 typedef void history_visitor(const struct past_job *job, void *data);
 
 /* Says which jobs to read, and who receives them. */

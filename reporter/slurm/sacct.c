@@ -16,7 +16,7 @@
 
 #define FORMAT                                                                                     \
 	"--format=JobID,Cluster,User,Account,Partition,JobName,State,Start,End,ElapsedRaw,"        \
-	"AllocTRES,SystemComment,AdminComment"
+	"AllocTRES,NodeList,SystemComment,AdminComment"
 
 enum {
 	CHUNK_BYTES = 64 * 1024,

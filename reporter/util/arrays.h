@@ -39,6 +39,12 @@ static inline GArray *array_copy(const GArray *array)
  * comparison function returns. It evaluates each argument twice. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Compares two doubles, for sorting them in ascending order. */
+static inline int compare_doubles(const void *a, const void *b)
+{
+	return ORDER(*(const double *)a, *(const double *)b);
+}
+
 /* Sorts ARRAY by COMPARE, and reduces each group of equal elements to its first. ADD is called to
  * add each further element of a group to the first. ARRAY must have no clear function. */
 static inline void sort_and_sum(GArray *array, GCompareFunc compare,

@@ -68,6 +68,19 @@ GPtrArray *files_list(const char *directory, const char *prefix, GError **error)
 	return names;
 }
 
+bool files_append(const char *directory, const char *name, const char *text, bool may_create,
+		  GError **error)
+{
+	g_autofree char *path = g_build_filename(directory ? directory : "", name, NULL);
+	auto_close int fd = open(path,
+				 O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC |
+					 (may_create ? O_CREAT : 0),
+				 0600);
+
+	return (fd >= 0 && write(fd, text, strlen(text)) == (ssize_t)strlen(text)) ||
+	       fail(error, "cannot append to %s: %m", path);
+}
+
 void files_remove(const char *directory, const char *name)
 {
 	g_autofree char *path = g_build_filename(directory, name, NULL);

@@ -35,6 +35,11 @@ bool files_look_up(const char *path, struct stat *found);
  * the caller frees it with g_ptr_array_unref(). */
 GPtrArray *files_list(const char *directory, const char *prefix, GError **error);
 
+/* Appends TEXT to the file NAME in DIRECTORY, or at the path NAME if DIRECTORY is NULL. A
+ * missing file is made only if MAY_CREATE. Returns false with ERROR set on failure. */
+bool files_append(const char *directory, const char *name, const char *text, bool may_create,
+		  GError **error);
+
 /* Removes the file or empty directory NAME in DIRECTORY, and ignores any failure. */
 void files_remove(const char *directory, const char *name);
 

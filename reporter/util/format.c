@@ -198,3 +198,39 @@ char *format_wrapped(const char *text, const char *indent, long width)
 	}
 	return g_string_free(g_string_append_c(lines, '\n'), false);
 }
+
+/* Returns where the first line of TEXT ends if it has ROOM characters. A break in its first half
+ * would waste too much. */
+static const char *find_break(const char *text, long room)
+{
+	const char *limit = g_utf8_offset_to_pointer(text, room);
+	const char *half = g_utf8_offset_to_pointer(text, room / 2);
+	const char *space = NULL;
+
+	for (const char *at = limit; at > half; at--) {
+		if (*at == ' ' && strchr(",:", at[-1]))
+			return at;
+		if (*at == ' ' && !space)
+			space = at;
+	}
+	return space ? space : limit;
+}
+
+char *format_folded(const char *line, long width)
+{
+	g_autofree char *trimmed = g_strchomp(g_strdup(line));
+	int later_indent = (int)MIN(strspn(trimmed, " ") + 2, (size_t)width / 2);
+	GString *lines = g_string_new(NULL);
+	const char *rest = trimmed;
+	int indent = 0;
+
+	while (g_utf8_strlen(rest, -1) > width - indent) {
+		const char *end = find_break(rest, width - indent);
+
+		g_string_append_printf(lines, "%*s%.*s\n", indent, "", (int)(end - rest), rest);
+		rest = end + strspn(end, " ");
+		indent = later_indent;
+	}
+	g_string_append_printf(lines, "%*s%s\n", indent, "", rest);
+	return g_string_free(lines, false);
+}

@@ -63,3 +63,8 @@ char *format_flame(const char *name);
 /* Breaks TEXT at its spaces into lines of at most WIDTH, including INDENT. Each line starts with
  * INDENT and ends with a newline. A word that is too long for a line stays whole. */
 char *format_wrapped(const char *text, const char *indent, long width);
+
+/* Returns LINE with a newline. If it is longer than WIDTH, it is broken after a comma or a colon,
+ * or failing that at a space or anywhere, and goes on further indented. Blanks at its end are
+ * dropped. WIDTH must be well above the indentation. */
+char *format_folded(const char *line, long width);

@@ -60,3 +60,14 @@ bool subprocess_start(const struct subprocess *subprocess, GPid *pid, int *input
 					set_up_piped_child, (void *)subprocess, pid, input_fd,
 					output_fd, NULL, error);
 }
+
+bool subprocess_start_silent(const struct subprocess *subprocess, GPid *pid, GError **error)
+{
+	g_autofree char **words = command_line(subprocess);
+
+	return g_spawn_async(subprocess->directory, words, subprocess->environment,
+			     G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL |
+				     G_SPAWN_STDERR_TO_DEV_NULL |
+				     (pid ? G_SPAWN_DO_NOT_REAP_CHILD : 0),
+			     set_up_child, (void *)subprocess, pid, error);
+}

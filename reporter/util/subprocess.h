@@ -42,3 +42,7 @@ bool subprocess_run(const struct subprocess *subprocess, char **output, char **m
  * STDOUT_FILENO for the output pipe. The caller closes the pipes, and reaps PID with waitpid(). */
 bool subprocess_start(const struct subprocess *subprocess, GPid *pid, int *input_fd, int *output_fd,
 		      GError **error);
+
+/* Starts the program without waiting for it, and with its output discarded, or returns false with
+ * ERROR set. The caller reaps PID with waitpid(). If PID is NULL, the program is not our child. */
+bool subprocess_start_silent(const struct subprocess *subprocess, GPid *pid, GError **error);

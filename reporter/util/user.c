@@ -42,8 +42,7 @@ bool user_become(const struct user *user, GError **error)
 	return become(user, entry ? entry->pw_name : NULL, error);
 }
 
-/* The user can read the environment of any program that we start afterwards. */
-static void clear_environment(void)
+void user_clear_environment(void)
 {
 	g_auto(GStrv) names = g_listenv();
 
@@ -60,7 +59,7 @@ bool user_drop_root(uid_t uid, GError **error)
 
 	if (geteuid() != 0 || uid == 0)
 		return true;
-	clear_environment();
+	user_clear_environment();
 	user = user_of(uid);
 	return user_become(&user, error);
 }

@@ -36,8 +36,11 @@ bool user_become(const struct user *user, GError **error);
  * ERROR set on failure. */
 bool user_become_without_lookup(const struct user *user, GError **error);
 
-/* If we are root, becomes the user UID, and clears the environment of all but the search paths, the
- * terminal type, the time zone, the locale and the variables that locate Slurm, since that user
- * could read the environment of any program that we start. Does nothing if we are not root, or if
- * UID is 0. Returns false with ERROR set on failure. */
+/* Clears the environment of all but the search paths, the terminal type, the time zone, the locale
+ * and the variables that locate Slurm. A user can read the environment of any program that we start
+ * as that user. */
+void user_clear_environment(void);
+
+/* If we are root, clears the environment so, and becomes the user UID. Does nothing if we are not
+ * root, or if UID is 0. Returns false with ERROR set on failure. */
 bool user_drop_root(uid_t uid, GError **error);

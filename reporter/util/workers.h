@@ -1,23 +1,24 @@
-/* Does each user's share of some work in a child process of its own, four at a time, so that no
- * user can hold up the others. The children keep the caller's credentials and descriptors.
- * `mpi-profile flush` works in this way. */
+/* Does the work on each of some items, such as users, in a child process of its own, four at a
+ * time, so that no item can hold up the others. The children keep the caller's credentials and
+ * descriptors.
+ */
 #pragma once
 
 #include <glib.h>
-#include <sys/types.h>
+#include <stdint.h>
 
 /* Describes the work. */
 struct workers {
-	/* This function does the work for the user UID, in the child. It returns the child's exit
+	/* This function does the work for ITEM, in the child. It returns the child's exit
 	 * status. */
-	int (*work)(uid_t uid, void *data);
+	int (*work)(uint32_t item, void *data);
 	/* This function runs in the parent when a child has ended. STATUS is what work() returned,
 	 * or -1 if the child was killed or could not be started. */
-	void (*note_end)(uid_t uid, int status, void *data);
+	void (*note_end)(uint32_t item, int status, void *data);
 	void *data;  /* passed to both functions */
 	int limit_s; /* the time after which a child dies of SIGALRM; 0 for no limit */
 };
 
-/* Runs one child for each of UIDS, an array of uint32_t, and returns when all have ended. It reaps
+/* Runs one child for each of ITEMS, an array of uint32_t, and returns when all have ended. It reaps
  * any other child of the caller's that ends meanwhile. */
-void workers_run(const struct workers *workers, const GArray *uids);
+void workers_run(const struct workers *workers, const GArray *items);

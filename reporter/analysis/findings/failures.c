@@ -132,6 +132,8 @@ static const struct rank *failed_rank_of(const struct run *run)
 	array_for_each(const struct rank, rank, run->ranks) {
 		enum guilt guilt = guilt_of(rank, ended_early);
 
+		if (run->stall.was_cancelled && guilt == GUILT_EXIT_CODE)
+			continue;
 		if (guilt > most_guilt ||
 		    (found && guilt == most_guilt && rank_wall_s(rank) < rank_wall_s(found))) {
 			found = rank;
@@ -306,12 +308,22 @@ void find_fatal_fault(struct analysis *analysis)
 	analysis->run_index = FINDING_OF_NO_RUN;
 }
 
+/* The bad status then follows from the cancellation, and the finding `stuck` gives the reason. */
+static bool has_cancelled_run(const struct profile *profile)
+{
+	pointers_for_each(const struct run, run, profile->runs)
+		if (run->stall.was_cancelled)
+			return true;
+	return false;
+}
+
 void find_bad_ending(struct analysis *analysis)
 {
 	if (!has_ended_with_mpi(analysis->profile))
 		return;
 	if (has_state(analysis->profile, "TIMEOUT"))
 		report_time_limit(analysis);
-	else if (!was_stopped(analysis->profile) && describe_ending(analysis)[0])
+	else if (!was_stopped(analysis->profile) && !has_cancelled_run(analysis->profile) &&
+		 describe_ending(analysis)[0])
 		report_failure(analysis, NULL);
 }

@@ -75,8 +75,9 @@ static void report_stall(struct analysis *analysis, const struct rank_group *cul
 		culprit ? analysis_printf(analysis, "%s, while %s %s.", wait,
 					  describe_ranks(analysis, culprit->ranges),
 					  describe_culprit(analysis, culprit))
-			: analysis_printf(analysis, "%s, and no rank left its call in that time.",
-					  wait),
+			: analysis_printf(analysis, "%s, and no rank %s in that time.", wait,
+					  waiting->state == RANK_STATE_POLLING ? "made progress"
+									       : "left its call"),
 		culprit && culprit->state == RANK_STATE_OUTSIDE
 			? "Find out what follows that line: the rank may be blocked on a file, "
 			  "caught in a loop, or have crashed. Its output or a debugger will tell."
@@ -98,8 +99,12 @@ static void find_stuck_before_finalize(struct analysis *analysis)
 	/* A culprit that is still alive was making progress until its last call. */
 	if (culprit && culprit->state == RANK_STATE_OUTSIDE && !culprit->ended_early)
 		stall_s = MIN(stall_s, culprit->min_s);
-	if (waiting && is_long_stall(analysis, stall_s) &&
-	    !is_routine_wait(analysis->run, waiting, stall_s))
+	if (waiting && waiting->state == RANK_STATE_POLLING && !(stall_s > 0))
+		stall_s = states.stalled_s;
+	if (waiting && analysis->run->stall.was_cancelled)
+		report_stall(analysis, culprit, waiting, fmax(stall_s, states.stalled_s));
+	else if (waiting && is_long_stall(analysis, stall_s) &&
+		 !is_routine_wait(analysis->run, waiting, stall_s))
 		report_stall(analysis, culprit, waiting, stall_s);
 }
 
@@ -133,11 +138,18 @@ static void find_stuck_in_finalize(struct analysis *analysis)
 void find_stuck(struct analysis *analysis)
 {
 	const struct run *run = analysis->run;
+	unsigned count = analysis->findings->len;
 
 	if (run_unfinished_ranks(run) == 0 && run->ranks->len == run->size)
 		find_stuck_in_finalize(analysis);
 	else
 		find_stuck_before_finalize(analysis);
+	if (run->stall.was_cancelled && analysis->findings->len == count)
+		add_finding(analysis, run->stall.length_s, NULL, NULL,
+			    analysis_printf(analysis, "No rank computed or moved data for %s.",
+					    seconds(analysis->out, run->stall.length_s)),
+			    "Find out what follows the ranks' last calls: they may be blocked on a "
+			    "pipe, a lock or their input. Their output or a debugger will tell.");
 }
 
 /* Ranks that never came back from MPI_Init belong to no run, so their loss is held against the core

@@ -1,7 +1,5 @@
 #include "reporter/codec/rank_file/excerpts.h"
 
-/* Calls beyond this time are dropped, so that no sum of times overflows. */
-#define MAX_TICKS (UINT64_C(1) << 62)
 /* Two excerpts are taken to adjoin if the time between them is shorter. */
 #define MAX_SEAM_S 1e-6
 
@@ -27,7 +25,7 @@ static size_t word_count_of(const struct rank_excerpt *excerpt)
 
 static uint64_t start_of(const struct rank_excerpt *excerpt)
 {
-	return word_count_of(excerpt) >= 2 && excerpt->words[0] < MAX_TICKS
+	return word_count_of(excerpt) >= 2 && excerpt->words[0] < MAX_LOGGED_TICKS
 		       ? excerpt->words[0] - MIN(excerpt->work_before_ticks, excerpt->words[0])
 		       : UINT64_MAX;
 }
@@ -58,7 +56,7 @@ static void add_call(struct builder *builder, const uint64_t *words, size_t coun
 		(uint8_t)MIN(count - 2, UINT8_MAX),
 		words[1] & RANK_EXCERPT_POLLS ? CALL_IS_POLLS : 0};
 
-	if (call.start_ticks < builder->end_ticks || call.start_ticks >= MAX_TICKS ||
+	if (call.start_ticks < builder->end_ticks || call.start_ticks >= MAX_LOGGED_TICKS ||
 	    call.start_ticks + call.ticks == builder->end_ticks)
 		return;
 	g_array_append_val(builder->log.calls, call);
@@ -97,7 +95,7 @@ static void add_end(struct builder *builder)
 								   : file->last_ticks;
 
 	if (!builder->is_open || (file->header->interval & RANK_INTERVAL_PAUSED) ||
-	    end_ticks < builder->end_ticks || end_ticks >= MAX_TICKS)
+	    end_ticks < builder->end_ticks || end_ticks >= MAX_LOGGED_TICKS)
 		return;
 	add_mark(builder, end_ticks, 0, 0);
 	builder->log.reaches_end = file->header->end.ticks != 0;
@@ -128,7 +126,7 @@ void rank_excerpts_read(struct run *run, const struct file_with_excerpts *file)
 
 	g_ptr_array_sort(file->excerpts, by_start);
 	if (file->excerpts->len == 0 || start_of(file->excerpts->pdata[0]) == UINT64_MAX ||
-	    file->main_thread->is_stale || file->header->start.ticks >= MAX_TICKS)
+	    file->main_thread->is_stale || file->header->start.ticks >= MAX_LOGGED_TICKS)
 		return;
 	builder.log = (struct call_log){file->header->rank, file->header->start.ticks, file->tick_s,
 					.calls = array_new(struct logged_call),

@@ -3,23 +3,20 @@
 #include <math.h>
 #include <string.h>
 
+#include "reporter/codec/rank_file/callers.h"
 #include "reporter/codec/rank_file/detail.h"
 #include "reporter/codec/rank_file/excerpts.h"
 #include "reporter/codec/rank_file/peers.h"
+#include "reporter/codec/rank_file/records.h"
+#include "reporter/codec/rank_file/regions.h"
 #include "reporter/codec/rank_file/sections.h"
 #include "reporter/codec/rank_file/usage.h"
-#include "reporter/model/callers.h"
 #include "reporter/util/intern.h"
-
-/* A rank's callers of a call site are kept only if the site has this share of the rank's time. */
-#define MIN_SHARE_FOR_CALLERS 0.002
-#define MAX_CALLER_FRAMES 64
 
 struct reader {
 	const struct rank_header *header;
 	double tick_s;
-	/* The kind of record that starts at each cache line, so that offsets can be checked. */
-	uint16_t kind_at[RANK_FILE_MAX_BYTES / RANK_LINE_BYTES];
+	struct rank_records records;
 	struct run *run;
 	struct rank *rank;
 	GPtrArray *threads; /* of struct rank_thread; the first initialised MPI */
@@ -32,8 +29,6 @@ struct reader {
 	const struct rank_sections *sections;
 	uint64_t last_ticks; /* the rank's last sign of life */
 };
-
-#define is_terminated(array) (memchr(array, '\0', sizeof(array)) != NULL)
 
 static bool is_later(struct clock_pair later, struct clock_pair earlier)
 {
@@ -95,87 +90,6 @@ static const char *library_name(const char *description)
 	return intern_text(name->str);
 }
 
-static const void *record_at(const struct reader *reader, uint32_t offset, uint16_t kind)
-{
-	if (offset % RANK_LINE_BYTES || offset >= reader->header->used_bytes ||
-	    reader->kind_at[offset / RANK_LINE_BYTES] != kind)
-		return NULL;
-	return (const char *)reader->header + offset;
-}
-
-static bool record_is_valid(const struct rank_record *record)
-{
-	const struct rank_module *module = (const struct rank_module *)record;
-	const struct rank_site *site = (const struct rank_site *)record;
-
-	switch (record->kind) {
-	case RANK_RECORD_MODULE:
-	case RANK_RECORD_SCRIPT:
-		return record->size_bytes > sizeof(*module) && is_terminated(module->id) &&
-		       memchr(module->path, '\0', record->size_bytes - sizeof(*module));
-	case RANK_RECORD_SITE:
-		return record->size_bytes >= sizeof(*site) && is_terminated(site->name) &&
-		       g_str_has_prefix(site->name, "MPI_") && site->depth <= RANK_MAX_DEPTH &&
-		       site->depth <=
-			       1 + (record->size_bytes - sizeof(*site)) / sizeof(struct rank_frame);
-	case RANK_RECORD_TRAFFIC:
-		return record->size_bytes >= sizeof(struct rank_traffic_table);
-	case RANK_RECORD_TIMELINE:
-		return record->size_bytes >= sizeof(struct rank_timeline);
-	case RANK_RECORD_SIZES:
-		return record->size_bytes >= sizeof(struct rank_sizes);
-	case RANK_RECORD_CALLERS:
-		return record->size_bytes >= sizeof(struct rank_callers);
-	default:
-		return record->kind != 0;
-	}
-}
-
-static bool index_records(struct reader *reader)
-{
-	uint32_t end = reader->header->used_bytes;
-
-	if (end % RANK_LINE_BYTES)
-		return false;
-	for (uint32_t at = sizeof(*reader->header); at < end;) {
-		const struct rank_record *record =
-			(const void *)((const char *)reader->header + at);
-
-		if (record->size_bytes == 0 || record->size_bytes % RANK_LINE_BYTES ||
-		    record->size_bytes > end - at || !record_is_valid(record))
-			return false;
-		reader->kind_at[at / RANK_LINE_BYTES] = record->kind;
-		at += record->size_bytes;
-	}
-	return true;
-}
-
-static bool read_frame(const struct reader *reader, struct rank_frame frame,
-		       struct location *location)
-{
-	const struct rank_module *module = record_at(reader, frame.module, RANK_RECORD_MODULE);
-	const struct rank_module *script = record_at(reader, frame.module, RANK_RECORD_SCRIPT);
-
-	*location = (struct location){0};
-	if (module) {
-		location->module = intern_text(module->path);
-		location->module_id = module->id[0] ? intern_text(module->id) : NULL;
-		location->offset = frame.offset;
-	} else if (script) {
-		location->module = location->file = intern_text(script->path);
-		location->caller = intern_text(script->id);
-		location->offset = location->line = (unsigned)frame.offset;
-	}
-	return (module || script || frame.module == 0) &&
-	       frame.offset <= (script ? INT32_MAX : INT64_MAX);
-}
-
-static bool read_location(const struct reader *reader, const struct rank_site *site,
-			  struct location *location)
-{
-	return read_frame(reader, (struct rank_frame){site->module, site->offset}, location);
-}
-
 static bool read_stack(const struct reader *reader, const struct rank_site *raw,
 		       struct call_site *site)
 {
@@ -185,7 +99,8 @@ static bool read_stack(const struct reader *reader, const struct rank_site *raw,
 	g_array_append_val(site->stack, site->location);
 	g_array_set_size(site->stack, raw->depth);
 	for (unsigned i = 1; i < raw->depth; i++)
-		if (!read_frame(reader, raw->outer_frames[i - 1], stack_frame(site->stack, i)))
+		if (!rank_frame_read(&reader->records, raw->outer_frames[i - 1],
+				     stack_frame(site->stack, i)))
 			return false;
 	return true;
 }
@@ -206,8 +121,8 @@ static uint32_t line_of(const struct reader *reader, const void *record)
 static const struct rank_site_times *times_of(const struct reader *reader,
 					      const struct rank_site *site)
 {
-	return record_at(reader, (line_of(reader, site) - 1) * RANK_LINE_BYTES,
-			 RANK_RECORD_SITE_TIMES);
+	return rank_record_at(&reader->records, (line_of(reader, site) - 1) * RANK_LINE_BYTES,
+			      RANK_RECORD_SITE_TIMES);
 }
 
 static bool add_calls(struct reader *reader, const struct rank_site *raw, struct call_stats stats)
@@ -215,15 +130,17 @@ static bool add_calls(struct reader *reader, const struct rank_site *raw, struct
 	struct location location;
 	struct call_site *site;
 
-	if (!read_location(reader, raw, &location))
+	if (!rank_site_read_location(&reader->records, raw, &location))
 		return false;
 	site = site_of_rank(intern_text(raw->name), location, stats, reader->rank->rank);
 	site->other_threads_s = raw->is_of_other_thread ? stats.seconds : 0;
 	if (stats.count) {
-		rank_detail_read_sizes(site, record_at(reader, raw->sizes, RANK_RECORD_SIZES));
-		rank_detail_read_instances(site,
-					   record_at(reader, raw->instances, RANK_RECORD_INSTANCES),
-					   reader->tick_s);
+		rank_detail_read_sizes(
+			site, rank_record_at(&reader->records, raw->sizes, RANK_RECORD_SIZES));
+		rank_detail_read_instances(
+			site,
+			rank_record_at(&reader->records, raw->instances, RANK_RECORD_INSTANCES),
+			reader->tick_s);
 	}
 	g_ptr_array_add(reader->run->sites, site);
 	if (!read_stack(reader, raw, site))
@@ -237,7 +154,7 @@ static bool add_calls(struct reader *reader, const struct rank_site *raw, struct
 static bool read_site(struct reader *reader, const struct rank_site *site)
 {
 	const struct rank_sampled_timing *timing =
-		record_at(reader, site->sampled_timing, RANK_RECORD_SAMPLED_TIMING);
+		rank_record_at(&reader->records, site->sampled_timing, RANK_RECORD_SAMPLED_TIMING);
 	const struct rank_call_stats *raw = &site->stats;
 	struct call_stats stats = {
 		.count = raw->count,
@@ -268,25 +185,30 @@ static uint64_t mpi_ticks_of(const struct rank_thread *thread)
 static bool read_records(struct reader *reader)
 {
 	for (uint32_t at = 0; at < reader->header->used_bytes; at += RANK_LINE_BYTES) {
-		const struct rank_site *site = record_at(reader, at, RANK_RECORD_SITE);
-		const struct rank_thread *thread = record_at(reader, at, RANK_RECORD_THREAD);
-		const void *table = record_at(reader, at, RANK_RECORD_TRAFFIC);
+		const struct rank_site *site =
+			rank_record_at(&reader->records, at, RANK_RECORD_SITE);
+		const struct rank_thread *thread =
+			rank_record_at(&reader->records, at, RANK_RECORD_THREAD);
+		const void *table = rank_record_at(&reader->records, at, RANK_RECORD_TRAFFIC);
 
 		if (site && !read_site(reader, site))
 			return false;
 		if (table)
 			g_ptr_array_add(reader->traffic_tables, (void *)table);
-		if (record_at(reader, at, RANK_RECORD_EXCERPT))
+		if (rank_record_at(&reader->records, at, RANK_RECORD_EXCERPT))
 			g_ptr_array_add(reader->excerpts, (char *)reader->header + at);
 		if (!reader->callers)
-			reader->callers = record_at(reader, at, RANK_RECORD_CALLERS);
+			reader->callers = rank_record_at(&reader->records, at, RANK_RECORD_CALLERS);
 		if (!reader->timeline)
-			reader->timeline = record_at(reader, at, RANK_RECORD_TIMELINE);
+			reader->timeline =
+				rank_record_at(&reader->records, at, RANK_RECORD_TIMELINE);
 		if (!reader->sections)
-			reader->sections = record_at(reader, at, RANK_RECORD_SECTIONS);
+			reader->sections =
+				rank_record_at(&reader->records, at, RANK_RECORD_SECTIONS);
 		if (!thread)
 			continue;
-		if (thread->in_call && !record_at(reader, thread->in_call, RANK_RECORD_SITE))
+		if (thread->in_call &&
+		    !rank_record_at(&reader->records, thread->in_call, RANK_RECORD_SITE))
 			return false;
 		g_ptr_array_add(reader->threads, (void *)thread);
 		reader->last_ticks = MAX(reader->last_ticks, thread->last_ticks);
@@ -304,7 +226,8 @@ static double seconds_of(const struct reader *reader, uint64_t ticks)
 static uint64_t read_call_in_progress(struct reader *reader, const struct rank_thread *thread,
 				      uint64_t max_ticks, bool *is_valid)
 {
-	const struct rank_site *site = record_at(reader, thread->in_call, RANK_RECORD_SITE);
+	const struct rank_site *site =
+		rank_record_at(&reader->records, thread->in_call, RANK_RECORD_SITE);
 	uint64_t ticks =
 		MIN(rank_ticks_between(reader->header, thread->last_ticks, reader->last_ticks),
 		    max_ticks);
@@ -376,8 +299,9 @@ static bool read_current_call(struct reader *reader)
 {
 	const struct rank_header *header = reader->header;
 	const struct rank_thread *thread = representative_thread(reader);
-	const struct rank_site *site = record_at(
-		reader, thread->in_call ? thread->in_call : thread->last_call, RANK_RECORD_SITE);
+	const struct rank_site *site = rank_record_at(
+		&reader->records, thread->in_call ? thread->in_call : thread->last_call,
+		RANK_RECORD_SITE);
 	struct current_call *current = &reader->rank->current_call;
 
 	if (!header->checksum)
@@ -396,7 +320,7 @@ static bool read_current_call(struct reader *reader)
 					   reader->last_ticks));
 	if (current->is_inside)
 		rank_peers_read_wait(current, header, thread);
-	return read_location(reader, site, &current->location);
+	return rank_site_read_location(&reader->records, site, &current->location);
 }
 
 static void read_traffic(struct reader *reader)
@@ -405,7 +329,7 @@ static void read_traffic(struct reader *reader)
 	reader->run->matrix.lacks_messages = reader->header->flags & RANK_HAS_UNCOUNTED_MESSAGES;
 	pointers_for_each(const struct rank_traffic_table, table, reader->traffic_tables) {
 		const struct rank_thread *thread =
-			record_at(reader, table->thread, RANK_RECORD_THREAD);
+			rank_record_at(&reader->records, table->thread, RANK_RECORD_THREAD);
 
 		if (thread && !thread->is_stale)
 			rank_peers_read_links(&reader->run->matrix, reader->header, table);
@@ -420,7 +344,8 @@ static void read_previous_sites(struct reader *reader)
 		struct call_site *site = reader->sites_by_line->pdata[line];
 		const struct rank_site_times *times =
 			site ? times_of(reader,
-					record_at(reader, line * RANK_LINE_BYTES, RANK_RECORD_SITE))
+					rank_record_at(&reader->records, line * RANK_LINE_BYTES,
+						       RANK_RECORD_SITE))
 			     : NULL;
 
 		if (times)
@@ -429,56 +354,13 @@ static void read_previous_sites(struct reader *reader)
 	}
 }
 
-/* Returns the stack from the parent of the node INDEX outwards, or NULL if it is empty or damaged.
- */
-static GArray *stack_above(const struct reader *reader, uint32_t index)
-{
-	g_autoptr(GArray) stack = stack_new();
-	const struct rank_caller_node *nodes = reader->callers->nodes;
-
-	while (nodes[index].parent && stack->len < MAX_CALLER_FRAMES) {
-		struct location location;
-
-		if (nodes[index].parent > index)
-			return NULL;
-		index = nodes[index].parent - 1U;
-		if (!read_frame(reader,
-				(struct rank_frame){nodes[index].line * (uint32_t)RANK_LINE_BYTES,
-						    nodes[index].value},
-				&location))
-			return NULL;
-		g_array_append_val(stack, location);
-	}
-	return stack->len ? g_steal_pointer(&stack) : NULL;
-}
-
-static void read_callers(struct reader *reader)
-{
-	for (uint32_t i = 0; i < MIN(reader->callers->count, RANK_MAX_CALLER_NODES); i++) {
-		const struct rank_caller_node *node = &reader->callers->nodes[i];
-		struct call_site *site = node->line < reader->sites_by_line->len
-						 ? reader->sites_by_line->pdata[node->line]
-						 : NULL;
-		double sampled_s = seconds_of(reader, node->value);
-		GArray *stack;
-
-		if (!site || !node->value)
-			continue;
-		site->sampled_s += sampled_s;
-		site->sample_count += node->sample_count;
-		if (site->stats.seconds >= MIN_SHARE_FOR_CALLERS * reader->rank->elapsed_s &&
-		    (stack = stack_above(reader, i)))
-			callers_add(site, stack, sampled_s);
-	}
-}
-
-static bool read_call(const void *reader, uint32_t offset, const char **name,
+static bool read_call(const void *records, uint32_t offset, const char **name,
 		      struct location *location)
 {
-	const struct rank_site *site = record_at(reader, offset, RANK_RECORD_SITE);
+	const struct rank_site *site = rank_record_at(records, offset, RANK_RECORD_SITE);
 
 	*name = site ? intern_text(site->name) : NULL;
-	return site && read_location(reader, site, location);
+	return site && rank_site_read_location(records, site, location);
 }
 
 static const char *step_name(uint32_t step)
@@ -518,17 +400,20 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 					   .current_call.seconds = NAN},
 			    1);
 	reader.rank = run_rank(run, 0);
-	if (!index_records(&reader) || !read_records(&reader) || !read_times(&reader) ||
-	    !read_current_call(&reader))
+	if (!rank_records_index(&reader.records, header) || !read_records(&reader) ||
+	    !read_times(&reader) || !read_current_call(&reader))
 		return NULL;
 	read_traffic(&reader);
 	read_previous_sites(&reader);
 	if (reader.callers)
-		read_callers(&reader);
+		rank_callers_read(&reader.records, reader.callers, sites_by_line, reader.tick_s,
+				  reader.rank->elapsed_s);
 	rank_excerpts_read(run, &(struct file_with_excerpts){header, reader.tick_s,
 							     threads->pdata[0], reader.last_ticks,
 							     tables, sites_by_line, excerpts});
 	rank_usage_read(run, header, reader.tick_s);
+	rank_usage_read_progress(run, header, reader.tick_s, reader.last_ticks);
+	rank_regions_read(run, &reader.records, reader.tick_s);
 	reader.rank->pid =
 		rank_process_of(header) ? MIN(rank_process_of(header)->pid, INT32_MAX) : 0;
 	if (reader.timeline)
@@ -538,7 +423,7 @@ struct run *rank_reader_parse(const struct rank_header *header, size_t size_byte
 		rank_sections_read(run,
 				   &(struct file_with_sections){header, size_bytes, reader.tick_s,
 								reader.last_ticks, threads,
-								read_call, &reader},
+								read_call, &reader.records},
 				   reader.sections);
 	run->id = intern_text(header->run_id);
 	run->size = header->size;

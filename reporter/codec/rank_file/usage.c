@@ -190,3 +190,26 @@ void rank_usage_read(struct run *run, const struct rank_header *header, double t
 	run->tcp = tcp_of(&raw->tcp);
 	read_counters(run, header, tick_s);
 }
+
+void rank_usage_read_progress(struct run *run, const struct rank_header *header, double tick_s,
+			      uint64_t last_ticks)
+{
+	const struct rank_progress *raw = rank_progress_of(header);
+	struct rank *rank = run_rank(run, 0);
+	const struct current_call *call = &rank->current_call;
+
+	if (!raw)
+		return;
+	if (!header->checksum && last_ticks <= raw->quiet.expiry_ticks)
+		rank->quiet_s = tick_s * (double)rank_ticks_between(header, raw->quiet.from_ticks,
+								    raw->quiet.to_ticks);
+	/* The rank has moved on since the watcher's last look. */
+	if (call->name && function_class(call->name) != CALL_POLL &&
+	    call->seconds < rank->quiet_s / 2)
+		rank->quiet_s = 0;
+	if (raw->outcome.actions && raw->outcome.at_ticks > header->start.ticks)
+		run->stall = (struct noticed_stall){
+			raw->outcome.stalled_ms / 1e3,
+			tick_s * (double)(raw->outcome.at_ticks - header->start.ticks),
+			raw->outcome.actions & STALL_CANCEL};
+}

@@ -52,9 +52,14 @@ int command_check(char **arguments, GError **error)
 		OPTION_TEXT("account", 'A', &account, "Charge them to ACCOUNT", "ACCOUNT"),
 		{0},
 	};
-	const struct command_syntax syntax = {"[-- [SRUN-OPTION...] COMMAND...]",
-					      "Test the installation, and say what to fix.",
-					      options, 0, UINT_MAX};
+	const struct command_syntax syntax = {
+		"[-- [SRUN-OPTION...] COMMAND...]",
+		"Test the installation, and say what to fix.",
+		options,
+		0,
+		UINT_MAX,
+		.example = "check -- -N2 ./app\nTests the installation, and "
+			   "then a profiled job of ./app on two nodes."};
 	g_auto(GStrv) command = command_line_parse(arguments, &syntax, error);
 	struct placement placement = {partition, account};
 	struct checks checks = {0};

@@ -80,6 +80,13 @@ struct live *live_open(const struct config *config, const char *cluster, uint32_
 		       GError **error)
 {
 	g_autoptr(GArray) components = client_job_components(job_id);
+
+	return live_open_components(config, cluster, job_id, components, error);
+}
+
+struct live *live_open_components(const struct config *config, const char *cluster, uint32_t job_id,
+				  const GArray *components, GError **error)
+{
 	bool is_open = components->len > 0 ||
 		       fail(error, "Slurm does not list the nodes of job %u", job_id);
 	struct live *live = g_new(struct live, 1);

@@ -16,6 +16,10 @@ typedef struct live live_t;
 struct live *live_open(const struct config *config, const char *cluster, uint32_t job_id,
 		       GError **error);
 
+/* Does the same without asking Slurm for the job's COMPONENTS, an array of struct job_component. */
+struct live *live_open_components(const struct config *config, const char *cluster, uint32_t job_id,
+				  const GArray *components, GError **error);
+
 /* Ends the step, and frees LIVE, which must not be NULL. */
 void live_close(struct live *live);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(live_t, live_close)

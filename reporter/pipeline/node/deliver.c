@@ -76,6 +76,8 @@ static struct profile *part_of(const struct ended_job *job, const char *waiting_
 			return NULL;
 		profile_stop(part);
 		step_events_apply(part, job->ranks_dir);
+		array_for_each(struct node_allocation, node, part->nodes)
+			node->name = intern_text(job->node);
 		if (profile_has_rank_zero(part))
 			symbols_resolve(symbols, part);
 	}

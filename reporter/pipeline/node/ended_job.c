@@ -23,7 +23,7 @@ static bool is_our_directory(const char *path, struct stat *found)
 	return lstat(path, found) == 0 && S_ISDIR(found->st_mode) && found->st_uid == geteuid();
 }
 
-static void read_groups(struct user *user, const char *directory)
+void ended_job_read_groups(struct user *user, const char *directory)
 {
 	g_autofree char *path = g_build_filename(directory, SPOOL_GROUPS_NAME, NULL);
 	g_autofree char *bytes = NULL;
@@ -45,7 +45,7 @@ static bool locate(struct ended_job *job, const char *directory)
 	job->directory = g_intern_string(directory);
 	job->ranks_dir = g_intern_string(ranks_dir);
 	job->user = (struct user){.uid = found.st_uid, .gid = found.st_gid};
-	read_groups(&job->user, directory);
+	ended_job_read_groups(&job->user, directory);
 	return true;
 }
 

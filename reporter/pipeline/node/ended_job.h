@@ -38,3 +38,7 @@ GArray *ended_job_list(const char *spool_dir, GError **error);
  * this node, as an array of uint32_t that the caller frees with g_array_unref(). Such a job is
  * between steps, or has missed its epilog. The array is empty if the spool cannot be read. */
 GArray *ended_job_list_idle(const char *spool_dir);
+
+/* Gives USER the supplementary groups that the plugin has saved in a job's DIRECTORY, if it has.
+ * The job need not have ended. */
+void ended_job_read_groups(struct user *user, const char *directory);

@@ -25,6 +25,7 @@ static void rank_free(void *data)
 	files_close(&rank->fd);
 	g_free(rank->path);
 	g_free(rank->freezer_path);
+	g_free(rank->signs);
 	g_free(rank);
 }
 
@@ -92,7 +93,7 @@ static int period_ms(const struct living_ranks *living)
 	uint64_t age_ms = (counter_monotonic_ns() - living->newest_start_ns) / 1000000;
 	int period = MIN_PERIOD_MS;
 
-	while (!living->must_list && period < MAX_PERIOD_MS &&
+	while (!living->must_list && 2 * period <= MIN(MAX_PERIOD_MS, living->max_period_ms) &&
 	       (uint64_t)period * 2 * PERIODS_PER_AGE <= age_ms)
 		period *= 2;
 	return period;
@@ -125,6 +126,14 @@ int living_ranks_wait_ms(const struct living_ranks *living)
 uint64_t living_rank_ticks(const struct living_rank *rank, struct clock_pair now)
 {
 	return rank->head.header.flags & RANK_USES_COUNTER ? now.ticks : now.monotonic_ns;
+}
+
+double living_rank_tick_s(const struct living_rank *rank, struct clock_pair now)
+{
+	struct clock_pair start = rank->head.header.before_init;
+
+	return (double)(now.monotonic_ns - start.monotonic_ns) / 1e9 /
+	       (double)(living_rank_ticks(rank, now) - start.ticks);
 }
 
 /* The file stays open, since the watcher would take a close for the rank's end. */

@@ -1,5 +1,6 @@
 /* The ranks of one directory that are alive on this host, which the watcher (watch.h) polls: for
- * a suspension of the job (suspension.h), and for what the ranks use (usage_sampling.h). */
+ * a suspension of the job (suspension.h), for what the ranks use (usage_sampling.h), and for their
+ * progress (progress.h). */
 #pragma once
 
 #include <glib.h>
@@ -9,7 +10,7 @@
 struct living_rank {
 	char *path;	       /* of its rank file */
 	struct rank_head head; /* our copy of the start of that file */
-	int fd;		       /* private */
+	int fd;		       /* of that file; -1 until it is first read or written */
 
 	/* These belong to suspension.c. */
 	char *freezer_path;
@@ -17,19 +18,25 @@ struct living_rank {
 	bool is_suspended;
 
 	uint64_t next_reading_ns; /* this belongs to usage_sampling.c */
+
+	/* These belong to progress.c. */
+	struct progress_signs *signs; /* from the last look, or NULL */
+	uint64_t looked_ticks;
+	bool is_beside_rank_zero; /* rank 0 of its run is or was on this host */
 };
 
 struct living_ranks {
 	GPtrArray *ranks;   /* of struct living_rank; some may have ended since the last change */
 	bool is_suspended;  /* this belongs to suspension.c */
 	unsigned next_rank; /* this belongs to usage_sampling.c */
+	int max_period_ms;  /* between polls; this belongs to progress.c */
+	const char *directory;
+	uint64_t newest_start_ns; /* when the youngest rank came out of MPI_Init */
 
 	/* These are private. */
-	const char *directory;
 	GHashTable *paths;
 	bool must_list;
 	int64_t change_ms;
-	uint64_t newest_start_ns;
 	int64_t last_poll_ms;
 };
 
@@ -54,6 +61,9 @@ void living_ranks_remove(struct living_ranks *living, unsigned index);
 
 /* Returns the time NOW on the rank's own clock. NOW must come from counter_read_pair(true). */
 uint64_t living_rank_ticks(const struct living_rank *rank, struct clock_pair now);
+
+/* Returns the length of a tick of that clock, as measured up to NOW. */
+double living_rank_tick_s(const struct living_rank *rank, struct clock_pair now);
 
 /* Reads SIZE_BYTES at OFFSET in the rank's file into BYTES. Returns whether that has succeeded. */
 bool living_rank_read(struct living_rank *rank, void *bytes, size_t size_bytes, off_t offset);

@@ -5,7 +5,6 @@
 
 #include "common/cgroup.h"
 #include "common/name_list.h"
-#include "common/process_stat.h"
 #include "common/small_file.h"
 
 enum {
@@ -21,16 +20,23 @@ static uint64_t own_pid_namespace(void)
 	return found.st_ino;
 }
 
+struct process_stat process_stat_of(uint32_t pid)
+{
+	char text[THREAD_FILE_BYTES];
+	char path[32];
+
+	g_snprintf(path, sizeof(path), "/proc/%u/stat", pid);
+	small_file_read(path, text, sizeof(text));
+	return process_stat_parse(text);
+}
+
 char process_state(const struct rank_head *head)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%u/stat", head->process.pid);
-	g_autofree char *text = NULL;
 	struct process_stat found;
 
-	if (!rank_process_of(&head->header) || head->process.pid_namespace != own_pid_namespace() ||
-	    !g_file_get_contents(path, &text, NULL, NULL))
+	if (!rank_process_of(&head->header) || head->process.pid_namespace != own_pid_namespace())
 		return 0;
-	found = process_stat_parse(text);
+	found = process_stat_of(head->process.pid);
 	if (found.start_time != head->process.start_time || strchr("ZX", found.state))
 		return 0;
 	return found.state;
@@ -118,4 +124,13 @@ bool process_is_blocked(const struct rank_head *head, bool *on_file)
 					  is_plain_file(head, strtoul(arguments, NULL, 16))
 				: call != SYS_ioctl;
 	return true;
+}
+
+bool process_is_in_read_or_write(const struct rank_head *head)
+{
+	char text[THREAD_FILE_BYTES];
+
+	if (g_ascii_isdigit(read_main_thread(head, "syscall", text)[0]))
+		return reads_or_writes(strtol(text, NULL, 10));
+	return strstr(read_main_thread(head, "wchan", text), "pipe");
 }

@@ -2,7 +2,11 @@
  * blocked. The rank file, in which the rank keeps its statistics, says which process that is. */
 #pragma once
 
+#include "common/process_stat.h"
 #include "common/rank_file.h"
+
+/* Returns the fields of /proc/PID/stat, which are all 0 if there is no such process. */
+struct process_stat process_stat_of(uint32_t pid);
 
 /* Returns the state of the rank's process as /proc/PID/stat has it, such as 'R' or 'T'. Returns 0
  * if the process has ended or is a zombie, if HEAD names no process, or if we cannot see the
@@ -21,3 +25,6 @@ bool process_freezer_is_frozen(const char *freezer_path);
 /* Returns whether the main thread of the rank, whose HEAD must have a usage record, is blocked at
  * this moment. If so, ON_FILE says whether it waits for a file system. */
 bool process_is_blocked(const struct rank_head *head, bool *on_file);
+
+/* Returns whether that thread is asleep in a call that reads or writes, whatever the file is. */
+bool process_is_in_read_or_write(const struct rank_head *head);

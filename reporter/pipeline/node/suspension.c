@@ -14,7 +14,7 @@ static bool is_halted(struct living_rank *rank, char state)
 }
 
 /* This is cheap while the job runs, since it returns at the first rank that is not halted. */
-static bool all_are_halted(struct living_ranks *living)
+bool suspension_is_in_force(struct living_ranks *living)
 {
 	for (unsigned i = living->ranks->len; i-- > 0;) {
 		struct living_rank *rank = living->ranks->pdata[i];
@@ -55,7 +55,7 @@ static void extend_suspension(struct living_rank *rank, uint64_t now_ticks)
 bool suspension_poll(struct living_ranks *living)
 {
 	struct clock_pair before = counter_read_pair(true);
-	bool is_suspended = all_are_halted(living);
+	bool is_suspended = suspension_is_in_force(living);
 	struct clock_pair after = counter_read_pair(true);
 
 	if (!is_suspended && !living->is_suspended)

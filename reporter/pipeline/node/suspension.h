@@ -9,6 +9,9 @@
 
 #include "reporter/pipeline/node/living_ranks.h"
 
+/* Returns whether all the LIVING ranks are stopped or frozen at this moment. */
+bool suspension_is_in_force(struct living_ranks *living);
+
 /* Polls the LIVING ranks, and records a suspension in their files. Returns whether the job is
  * suspended. */
 bool suspension_poll(struct living_ranks *living);

@@ -71,6 +71,12 @@ static bool handle_events(const char *directory, int events_fd, int retries)
 	return true;
 }
 
+/* What the thread that watches a spool is given. */
+struct spool_watch {
+	const char *directory;
+	struct progress_watch progress;
+};
+
 enum wakeup {
 	WAKEUP_TIMEOUT,
 	WAKEUP_CHANGE,
@@ -113,8 +119,10 @@ _Noreturn static void await_shutdown(const char *directory, int control_fd)
 
 /* Only the watcher that holds the lock uses inotify, since a user may have few instances, and the
  * job may need some. */
-static void *watch_when_locked(void *directory)
+static void *watch_when_locked(void *data)
 {
+	struct spool_watch *watch = data;
+	const char *directory = watch->directory;
 	g_autofree char *lock_path = g_build_filename(directory, SPOOL_WATCHER_NAME, NULL);
 	int lock_fd = open(lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
 	struct living_ranks *living;
@@ -130,18 +138,25 @@ static void *watch_when_locked(void *directory)
 			pack_directory(directory);
 			living_ranks_note_change(living);
 		}
-		if (living_ranks_are_due(living) && !suspension_poll(living))
-			usage_sampling_poll(living, RANKS_PER_POLL);
+		if (living_ranks_are_due(living)) {
+			bool is_suspended = suspension_poll(living);
+
+			if (!is_suspended)
+				usage_sampling_poll(living, RANKS_PER_POLL);
+			progress_poll(&watch->progress, living, is_suspended);
+		}
 		cause = await_change(directory, events_fd, living_ranks_wait_ms(living),
 				     SPOOL_LOCK_RETRIES);
 	}
 	return NULL;
 }
 
-void watch_spool(const char *directory, int control_fd)
+void watch_spool(const char *directory, struct progress_watch progress, int control_fd)
 {
+	struct spool_watch watch = {directory, progress};
+
 	/* If a limit on processes denies us the thread, only the last sweep updates the files. */
-	g_thread_try_new("watcher", watch_when_locked, (void *)directory, NULL);
+	g_thread_try_new("watcher", watch_when_locked, &watch, NULL);
 	await_shutdown(directory, control_fd);
 }
 
@@ -159,23 +174,29 @@ void watch_host(const char *directory, int lock_fd)
 	int64_t heartbeat_ms = start_ms;
 	int events_fd = listen_to(directory);
 	struct living_ranks *living = living_ranks_new(directory);
+	struct progress_watch progress = {.job_words = (char *[]){NULL}};
 
-	for (;;) {
+	for (enum wakeup cause = WAKEUP_CHANGE; cause != WAKEUP_GIVE_UP;) {
 		int64_t now_ms = g_get_monotonic_time() / 1000;
 		bool is_due = now_ms >= heartbeat_ms;
 
 		if (is_due)
 			heartbeat_ms =
 				now_ms + MAX(POLL_MS, (now_ms - start_ms) / HEARTBEATS_PER_AGE);
-		if (liveness_update_all(directory, is_due) == 0 &&
-		    !is_still_needed(directory, lock_fd))
-			return;
+		if (is_due || cause == WAKEUP_CHANGE) {
+			if (liveness_update_all(directory, is_due) == 0 &&
+			    !is_still_needed(directory, lock_fd))
+				return;
+			living_ranks_note_change(living);
+		}
+		if (living_ranks_are_due(living))
+			progress_poll(&progress, living, suspension_is_in_force(living));
 		/* Each write may go to a file server, so the samples come with the heartbeats. */
-		living_ranks_note_change(living);
-		if (is_due && living_ranks_are_due(living))
+		if (is_due)
 			usage_sampling_poll(living, UINT_MAX);
-		if (await_change(directory, events_fd, (int)(heartbeat_ms - now_ms),
-				 HOST_LOCK_RETRIES) == WAKEUP_GIVE_UP)
-			return;
+		cause = await_change(
+			directory, events_fd,
+			(int)MIN(heartbeat_ms - now_ms, (unsigned)living_ranks_wait_ms(living)),
+			HOST_LOCK_RETRIES);
 	}
 }

@@ -91,11 +91,12 @@ void cluster_json_print(FILE *to, const struct cluster_stats *stats, enum groupi
 	stream_close_to(&json, 0);
 }
 
-void cluster_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs)
+void cluster_json_print_rows(FILE *to, const json_t *heading, const char *key,
+			     const struct column columns[], const GArray *rows)
 {
 	struct json_stream json = {.to = to};
 
 	begin_document(&json, heading);
-	print_rows(&json, "jobs", job_columns, jobs);
+	print_rows(&json, key, columns, rows);
 	stream_close_to(&json, 0);
 }

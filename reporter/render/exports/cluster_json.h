@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "reporter/analysis/cluster_stats.h"
+#include "reporter/render/columns.h"
 
 /* Returns a new object with the members that both documents have: the PERIOD, and how many jobs
  * were skipped. A job is skipped if its comment in Slurm's accounting holds other text than a valid
@@ -24,6 +25,7 @@ json_t *cluster_json_totals(const struct cluster_stats *stats);
 void cluster_json_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
 			GArray *const groups[KIND_COUNT]);
 
-/* Prints the document of `list --json`. HEADING is from cluster_json_heading(), and stays the
- * caller's. JOBS is a GArray of struct past_job. */
-void cluster_json_print_jobs(FILE *to, const json_t *heading, const GArray *jobs);
+/* Prints a document with the members of HEADING, which stays the caller's, and then ROWS under KEY,
+ * as `list --json` does. */
+void cluster_json_print_rows(FILE *to, const json_t *heading, const char *key,
+			     const struct column columns[], const GArray *rows);

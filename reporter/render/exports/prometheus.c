@@ -2,13 +2,16 @@
 
 #include <math.h>
 
+#include "reporter/analysis/node_evidence.h"
+#include "reporter/analysis/running_job.h"
+
 #define PREFIX "mpi_profile_"
 #define GROUP(member) offsetof(struct group, member)
 
 static const struct metric {
 	const char *name;
 	const char *help;
-	size_t offset; /* of a double in struct group */
+	size_t offset; /* of a double in a row, such as a struct group */
 } group_metrics[] = {
 	{"jobs", "Jobs that ended in the period.", GROUP(jobs)},
 	{"allocated_core_seconds", "Core time that Slurm allocated.", GROUP(core_s)},
@@ -28,19 +31,28 @@ static void print_help(FILE *to, const char *name, const char *help)
 	fprintf(to, "# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s gauge\n", name, help, name);
 }
 
-/* Prints one value of the metric NAME, with LABEL="TEXT" and, unless it is NULL, the label KIND.
- * TEXT is percent-encoded, which loses nothing, so two names never merge into one time series. */
+/* Prints one value of the metric NAME. LABELS has the name and the text of each label, and ends
+ * with NULL. A text is percent-encoded, which loses nothing, so two names never merge into one time
+ * series. */
+static void print_labelled(FILE *to, const char *name, const char *const labels[], double value)
+{
+	if (!isfinite(value))
+		return;
+	fprintf(to, PREFIX "%s", name);
+	for (int i = 0; labels[i]; i += 2) {
+		g_autofree char *safe = g_uri_escape_string(labels[i + 1], " ()+,:=@", false);
+
+		fprintf(to, "%c%s=\"%s\"", i ? ',' : '{', labels[i], safe);
+	}
+	fprintf(to, "} %.12g\n", value);
+}
+
+/* Prints a value with LABEL="TEXT" and, unless it is NULL, the label KIND. */
 static void print_value(FILE *to, const char *name, const char *label, const char *text,
 			const char *kind, double value)
 {
-	g_autofree char *safe = g_uri_escape_string(text, " ()+,:=@", false);
-
-	if (!isfinite(value))
-		return;
-	fprintf(to, PREFIX "%s{%s=\"%s\"", name, label, safe);
-	if (kind)
-		fprintf(to, ",kind=\"%s\"", kind);
-	fprintf(to, "} %.12g\n", value);
+	print_labelled(to, name, (const char *[]){label, text, kind ? "kind" : NULL, kind, NULL},
+		       value);
 }
 
 static void print_metric(FILE *to, const struct metric *metric, const char *label,
@@ -88,4 +100,49 @@ void prometheus_print(FILE *to, const struct cluster_stats *stats, enum grouping
 		    (double)stats->period.start_unix_s);
 	print_value(to, "period_timestamp_seconds", "bound", "end", NULL,
 		    (double)stats->period.end_unix_s);
+}
+
+void prometheus_print_nodes(FILE *to, const GArray *verdicts)
+{
+	static const struct metric metrics[] = {
+		{"node_suspect", "1 if the node is slow beyond chance.",
+		 offsetof(struct node_verdict, is_suspect)},
+		{"node_jobs", "Jobs that have compared the node with others.",
+		 offsetof(struct node_verdict, jobs)},
+		{"node_slowdown_ratio", "A suspect's time in work over the median node's.",
+		 offsetof(struct node_verdict, slowdown)},
+		{"node_since_timestamp_seconds", "When a suspect's trouble began.",
+		 offsetof(struct node_verdict, since_unix_s)},
+	};
+
+	for (const struct metric *metric = metrics; metric < metrics + G_N_ELEMENTS(metrics);
+	     metric++) {
+		print_help(to, metric->name, metric->help);
+		array_for_each(const struct node_verdict, node, verdicts)
+			print_labelled(to, metric->name,
+				       (const char *[]){"node", node->name, "cluster",
+							node->cluster, NULL},
+				       G_STRUCT_MEMBER(double, node, metric->offset));
+	}
+}
+
+void prometheus_print_running(FILE *to, const GArray *jobs)
+{
+	static const struct metric metrics[] = {
+		{"job_mpi_ratio", "Share of the ranks' time in MPI so far.",
+		 offsetof(struct running_job, mpi_share)},
+		{"job_stalled_seconds", "For how long no rank of a run has made progress.",
+		 offsetof(struct running_job, stalled_s)},
+		{"job_cpus", "CPUs that the job holds.", offsetof(struct running_job, cpus)},
+	};
+
+	/* Prometheus keeps the label "job" for itself. */
+	for (const struct metric *metric = metrics; metric < metrics + G_N_ELEMENTS(metrics);
+	     metric++) {
+		print_help(to, metric->name, metric->help);
+		array_for_each(const struct running_job, job, jobs)
+			print_labelled(to, metric->name,
+				       (const char *[]){"jobid", job->id, "user", job->user, NULL},
+				       G_STRUCT_MEMBER(double, job, metric->offset));
+	}
 }

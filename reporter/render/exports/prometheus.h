@@ -1,5 +1,5 @@
-/* The output of `site --prometheus`: the statistics of a cluster's past jobs, in Prometheus's text
- * format. Every metric is a gauge that covers the whole period that was asked for. */
+/* The output of --prometheus for `site`, `nodes` and `top`, in Prometheus's text format. Every
+ * metric is a gauge. Those of past jobs cover the whole period that was asked for. */
 #pragma once
 
 #include <stdio.h>
@@ -12,3 +12,9 @@
  * a group's name, as in user="alice". A value that is unknown gets no line. */
 void prometheus_print(FILE *to, const struct cluster_stats *stats, enum grouping grouping,
 		      GArray *const groups[KIND_COUNT]);
+
+/* Prints the metrics of VERDICTS, an array of struct node_verdict. */
+void prometheus_print_nodes(FILE *to, const GArray *verdicts);
+
+/* Prints the metrics of JOBS, an array of struct running_job. */
+void prometheus_print_running(FILE *to, const GArray *jobs);

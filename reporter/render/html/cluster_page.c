@@ -179,3 +179,15 @@ void cluster_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs)
 	json_object_update(page, heading);
 	template_print(to, "list.html", joined(page, skipped_json(page)));
 }
+
+void cluster_page_print_nodes(FILE *to, json_t *heading, const char *verdict,
+			      const GArray *suspects)
+{
+	json_auto_t *page =
+		json_pack("{ss ss ss sb so}", "page_title", "Slow nodes", "verdict", verdict,
+			  "legend", NODES_LEGEND, "has_suspects", suspects->len > 0, "suspects",
+			  columns_json(node_columns, suspects, UINT_MAX));
+
+	json_object_update(page, heading);
+	template_print(to, "nodes.html", page);
+}

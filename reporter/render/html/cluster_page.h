@@ -17,3 +17,8 @@ void cluster_page_print(FILE *to, const struct cluster_stats *stats, enum groupi
 /* Prints the page of `list`. HEADING is from cluster_json_heading(), and stays the caller's. JOBS
  * is a GArray of struct past_job. */
 void cluster_page_print_jobs(FILE *to, json_t *heading, const GArray *jobs);
+
+/* Prints the page of `nodes --html`. HEADING is as above, VERDICT is its one sentence, and SUSPECTS
+ * is a GArray of struct node_verdict. */
+void cluster_page_print_nodes(FILE *to, json_t *heading, const char *verdict,
+			      const GArray *suspects);

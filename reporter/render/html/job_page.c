@@ -13,6 +13,7 @@
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
+#include "reporter/render/text/regions_report.h"
 #include "reporter/render/text/sample_report.h"
 
 enum {
@@ -196,15 +197,19 @@ static json_t *run_details_json(const struct profile *profile, unsigned index, b
 	struct text_buffer usage = text_buffer_new(false);
 	struct text_buffer states = text_buffer_new(false);
 	struct text_buffer advice = text_buffer_new(false);
+	struct text_buffer regions = text_buffer_new(shows_all);
 	bool has_states;
 
 	overview_describe_facts(&facts, run);
 	budget_report_describe_usage(&usage, run);
 	say(&advice, "%s", callers_report_advice(&advice, run) ?: "");
 	rank_states_describe(&states, run);
+	regions_report_describe(&regions, run);
 	has_states = states.text->len > 0;
 	/* clang-format off */
-	return joined(run_json(profile, index), json_pack("{so so so sb so so so so so so so so so ss?}",
+	return joined(run_json(profile, index), json_pack("{sb so so so so sb so so so so so so so so so ss?}",
+		"has_regions", run->regions != NULL,
+		"regions", lines_json(&regions),
 		"advice", lines_json(&advice),
 		"usage", lines_json(&usage),
 		"facts", lines_json(&facts),

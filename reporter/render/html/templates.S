@@ -5,8 +5,8 @@
 	.section .rodata
 	.globl html_templates
 html_templates:
-	.irp name, group_table.html, head.html, job.html, job_table.html, list.html, run.html, \
-		sample_and_trace.html, site.html, site_charts.html, style.css, waste_bar.html
+	.irp name, group_table.html, head.html, job.html, job_table.html, list.html, nodes.html, \
+		run.html, sample_and_trace.html, site.html, site_charts.html, style.css, waste_bar.html
 	.asciz "\name"
 	.incbin "reporter/render/html/\name"
 	.byte 0

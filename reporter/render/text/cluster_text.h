@@ -19,3 +19,10 @@ const char *cluster_text_kind_title(enum job_kind kind);
  * about the job's use of MPI. COMMENTS counts the jobs by enum comment. The caller frees the clause
  * with g_free(). */
 char *cluster_text_skipped(const uint64_t comments[COMMENT_COUNT]);
+
+/* Explains the table of `nodes`. */
+#define NODES_LEGEND                                                                               \
+	"The slowdown is how many times as long a node's ranks worked as those of their job's "    \
+	"median node. The counts are of the jobs since the trouble began: in how many the node "   \
+	"was among the slow ones, in how many a healthy node would be by chance, and of how many " \
+	"users and programs those jobs were."

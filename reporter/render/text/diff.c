@@ -29,6 +29,29 @@ struct figure {
 
 #define figure_at(figures, index) (&g_array_index(figures, struct figure, index))
 
+/* Returns the mean rank's time outside MPI, summed over the runs. */
+static double mean_work_s(const struct profile *profile)
+{
+	double work_s = 0;
+
+	pointers_for_each(const struct run, run, profile->runs)
+		array_for_each(const struct rank, rank, run->ranks)
+			work_s += rank_work_s(rank) / run->ranks->len;
+	return work_s;
+}
+
+/* Returns NAN unless both jobs have done all their work. */
+static double speedup_of(const struct comparison *comparison)
+{
+	const struct profile *const *profiles = comparison->profiles;
+
+	if (profile_state(profiles[BEFORE]) != PROFILE_COMPLETE ||
+	    profile_state(profiles[AFTER]) != PROFILE_COMPLETE)
+		return NAN;
+	return time_sums_of_profile(profiles[BEFORE]).duration_s /
+	       time_sums_of_profile(profiles[AFTER]).duration_s;
+}
+
 /* Returns the figures that are compared, which are the same ones for every job. */
 static GArray *figures_of(const struct profile *profile, const struct budget *budget)
 {
@@ -38,6 +61,7 @@ static GArray *figures_of(const struct profile *profile, const struct budget *bu
 	const struct figure figures[] = {
 		{"Ranks", "ranks", UNIT_COUNT, costliest ? (double)costliest->size : NAN},
 		{"Time", "elapsed_seconds", UNIT_SECONDS, sums.duration_s},
+		{"Time in work", "work_seconds", UNIT_SECONDS, mean_work_s(profile)},
 		{"Core time", "core_seconds", UNIT_SECONDS, budget->divided_core_s},
 		{"Time in MPI", "mpi_share", UNIT_SHARE, efficiency.mpi_share},
 		{"Waiting for other ranks", "wait_share", UNIT_SHARE, efficiency.wait_share},
@@ -118,10 +142,15 @@ static void list_figures(struct text_buffer *out, const struct comparison *compa
 	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE], budget_before);
 	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER], budget_after);
 	table_t *table = table_new("<Job|A|B|Change");
+	double speedup = speedup_of(comparison);
 
 	for (unsigned i = 0; i < before->len; i++)
 		add_figure_row(out, table, figure_at(before, i), figure_at(after, i));
 	table_finish(table, out->text);
+	if (isfinite(speedup))
+		say(out, "Speed-up from A to B: %.2f\n", speedup);
+	else
+		say(out, "Speed-up from A to B: unknown, since it takes two complete profiles\n");
 }
 
 static const char *location_text(struct text_buffer *out, const struct change *change)
@@ -254,7 +283,8 @@ static json_t *changes_json(const GArray *changes, bool has_locations)
 char *diff_json(const struct comparison *comparison)
 {
 	/* clang-format off */
-	json_auto_t *root = json_pack("{so so so so}",
+	json_auto_t *root = json_pack("{so so so so so}",
+				      "speedup", real_or_null(speedup_of(comparison)),
 				      "a", job_json(comparison->profiles[BEFORE]),
 				      "b", job_json(comparison->profiles[AFTER]),
 				      "functions", changes_json(comparison->functions, false),

@@ -75,6 +75,14 @@ void overview_describe_facts(struct text_buffer *out, const struct run *run)
 			say_wrapped(out, "",
 				    formatted(out, "This run is partial: %s.",
 					      caveat_explanation(caveat)));
+	if (run->stall.was_cancelled)
+		say(out,
+		    "The option cancel has ended it, after a stall: no rank made progress for "
+		    "%s.\n",
+		    seconds(out, run->stall.length_s));
+	else if (run->stall.length_s > 0)
+		say(out, "A stall was noticed %s into the run: no rank made progress for %s.\n",
+		    seconds(out, run->stall.at_s), seconds(out, run->stall.length_s));
 	if (sums.suspended_s > 0)
 		say(out, "It was suspended for %s, which is left out.\n",
 		    seconds(out, sums.suspended_s));

@@ -7,6 +7,8 @@
 enum {
 	MAX_GROUPS = 6,
 	MAX_WAITS = 3,
+	MAX_WAITS_IN_CYCLE = 8, /* a cycle of up to so many ranks gets a line for each */
+	MIN_ELIDED_RANKS = 4,
 	MAX_RANGES = 8
 };
 
@@ -74,15 +76,16 @@ static GArray *gather_waits(struct text_buffer *out, const struct rank_group *gr
 }
 
 static void describe_waits(struct text_buffer *out, const struct rank_group *group,
-			   const struct rank_group *suspects)
+			   const struct rank_states *states)
 {
-	g_autoptr(GArray) waits = gather_waits(out, group, suspects);
+	g_autoptr(GArray) waits = gather_waits(out, group, states->groups->pdata[0]);
+	unsigned limit = states->cycle && waits->len <= MAX_WAITS_IN_CYCLE ? waits->len : MAX_WAITS;
 	uint32_t left_out = 0;
 
 	for (unsigned i = 0; i < waits->len; i++) {
 		const struct wait *wait = &g_array_index(waits, struct wait, i);
 
-		if (out->shows_all || i < MAX_WAITS)
+		if (out->shows_all || i < limit)
 			say(out, "      %s waiting for %s\n", ranks_text(out, wait->ranges),
 			    wait->peers);
 		else
@@ -158,6 +161,38 @@ static void describe_group(struct text_buffer *out, const struct rank_group *gro
 	say(out, "\n");
 }
 
+/* Returns how many steps of CYCLE from the element FIRST on are of the same size. */
+static unsigned count_equal_steps(const GArray *cycle, unsigned first)
+{
+	const uint32_t *ranks = &g_array_index(cycle, uint32_t, first);
+	unsigned count = 0;
+
+	while (first + count + 1 < cycle->len &&
+	       ranks[count + 1] - ranks[count] == ranks[1] - ranks[0])
+		count++;
+	return count;
+}
+
+/* Dots stand only for ranks that follow from the two before them, so nothing is lost. */
+static void describe_cycle(struct text_buffer *out, const GArray *cycle)
+{
+	GString *text = g_string_new("A cycle of ranks, of which each waits for the next:");
+	const uint32_t *ranks = (const uint32_t *)cycle->data;
+
+	for (unsigned i = 0; i < cycle->len; i++) {
+		unsigned steps = count_equal_steps(cycle, i);
+
+		g_string_append_printf(text, " %u ->", ranks[i]);
+		if (steps >= MIN_ELIDED_RANKS + 2 && cycle->len > MAX_WAITS_IN_CYCLE &&
+		    !out->shows_all) {
+			g_string_append_printf(text, " %u -> ... ->", ranks[i + 1]);
+			i += steps - 1;
+		}
+	}
+	g_string_append_printf(text, " %u", ranks[0]);
+	say_wrapped(out, "", keep(out, g_string_free(text, false)));
+}
+
 void rank_states_describe(struct text_buffer *out, const struct run *run)
 {
 	g_auto(rank_states_t) states = rank_states_of(run);
@@ -173,7 +208,7 @@ void rank_states_describe(struct text_buffer *out, const struct run *run)
 		/* The last group is always shown, as the largest of those not under suspicion. */
 		if (out->shows_all || i < MAX_GROUPS - 1 || i == groups->len - 1) {
 			describe_group(out, group);
-			describe_waits(out, group, groups->pdata[0]);
+			describe_waits(out, group, &states);
 		} else {
 			left_out += ranges_count(group->ranges);
 		}
@@ -183,4 +218,8 @@ void rank_states_describe(struct text_buffer *out, const struct run *run)
 	if (states.deadlock_s > 0)
 		say(out, "No rank has left its call for %s, which may be a deadlock.\n",
 		    seconds(out, states.deadlock_s));
+	else if (states.stalled_s > 0)
+		say(out, "No rank has made progress for %s.\n", seconds(out, states.stalled_s));
+	if (states.cycle)
+		describe_cycle(out, states.cycle);
 }

@@ -10,6 +10,7 @@
 #include "reporter/render/text/findings_report.h"
 #include "reporter/render/text/overview.h"
 #include "reporter/render/text/rank_states.h"
+#include "reporter/render/text/regions_report.h"
 #include "reporter/render/text/sample_report.h"
 #include "reporter/render/text/trace_report.h"
 
@@ -150,6 +151,7 @@ static void describe_calls(struct text_buffer *out, const struct run *run, bool 
 	const char *advice = is_costliest ? callers_report_advice(out, run) : NULL;
 	unsigned left_out;
 
+	regions_report_describe(out, run);
 	list_functions(out, run, elapsed_s);
 	left_out = list_sites(out, run, elapsed_s);
 	callers_report_describe(out, run);
