@@ -2,7 +2,8 @@
 # Usage: site-scale.sh [BUILD-DIRECTORY]
 #
 # Plants JOBS jobs (a million) in a private slurmdbd, and times `site` against the sacct query
-# beneath it, in ROUNDS (3) alternating rounds. Without a build, it makes one.
+# beneath it, in ROUNDS (3) alternating rounds. With SIMULATED=1, the jobs are those of
+# simulate_nodes.py, and it times `nodes` and `history`. Without a build, it makes one.
 set -euo pipefail
 
 self=$(readlink -f "${BASH_SOURCE[0]}")
@@ -29,5 +30,12 @@ cd "$SCRATCH"
 srun true
 until [[ $(sacct -nPX -j 1 -o State) == COMPLETED ]]; do sleep 0.2; done
 sql 'set global innodb_buffer_pool_size = 2 << 30' || :
-plant_many_jobs "$JOBS" 2000 20000 360
-"$tests/bench/site_scale.py" "$JOBS" "${ROUNDS:-3}" ./mpi-profile site -S now-365days
+if [[ -n ${SIMULATED:-} ]]; then
+	plant_simulated_jobs "$JOBS" 1
+	forms=("nodes --json" "history -a --json")
+else
+	plant_many_jobs "$JOBS" 2000 20000 360
+	forms=(site "site --by=program --json" "site --html")
+	JOBS=$((JOBS + 1)) # it counts the job that was not profiled too
+fi
+"$tests/bench/site_scale.py" "$JOBS" "${ROUNDS:-3}" "${forms[@]}"

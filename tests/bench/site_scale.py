@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: site_scale.py JOBS ROUNDS COMMAND...      for site-scale.sh"""
+"""Usage: site_scale.py JOBS ROUNDS FORM...      for site-scale.sh"""
 import os
 import pty
 import re
@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-FORMS = [[], ["--by=program", "--json"], ["--html"]]
+KEPT_BY_HISTORY = 20000
 
 
 def read_or(path, fallback):
@@ -48,20 +48,22 @@ def run_query(query):
 
 
 def main():
-    jobs, rounds, command = int(sys.argv[1]) + 1, int(sys.argv[2]), sys.argv[3:]
-    run_site(command)  # to warm the database
-    print(f"{'Options':24}{'sacct s':>9}{'site s':>9}{'ratio':>7}{'(range)':>15}{'MB':>6} progress")
-    for form in FORMS:
+    all_jobs, rounds, forms = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
+    commands = [["./mpi-profile", *form.split(), "-S", "now-365days"] for form in forms]
+    run_site(commands[0])  # to warm the database
+    print(f"{'Command':26}{'sacct s':>9}{'ours s':>9}{'ratio':>7}{'(range)':>15}{'MB':>6} progress")
+    for form, command in zip(forms, commands):
         pairs, peaks = [], []
         for _ in range(rounds):
-            seconds, peak_mb, query, screen = run_site(command + form)
-            # A site that dropped jobs would be fast too.
+            seconds, peak_mb, query, screen = run_site(command)
+            # A command that lost jobs would be fast too.
+            jobs = all_jobs - KEPT_BY_HISTORY * form.startswith("history")
             assert re.search(rf"\b({jobs}|{jobs:,})\b", Path("output").read_text()[:9000])
             pairs.append((run_query(query), seconds))
             peaks.append(peak_mb)
         ratios = [ours / theirs for theirs, ours in pairs]
         theirs, ours = map(statistics.median, zip(*pairs))
-        print(f"{' '.join(form) or '(none)':24}{theirs:9.1f}{ours:9.1f}"
+        print(f"{form:26}{theirs:9.1f}{ours:9.1f}"
               f"{statistics.median(ratios):7.2f}{min(ratios):7.2f} to {max(ratios):.2f}"
               f"{max(peaks):6.0f}  {screen.count('Waiting')} + {screen.count('Reading')} updates",
               flush=True)

@@ -24,8 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_assert(config.spool_dir[0] == '/' && config.library[0] == '/' &&
 		 config.reporter[0] == '/');
 	g_assert(config.store_dir[0] == '/' || !config.store_dir[0]);
-	if (job_options_parse(text, options, &error) == 0)
-		g_assert(job_options_parse(options, again, &error) == 0 &&
+	if (job_options_parse(text, config.stall_s, options, &error) == 0)
+		g_assert(job_options_parse(options, 0, again, &error) == 0 &&
 			 strcmp(options, again) == 0);
 	return 0;
 }

@@ -17,7 +17,7 @@ export ASAN_OPTIONS=detect_leaks=0 G_SLICE=always-malloc G_DEBUG=fatal-warnings
 # shellcheck disable=SC2016 # the inner shell expands its arguments
 compile_parsers() {
 	# Files of different folders share names, so each object is named after its whole path.
-	(cd "$SOURCE_DIR" && find common/{config,config_values,descriptors,job_options,task_env}.c reporter/{util,model,analysis,codec,render} \
+	(cd "$SOURCE_DIR" && find common/{config,config_values,descriptors,duration,job_options,task_env}.c reporter/{util,model,analysis,codec,render} \
 		reporter/store/profile_file.c -name '*.c') |
 		xargs -P"$(nproc)" -I{} bash -c 'clang "${@:3}" -c "$1/$2" -o "${2//\//-}.o"' compile \
 			"$SOURCE_DIR" {} "${FLAGS[@]}" -fsanitize=fuzzer-no-link &&
@@ -44,11 +44,11 @@ test_expect_success 'the parsers build, and real files are the first inputs' '
 	build mpich halo halo.c &&
 	test_must_fail user mpi-profile run --dir=kept --opts=depth=2 --output=profile.corpus/killed.gz -- \
 		mpirun.mpich -n 3 ./halo waitall 2 1 exit >/dev/null 2>&1 &&
-	cp kept/*/rank.* "$TESTS"/samples/rank-files-2-excerpts/* rank_file.corpus &&
+	cp kept/*/rank.* "$TESTS"/samples/rank-files-2-{excerpts,regions}/* rank_file.corpus &&
 	python3 -c "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(900))" >sections.corpus/noise &&
 	cp "$TESTS"/samples/{profile,part}-* profile.corpus &&
 	zcat profile.corpus/killed.gz >profile.corpus/killed &&
-	tr -d "\n" <"$TESTS/samples/summary-1.txt" >summary.corpus/sample &&
+	tr -d "\n" <"$TESTS/samples/summary-1-nodes.txt" >summary.corpus/sample &&
 	cp "$CONFIG" config.corpus/tests && cp "$BUILD_DIR/etc/mpi-profile.conf" config.corpus &&
 	echo "Field = \"None\" Default=on # x" >config.corpus/line &&
 	echo "depth=4,paused" >config.corpus/options

@@ -19,8 +19,9 @@ test_expect_success 'a call in a stripped library is traced back to the lines of
 	lacks report "build it with -g"
 '
 
+# Rank 0 keeps no callers if the call has under 0.2% of its time, which is then missing from their share.
 test_expect_success 'the page has the callers too' '
-	mpi-profile show --html profile.json | grep "100.*callers.c:$(line_of callers.c "return solver_step") in step"
+	mpi-profile show --html profile.json | grep -E "(100.0|99.[89])% from callers.c:$(line_of callers.c "return solver_step") in step"
 '
 
 test_expect_success 'if the program is stripped too, the report says once how to get the lines' '

@@ -35,12 +35,6 @@ first_finding_is() {
 	done
 }
 
-# Leaves the text report of $job in report, and its profile in profile.json, once it has its summary.
-fetch_report() {
-	# shellcheck disable=SC2154 # jobs.sh sets it
-	eventually has_summary && fetch_profile && user mpi-profile show "$job" >report && cat report >&2
-}
-
 # report_says PATTERN succeeds if the report has the pattern, wherever its lines are broken.
 report_says() {
 	tr -s ' \n' ' ' <report | grep -Eqe "$1"

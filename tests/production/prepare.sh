@@ -33,7 +33,7 @@ build_programs() {
 	rm -rf /opt/tests
 	for mpi in openmpi mpich; do
 		mkdir -p /opt/tests/$mpi
-		for name in barriers budget paced; do
+		for name in barriers budget paced stands_still; do
 			"mpicc.$mpi" -g -O2 -D_GNU_SOURCE -fopenmp -o /opt/tests/$mpi/$name tests/programs/$name.c
 		done
 	done

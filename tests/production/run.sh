@@ -15,7 +15,7 @@ machines='
 26.05          testing   2
 '
 # rollout.t installs the package, so it always comes first. cure.t drains the node, so it comes last.
-all_scripts=(endings.t budget.t setups.t containers.t cure.t)
+all_scripts=(endings.t budget.t stalls.t setups.t containers.t cure.t)
 LIMIT_S=3600
 
 # Leaves the release's disk in $SCRATCH/RELEASE.img.

@@ -50,6 +50,14 @@ test_expect_success 'and rank files of two nodes, with excerpts and callers' '
 	has_planted_waiting
 '
 
+# Two ranks of regions.c, and two of stands_still.c, whose deadlock was cancelled.
+test_expect_success 'and rank files with regions and a stall' '
+	cp -r "$TESTS/samples/rank-files-2-regions" regions &&
+	mpi-profile show --json regions >profile.json &&
+	holds "[.runs[0].regions[] | [.name, .count]] == [[\"setup\", 2], [\"solve\", 10], [\"sum\", 10]]" &&
+	holds ".runs[1] | .stall_cancelled and .deadlock_cycle == [0, 1] and all(.ranks[]; .quiet_seconds > 1)"
+'
+
 # The findings have the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
 # part of that.
 test_expect_success 'its report has each figure in words' '
@@ -143,14 +151,13 @@ test_expect_success 'output that cannot be written is an error' '
 test_expect_success 'a wrong command line is refused, and points to the help' '
 	fails_with 1 "unknown command .shwo." shwo &&
 	fails_with 1 "--jsno; see .mpi-profile show --help" show --jsno 1 &&
-	fails_with 1 "usage: mpi-profile show" show &&
 	fails_with 1 "usage: mpi-profile show" show 1 2 &&
 	fails_with 1 "--rewrite is for the store" flush --spool --rewrite
 '
 
 test_expect_success 'the man page has every command and option that the help has' '
 	mpi-profile --help | sed -n "s/^  \([a-z]*\) .*/\1/p" >commands &&
-	test "$(xargs <commands)" = "show top diff run list site init check flush prune" &&
+	test "$(xargs <commands)" = "show top diff scaling history run list site nodes init check flush prune" &&
 	for command in $(cat commands); do
 		echo "$command" && mpi-profile "$command" --help | grep -o -e "--[a-z0-9-]*" || return 1
 	done | grep -vx -e --help -e -- >words &&
@@ -158,6 +165,15 @@ test_expect_success 'the man page has every command and option that the help has
 	for word in $(cat words); do
 		grep -Eq -e "^\.[BS][A-Z]* (-. \", \" )?\"?$word" page || { echo "$word" && return 1; }
 	done
+'
+
+test_expect_success 'the help of each command has an example, and names the fields that it prints' '
+	for command in $(cat commands); do
+		mpi-profile "$command" --help >"help.$command" &&
+		grep -A1 "^Example:" "help.$command" | grep "^  mpi-profile $command" || return 1
+	done &&
+	grep -w WastedOn help.list && grep -w Libraries help.site && grep -w Slower help.history && grep -w Suspect help.nodes &&
+	grep -w stalled_seconds help.top && grep -w scaling_efficiency help.scaling && grep -w speedup help.diff
 '
 
 # Not those about line breaks, which a long prefix causes.
@@ -171,7 +187,7 @@ test_expect_success 'the man pages format without a warning' '
 test_expect_success 'bash completes commands, options and values' '
 	. "$SOURCE_DIR/etc/completion.bash" &&
 	offers() { COMP_WORDS=(mpi-profile "$@") COMP_CWORD=$# && _mpi_profile mpi-profile && echo "${COMPREPLY[*]}"; } &&
-	test "$(offers s)" = "show site" &&
+	test "$(offers s)" = "show scaling site" &&
 	test "$(offers site --p)" = "--prometheus --partition= --parsable --parsable2" &&
 	test "$(offers site --by = p)" = "program partition" &&
 	test "$(offers list --kind g)" = gpu &&

@@ -25,12 +25,14 @@ test_expect_success 'the figures of two jobs, and their changes' '
 	Job A B Change
 	Ranks 2 2 +0.0%
 	Time 8.00 s 6.00 s -25.0%
+	Time in work 5.00 s 4.00 s -20.0%
 	Core time 16.0 s 12.0 s -25.0%
 	Time in MPI 37.5% 33.3% -4.2 points
 	Waiting for other ranks unknown unknown -
 	Parallel efficiency 0.625 0.667 +0.042
 	Load balance 0.833 1.000 +0.167
 	Communication 0.750 0.667 -0.083
+	Speed-up from A to B: unknown, since it takes two complete profiles
 
 	Share of core time A B Change
 	Waiting 34.4% 25.0% -9.4 points

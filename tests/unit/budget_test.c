@@ -49,7 +49,8 @@ static struct profile *job_with(uint32_t nodes, uint32_t cores, double elapsed_s
 
 		g_array_append_vals(
 			profile->nodes,
-			&(struct node_allocation){g_intern_string(host), cores, 8 * GIB}, 1);
+			&(struct node_allocation){g_intern_string(host), .cores = cores, 8 * GIB},
+			1);
 	}
 	return profile;
 }

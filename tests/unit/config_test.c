@@ -156,13 +156,44 @@ static void test_options(void)
 	char options[JOB_OPTIONS_BYTES];
 
 	g_assert_cmpint(
-		job_options_parse(" TRACE,,sample, depth = 16,Paused,trace", options, &error), ==,
-		0);
+		job_options_parse(" TRACE,,sample, depth = 16,Paused,trace", 0, options, &error),
+		==, 0);
 	g_assert_cmpstr(options, ==, "depth=16,paused,sample,trace");
 	for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
-		g_assert_cmpint(job_options_parse(wrong[i], options, &error), ==, -1);
+		g_assert_cmpint(job_options_parse(wrong[i], 0, options, &error), ==, -1);
 		assert_error_has("valid options are");
 		g_assert_null(strchr(error.text, '\033'));
+	}
+}
+
+static void test_stall_options(void)
+{
+	/* What is typed, and its canonical form if the site's StallTime is 90 s. */
+	static const char *const right[][2] = {
+		{"Cancel, STALL = 10 Min\r\n", "stall=600000ms,cancel"},
+		{"stall=1.5", "stall=1500ms"},
+		{"stall", "stall=90000ms"},
+		{"cancel", "stall=90000ms,cancel"},
+		{"trace,sample,report,regions,paused,cancel,stall=168h,depth=16",
+		 "depth=16,stall=604800000ms,cancel,paused,regions,report,sample,trace"},
+	};
+	/* What is typed at a site without a StallTime, and a part of the error. */
+	static const char *const wrong[][2] = {
+		{"stall=soon", "such as 30s"},	   {"stall=", "such as 30s"},
+		{"stall=5m", "such as 30s"},	   {"stall=nan", "such as 30s"},
+		{"stall=-3s", "such as 30s"},	   {"stall=0", "from 1s to 168h"},
+		{"stall=169h", "from 1s to 168h"}, {"stall", "no StallTime"},
+		{"cancel", "no StallTime"},
+	};
+	char options[JOB_OPTIONS_BYTES];
+
+	for (size_t i = 0; i < G_N_ELEMENTS(right); i++) {
+		g_assert_cmpint(job_options_parse(right[i][0], 90, options, &error), ==, 0);
+		g_assert_cmpstr(options, ==, right[i][1]);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
+		g_assert_cmpint(job_options_parse(wrong[i][0], 0, options, &error), ==, -1);
+		assert_error_has(wrong[i][1]);
 	}
 }
 
@@ -203,5 +234,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/config/plugstack-line-overrides-the-file", test_plugstack_line);
 	g_test_add_func("/options/are-normalised-or-refused", test_options);
 	g_test_add_func("/preload/has-ours-once-and-keeps-the-rest", test_preload);
+	g_test_add_func("/options/take-a-stall-time-or-that-of-the-site", test_stall_options);
 	return g_test_run();
 }

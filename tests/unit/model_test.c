@@ -156,7 +156,9 @@ static void test_summary(void)
 
 	g_assert_true(g_file_get_contents(path, &instance, NULL, NULL));
 	g_assert_true(g_str_has_prefix(line, g_strchomp(instance)));
-	g_assert_cmpstr(line + strlen(instance), ==, ",find=load_imbalance");
+	g_assert_true(g_regex_match_simple(
+		"^,find=load_imbalance,args=[0-9a-f]{8},build=[0-9a-f]{8},calls=4,bytes=32,read=0$",
+		line + strlen(instance), 0, 0));
 	g_assert_cmpint(summary_parse("mpi1:state=complete,wait=0.375,find=stuck", &read), ==,
 			COMMENT_OURS);
 	assert_near(read.wait_share, 0.375);

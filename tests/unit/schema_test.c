@@ -22,6 +22,8 @@ static const struct description {
 	{"/$defs/run/properties/matrix/items", &link_record},
 	{"/$defs/run/properties/hot_lines/items", &hot_line_record},
 	{"/$defs/rank", &rank_record},
+	{"/$defs/region", &region_record},
+	{"/$defs/region_function", &region_function_record},
 	{"/$defs/last_call", &last_call_record},
 	{"/$defs/open_call", &open_call_record},
 	{"/$defs/site", &call_site_record},

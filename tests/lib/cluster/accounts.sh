@@ -2,10 +2,10 @@
 # Helpers that add accounts to the private cluster, and plant records of past jobs straight in its
 # accounting database. Job 1 must have run, since its record is the model for the others.
 
-# sql STATEMENT runs it in the accounting database, and prints the rows.
+# sql [STATEMENT] runs it, or else standard input, in the accounting database, and prints the rows.
 sql() {
 	mariadb --no-defaults --socket="$CLUSTER/run/db" --user="$(id -un)" --batch --raw \
-		--skip-column-names --default-character-set=utf8mb4 slurm_acct_db -e "$1"
+		--skip-column-names --default-character-set=utf8mb4 slurm_acct_db ${1:+-e "$1"}
 }
 
 # enrol ACCOUNT USER[,USER...] adds the account, with those users.
@@ -49,22 +49,37 @@ line_of_summary() {
 		"$1" $(($2 * 3600)) $(($3 * 3600)) $(($4 * 3600)) "${7:-open-mpi-4.1.4}" "${6:-barrier:0.100}"
 }
 
+# enrol_owners COUNT enrols user1 and so on in four accounts, and lists them in the table "owners".
+enrol_owners() {
+	local account
+	for account in 1 2 3 4; do
+		enrol "project$account" "$(seq -f 'user%g' -s, "$account" 4 "$1")" || return
+	done
+	sql "create table owners (number int primary key) select id_assoc,
+		cast(substring(user, 5) as int) as number from private_assoc_table
+		where acct like 'project_' and user != ''"
+}
+
+# plant_simulated_jobs COUNT SEED plants the jobs of simulate_nodes.py.
+plant_simulated_jobs() {
+	enrol_owners 100 && "${BASH_SOURCE[0]%/*}/simulate_nodes.py" "$@" | sql &&
+		from="simulated, owners" where="owners.number = owner" plant \
+			"job_db_inx=1000 + seq" "id_job=1000 + seq" id_assoc=owners.id_assoc \
+			time_submit=began time_eligible=began time_start=began "time_end=began + seconds" nodelist=node_list \
+			"tres_alloc=concat('1=', node_count, ',4=', node_count)" system_comment=summary
+}
+
 # plant_many_jobs COUNT USERS PROGRAMS DAYS plants that many jobs, which ended in the last DAYS. Job
 # i has 2^(i mod 11) CPUs. Of every 10 jobs, 7 have a complete profile, one a partial one, one had
 # no MPI, and one was not profiled. The efficiency falls with the size, and varies with the program.
 plant_many_jobs() {
-	local cpus='(1 << seq % 11)' seconds='(600 + crc32(seq) % 30000)' end a b c program account
+	local cpus='(1 << seq % 11)' seconds='(600 + crc32(seq) % 30000)' end a b c program
 	end="(unix_timestamp() - 60 - seq * $(($4 * 86400 - 120)) div $1)"
 	program="(crc32(concat(seq, 'p')) % $3 * (crc32(concat(seq, 'q')) % 100) div 99)"
 	a="($cpus * ($seconds - 20))"
 	b="round($a * (1 - (seq % 11) * (1 + $program % 3) / 100))"
 	c="round($b * (1 - (crc32($program) % 40 + crc32(concat(seq, 'r')) % 20) * (seq % 11) / 1000))"
-	for account in 1 2 3 4; do
-		enrol "project$account" "$(seq -f 'user%g' -s, "$account" 4 "$2")" || return
-	done
-	sql "create table owners (number int primary key) select id_assoc,
-			cast(substring(user, 5) as int) as number from private_assoc_table
-			where acct like 'project_' and user != ''" &&
+	enrol_owners "$2" &&
 		from="seq_1_to_$1, owners" where="owners.number = 1 + $program % $2" plant \
 			"job_db_inx=1000 + seq" "id_job=1000 + seq" id_assoc=owners.id_assoc \
 			"account=concat('project', 1 + (owners.number - 1) % 4)" \

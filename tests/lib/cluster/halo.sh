@@ -38,7 +38,9 @@ has_halo_counts() {
 names_culprit() {
 	local place
 	place="MPI_Wait at halo.c:$(line_of halo.c "MPI_Wait(") in exchange"
-	grep -A1 "^Where the ranks" "$1" |
+	# top breaks long lines, and indents the rest by four.
+	sed -z 's/\n    \([^ ]\)/ \1/g' "$1" >unfolded && set -- unfolded &&
+		grep -A1 "^Where the ranks" "$1" |
 		grep "^  rank 2 on .*, the likely culprit: .*outside MPI for .*, after $place" &&
 		grep "^  ranks 0-1,3.*: in $place for " "$1" &&
 		grep "^ *ranks 1,3 waiting for rank 2" "$1"

@@ -257,3 +257,8 @@ SHOW_PRELOAD='echo "[${LD_PRELOAD-unset}]"'
 preload_is() {
 	printf '[%s]\n' "$@" | test_cmp - out
 }
+
+# Leaves the text report of $job in report, and its profile in profile.json, once it has its summary.
+fetch_report() {
+	eventually has_summary && fetch_profile && user mpi-profile show "$job" >report && cat report >&2
+}
