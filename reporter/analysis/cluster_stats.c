@@ -34,6 +34,7 @@ struct kind_sums {
 struct group_sums {
 	double covered_core_s[COVERAGE_COUNT];
 	struct kind_sums *kinds[KIND_COUNT]; /* NULL for a kind without a job */
+	struct group_details *details;
 };
 
 struct cluster_stats_sums {
@@ -41,6 +42,7 @@ struct cluster_stats_sums {
 	GHashTable *groups[GROUPING_COUNT];
 	struct group_sums *all;
 	GArray *libraries; /* of struct named_time, over the jobs of all kinds */
+	bool keeps_details;
 };
 
 const char *grouping_name(enum grouping grouping)
@@ -153,6 +155,7 @@ static void group_sums_free(void *data)
 			g_free(group->kinds[kind]);
 		}
 	}
+	group_details_free(group->details);
 	g_free(group);
 }
 
@@ -200,39 +203,15 @@ static void add_to_group(struct group_sums *group, const struct past_job *job)
 				summary->calls[i].share * summary->loss.held_core_s);
 }
 
-static void clear_job(void *job)
-{
-	g_free((char *)((struct past_job *)job)->id);
-	g_free((char *)((struct past_job *)job)->name);
-}
-
-static void note_if_among_worst(GArray *worst, const struct past_job *job)
-{
-	double wasted_core_s = job->waste.core_s;
-	unsigned position = worst->len;
-	struct past_job copy;
-
-	while (position > 0 &&
-	       g_array_index(worst, struct past_job, position - 1).waste.core_s < wasted_core_s)
-		position--;
-	if (position == WORST_JOBS || wasted_core_s <= 0)
-		return;
-	copy = *job;
-	copy.id = g_strdup(job->id);
-	copy.name = g_strdup(job->name);
-	g_array_insert_val(worst, position, copy);
-	g_array_set_size(worst, MIN(worst->len, WORST_JOBS));
-}
-
 struct cluster_stats *cluster_stats_new(unsigned groupings)
 {
 	struct cluster_stats *stats = g_new0(struct cluster_stats, 1);
 
-	stats->worst = array_new(struct past_job);
-	g_array_set_clear_func(stats->worst, clear_job);
+	stats->worst = worst_jobs_new();
 	stats->sums = g_new0(struct cluster_stats_sums, 1);
 	stats->sums->all = g_new0(struct group_sums, 1);
 	stats->sums->libraries = named_times_new();
+	stats->sums->keeps_details = groupings == ALL_GROUPINGS_IN_DETAIL;
 	for (int grouping = 0; grouping < GROUPING_COUNT; grouping++)
 		if (groupings & 1U << grouping)
 			stats->sums->groups[grouping] =
@@ -262,9 +241,31 @@ static struct group_sums *find_or_add_group(GHashTable *groups, const char *name
 	return group;
 }
 
+static void add_to_groups(struct cluster_stats_sums *sums, const struct past_job *job,
+			  bool is_rated)
+{
+	const char *day = sums->groups[BY_DAY] ? group_name_of(BY_DAY, job) : NULL;
+
+	for (int grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+		struct group_sums *group;
+
+		if (!sums->groups[grouping])
+			continue;
+		group = find_or_add_group(sums->groups[grouping],
+					  grouping == BY_DAY ? day : group_name_of(grouping, job));
+		add_to_group(group, job);
+		if (!sums->keeps_details || !is_rated || grouping >= BY_PARTITION)
+			continue;
+		group->details = group->details ?: group_details_new();
+		group_details_add(group->details, job, day);
+	}
+}
+
 void cluster_stats_add(struct cluster_stats *stats, const struct past_job *job)
 {
 	const struct loss *loss = &job->summary.loss;
+	bool is_rated = job->kind == KIND_COMPLETE && !isnan(loss->parallel);
+	struct efficiency_band *band;
 
 	stats->cluster = stats->jobs == 0 || stats->cluster == job->cluster ? job->cluster : NULL;
 	if (stats->jobs++ == 0 || job->end_unix_s < stats->first_end_unix_s)
@@ -274,17 +275,14 @@ void cluster_stats_add(struct cluster_stats *stats, const struct past_job *job)
 	stats->covered_core_s[job->coverage] += job->core_s;
 	named_times_add(stats->sums->libraries, job->summary.library, job->core_s);
 	add_to_group(stats->sums->all, job);
-	for (int grouping = 0; grouping < GROUPING_COUNT; grouping++)
-		if (stats->sums->groups[grouping])
-			add_to_group(find_or_add_group(stats->sums->groups[grouping],
-						       group_name_of(grouping, job)),
-				     job);
-	if (job->kind != KIND_COMPLETE || isnan(loss->parallel))
+	add_to_groups(stats->sums, job, is_rated);
+	if (!is_rated)
 		return;
-	note_if_among_worst(stats->worst, job);
-	stats->held_core_s[size_class_of(job->cpus)]
-			  [MIN((int)(loss->parallel * EFFICIENCY_BANDS), EFFICIENCY_BANDS - 1)] +=
-		loss->held_core_s;
+	worst_jobs_offer(stats->worst, job, WORST_JOBS);
+	band = &stats->bands[size_class_of(job->cpus)]
+			    [MIN((int)(loss->parallel * EFFICIENCY_BANDS), EFFICIENCY_BANDS - 1)];
+	band->held_core_s += loss->held_core_s;
+	band->useful_core_s += loss->held_core_s * loss->parallel;
 }
 
 static double sum_of(const double covered_core_s[COVERAGE_COUNT])
@@ -323,6 +321,7 @@ static struct group group_of(const char *name, const struct group_sums *all_kind
 			all_kinds && core_s > 0 ? all_kinds->covered_core_s[i] / core_s : NAN;
 	if (!sums)
 		return group;
+	group.details = kind == KIND_COMPLETE ? all_kinds->details : NULL;
 	group.jobs = sums->jobs;
 	group.core_s = sums->core_s;
 	busiest_core_s = sums->held_core_s - sums->communication_core_s;

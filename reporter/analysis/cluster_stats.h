@@ -9,7 +9,7 @@
  * never freed. */
 #pragma once
 
-#include "reporter/analysis/past_job.h"
+#include "reporter/analysis/group_details.h"
 
 /* What jobs can be grouped by. The week and the day are those of the job's end. */
 enum grouping {
@@ -53,7 +53,16 @@ struct group {
 	/* Each coverage's share of the core time of the group's jobs, of whatever kind. The shares
 	 * are NAN if the group has no core time. */
 	double coverage[COVERAGE_COUNT];
+	const struct group_details *details; /* see ALL_GROUPINGS_IN_DETAIL; or NULL */
 };
+
+/* The core time that the runs of some jobs have held, and its part outside MPI. */
+struct efficiency_band {
+	double held_core_s, useful_core_s;
+};
+
+/* With these groupings, the complete jobs of each user, account and program get details too. */
+#define ALL_GROUPINGS_IN_DETAIL (~0U)
 
 struct cluster_stats {
 	struct period period;		  /* for the caller to set */
@@ -66,8 +75,8 @@ struct cluster_stats {
 	/* The complete jobs that wasted most core time, as struct past_job, in descending order.
 	 * There are at most WORST_JOBS, and none that wasted nothing. */
 	GArray *worst;
-	/* A histogram of the core time that complete jobs held, by size and parallel efficiency. */
-	double held_core_s[JOB_SIZE_CLASSES][EFFICIENCY_BANDS];
+	/* A histogram of the complete jobs, by size and parallel efficiency. */
+	struct efficiency_band bands[JOB_SIZE_CLASSES][EFFICIENCY_BANDS];
 	struct cluster_stats_sums *sums; /* private */
 };
 

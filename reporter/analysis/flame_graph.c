@@ -43,7 +43,8 @@ static uint32_t descend_to_location(struct graph *graph, uint32_t parent,
 static uint32_t descend_to_frame(struct graph *graph, uint32_t box, const struct frame *frame)
 {
 	if (frame->name)
-		return child_box(graph, box, frame->name, frame_is_mpi(frame));
+		return child_box(graph, box, frame->name,
+				 frame_is_mpi(frame) || strcmp(frame->name, FRAME_PROFILER) == 0);
 	if (!frame->locations)
 		return descend_to_location(graph, box, &(struct location){0});
 	for (unsigned i = frame->locations->len; i-- > 0;)

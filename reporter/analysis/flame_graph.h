@@ -10,7 +10,7 @@ struct flame_box {
 	uint32_t parent;  /* the index of its caller's box; the root has its own, 0 */
 	unsigned depth;	  /* 0 for the root */
 	const char *name; /* of the function, or a label in parentheses; not to be freed */
-	bool is_in_mpi;	  /* it is an MPI function, or is called from one */
+	bool is_in_mpi;	  /* it is an MPI function or our own code, or is called from those */
 	double own_s;	  /* the CPU time of all ranks in the function itself */
 	double total_s;	  /* own_s, plus the time in all that the function calls */
 };

@@ -92,9 +92,15 @@ static int compare_series(const struct past_job *a, const struct past_job *b)
 	       ?: ORDER(a->summary.ranks, b->summary.ranks) ?: ORDER(a->cpus, b->cpus);
 }
 
-bool job_history_is_same_series(const struct past_job *a, const struct past_job *b)
+unsigned job_history_series_length(const struct job_history *history, unsigned first)
 {
-	return compare_series(a, b) == 0;
+	const GArray *entries = history->entries;
+	unsigned end = first;
+
+	while (end < entries->len &&
+	       compare_series(&entry_at(entries, first)->job, &entry_at(entries, end)->job) == 0)
+		end++;
+	return end - first;
 }
 
 static int by_series_and_start(const void *a, const void *b)
@@ -364,8 +370,7 @@ void job_history_compare(struct job_history *history)
 	for (unsigned i = 0; i < entries->len; i++) {
 		assign_input(entry_at(entries, i), inputs);
 		if (i + 1 < entries->len &&
-		    job_history_is_same_series(&entry_at(entries, i)->job,
-					       &entry_at(entries, i + 1)->job))
+		    compare_series(&entry_at(entries, i)->job, &entry_at(entries, i + 1)->job) == 0)
 			continue;
 		pointers_for_each(const GPtrArray, comparable, inputs)
 			compare_jobs(comparable);

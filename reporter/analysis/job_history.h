@@ -48,5 +48,6 @@ void job_history_add(struct job_history *history, const struct past_job *job);
 /* Sorts the entries by user, program, size and time, and fills them in. */
 void job_history_compare(struct job_history *history);
 
-/* Returns whether two jobs are of one user, program and size. */
-bool job_history_is_same_series(const struct past_job *a, const struct past_job *b);
+/* Returns how many of the sorted entries, from the index FIRST on, are of one user, program and
+ * size. */
+unsigned job_history_series_length(const struct job_history *history, unsigned first);

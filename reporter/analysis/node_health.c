@@ -245,3 +245,15 @@ GArray *node_health_judge(struct node_health *health)
 	g_array_sort(verdicts, suspects_first);
 	return verdicts;
 }
+
+void node_health_keep_suspects(GArray *verdicts)
+{
+	while (verdicts->len &&
+	       !g_array_index(verdicts, struct node_verdict, verdicts->len - 1).is_suspect)
+		g_array_set_size(verdicts, verdicts->len - 1);
+}
+
+uint64_t node_health_job_count(const struct node_health *health)
+{
+	return health->jobs->len;
+}

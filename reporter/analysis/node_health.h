@@ -20,3 +20,9 @@ bool node_health_add(struct node_health *health, const struct past_job *job);
  * the suspects first, the slowest of them first, and the rest by name. The names are interned. No
  * job may be added afterwards. */
 GArray *node_health_judge(struct node_health *health);
+
+/* Leaves only the suspects in VERDICTS, from node_health_judge(). */
+void node_health_keep_suspects(GArray *verdicts);
+
+/* Returns how many jobs node_health_add() has accepted. */
+uint64_t node_health_job_count(const struct node_health *health);

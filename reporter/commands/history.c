@@ -7,6 +7,7 @@
 #include "reporter/commands/job_query.h"
 #include "reporter/render/cluster_columns.h"
 #include "reporter/render/exports/cluster_json.h"
+#include "reporter/render/html/history_page.h"
 #include "reporter/render/text/history_text.h"
 #include "reporter/util/format.h"
 #include "reporter/util/log.h"
@@ -60,16 +61,19 @@ static void note_gaps(const struct selection *selection)
 
 static void print_history(const struct job_query *query, const struct job_history *history)
 {
-	if (job_query_is_for_people(query) && !query->fields && !query->sort_fields) {
+	json_auto_t *heading = joined(cluster_json_heading(query->period, query->comments),
+				      json_pack("{ss sI}", "method", HISTORY_METHOD, "dropped",
+						(json_int_t)history->dropped));
+
+	if (query->output == OUTPUT_HTML) {
+		history_page_print(stdout, heading, history, query->top);
+	} else if (job_query_is_for_people(query) && !query->fields && !query->sort_fields) {
 		g_autofree char *text =
 			history_text(history, query->top < 0 ? USUAL_ROWS : (unsigned)query->top);
 
 		fputs(history->entries->len ? text : "", stdout);
 	} else {
 		g_autoptr(GArray) rows = array_copy(history->entries);
-		json_auto_t *heading = joined(cluster_json_heading(query->period, query->comments),
-					      json_pack("{ss sI}", "method", HISTORY_METHOD,
-							"dropped", (json_int_t)history->dropped));
 
 		job_query_arrange(query, rows, 0);
 		if (query->output == OUTPUT_JSON)
@@ -88,8 +92,7 @@ int command_history(char **arguments, GError **error)
 		.max_operands = 1,
 		.example = "history -S now-365days lmp\nShows a year's runs of lmp, by size.",
 	};
-	g_auto(job_query_t) query = {
-		.columns = history_columns, .default_start = "now-90days", .has_no_page = true};
+	g_auto(job_query_t) query = {.columns = history_columns, .default_start = "now-90days"};
 	g_auto(job_history_t) history = job_history_new();
 	struct selection selection = {&query, NULL, &history};
 	g_autofree char *program = NULL;

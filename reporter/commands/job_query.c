@@ -41,8 +41,6 @@ void job_query_clear(struct job_query *query)
 /* clang-format off */
 static void add_shared_options(GArray *options, struct job_query *query, struct output_options *given)
 {
-	const GOptionEntry page = OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML],
-		"Print a page that needs no network");
 	const GOptionEntry entries[] = {
 		LIST_OPTION(LIST_JOBS, 'j', "Only these jobs, whenever they ended"),
 		LIST_OPTION(LIST_USERS, 'u', "Only the jobs of these users"),
@@ -82,11 +80,10 @@ static void add_shared_options(GArray *options, struct job_query *query, struct 
 		/* Users type these out of habit from sacct. They change nothing here. */
 		{"allocations", 'X', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
 		{"duplicates", 'D', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &given->ignored, NULL, NULL},
+		OPTION_FLAG("html", 0, &query->wants[OUTPUT_HTML], "Print a page that needs no network"),
 	};
 
 	g_array_append_vals(options, entries, G_N_ELEMENTS(entries));
-	if (!query->has_no_page)
-		g_array_append_vals(options, &page, 1);
 }
 /* clang-format on */
 

@@ -40,7 +40,6 @@ struct job_query {
 	const struct column *columns; /* the fields that its rows have */
 	const char *default_start;    /* for sacct, if neither --starttime nor --jobs is given */
 	bool defaults_to_all_users;
-	bool has_no_page; /* it does not take --html */
 
 	/* job_query_parse() sets these. */
 	gboolean wants[OUTPUT_COUNT]; /* a command's own options may point here too */

@@ -6,7 +6,7 @@
 #include "reporter/commands/job_query.h"
 #include "reporter/render/cluster_columns.h"
 #include "reporter/render/exports/cluster_json.h"
-#include "reporter/render/html/cluster_page.h"
+#include "reporter/render/html/list_pages.h"
 #include "reporter/util/error.h"
 #include "reporter/util/format.h"
 #include "reporter/util/log.h"
@@ -58,8 +58,10 @@ static void take_job(const struct past_job *job, void *data)
 	g_array_append_val(listing->jobs, copy);
 }
 
-static void print_jobs(const struct job_query *query, const GArray *jobs)
+static void print_jobs(const struct job_query *query, GArray *jobs)
 {
+	unsigned excess =
+		job_query_arrange(query, jobs, query->output == OUTPUT_HTML ? LIST_PAGE_ROWS : 0);
 	json_auto_t *heading = cluster_json_heading(query->period, query->comments);
 	g_autofree char *start = format_time((double)query->period.start_unix_s);
 	bool is_for_people = job_query_is_for_people(query);
@@ -67,7 +69,7 @@ static void print_jobs(const struct job_query *query, const GArray *jobs)
 	if (query->output == OUTPUT_JSON) {
 		cluster_json_print_rows(stdout, heading, "jobs", job_columns, jobs);
 	} else if (query->output == OUTPUT_HTML) {
-		cluster_page_print_jobs(stdout, heading, jobs);
+		list_page_print(stdout, heading, query->comments, jobs, excess);
 	} else {
 		job_query_print(query, jobs,
 				!is_for_people		? FIELDS_FOR_SCRIPTS
@@ -114,7 +116,6 @@ int command_list(char **arguments, GError **error)
 		return STATUS_ERROR;
 	if (!query.sort_fields)
 		query.sort_fields = columns_select(job_columns, "End,JobID", NULL);
-	job_query_arrange(&query, jobs, 0);
 	print_jobs(&query, jobs);
 	return STATUS_SUCCESS;
 }

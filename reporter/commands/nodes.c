@@ -7,7 +7,7 @@
 #include "reporter/render/cluster_columns.h"
 #include "reporter/render/exports/cluster_json.h"
 #include "reporter/render/exports/prometheus.h"
-#include "reporter/render/html/cluster_page.h"
+#include "reporter/render/html/list_pages.h"
 #include "reporter/render/text/cluster_text.h"
 #include "reporter/util/log.h"
 #include "reporter/util/text_buffer.h"
@@ -16,52 +16,17 @@
 #define FLAT_FIELDS                                                                                \
 	"Node,Jobs,Suspect,Slowdown,Since,JobsSince,SlowIn,ByChance,Users,Programs,LastSlow"
 
-enum {
-	/* A node with fewer jobs is never called healthy, since it could hardly have been a
-	 * suspect. */
-	MIN_JOBS = 6
-};
-
 struct selection {
 	const struct job_query *query;
 	struct node_health *health;
-	uint64_t compared_jobs;
 };
 
 static void take_job(const struct past_job *job, void *data)
 {
 	struct selection *selection = data;
 
-	selection->compared_jobs += job_query_wants_kind(selection->query, job) &&
-				    node_health_add(selection->health, job);
-}
-
-/* Returns the result in words. IS_THIN says whether there were too few jobs for any. */
-static char *summarize(const GArray *verdicts, uint64_t job_count, bool *is_thin)
-{
-	struct text_buffer out = text_buffer_new(false);
-	unsigned suspects = 0;
-	unsigned thin = 0;
-
-	array_for_each(const struct node_verdict, node, verdicts) {
-		suspects += node->is_suspect > 0;
-		thin += !node->is_suspect && node->jobs < MIN_JOBS;
-	}
-	*is_thin = thin == verdicts->len;
-	if (*is_thin)
-		say(&out,
-		    "Too few jobs to judge any node: it takes %d complete profiles that compare a "
-		    "node with others, and the period has %s of that sort.",
-		    MIN_JOBS, counted(&out, job_count, "job"));
-	else
-		say(&out, "Of the %s that %s have compared, %s slow beyond chance.",
-		    counted(&out, verdicts->len, "node"), counted(&out, job_count, "job"),
-		    suspects == 0
-			    ? "none is"
-			    : formatted(&out, "%u %s", suspects, suspects == 1 ? "is" : "are"));
-	if (thin && !*is_thin)
-		say(&out, " There are too few jobs to judge %u of them.", thin);
-	return text_buffer_finish(&out);
+	if (job_query_wants_kind(selection->query, job))
+		node_health_add(selection->health, job);
 }
 
 static void print_for_people(const struct job_query *query, const char *summary,
@@ -85,18 +50,17 @@ static void print_verdicts(const struct job_query *query, GArray *verdicts, uint
 	bool has_prose =
 		query->output == OUTPUT_HTML || (job_query_is_for_people(query) && !query->fields);
 	bool is_thin;
-	g_autofree char *summary = summarize(verdicts, job_count, &is_thin);
+	g_autofree char *summary = cluster_text_node_verdict(verdicts, job_count, &is_thin);
 
-	while (has_prose && verdicts->len &&
-	       !g_array_index(verdicts, struct node_verdict, verdicts->len - 1).is_suspect)
-		g_array_set_size(verdicts, verdicts->len - 1);
+	if (has_prose)
+		node_health_keep_suspects(verdicts);
 	job_query_arrange(query, verdicts, 0);
 	if (query->output == OUTPUT_JSON)
 		cluster_json_print_rows(stdout, heading, "nodes", node_columns, verdicts);
 	else if (query->output == OUTPUT_PROMETHEUS)
 		prometheus_print_nodes(stdout, verdicts);
 	else if (query->output == OUTPUT_HTML)
-		cluster_page_print_nodes(stdout, heading, summary, verdicts);
+		nodes_page_print(stdout, heading, summary, verdicts);
 	else if (has_prose)
 		print_for_people(query, summary, verdicts);
 	else
@@ -126,13 +90,13 @@ int command_nodes(char **arguments, GError **error)
 			   "last week's jobs in the partition batch have used.",
 	};
 	g_autoptr(node_health_t) health = node_health_new();
-	struct selection selection = {&query, health, 0};
+	struct selection selection = {&query, health};
 	g_autoptr(GArray) verdicts = NULL;
 
 	if (!job_query_parse(&query, arguments, syntax, error) ||
 	    !job_query_run(&query, take_job, &selection, error))
 		return STATUS_ERROR;
 	verdicts = node_health_judge(health);
-	print_verdicts(&query, verdicts, selection.compared_jobs);
+	print_verdicts(&query, verdicts, node_health_job_count(health));
 	return STATUS_SUCCESS;
 }

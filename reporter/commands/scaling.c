@@ -5,6 +5,7 @@
 #include "reporter/commands/command_line.h"
 #include "reporter/commands/commands.h"
 #include "reporter/commands/profile_lookup.h"
+#include "reporter/render/html/scaling_page.h"
 #include "reporter/render/text/scaling_report.h"
 #include "reporter/util/error.h"
 
@@ -24,9 +25,11 @@ int command_scaling(char **arguments, GError **error)
 {
 	gboolean is_weak = false;
 	gboolean as_json = false;
+	gboolean as_page = false;
 	const GOptionEntry options[] = {
 		OPTION_FLAG("weak", 0, &is_weak, "The problem grows in step with the size"),
 		OPTION_FLAG("json", 0, &as_json, "Print JSON"),
+		OPTION_FLAG("html", 0, &as_page, "Print a web page with plots"),
 		{0},
 	};
 	const struct command_syntax syntax = {
@@ -48,7 +51,9 @@ int command_scaling(char **arguments, GError **error)
 
 	if (!operands)
 		return STATUS_ERROR;
-	if (g_strv_length(operands) < 2)
+	if (as_json && as_page)
+		fail(error, "give only one of --json and --html");
+	else if (g_strv_length(operands) < 2)
 		fail(error, "too few jobs: scaling takes at least two, of different sizes");
 	else if (g_strv_length(operands) > MAX_JOBS)
 		fail(error, "too many jobs: scaling takes at most %d", MAX_JOBS);
@@ -58,6 +63,10 @@ int command_scaling(char **arguments, GError **error)
 		return STATUS_ERROR;
 	array_for_each(struct scaled_job, job, scaling.jobs)
 		job->finding = first_finding(job->profile);
+	if (as_page) {
+		scaling_page_print(stdout, &scaling);
+		return STATUS_SUCCESS;
+	}
 	report = as_json ? scaling_json(&scaling) : scaling_text(&scaling);
 	printf("%s%s", report, as_json ? "\n" : "");
 	return STATUS_SUCCESS;

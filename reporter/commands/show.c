@@ -52,7 +52,9 @@ static bool show_json(const struct profile *profile, const struct show_request *
 static bool show_html(const struct profile *profile, const struct show_request *request,
 		      GError **error)
 {
-	job_page_print(stdout, profile, request->everything);
+	job_page_print(stdout, profile,
+		       &(struct job_page_options){request->everything, request->source,
+						  request->selection});
 	return true;
 }
 
@@ -141,6 +143,8 @@ int command_show(char **arguments, GError **error)
 {
 	gboolean is_given[FORMAT_OPTIONS] = {0};
 	gboolean everything = false;
+	gboolean source = false;
+	g_autoptr(GArray) ranges = NULL;
 	g_autofree char *ranks = NULL;
 	g_autofree char *from = NULL;
 	g_autofree char *to = NULL;
@@ -155,6 +159,8 @@ int command_show(char **arguments, GError **error)
 		OPTION_TEXT("to", 0, &to, "Of the timeline: only up to then", "TIME"),
 		OPTION_TEXT("run", 0, &run,
 			    "Of the timeline: this run of the job, not the costliest", "NUMBER"),
+		OPTION_FLAG("source", 0, &source,
+			    "Of the web page: add the lines of source around each call"),
 		OPTION_FLAG("all", 0, &everything, "List every run, function and call site"),
 		OPTION_TEXTS("exe", 0, &executables,
 			     "Take missing source lines from this copy of the program or a library",
@@ -186,13 +192,18 @@ int command_show(char **arguments, GError **error)
 	operands = command_line_parse(arguments, &syntax, error);
 	if (!operands || !choose_format(is_given, &format, error))
 		return STATUS_ERROR;
-	if (format->show != show_timeline && (ranks || from || to || run))
-		fail(error, "--ranks, --from, --to and --run go with --timeline");
-	else if (operands[0] || (latest = latest_job(error)))
+	request = (struct show_request){everything, mpip, source, .run = run};
+	if (format->show != show_timeline && format->show != show_html && (ranks || from || to))
+		fail(error, "--ranks, --from and --to go with --timeline or --html");
+	else if (format->show != show_timeline && run)
+		fail(error, "--run goes with --timeline");
+	else if (format->show != show_html && source)
+		fail(error, "--source goes with --html");
+	else if (show_parse_selection(ranks, from, to, &request.selection, &ranges, error) &&
+		 (operands[0] || (latest = latest_job(error))))
 		profile = profile_lookup(latest ? latest : operands[0], error);
 	if (!profile || (executables && !resolve_with(profile, executables, error)))
 		return STATUS_ERROR;
 	profile_sort(profile);
-	request = (struct show_request){everything, mpip, ranks, from, to, run};
 	return format->show(profile, &request, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -92,22 +92,24 @@ static const struct run *choose_run(const struct profile *profile, const char *t
 	return NULL;
 }
 
+bool show_parse_selection(const char *ranks, const char *from, const char *to,
+			  struct trace_selection *selection, GArray **ranges, GError **error)
+{
+	*ranges = ranks ? parse_ranks(ranks, error) : NULL;
+	*selection = (struct trace_selection){.ranks = *ranges, .to_s = INFINITY};
+	return (!ranks || *ranges) && parse_time(from, &selection->from_s, error) &&
+	       parse_time(to, &selection->to_s, error) &&
+	       (selection->from_s <= selection->to_s || fail(error, "--from lies after --to"));
+}
+
 bool show_timeline(const struct profile *profile, const struct show_request *request,
 		   GError **error)
 {
-	g_autoptr(GArray) ranks = request->ranks ? parse_ranks(request->ranks, error) : NULL;
-	struct chrome_selection selection = {.ranks = ranks, .to_s = INFINITY};
-	const struct run *run;
+	const struct run *run = choose_run(profile, request->run, error);
 
-	if ((request->ranks && !ranks) || !parse_time(request->from, &selection.from_s, error) ||
-	    !parse_time(request->to, &selection.to_s, error))
-		return false;
-	if (selection.from_s > selection.to_s)
-		return fail(error, "--from lies after --to");
-	run = choose_run(profile, request->run, error);
 	if (!run)
 		return false;
-	if (chrome_print(stdout, run, selection) == 0)
+	if (chrome_print(stdout, run, request->selection) == 0)
 		log_note("the trace has no call of those ranks at that time");
 	if (trace_dropped(run->trace) || run->trace->unpaired) {
 		struct text_buffer out = text_buffer_new(true);

@@ -7,7 +7,7 @@
 #include "reporter/render/cluster_columns.h"
 #include "reporter/render/exports/cluster_json.h"
 #include "reporter/render/exports/prometheus.h"
-#include "reporter/render/html/cluster_page.h"
+#include "reporter/render/html/site_page.h"
 #include "reporter/render/text/cluster_text.h"
 #include "reporter/util/error.h"
 
@@ -35,9 +35,19 @@ static bool parse_grouping(const char *name, enum grouping *grouping, GError **e
 		    name);
 }
 
-static void take_job(const struct past_job *job, void *stats)
+/* Only the page has the nodes. */
+struct collection {
+	struct cluster_stats *stats;
+	struct node_health *health;
+};
+
+static void take_job(const struct past_job *job, void *data)
 {
-	cluster_stats_add(stats, job);
+	const struct collection *collection = data;
+
+	cluster_stats_add(collection->stats, job);
+	if (collection->health)
+		node_health_add(collection->health, job);
 }
 
 static void print_for_people(const struct job_query *query, const struct cluster_stats *stats,
@@ -130,14 +140,17 @@ int command_site(char **arguments, GError **error)
 			"site -S now-30days --by=program\nRanks the programs of the last 30 days.",
 	};
 	g_autoptr(cluster_stats_t) stats = NULL;
+	g_autoptr(node_health_t) health = NULL;
 	g_autofree char *heading = NULL;
 	enum grouping grouping;
 
 	if (!job_query_parse(&query, arguments, syntax, error) ||
 	    !parse_grouping(by, &grouping, error))
 		return STATUS_ERROR;
-	stats = cluster_stats_new(query.output == OUTPUT_HTML ? ~0U : 1U << grouping);
-	if (!job_query_run(&query, take_job, stats, error))
+	stats = cluster_stats_new(query.output == OUTPUT_HTML ? ALL_GROUPINGS_IN_DETAIL
+							      : 1U << grouping);
+	health = query.output == OUTPUT_HTML ? node_health_new() : NULL;
+	if (!job_query_run(&query, take_job, &(struct collection){stats, health}, error))
 		return STATUS_ERROR;
 	stats->period = query.period;
 	heading = g_strdup(grouping_name(grouping));
@@ -145,7 +158,7 @@ int command_site(char **arguments, GError **error)
 	if (query.style.form == COLUMNS_ALIGNED)
 		query.style.name_heading = heading;
 	if (query.output == OUTPUT_HTML)
-		cluster_page_print(stdout, stats, grouping, query.top);
+		site_page_print(stdout, stats, health, grouping, query.top);
 	else
 		print_groups(&query, stats, grouping);
 	return STATUS_SUCCESS;

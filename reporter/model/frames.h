@@ -13,12 +13,15 @@
  * be unwound, and for callees that took too little time to be kept. */
 #define FRAME_CUT "(callers unknown)"
 #define FRAME_SMALL "(small parts)"
+/* The name of the frame that stands for our own code. Like an MPI function, it is no part of the
+ * program, and neither is what it calls. */
+#define FRAME_PROFILER "(profiler)"
 
 /* A frame of a sampled stack has either a name or locations, or neither if its code is unknown. The
  * frame of a traced call has the name of the MPI function and, unless the caller's address is
  * unknown, the locations of the call. */
 struct frame {
-	const char *name; /* an MPI function, one of the two names above, or NULL */
+	const char *name; /* an MPI function, one of the names above, or NULL */
 	/* An array of struct location for the one address: first the function that holds the
 	 * address, then each function into which that was inlined. It is NULL, and never empty, if
 	 * the frame has no address. */
@@ -44,6 +47,14 @@ static inline uint32_t frames_count(const struct frames *frames)
 static inline bool frame_is_mpi(const struct frame *frame)
 {
 	return frame->name && g_str_has_prefix(frame->name, "MPI_");
+}
+
+/* Returns the innermost location of FRAME, which is all zero if the frame has no address. */
+static inline const struct location *frame_location(const struct frame *frame)
+{
+	static const struct location unknown;
+
+	return frame->locations ? stack_frame(frame->locations, 0) : &unknown;
 }
 
 /* Frees all frames, which leaves an empty table. */

@@ -28,7 +28,8 @@ static struct location user_location(const struct frame *frame)
 		frame->locations ? stack_frame(frame->locations, 0) : NULL;
 
 	if (!location)
-		return (struct location){0};
+		return (struct location){
+			.caller = g_strcmp0(frame->name, FRAME_PROFILER) == 0 ? frame->name : NULL};
 	while (location < stack_frame(frame->locations, frame->locations->len - 1) &&
 	       is_of_system_header(location))
 		location++;

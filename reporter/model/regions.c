@@ -1,5 +1,7 @@
 #include "reporter/model/regions.h"
 
+#include <math.h>
+
 #include "reporter/model/fields.h"
 
 static void region_free(void *region)
@@ -58,4 +60,40 @@ bool regions_merge(GPtrArray **sum, GPtrArray **more)
 		sort_and_sum(last->functions, compare_functions, add_function);
 	}
 	return true;
+}
+
+static int by_descending_time(const void *a, const void *b)
+{
+	return ORDER(((const struct region *)b)->seconds, ((const struct region *)a)->seconds);
+}
+
+static int by_descending_call_time(const void *a, const void *b)
+{
+	return ORDER(((const struct region_function *)b)->seconds,
+		     ((const struct region_function *)a)->seconds);
+}
+
+GArray *region_functions_by_time(const struct region *region)
+{
+	GArray *functions = array_copy(region->functions);
+
+	g_array_sort(functions, by_descending_call_time);
+	return functions;
+}
+
+GArray *regions_by_time(const GPtrArray *regions)
+{
+	GArray *copies = array_new(struct region);
+
+	pointers_for_each(const struct region, region, regions)
+		g_array_append_vals(copies, region, 1);
+	g_array_sort(copies, by_descending_time);
+	return copies;
+}
+
+double region_balance(const struct region *region)
+{
+	return region->ranks > 1 && region->max_work_s > 0
+		       ? (region->seconds - region->mpi_s) / region->ranks / region->max_work_s
+		       : NAN;
 }

@@ -40,3 +40,12 @@ GPtrArray *regions_new(void);
  * NULL, and *MORE is NULL afterwards. Returns false if that has made more than MAX_REGIONS, and
  * some were dropped. */
 bool regions_merge(GPtrArray **sum, GPtrArray **more);
+
+/* These return shallow copies of the REGIONS, and of the functions of REGION, with the longest
+ * first. The caller unrefs the array. */
+GArray *regions_by_time(const GPtrArray *regions);
+GArray *region_functions_by_time(const struct region *region);
+
+/* Returns the mean rank's work in REGION over the busiest's, or NAN if there is nothing to compare.
+ */
+double region_balance(const struct region *region);

@@ -160,6 +160,12 @@ static inline double rank_running_s(const struct rank *rank)
 	return rank->elapsed_s + rank->paused_s;
 }
 
+/* Returns the seconds that the rank's CPU time and its other counters cover. */
+static inline double rank_usage_time_s(const struct rank *rank)
+{
+	return rank->usage.covered_s ?: rank_running_s(rank);
+}
+
 /* Returns the wall-clock seconds from the rank's MPI_Init to its MPI_Finalize or its death. */
 static inline double rank_wall_s(const struct rank *rank)
 {

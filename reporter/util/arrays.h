@@ -7,6 +7,9 @@
 /* Makes an empty GArray of TYPE. Elements that are added by growing it are zero. */
 #define array_new(type) g_array_new(FALSE, TRUE, sizeof(type))
 
+/* Makes a GArray of COUNT elements of TYPE, which are all zero. */
+#define array_of_zeros(type, count) g_array_set_size(array_new(type), (unsigned)(count))
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): TYPE and ITEM form a declaration. */
 
 /* Starts a loop in which ITEM, a pointer to TYPE, points to each element of the GArray ARRAY in

@@ -234,3 +234,45 @@ char *format_folded(const char *line, long width)
 	g_string_append_printf(lines, "%*s%s\n", indent, "", rest);
 	return g_string_free(lines, false);
 }
+
+char *format_title(const char *name)
+{
+	g_autoptr(GRegex) acronym = g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
+	g_autofree char *words = g_strdelimit(format_printable(name), "_", ' ');
+	char *title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
+
+	title[0] = g_ascii_toupper(title[0]);
+	return title;
+}
+
+char *format_unqualified(const char *name, char **scope)
+{
+	g_autoptr(GString) outer = g_string_new(NULL);
+	GString *own = g_string_new(NULL);
+	int depth = 0;
+
+	for (const char *c = name; *c; c++) {
+		if (depth == 0 && own->len == 0 &&
+		    (name[0] == '<' || g_str_has_prefix(c, "operator"))) {
+			g_string_append(own, c); /* as in Python's <module>, or operator<< */
+			break;
+		}
+		if (*c == '<' || (depth > 0 && *c == '(')) {
+			depth++;
+		} else if (depth > 0) {
+			depth -= *c == '>' || *c == ')';
+		} else if (g_str_has_prefix(c, "::")) {
+			g_string_assign(outer, own->str);
+			g_string_truncate(own, 0);
+			c++;
+		} else {
+			g_string_append_c(own, *c);
+		}
+	}
+	/* A template's name starts with its return type. */
+	*scope = outer->len ? g_strdup(strrchr(outer->str, ' ') && outer->str[outer->len - 1] != ')'
+					       ? strrchr(outer->str, ' ') + 1
+					       : outer->str)
+			    : NULL;
+	return g_string_free(own, false);
+}

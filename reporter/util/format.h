@@ -68,3 +68,12 @@ char *format_wrapped(const char *text, const char *indent, long width);
  * or failing that at a space or anywhere, and goes on further indented. Blanks at its end are
  * dropped. WIDTH must be well above the indentation. */
 char *format_folded(const char *line, long width);
+
+/* Turns the NAME of a kind of finding, or the like, into printable words: "idle_cpus" gives "Idle
+ * CPUs". */
+char *format_title(const char *name);
+
+/* Splits the NAME of a frame in a flame graph into the function's own name, which it returns, and
+ * the innermost class or namespace, which it puts in *SCOPE. That is NULL if there is none. Both
+ * lack the arguments of templates. */
+char *format_unqualified(const char *name, char **scope);

@@ -44,6 +44,3 @@ bool findings_job_is_good(const struct profile *profile, const struct budget *bu
 
 /* Gives the finding at INDEX of an array from findings_of(). */
 #define findings_at(findings, index) ((struct finding *)(findings)->pdata[index])
-
-/* Returns the kind of FINDING in words, such as "Load imbalance", which the caller frees. */
-char *finding_title(const struct finding *finding);

@@ -5,16 +5,6 @@
 /* A finding's text lists at most this many ranges of ranks. */
 #define LISTED_RANGES 4
 
-char *finding_title(const struct finding *finding)
-{
-	g_autoptr(GRegex) acronym = g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
-	g_autofree char *words = g_strdelimit(g_strdup(finding->kind), "_", ' ');
-	char *title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
-
-	title[0] = g_ascii_toupper(title[0]);
-	return title;
-}
-
 const char *describe_call(struct analysis *analysis, const char *name,
 			  const struct location *location)
 {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "reporter/model/run.h"
+#include "reporter/util/ranges.h"
 
 /* Each event of a span is given this much time, so that a timeline viewer can tell them apart. */
 #define EVENT_NS 2.0
@@ -89,6 +90,21 @@ static inline double event_ns(const struct aligned_event *event)
 	if (event->record->kind == RANK_EVENT_SEND)
 		return span->start_ns + EVENT_NS * event->position;
 	return span->end_ns - EVENT_NS * (span->last->position + 1 - event->position);
+}
+
+/* The part of a trace that is to be shown. */
+struct trace_selection {
+	const GArray *ranks; /* a set of ranks as in util/ranges.h, or NULL for all ranks */
+	/* In seconds since the first rank returned from MPI_Init. to_s may be INFINITY. */
+	double from_s, to_s;
+};
+
+/* Returns whether SPAN is of a selected rank, and overlaps the selected time. */
+static inline bool trace_selection_has(const struct trace_selection *selection,
+				       const struct span *span)
+{
+	return (!selection->ranks || ranges_contain(selection->ranks, span->track->log->rank)) &&
+	       span->end_ns >= selection->from_s * 1e9 && span->start_ns <= selection->to_s * 1e9;
 }
 
 /* The rest are the steps of aligned_trace_of(), in their order. Nothing else should call them. */

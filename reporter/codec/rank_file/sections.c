@@ -4,6 +4,7 @@
 
 /* Events beyond this time are dropped, so that no sum or difference of times overflows. */
 #define MAX_TICKS (UINT64_C(1) << 60)
+#define OWN_LIBRARY "libmpi-profile."
 
 static const void *section_at(const struct file_with_sections *file, uint32_t offset,
 			      size_t size_bytes)
@@ -37,6 +38,8 @@ static uint32_t frame_of_node(struct run *run, const struct rank_stacks *raw,
 		location.module = text_of(code->path, sizeof(code->path));
 		location.module_id = text_of(code->id, sizeof(code->id));
 	}
+	if (location.module && g_str_has_prefix(basename(location.module), OWN_LIBRARY))
+		return frames_add(&run->frames, g_intern_string(FRAME_PROFILER), NULL);
 	return add_frame(run, node->module == RANK_NODE_CUT ? g_intern_string(FRAME_CUT) : NULL,
 			 &location);
 }
@@ -108,9 +111,17 @@ static void read_stacks(struct run *run, const struct file_with_sections *file,
 			continue;
 		}
 		leaf.frame = frame_of_node(run, raw, node);
+		imported[i].branch = imported[node->parent].branch;
+		if (g_strcmp0(frames_at(&run->frames, leaf.frame)->name, FRAME_PROFILER) == 0) {
+			leaf.inside = leaf.inside == NO_FRAME ? leaf.frame : leaf.inside;
+			/* Several of our frames in a row become one. */
+			if (stacks_branch(run->stacks, imported[i].branch)->frame == leaf.frame)
+				imported[i].branch =
+					stacks_branch(run->stacks, imported[i].branch)->parent;
+		}
 		imported[i].inside = leaf.inside;
-		imported[i].branch = stacks_add(run->stacks, imported[node->parent].branch,
-						leaf.frame, leaf.seconds);
+		imported[i].branch =
+			stacks_add(run->stacks, imported[i].branch, leaf.frame, leaf.seconds);
 		if (node->cpu_ns)
 			g_array_append_val(run->stacks->leaves, leaf);
 	}

@@ -21,7 +21,7 @@ enum {
 struct printer {
 	struct json_stream *json;
 	const struct aligned_trace *trace;
-	struct chrome_selection selection;
+	struct trace_selection selection;
 	GPtrArray *locations; /* the source location of each of the run's frames, as text */
 	/* The ids of the current rank and thread. Viewers treat 0 specially, and need each tid to
 	 * be unique among all processes. */
@@ -72,14 +72,6 @@ static void print_rank_metadata(struct printer *printer, uint32_t number)
 	stream_text(printer->json, "name", name);
 	begin_metadata(printer, "process_sort_index");
 	put_count(printer, "sort_index", number);
-}
-
-static bool is_selected(const struct printer *printer, const struct span *span)
-{
-	const struct chrome_selection *selection = &printer->selection;
-
-	return (!selection->ranks || ranges_contain(selection->ranks, span->track->log->rank)) &&
-	       span->end_ns >= selection->from_s * 1e9 && span->start_ns <= selection->to_s * 1e9;
 }
 
 static void print_call(struct printer *printer, const struct span *span)
@@ -135,7 +127,7 @@ static void print_send(struct printer *printer, const struct aligned_event *send
 	begin_slice(printer, "message", "send", event_ns(send), MESSAGE_SLICE_NS);
 	put_envelope(printer, "to", send->record);
 	put_count(printer, "bytes", send->record->bytes);
-	if (!send->partner || !is_selected(printer, send->partner->span))
+	if (!send->partner || !trace_selection_has(&printer->selection, send->partner->span))
 		return;
 	begin_record(printer, "s", "message", "message", event_ns(send));
 	put_count(printer, "id", id_of(printer, send->partner));
@@ -168,7 +160,7 @@ static void print_receive(struct printer *printer, const struct aligned_event *r
 		put_time(printer, "transfer_us",
 			 event_ns(receive) - fmax(event_ns(send), posted_ns(receive)));
 	}
-	if (send && is_selected(printer, send->span)) {
+	if (send && trace_selection_has(&printer->selection, send->span)) {
 		begin_record(printer, "f", "message", "message", event_ns(receive));
 		stream_text(printer->json, "bp", "e"); /* binds the arrow to the enclosing slice */
 		put_count(printer, "id", id_of(printer, receive));
@@ -216,7 +208,7 @@ static uint64_t print_tracks(struct printer *printer)
 		begin_metadata(printer, "thread_name");
 		stream_text(printer->json, "name", track->thread ? name : "main thread");
 		for (const struct span *span = track->first; span; span = span->next) {
-			if (is_selected(printer, span)) {
+			if (trace_selection_has(&printer->selection, span)) {
 				print_span(printer, span);
 				count++;
 			}
@@ -225,7 +217,7 @@ static uint64_t print_tracks(struct printer *printer)
 	return count;
 }
 
-uint64_t chrome_print(FILE *to, const struct run *run, struct chrome_selection selection)
+uint64_t chrome_print(FILE *to, const struct run *run, struct trace_selection selection)
 {
 	g_auto(aligned_trace_t) trace = aligned_trace_of(run);
 	g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func(g_free);
@@ -236,12 +228,11 @@ uint64_t chrome_print(FILE *to, const struct run *run, struct chrome_selection s
 
 	for (uint32_t i = 0; i < frames_count(&run->frames); i++) {
 		const struct frame *frame = frames_at(&run->frames, i);
-		const struct location *location =
-			frame->locations ? stack_frame(frame->locations, 0) : &(struct location){0};
 
 		/* A frame without a name is from a stack sample, and no event refers to it. */
 		g_ptr_array_add(locations,
-				frame->name ? format_location(location, UNLIMITED) : NULL);
+				frame->name ? format_location(frame_location(frame), UNLIMITED)
+					    : NULL);
 	}
 	stream_open(&json, NULL, '{');
 	stream_text(&json, "displayTimeUnit", "ns");

@@ -6,16 +6,9 @@
 
 #include <stdio.h>
 
-#include "reporter/model/run.h"
-
-/* The part of a trace that is to be printed. */
-struct chrome_selection {
-	const GArray *ranks; /* a set of ranks as in util/ranges.h, or NULL for all ranks */
-	/* In seconds since the first rank returned from MPI_Init. to_s may be INFINITY. */
-	double from_s, to_s;
-};
+#include "reporter/analysis/trace/aligned_trace.h"
 
 /* Prints a whole JSON document with the selected ranks' calls that overlap the selected time.
  * Returns the number of calls printed; the document is valid even if that is 0. The `trace` of RUN
  * must not be NULL, and RUN must have been through run_sort(). */
-uint64_t chrome_print(FILE *to, const struct run *run, struct chrome_selection selection);
+uint64_t chrome_print(FILE *to, const struct run *run, struct trace_selection selection);

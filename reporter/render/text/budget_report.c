@@ -87,7 +87,7 @@ static void describe_cpu_use(struct text_buffer *out, const struct run *run)
 			continue;
 		cpu_s += rank->usage.cpu_s;
 		user_s += rank->usage.cpu_s - rank->usage.system_s;
-		time_s += rank->usage.covered_s ?: rank_running_s(rank);
+		time_s += rank_usage_time_s(rank);
 		threads = MAX(threads, rank->usage.threads);
 	}
 	if (time_s > 0)

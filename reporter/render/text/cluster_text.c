@@ -1,8 +1,17 @@
 #include "reporter/render/text/cluster_text.h"
 
+#include "reporter/analysis/node_evidence.h"
+#include "reporter/util/text_buffer.h"
+
 #include <math.h>
 
 #include "reporter/util/text_buffer.h"
+
+enum {
+	/* A node with fewer jobs is never called healthy, since it could hardly have been a
+	 * suspect. */
+	MIN_JOBS_OF_NODE = 6
+};
 
 enum {
 	LISTED_LIBRARIES = 5
@@ -109,4 +118,31 @@ void cluster_text_print_totals(FILE *to, const struct cluster_stats *stats)
 		say(&out, "Skipped      %s\n", skipped);
 	fputs(out.text->str, to);
 	g_free(text_buffer_finish(&out));
+}
+
+char *cluster_text_node_verdict(const GArray *verdicts, uint64_t job_count, bool *is_thin)
+{
+	struct text_buffer out = text_buffer_new(false);
+	unsigned suspects = 0;
+	unsigned thin = 0;
+
+	array_for_each(const struct node_verdict, node, verdicts) {
+		suspects += node->is_suspect > 0;
+		thin += !node->is_suspect && node->jobs < MIN_JOBS_OF_NODE;
+	}
+	*is_thin = thin == verdicts->len;
+	if (*is_thin)
+		say(&out,
+		    "Too few jobs to judge any node: it takes %d complete profiles that compare a "
+		    "node with others, and the period has %s of that sort.",
+		    MIN_JOBS_OF_NODE, counted(&out, job_count, "job"));
+	else
+		say(&out, "Of the %s that %s have compared, %s slow beyond chance.",
+		    counted(&out, verdicts->len, "node"), counted(&out, job_count, "job"),
+		    suspects == 0
+			    ? "none is"
+			    : formatted(&out, "%u %s", suspects, suspects == 1 ? "is" : "are"));
+	if (thin && !*is_thin)
+		say(&out, " There are too few jobs to judge %u of them.", thin);
+	return text_buffer_finish(&out);
 }

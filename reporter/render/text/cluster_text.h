@@ -20,6 +20,10 @@ const char *cluster_text_kind_title(enum job_kind kind);
  * with g_free(). */
 char *cluster_text_skipped(const uint64_t comments[COMMENT_COUNT]);
 
+/* Returns in words what the VERDICTS on all nodes, from JOB_COUNT jobs, come to. IS_THIN says
+ * whether there were too few jobs for any. The caller frees the text. */
+char *cluster_text_node_verdict(const GArray *verdicts, uint64_t job_count, bool *is_thin);
+
 /* Explains the table of `nodes`. */
 #define NODES_LEGEND                                                                               \
 	"The slowdown is how many times as long a node's ranks worked as those of their job's "    \

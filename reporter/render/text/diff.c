@@ -93,8 +93,8 @@ static const char *change_text(struct text_buffer *out, enum unit unit, double b
 	return before > 0 ? formatted(out, "%+.1f%%", 100 * (after / before - 1)) : "-";
 }
 
-static void describe_job(struct text_buffer *out, char letter, const char *name,
-			 const struct profile *profile, const struct budget *budget)
+void diff_describe_job(struct text_buffer *out, char letter, const char *name,
+		       const struct profile *profile, const struct budget *budget)
 {
 	const struct run *costliest = profile_costliest_run(profile);
 	g_autoptr(GPtrArray) findings = findings_of(profile, budget);
@@ -108,49 +108,74 @@ static void describe_job(struct text_buffer *out, char letter, const char *name,
 	say(out, "\n");
 }
 
-static void add_figure_row(struct text_buffer *out, table_t *table, const struct figure *a,
+static void add_figure_row(struct text_buffer *out, GArray *rows, const struct figure *a,
 			   const struct figure *b)
 {
-	table_add_row(table, a->title, figure_text(out, a), figure_text(out, b),
-		      change_text(out, a->unit, a->value, b->value));
+	struct diff_row row = {a->title, figure_text(out, a), figure_text(out, b),
+			       change_text(out, a->unit, a->value, b->value)};
+
+	g_array_append_val(rows, row);
 }
 
-static void list_budgets(struct text_buffer *out, const struct budget *before,
-			 const struct budget *after)
+GArray *diff_share_rows(struct text_buffer *out, const struct budget *before,
+			const struct budget *after)
 {
-	table_t *table = table_new("<Share of core time|A|B|Change");
+	GArray *rows = array_new(struct diff_row);
 
 	for (int share = 0; share < SHARE_COUNT; share++)
 		if (budget_report_lists(out, before, share) ||
 		    budget_report_lists(out, after, share))
-			add_figure_row(out, table,
+			add_figure_row(out, rows,
 				       &(struct figure){share_title(share), NULL, UNIT_SHARE,
 							before->shares[share]},
 				       &(struct figure){share_title(share), NULL, UNIT_SHARE,
 							after->shares[share]});
-	table_finish(table, out->text);
-	if (before->is_allocated != after->is_allocated)
-		say(out,
-		    "Only %c's core time is what Slurm allocated, so the two may not be "
-		    "comparable.\n",
-		    before->is_allocated ? 'A' : 'B');
+	return rows;
 }
 
-static void list_figures(struct text_buffer *out, const struct comparison *comparison,
+const char *diff_budget_warning(struct text_buffer *out, const struct budget *before,
+				const struct budget *after)
+{
+	if (before->is_allocated == after->is_allocated)
+		return NULL;
+	return formatted(
+		out,
+		"Only %c's core time is what Slurm allocated, so the two may not be comparable.",
+		before->is_allocated ? 'A' : 'B');
+}
+
+GArray *diff_figure_rows(struct text_buffer *out, const struct comparison *comparison,
 			 const struct budget *budget_before, const struct budget *budget_after)
 {
 	g_autoptr(GArray) before = figures_of(comparison->profiles[BEFORE], budget_before);
 	g_autoptr(GArray) after = figures_of(comparison->profiles[AFTER], budget_after);
-	table_t *table = table_new("<Job|A|B|Change");
-	double speedup = speedup_of(comparison);
+	GArray *rows = array_new(struct diff_row);
 
 	for (unsigned i = 0; i < before->len; i++)
-		add_figure_row(out, table, figure_at(before, i), figure_at(after, i));
+		add_figure_row(out, rows, figure_at(before, i), figure_at(after, i));
+	return rows;
+}
+
+const char *diff_speedup_text(struct text_buffer *out, const struct comparison *comparison)
+{
+	double speedup = speedup_of(comparison);
+
+	return isfinite(speedup)
+		       ? formatted(out, "Speed-up from A to B: %.2f", speedup)
+		       : "Speed-up from A to B: unknown, since it takes two complete profiles";
+}
+
+/* Frees the ROWS. NOTE follows the table, and may be NULL. */
+static void list_rows(struct text_buffer *out, const char *headings, GArray *rows, const char *note)
+{
+	table_t *table = table_new(headings);
+
+	array_for_each(const struct diff_row, row, rows)
+		table_add_row(table, row->title, row->before, row->after, row->change);
 	table_finish(table, out->text);
-	if (isfinite(speedup))
-		say(out, "Speed-up from A to B: %.2f\n", speedup);
-	else
-		say(out, "Speed-up from A to B: unknown, since it takes two complete profiles\n");
+	g_array_unref(rows);
+	if (note)
+		say(out, "%s\n", note);
 }
 
 static const char *location_text(struct text_buffer *out, const struct change *change)
@@ -185,20 +210,31 @@ static const char *time_text(struct text_buffer *out, const struct call_totals *
 	return amount->sites ? marked_seconds(out, amount->seconds, amount->is_estimated) : "-";
 }
 
+struct change_texts diff_change_texts(struct text_buffer *out, const struct change *change)
+{
+	struct change_texts texts = {.change = formatted(out, "%s%s",
+							 change_s(change) < 0 ? "-" : "+",
+							 seconds(out, fabs(change_s(change)))),
+				     .location = location_text(out, change)};
+
+	for (int side = 0; side < SIDES; side++) {
+		texts.times[side] = time_text(out, &change->totals[side]);
+		texts.counts[side] = count_text(out, &change->totals[side]);
+	}
+	return texts;
+}
+
 static void list_changes(struct text_buffer *out, const GArray *changes, const char *headings)
 {
 	table_t *table = table_new(headings);
 
 	for (unsigned i = 0; i < changes->len && (out->shows_all || i < LISTED_CHANGES); i++) {
 		const struct change *change = &g_array_index(changes, struct change, i);
-		const struct call_totals *amounts = change->totals;
+		struct change_texts texts = diff_change_texts(out, change);
 
-		table_add_row(table, printable(out, change->name), time_text(out, &amounts[BEFORE]),
-			      time_text(out, &amounts[AFTER]),
-			      formatted(out, "%s%s", change_s(change) < 0 ? "-" : "+",
-					seconds(out, fabs(change_s(change)))),
-			      count_text(out, &amounts[BEFORE]), count_text(out, &amounts[AFTER]),
-			      location_text(out, change));
+		table_add_row(table, printable(out, change->name), texts.times[BEFORE],
+			      texts.times[AFTER], texts.change, texts.counts[BEFORE],
+			      texts.counts[AFTER], texts.location);
 	}
 	table_finish(table, out->text);
 }
@@ -209,14 +245,16 @@ char *diff_text(const struct comparison *comparison, char *const names[SIDES], b
 	g_autoptr(budget_t) after = budget_of(comparison->profiles[AFTER]);
 	struct text_buffer out = text_buffer_new(shows_all);
 
-	describe_job(&out, 'A', names[BEFORE], comparison->profiles[BEFORE], before);
-	describe_job(&out, 'B', names[AFTER], comparison->profiles[AFTER], after);
-	list_figures(&out, comparison, before, after);
-	list_budgets(&out, before, after);
+	diff_describe_job(&out, 'A', names[BEFORE], comparison->profiles[BEFORE], before);
+	diff_describe_job(&out, 'B', names[AFTER], comparison->profiles[AFTER], after);
+	list_rows(&out, "<Job|A|B|Change", diff_figure_rows(&out, comparison, before, after),
+		  diff_speedup_text(&out, comparison));
+	list_rows(&out, "<Share of core time|A|B|Change", diff_share_rows(&out, before, after),
+		  diff_budget_warning(&out, before, after));
 	list_changes(&out, comparison->functions, "<Function|Time A|Time B|Change|Calls A|Calls B");
 	list_changes(&out, comparison->sites,
 		     "<Call site|Time A|Time B|Change|Calls A|Calls B|<Where");
-	say(&out, "\nTimes and calls are means over ranks; the largest changes come first.\n");
+	say(&out, "\n" DIFF_NOTE "\n");
 	explain_marks(&out);
 	if (!shows_all && comparison->sites->len > LISTED_CHANGES)
 		say(&out, "--all lists %s.\n",

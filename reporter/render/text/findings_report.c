@@ -10,7 +10,7 @@ enum {
 const char *findings_report_main_cause(struct text_buffer *out, const GPtrArray *findings)
 {
 	return findings->len ? formatted(out, "Main cause: %s",
-					 keep(out, finding_title(findings_at(findings, 0))))
+					 keep(out, format_title(findings_at(findings, 0)->kind)))
 			     : NULL;
 }
 
@@ -38,7 +38,7 @@ void findings_report_describe(struct text_buffer *out, const struct profile *pro
 	for (unsigned i = 0; i < findings->len; i++) {
 		const struct finding *finding = findings_at(findings, i);
 
-		say(out, "\nFinding %u. %s", i + 1, keep(out, finding_title(finding)));
+		say(out, "\nFinding %u. %s", i + 1, keep(out, format_title(finding->kind)));
 		if (finding->lost_core_s > 0)
 			say(out, ": %.0f%% of core time", 100 * finding->budget_share);
 		if (profile->runs->len > 1 && finding->run_index != FINDING_OF_NO_RUN)

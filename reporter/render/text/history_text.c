@@ -21,9 +21,9 @@ static void add_row(struct text_buffer *out, table_t *table, const struct histor
 		      entry->is_slower > 0 ? formatted(out, "slower%s%s", entry->grown_name ? ": " : "", entry->grown_name ?: "") : job->notes ?: "");
 }
 
-static void explain(struct text_buffer *out, const struct history_entry *entry)
+const char *history_explanation(struct text_buffer *out, const struct history_entry *entry)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	GString *text = g_string_new(NULL);
 
 	g_string_printf(text, "Job %s took %s, where comparable runs took %s.",
 			printable(out, entry->job.id), seconds(out, entry->time_s),
@@ -41,22 +41,28 @@ static void explain(struct text_buffer *out, const struct history_entry *entry)
 	g_string_append_printf(text, "%s %s", entry->grown_name ? "." : "",
 			       entry->differs ? entry->differences
 					      : "Its build, MPI library and nodes were not new.");
-	say(out, "\n");
-	say_wrapped(out, "", text->str);
+	return keep(out, g_string_free(text, false));
+}
+
+const char *history_series_title(struct text_buffer *out, const struct past_job *job,
+				 unsigned count)
+{
+	return formatted(out, "%s of %s, on %s and %s: %s",
+			 shortened(out, format_head, job->summary.program, LOCATION_WIDTH / 2),
+			 printable(out, job->user),
+			 counted(out, (uint64_t)job->summary.ranks, "rank"),
+			 counted(out, (uint64_t)job->cpus, "CPU"), counted(out, count, "job"));
 }
 
 static void describe_series(struct text_buffer *out, const struct history_entry *entries,
 			    unsigned count, unsigned row_limit)
 {
-	const struct past_job *job = &entries->job;
 	table_t *table = table_new("<JobID|<Start|<Input|Time|Change|MPI|<Notes");
 	unsigned first = row_limit && count > row_limit ? count - row_limit : 0;
 	unsigned slower = 0;
 
-	say(out, "%s%s of %s, on %s and %s: %s\n", out->text->len ? "\n" : "",
-	    shortened(out, format_head, job->summary.program, LOCATION_WIDTH / 2),
-	    printable(out, job->user), counted(out, (uint64_t)job->summary.ranks, "rank"),
-	    counted(out, (uint64_t)job->cpus, "CPU"), counted(out, count, "job"));
+	say(out, "%s%s\n", out->text->len ? "\n" : "",
+	    history_series_title(out, &entries->job, count));
 	for (unsigned i = first; i < count; i++) {
 		add_row(out, table, &entries[i]);
 		slower += entries[i].is_slower > 0;
@@ -66,7 +72,9 @@ static void describe_series(struct text_buffer *out, const struct history_entry 
 		say(out, "--top=0 lists %s.\n", counted(out, first, "earlier job"));
 	for (unsigned i = first; i < count; i++)
 		if (entries[i].is_slower > 0 && (slower-- <= EXPLAINED_JOBS || !row_limit))
-			explain(out, &entries[i]);
+			say(out, "\n%s",
+			    keep(out, format_wrapped(history_explanation(out, &entries[i]), "",
+						     WRAP_WIDTH)));
 }
 
 char *history_text(const struct job_history *history, unsigned row_limit)
@@ -76,13 +84,12 @@ char *history_text(const struct job_history *history, unsigned row_limit)
 	unsigned count = history->entries->len;
 	bool has_unfit = false;
 
-	for (unsigned first = 0, end = 0; first < count; first = end) {
-		for (; end < count &&
-		       job_history_is_same_series(&entries[first].job, &entries[end].job);
-		     end++)
-			has_unfit |= !entries[end].input;
-		describe_series(&out, entries + first, end - first, row_limit);
+	for (unsigned first = 0, length; first < count; first += length) {
+		length = job_history_series_length(history, first);
+		describe_series(&out, entries + first, length, row_limit);
 	}
+	for (unsigned i = 0; i < count; i++)
+		has_unfit |= !entries[i].input;
 	say(&out, "\n");
 	say_wrapped(&out, "",
 		    formatted(&out, "%s%s", HISTORY_METHOD,

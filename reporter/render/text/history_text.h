@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reporter/analysis/job_history.h"
+#include "reporter/util/text_buffer.h"
 
 /* Says by what jobs are taken to be alike. */
 #define HISTORY_METHOD                                                                             \
@@ -13,3 +14,9 @@
  * jobs, or all if that is 0, and a paragraph on each of those that was slower. The caller frees the
  * text. */
 char *history_text(const struct job_history *history, unsigned row_limit);
+
+/* The HTML page has these too. They return temporary strings of OUT: the heading of the COUNT jobs
+ * of one program and size, of which JOB is one, and the paragraph on an ENTRY that was slower. */
+const char *history_series_title(struct text_buffer *out, const struct past_job *job,
+				 unsigned count);
+const char *history_explanation(struct text_buffer *out, const struct history_entry *entry);

@@ -8,8 +8,8 @@ enum {
 	NAME_WIDTH = 16
 };
 
-static const char *size_text(struct text_buffer *out, const struct scaling *scaling,
-			     const struct scaled_job *job)
+const char *scaling_size_text(struct text_buffer *out, const struct scaling *scaling,
+			      const struct scaled_job *job)
 {
 	return counted(out, (uint64_t)job->size, scaling->sizes_are_ranks ? "rank" : "CPU");
 }
@@ -45,12 +45,12 @@ static const char *explain_limit(struct text_buffer *out, const struct scaling *
 
 	if (scaling->limit == PART_COUNT)
 		return formatted(out, "Nothing stops the scaling up to %s.",
-				 size_text(out, scaling, largest));
+				 scaling_size_text(out, scaling, largest));
 	return formatted(
 		out,
 		"On %s, a run takes %s longer than with perfect scaling, and %.0f%% of that goes "
 		"into %s%s",
-		size_text(out, scaling, largest), seconds(out, lost_s),
+		scaling_size_text(out, scaling, largest), seconds(out, lost_s),
 		100 * MIN(largest->excess_s[scaling->limit] / lost_s, 1),
 		scaling->limit == PART_WORK ? explain_work(out, scaling) : causes[scaling->limit],
 		scaling->limit == PART_WORK ? ""
@@ -72,16 +72,47 @@ static const char *recommendation(struct text_buffer *out, const struct scaling 
 			: "That is the largest of these sizes that keeps an efficiency of 80%.");
 }
 
+const char *scaling_title(struct text_buffer *out, const struct scaling *scaling)
+{
+	const struct scaled_job *base = scaling_job(scaling, 0);
+
+	return formatted(out, "%s scaling of %s, from %s", scaling->is_weak ? "Weak" : "Strong",
+			 shortened(out, format_head, profile_costliest_run(base->profile)->program,
+				   LOCATION_WIDTH),
+			 scaling_size_text(out, scaling, base));
+}
+
+GPtrArray *scaling_conclusions(struct text_buffer *out, const struct scaling *scaling)
+{
+	GPtrArray *paragraphs = g_ptr_array_new();
+
+	g_ptr_array_add(paragraphs, (char *)explain_limit(out, scaling));
+	if (scaling->limit != PART_COUNT && scaling->serial_share > 0)
+		g_ptr_array_add(paragraphs,
+				(char *)formatted(
+					out, "By Amdahl's law, the times fit a serial share of %s.",
+					percent(out, scaling->serial_share)));
+	g_ptr_array_add(paragraphs, (char *)recommendation(out, scaling));
+	return paragraphs;
+}
+
+const char *scaling_assumption(struct text_buffer *out, const struct scaling *scaling)
+{
+	return formatted(out, "Times run from MPI_Init to MPI_Finalize. %s",
+			 scaling->is_weak ? "The problem is taken to grow in step with the size."
+			 : scaling->commands_differ
+				 ? "The jobs had different commands, but are taken to have solved "
+				   "the same problem. If it grew with the size, use --weak."
+				 : "All jobs are taken to have solved the same problem.");
+}
+
 char *scaling_text(const struct scaling *scaling)
 {
 	struct text_buffer out = text_buffer_new(false);
-	const struct scaled_job *base = scaling_job(scaling, 0);
+	g_autoptr(GPtrArray) conclusions = scaling_conclusions(&out, scaling);
 	table_t *table = table_new("<Job|Ranks|CPUs|Time|Speed-up|Efficiency|Core-hours|<Finding");
 
-	say(&out, "%s scaling of %s, from %s\n", scaling->is_weak ? "Weak" : "Strong",
-	    shortened(&out, format_head, profile_costliest_run(base->profile)->program,
-		      LOCATION_WIDTH),
-	    size_text(&out, scaling, base));
+	say(&out, "%s\n", scaling_title(&out, scaling));
 	array_for_each(const struct scaled_job, job, scaling->jobs)
 		table_add_row(table, shortened(&out, format_tail, job->name, NAME_WIDTH),
 			      decimal(&out, job->ranks), decimal(&out, job->cpus),
@@ -91,25 +122,14 @@ char *scaling_text(const struct scaling *scaling)
 			      job->finding ? job->finding : "");
 	table_finish(table, out.text);
 	say(&out, "\n");
-	say_wrapped(&out, "", explain_limit(&out, scaling));
-	if (scaling->limit != PART_COUNT && scaling->serial_share > 0)
-		say_wrapped(&out, "",
-			    formatted(&out, "By Amdahl's law, the times fit a serial share of %s.",
-				      percent(&out, scaling->serial_share)));
-	say_wrapped(&out, "", recommendation(&out, scaling));
+	pointers_for_each(const char, paragraph, conclusions)
+		say_wrapped(&out, "", paragraph);
 	say(&out, "\n");
-	say_wrapped(
-		&out, "",
-		formatted(&out, "Times run from MPI_Init to MPI_Finalize. %s",
-			  scaling->is_weak ? "The problem is taken to grow in step with the size."
-			  : scaling->commands_differ
-				  ? "The jobs had different commands, but are taken to have solved "
-				    "the same problem. If it grew with the size, use --weak."
-				  : "All jobs are taken to have solved the same problem."));
+	say_wrapped(&out, "", scaling_assumption(&out, scaling));
 	return text_buffer_finish(&out);
 }
 
-static json_t *job_json(const struct scaled_job *job)
+json_t *scaling_job_json(const struct scaled_job *job)
 {
 	g_autofree char *name = g_utf8_make_valid(job->name, -1);
 	json_t *lost = json_object();
@@ -145,6 +165,6 @@ char *scaling_json(const struct scaling *scaling)
 	/* clang-format on */
 
 	array_for_each(const struct scaled_job, job, scaling->jobs)
-		json_array_append_new(jobs, job_json(job));
+		json_array_append_new(jobs, scaling_job_json(job));
 	return json_dumps(root, JSON_STYLE | JSON_INDENT(2));
 }
