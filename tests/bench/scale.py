@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import REPORTER, SCRATCH, compile_c, heading, row
+from harness import BENCH, REPORTER, SCRATCH, compile_c, heading, row
 
 NODES = int(os.environ.get("NODES", 1024))
 RANKS_OF_NODE = 128
@@ -51,6 +51,8 @@ def drive(nodes, generator, spool):
     part_mb = max(path.stat().st_size for path in profile.parent.glob("part.*")) / 1e6
     for command in ("show", "show --html", "show --json"):
         steps[command] = sorted(reporter(*command.split(), profile) for _ in range(3))[1:2]
+    with open("job.html", "w") as page:
+        subprocess.run([REPORTER, "show", "--html", profile], stdout=page, check=True)
     report = steps["show"][0][2]
     assert f"{nodes * RANKS_OF_NODE} ranks on {nodes} nodes" in report and "partial" not in report
     assert f" {nodes * RANKS_OF_NODE * SITES // 4 * 1000} " in report, report
@@ -79,3 +81,5 @@ def measure(peers):
         row(name, [max(run[1] for run in runs)], 0)
     row("the profile", [size_mb], 1, f"{json_mb:.0f} unpacked")
     row("a node's part", [part_mb])
+    subprocess.run(["/usr/bin/python3", BENCH.parent / "pages" / "load_time.py", "job.html"],
+                   check=True)

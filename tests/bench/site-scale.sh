@@ -3,7 +3,8 @@
 #
 # Plants JOBS jobs (a million) in a private slurmdbd, and times `site` against the sacct query
 # beneath it, in ROUNDS (3) alternating rounds. With SIMULATED=1, the jobs are those of
-# simulate_nodes.py, and it times `nodes` and `history`. Without a build, it makes one.
+# simulate_nodes.py, and it times `nodes` and `history`. It then times their web pages in Chromium.
+# Without a build, it makes one.
 set -euo pipefail
 
 self=$(readlink -f "${BASH_SOURCE[0]}")
@@ -33,9 +34,15 @@ sql 'set global innodb_buffer_pool_size = 2 << 30' || :
 if [[ -n ${SIMULATED:-} ]]; then
 	plant_simulated_jobs "$JOBS" 1
 	forms=("nodes --json" "history -a --json")
+	pages=(nodes history)
 else
 	plant_many_jobs "$JOBS" 2000 20000 360
 	forms=(site "site --by=program --json" "site --html")
+	pages=(site list)
 	JOBS=$((JOBS + 1)) # it counts the job that was not profiled too
 fi
 "$tests/bench/site_scale.py" "$JOBS" "${ROUNDS:-3}" "${forms[@]}"
+for command in "${pages[@]}"; do
+	./mpi-profile "$command" -a -S now-365days --html >"$command.html"
+done
+/usr/bin/python3 -B "$tests/pages/load_time.py" "${pages[@]/%/.html}"

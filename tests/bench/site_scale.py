@@ -20,6 +20,12 @@ def read_or(path, fallback):
         return fallback
 
 
+def sacct_of(parent):
+    """The words of the process's child sacct, or none. Not every kernel lists children in /proc."""
+    found = subprocess.run(["pgrep", "-P", str(parent), "-x", "sacct"], capture_output=True)
+    return read_or(f"/proc/{int(found.stdout or 0)}/cmdline", "").split("\0")[:-1]
+
+
 def run_site(command):
     """On a terminal. Returns seconds, its own peak memory in MB, sacct's words, and the screen."""
     terminal, its_end = pty.openpty()
@@ -31,9 +37,7 @@ def run_site(command):
         # The kernel's rusage would count sacct's memory too.
         peak = re.search(r"VmHWM:\s*(\d+)", read_or(f"/proc/{site.pid}/status", ""))
         peak_kb = int(peak[1]) if peak else peak_kb
-        for child in read_or(f"/proc/{site.pid}/task/{site.pid}/children", "").split():
-            words = read_or(f"/proc/{child}/cmdline", "").split("\0")[:-1]
-            query = words if words[:1] == ["sacct"] else query
+        query = query or sacct_of(site.pid)
         if select.select([terminal], [], [], 0.01)[0]:
             screen += os.read(terminal, 4096)
     assert site.returncode == 0, screen
@@ -58,7 +62,7 @@ def main():
             seconds, peak_mb, query, screen = run_site(command)
             # A command that lost jobs would be fast too.
             jobs = all_jobs - KEPT_BY_HISTORY * form.startswith("history")
-            assert re.search(rf"\b({jobs}|{jobs:,})\b", Path("output").read_text()[:9000])
+            assert re.search(rf"\b({jobs}|{jobs:,})\b", Path("output").read_text()[:50000])
             pairs.append((run_query(query), seconds))
             peaks.append(peak_mb)
         ratios = [ours / theirs for theirs, ours in pairs]

@@ -2,18 +2,20 @@
 # The records are planted in the database, and read through the real slurmdbd and sacct.
 test_description='list and site over past jobs: periods, selection, exports and bad input'
 needs_cluster=yes
+needs_conda_package=geckodriver
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
 # shellcheck source=tests/lib/cluster/accounts.sh
 . "$TESTS/lib/cluster/accounts.sh"
 
 command -v promtool >/dev/null && test_set_prereq promtool
-look_for_browser
+look_for_browsers
 
 export TZ=CET-1CEST,M3.5.0,M10.5.0/3
 MARCH=(-S 2025-03-01 -E 2025-04-01)
 APRIL=(-S 2025-04-01 -E 2025-05-01)
 MAY=(-S 2025-05-01 -E 2025-06-01)
+JUNE=(-S 2025-06-01 -E 2025-07-01)
 NAMES=('a|b' $'two\nlines' $'\033[2Jescape' '<img src=x onerror=alert(1)>"&amp;' '=1+1' ' @SUM(A1),"x"' '{{>head.html}}é')
 
 # In March, complete jobs lose 16 + 8 + 64 + 4 = 92 of 40 + 32 + 160 + 8 = 240 core-hours in MPI. Only
@@ -231,12 +233,41 @@ test_expect_success promtool 'promtool accepts the metrics, which have the figur
 	lacks march.prom "^mpi_profile_efficiency.*nompi"
 '
 
-test_expect_success browser 'in a browser, the pages are offline, readable in light and dark, and to scale' '
+# On each of twelve days, one of three users has a job on the nodes c1 to c4, of which c3 is slow. The last
+# job takes twice as long as the others.
+plant_june() {
+	local day hours users=(nobody daemon bin)
+	for day in {1..12}; do
+		hours=$((day == 12 ? 2 : 1))
+		past_job $((600 + day)) "${users[day % 3]}" 16 "2025-06-$day 12:00" $hours \
+			"$(line_of_summary wave $((16 * hours)) $((16 * hours)) 12),secs=$((3600 * hours)),args=1,build=1,calls=9,bytes=9,nodes=4,slow=c3:1.25" \
+			"nodelist='c[1-4]'" || return
+	done
+}
+
+test_expect_success 'the pages are made' '
 	mpi-profile site "${MARCH[@]}" --html >march.html &&
 	mpi-profile site -S 2020-01-01 -E 2020-01-02 --html >empty.html &&
 	odd site --html >odd.html && odd list --html >list.html &&
-	plant_many_jobs 3000 30 50 200 && mpi-profile site -S now-30weeks --html >many.html &&
-	PYTHONPATH=$TESTS/lib /usr/bin/python3 "$TESTS/cluster/stats_pages.py" "${NAMES[@]:3}"
+	plant_june && mpi-profile site "${JUNE[@]}" --html >june.html &&
+	plant_many_jobs 3000 30 50 200 &&
+	for form in html json; do
+		mpi-profile site -S now-30weeks --$form >many.$form &&
+		mpi-profile nodes "${JUNE[@]}" --$form >nodes.$form &&
+		mpi-profile history "${JUNE[@]}" -u nobody --$form >history.$form || return 1
+	done
+'
+
+for browser in chromium firefox; do
+	test_expect_success browsers "$browser: each control works and shows the JSON's values, and nothing is clipped" '
+		drive past_jobs $browser "${NAMES[@]:3}"
+	'
+done
+
+test_expect_success 'the page of list has 2,000 jobs unless --top says otherwise, and says how many it leaves out' '
+	mpi-profile list -a -S now-30weeks --html >out && test "$(grep -c "mpi-profile show" out)" = 2000 &&
+	grep -q "There are 700 more" out &&
+	mpi-profile list -a -S now-30weeks --html --top=0 >out && test "$(grep -c "mpi-profile show" out)" = 2700
 '
 
 test_expect_success 'on a terminal, a slow query shows progress, which is erased' '

@@ -15,6 +15,7 @@
 #include "reporter/model/hot_spots.h"
 #include "reporter/render/exports/chrome.h"
 #include "reporter/render/exports/folded.h"
+#include "reporter/render/html/diff_page.h"
 #include "reporter/render/html/job_page.h"
 #include "reporter/render/mpip/mpip.h"
 #include "reporter/render/text/diff.h"
@@ -48,9 +49,10 @@ static inline void fuzz_use_other_forms(const struct profile *profile)
 	size_t length;
 	FILE *stream = open_memstream(&text, &length);
 
-	job_page_print(stream, profile, false);
+	job_page_print(stream, profile, &(struct job_page_options){.selection.to_s = INFINITY});
 	fflush(stream);
-	g_assert(!strstr(text, "<script"));
+	g_assert(strstr(strstr(text, "<body>"), "<script") > g_strrstr(text, "</footer>"));
+	diff_page_print(stream, &comparison, (char *[]){"a", "b"});
 	rewind(stream);
 	for (unsigned i = 0; i < profile->runs->len; i++) {
 		const struct run *run = profile->runs->pdata[i];
@@ -60,7 +62,7 @@ static inline void fuzz_use_other_forms(const struct profile *profile)
 		if (run->stacks)
 			folded_print(stream, run);
 		if (run->trace)
-			chrome_print(stream, run, (struct chrome_selection){.to_s = INFINITY});
+			chrome_print(stream, run, (struct trace_selection){.to_s = INFINITY});
 	}
 	fputc('\0', stream);
 	fclose(stream);

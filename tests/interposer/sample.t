@@ -57,6 +57,13 @@ test_expect_success "MPI's own functions lie beneath the call, and a library wit
 	grep -A1 "^MPI_Bcast .*%  *$" report | grep "^  [^ ]"
 '
 
+test_expect_success "the profiler's own functions are one frame, which is no hot spot of the program" '
+	profile mpich 1 ./hot calls &&
+	mostly ";make_empty_calls;(MPI_Send;)?[(]profiler[)] [0-9]+$" 0.2 &&
+	lacks profile.json libmpi-profile &&
+	holds "$SPOTS spot(\"(profiler)\") == null"
+'
+
 test_expect_success 'a stripped program says so, and its separate debug file is used' '
 	objcopy --only-keep-debug hot hot.debug &&
 	objcopy --strip-all --add-gnu-debuglink=hot.debug hot stripped &&

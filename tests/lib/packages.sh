@@ -55,6 +55,8 @@ test    groff-base              groff-base            cmd:groff
 test    prometheus              prometheus            cmd:promtool
 test    chromium                chromium              cmd:chromium
 test    chromium-driver         chromedriver          cmd:chromedriver
+test    firefox-esr             firefox               cmd:firefox-esr
+test    poppler-utils           poppler-utils         cmd:pdftotext
 test    python3-selenium        python3-selenium      python:selenium
 test    python3-jsonschema      python3-jsonschema    python:jsonschema
 test    faketime                libfaketime           cmd:faketime
@@ -85,6 +87,7 @@ production qemu-system-x86      qemu-system-x86       cmd:qemu-system-x86_64
 lint    clang-format            clang-tools-extra     cmd:clang-format
 lint    clang-tidy              clang-tools-extra     cmd:clang-tidy
 lint    shellcheck              ShellCheck            cmd:shellcheck
+lint    eslint                  nodejs-eslint         cmd:eslint
 lint    flake8                  python3-flake8        cmd:flake8
 lint    mypy                    python3-mypy          cmd:mypy
 '

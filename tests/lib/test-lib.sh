@@ -144,9 +144,17 @@ if [[ -n ${SANITIZED_REPORTER:-} ]]; then
 	}
 fi
 
-# Sets the prerequisite "browser" if Chromium can be driven from Python.
-look_for_browser() {
-	command -v chromedriver >/dev/null && /usr/bin/python3 -c 'import selenium' && test_set_prereq browser
+# Sets the prerequisite "browsers" if Chromium and Firefox can be driven from Python. Debian has no
+# driver for Firefox, so the script must ask for conda-forge's package geckodriver.
+look_for_browsers() {
+	PATH=$PATH:$SCRATCH/conda/geckodriver/bin
+	command -v chromedriver >/dev/null && command -v firefox-esr firefox >/dev/null && command -v pdftotext >/dev/null &&
+		/usr/bin/python3 -c 'import selenium' && test_set_prereq browsers
+}
+
+# drive SCRIPT BROWSER [ARGUMENT...] runs a script of tests/pages on the pages in this directory.
+drive() {
+	/usr/bin/python3 "$TESTS/pages/$1.py" "${@:2}"
 }
 
 # user COMMAND... runs a command as an ordinary user, and ends it if it takes two minutes.

@@ -1,6 +1,7 @@
 /* hot split     each rank spends 3/4 of its CPU time in heavy() and 1/4 in light()
  * hot uneven    the same, but the last rank also spends as much again in extra()
  * hot broadcast large broadcasts
+ * hot calls     nothing but calls for which MPI has no work
  * hot paused    light() while the profile is paused or before a reset, and then heavy()
  * hot deep      heavy() beneath a frame that is larger than a sample's copy of the stack
  * hot killed    heavy(), and then SIGKILL */
@@ -79,6 +80,13 @@ APART static void broadcast(void)
 	} while (buffer[0]);
 }
 
+APART static void make_empty_calls(void)
+{
+	for (double end_s = cpu_s() + 0.5; cpu_s() < end_s;)
+		for (int i = 0; i < 10000; i++)
+			MPI_Send(NULL, 0, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+}
+
 static void pause_and_reset(void)
 {
 	light();
@@ -99,6 +107,8 @@ int main(int argc, char **argv)
 	MPI_Comm_size(MPI_COMM_WORLD, &size);
 	if (strcmp(argv[1], "broadcast") == 0) {
 		broadcast();
+	} else if (strcmp(argv[1], "calls") == 0) {
+		make_empty_calls();
 	} else if (strcmp(argv[1], "paused") == 0) {
 		pause_and_reset();
 	} else if (strcmp(argv[1], "deep") == 0) {

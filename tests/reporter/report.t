@@ -1,14 +1,12 @@
 #!/bin/bash
-test_description='The matrix, the sizes, the schema and the page of a job'
+test_description='The matrix, the sizes and the schema of a job'
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
 test_have_prereq openmpi,mpich || skip_script "Open MPI or MPICH is not installed"
 
-look_for_browser
 /usr/bin/python3 -c 'import jsonschema' && test_set_prereq jsonschema
 
 SCHEMA=$SOURCE_DIR/etc/profile.schema.json
-MARKUP='<img src=x>"&amp;{{line}}'
 
 # Succeeds if profile.json has the messages that the head of programs/grid.c describes.
 has_grid_traffic() {
@@ -70,18 +68,6 @@ test_expect_success jsonschema 'real profiles hold to the schema, which has just
 		test_must_fail check_schema wrong.json profile.json killed.json read-*.json 2>err &&
 		grep -E "^(jsonschema.*ValidationError|AssertionError: ..later..$)" err || return 1
 	done
-'
-
-test_expect_success browser 'the page reads well in a browser, at 2 ranks and at 100,000' '
-	mpi-profile show --html "$TESTS/samples/profile-1.json" >two.html &&
-	mpi-profile show --html grid.json >grid.html &&
-	mpi-profile show --html "$TESTS/samples/profile-1-options.json" >options.html &&
-	/usr/bin/python3 "$TESTS/reporter/large_profile.py" >large.json &&
-	mpi-profile show --html large.json >large.html &&
-	jq --arg odd "$MARKUP" "(.. | objects | select(has(\"caller\")).caller) = \$odd | .runs[0].command = \$odd |
-		.runs += [.runs[0] | .repeat = 1]" "$TESTS/samples/profile-1-stuck.json" >odd.json &&
-	mpi-profile show --html --all odd.json >odd.html &&
-	PYTHONPATH=$TESTS/lib /usr/bin/python3 "$TESTS/reporter/job_pages.py" "$MARKUP"
 '
 
 test_expect_success 'show prints one form at a time' '
