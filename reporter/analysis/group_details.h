@@ -5,15 +5,25 @@
 
 #include "reporter/analysis/past_job.h"
 
+/* A site has tens of thousands of groups, and which of them the page will show is known only after
+ * the last job. So the next two structures are as small as the page allows. */
+
 /* The jobs that have ended on one day, in local time. */
 struct day_sums {
-	const char *day;   /* an interned name */
-	double end_unix_s; /* of one of them */
-	double core_s, wasted_core_s;
+	GQuark day;	     /* of its name */
+	uint32_t end_unix_s; /* of one of them */
+	float core_s, wasted_core_s;
+};
+
+/* What a table of jobs shows of a struct past_job. It owns its id and its name. */
+struct brief_job {
+	const char *id, *name, *cluster, *user, *program, *finding, *notes;
+	double cpus, elapsed_s, efficiency, wasted_core_s;
+	struct named_share wasted_on[TOP_SHARES];
 };
 
 struct group_details {
-	GArray *worst; /* from worst_jobs_new() */
+	GArray *worst; /* of struct brief_job, in descending order of waste */
 	GArray *days;  /* of struct day_sums, in no particular order */
 };
 
@@ -29,5 +39,5 @@ struct group_details *group_details_new(void);
 /* Ignores NULL. */
 void group_details_free(struct group_details *details);
 
-/* DAY is the interned name of the day on which JOB ended. */
+/* DAY is the name of the day on which JOB ended. */
 void group_details_add(struct group_details *details, const struct past_job *job, const char *day);

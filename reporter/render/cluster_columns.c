@@ -8,6 +8,7 @@
 #define JOB(member) offsetof(struct past_job, member)
 #define JOB_LOSS(member) JOB(summary.loss.member)
 #define JOB_SHARE(share) JOB(summary.budget[share])
+#define BRIEF(member) offsetof(struct brief_job, member)
 #define GROUP(member) offsetof(struct group, member)
 #define GROUP_LOSS(member) GROUP(loss.member)
 #define GROUP_SHARE(share) GROUP(budget[share])
@@ -67,6 +68,22 @@ const struct column job_columns[] = {
 	{"Calls", "calls", COLUMN_NAMED_SHARES, JOB(summary.calls)},
 	WASTE_COLUMNS(JOB),
 	BUDGET_COLUMNS(JOB_SHARE),
+	{0},
+};
+
+const struct column brief_job_columns[] = {
+	{"JobID", "id", COLUMN_TEXT, BRIEF(id)},
+	{"JobName", "name", COLUMN_TEXT, BRIEF(name)},
+	{"Cluster", "cluster", COLUMN_TEXT, BRIEF(cluster)},
+	{"User", "user", COLUMN_TEXT, BRIEF(user)},
+	{"Elapsed", "elapsed_seconds", COLUMN_DURATION, BRIEF(elapsed_s)},
+	{"NCPUS", "cpus", COLUMN_COUNT, BRIEF(cpus)},
+	{"Notes", "notes", COLUMN_TEXT, BRIEF(notes)},
+	{"Program", "program", COLUMN_TEXT, BRIEF(program)},
+	{"Efficiency", "efficiency", COLUMN_RATIO, BRIEF(efficiency)},
+	{"Finding", "finding", COLUMN_TEXT, BRIEF(finding)},
+	{"Wasted", "wasted_core_hours", COLUMN_CORE_HOURS, BRIEF(wasted_core_s)},
+	{"WastedOn", "wasted_on", COLUMN_NAMED_SHARES, BRIEF(wasted_on)},
 	{0},
 };
 

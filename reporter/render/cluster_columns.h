@@ -9,6 +9,9 @@
 /* The columns for rows of struct past_job. */
 extern const struct column job_columns[];
 
+/* Those of them that rows of struct brief_job have. */
+extern const struct column brief_job_columns[];
+
 /* The columns for rows of struct group. */
 extern const struct column group_columns[];
 

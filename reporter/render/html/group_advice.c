@@ -69,12 +69,12 @@ const char *group_account(struct text_buffer *out, const struct group *group)
 }
 
 /* The example should show the finding that the mail speaks of. */
-static const struct past_job *example_job(const struct group *group)
+static const struct brief_job *example_job(const struct group *group)
 {
-	array_for_each(const struct past_job, job, group->details->worst)
-		if (job->summary.finding == group->finding)
+	array_for_each(const struct brief_job, job, group->details->worst)
+		if (job->finding == group->finding)
 			return job;
-	return &g_array_index(group->details->worst, struct past_job, 0);
+	return &g_array_index(group->details->worst, struct brief_job, 0);
 }
 
 static void say_paragraph(struct text_buffer *out, const char *text)
@@ -85,7 +85,7 @@ static void say_paragraph(struct text_buffer *out, const char *text)
 void group_mail(struct text_buffer *out, const struct group *group, enum grouping grouping,
 		const struct cluster_stats *stats)
 {
-	const struct past_job *job = example_job(group);
+	const struct brief_job *job = example_job(group);
 	const char *advice = finding_guide_of(group->finding)->advice;
 	const char *whose = grouping == BY_USER ? "yours"
 						: formatted(out, "the %s %s",
@@ -114,9 +114,9 @@ void group_mail(struct text_buffer *out, const struct group *group, enum groupin
 			  "One example is job %s%s%s, which ran %s and wasted %s core-hours. With "
 			  "this command on %s, %s can see where its time went, and what to try:",
 			  job->id, grouping == BY_USER ? "" : " of ",
-			  grouping == BY_USER ? "" : job->user,
-			  job->summary.program ?: "an MPI program", hours(out, job->waste.core_s),
-			  job->cluster, grouping == BY_USER ? "you" : "its owner"));
+			  grouping == BY_USER ? "" : job->user, job->program ?: "an MPI program",
+			  hours(out, job->wasted_core_s), job->cluster,
+			  grouping == BY_USER ? "you" : "its owner"));
 	say(out, "    mpi-profile show %s\n\nWe are glad to help with it.\n",
 	    printable(out, job->id));
 }

@@ -52,7 +52,8 @@ static void put_details(const struct page *page, json_t *row, const struct group
 	put_text(details, "account", account);
 	put_value(details, "trend", site_charts_group_trend(group->details, page->intervals));
 	put_flag(details, "has_jobs", group->details->worst->len > 0);
-	put_value(details, "job_rows", columns_json(job_columns, group->details->worst, UINT_MAX));
+	put_value(details, "job_rows",
+		  columns_json(brief_job_columns, group->details->worst, UINT_MAX));
 	if (group->details->worst->len)
 		group_mail(&out, group, grouping, page->stats);
 	put_value(details, "mail", lines_json(&out, true));
