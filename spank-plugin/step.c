@@ -33,6 +33,7 @@ static struct {
 static void start_watcher(uid_t uid, gid_t gid, uint32_t leader_id, int argc, char *argv[])
 {
 	static char leader[16];
+	const char *first_words[] = {leader};
 	struct error_text error;
 
 	if (cgroup_find_exits(&step.exits, &error) < 0) {
@@ -41,14 +42,13 @@ static void start_watcher(uid_t uid, gid_t gid, uint32_t leader_id, int argc, ch
 		return;
 	}
 	snprintf(leader, sizeof(leader), "%u", leader_id);
-	step.watcher = (struct watcher){
-		step.config.reporter,
-		launch_environment(),
-		step.ranks_dir,
-		uid,
-		gid,
-		.exits = &step.exits,
-		.job_words = launch_words((const char *[]){leader}, 1, argc, argv)};
+	step.watcher = (struct watcher){step.config.reporter,
+					launch_environment(),
+					step.ranks_dir,
+					uid,
+					gid,
+					.exits = &step.exits,
+					.job_words = launch_words(first_words, 1, argc, argv)};
 	watcher_start(&step.watcher);
 }
 

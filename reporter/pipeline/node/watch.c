@@ -174,7 +174,8 @@ void watch_host(const char *directory, int lock_fd)
 	int64_t heartbeat_ms = start_ms;
 	int events_fd = listen_to(directory);
 	struct living_ranks *living = living_ranks_new(directory);
-	struct progress_watch progress = {.job_words = (char *[]){NULL}};
+	char *no_words[] = {NULL};
+	struct progress_watch progress = {.job_words = no_words};
 
 	for (enum wakeup cause = WAKEUP_CHANGE; cause != WAKEUP_GIVE_UP;) {
 		int64_t now_ms = g_get_monotonic_time() / 1000;
