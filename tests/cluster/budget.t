@@ -70,7 +70,7 @@ test_expect_success 'oversubscribed: a pool of threads in each rank' '
 test_expect_success 'io_bound: all ranks write' '
 	step -n2 ./budget all-write &&
 	first_finding_is io_bound "Ranks 0-1 spent" "B/s" "call moves only [34][0-9]{3} B" &&
-	share_is files "total(.part)" &&
+	share_is files "total(.part - .hidden)" &&
 	lacks report good
 '
 

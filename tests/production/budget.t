@@ -59,7 +59,7 @@ test_expect_success 'io_bound: writes to NFS' '
 	mkdir -m 777 /export/scratch &&
 	script "cd /shared/scratch && srun $PMI $PWD/budget all-write" -n1 &&
 	first_finding_is io_bound &&
-	share_is files "total(.part)" &&
+	share_is files "total(.part - .hidden)" &&
 	node_is_unharmed
 '
 

@@ -3,7 +3,8 @@
  *
  * Work is measured in the CPU time of its thread, so that it takes longer if the thread is starved.
  * Each rank prints a line of JSON with what it has measured itself: its elapsed time, the time in
- * the part that the pattern is about, its CPU time, and the bytes that it has read or written. */
+ * the part that the pattern is about, its CPU time, the bytes that it has read or written, and
+ * the time in files that the kernel has hidden. */
 #include <fcntl.h>
 #include <mpi.h>
 #include <omp.h>
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -25,7 +27,7 @@ enum {
 };
 
 static int rank, size, step, number;
-static double part_s;
+static double part_s, file_cpu_s;
 static long long io_bytes;
 static char buffer[2][MESSAGE_BYTES];
 
@@ -125,11 +127,30 @@ static void use_file(int flags, size_t piece_bytes, int reads)
 	if (fd < 0 || unlink(name) < 0 || (reads && ftruncate(fd, (off_t)piece_bytes) < 0))
 		abort();
 	part_s += starved_s();
+	file_cpu_s -= now_s(CLOCK_THREAD_CPUTIME_ID);
 	for (start_s = now_s(CLOCK_MONOTONIC); now_s(CLOCK_MONOTONIC) < start_s + 0.8 * STEP_S;)
 		io_bytes += reads ? pread(fd, buffer[0], piece_bytes, 0)
 				  : pwrite(fd, buffer[0], piece_bytes, 0);
 	part_s += now_s(CLOCK_MONOTONIC) - start_s - starved_s();
+	file_cpu_s += now_s(CLOCK_THREAD_CPUTIME_ID);
 	close(fd);
+}
+
+static double system_s(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return (double)usage.ru_stime.tv_sec + 1e-6 * (double)usage.ru_stime.tv_usec;
+}
+
+/* The kernel tells its own time from the program's by sampling. It misses many of the short bursts
+ * between waits for a fast disk, and counts them as the program's, so no profiler can see them. */
+static double hidden_s(double start_system_s)
+{
+	double missing_s = file_cpu_s - (system_s() - start_system_s);
+
+	return missing_s > 0 ? missing_s : 0;
 }
 
 /* These writes wait for the disk. */
@@ -260,7 +281,7 @@ static const struct {
 int main(int argc, char **argv)
 {
 	void (*take_step)(void) = NULL;
-	double start_s, start_cpu_s;
+	double start_s, start_cpu_s, start_system_s;
 	int provided, sum;
 
 	for (size_t i = 0; argc > 1 && i < sizeof(patterns) / sizeof(*patterns); i++)
@@ -272,15 +293,17 @@ int main(int argc, char **argv)
 	MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
 	start_s = now_s(CLOCK_MONOTONIC);
 	start_cpu_s = now_s(CLOCK_PROCESS_CPUTIME_ID);
+	start_system_s = system_s();
 	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 	MPI_Comm_size(MPI_COMM_WORLD, &size);
 	for (step = 0; step < STEPS; step++) {
 		take_step();
 		MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 	}
-	printf("{\"rank\": %d, \"elapsed\": %f, \"part\": %f, \"cpu\": %f, \"bytes\": %lld}\n",
+	printf("{\"rank\": %d, \"elapsed\": %f, \"part\": %f, \"cpu\": %f, \"bytes\": %lld, "
+	       "\"hidden\": %f}\n",
 	       rank, now_s(CLOCK_MONOTONIC) - start_s, part_s,
-	       now_s(CLOCK_PROCESS_CPUTIME_ID) - start_cpu_s, io_bytes);
+	       now_s(CLOCK_PROCESS_CPUTIME_ID) - start_cpu_s, io_bytes, hidden_s(start_system_s));
 	fflush(stdout);
 	MPI_Finalize();
 	return 0;

@@ -41,7 +41,7 @@ test_expect_success 'io_bound: one rank writes, and the decomposition is not bla
 	step -n2 ./budget root-writes &&
 	first_finding_is io_bound "Rank 0 spent .* while the others waited" &&
 	holds "kinds == [\"io_bound\"]" &&
-	share_is files "total(.part)" &&
+	share_is files "total(.part - .hidden)" &&
 	share_is waiting "total(.part)"
 '
 
