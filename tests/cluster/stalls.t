@@ -65,12 +65,12 @@ test_expect_success 'it looks into no more jobs than --limit says, the largest f
 
 test_expect_success 'top of one job fits 80 columns, and q ends it with the terminal as it was' '
 	user python3 - "$stalled" >screens <<-\END &&
-	import os, pty, sys, termios
+	import os, pty, re, sys, termios
 	child, terminal = pty.fork()
 	if child == 0:
 	    os.execvpe("mpi-profile", ["mpi-profile", "top", "-i", "60", sys.argv[1]], dict(os.environ, TERM="xterm"))
 	seen = b""
-	while seen.count(b"MPI_Barrier") < 2:
+	while not re.search(rb"3 -> 0.*MPI_Barrier.*\n", seen, re.S):
 	    seen += os.read(terminal, 4096)
 	os.write(terminal, b"q")
 	assert os.waitpid(child, 0)[1] == 0

@@ -47,7 +47,7 @@ test_expect_success mpich 'too many regions are said to be, and their names stay
 	holds "run.regions_dropped and (run.regions | length) == 64" &&
 	grep "the program has named too many" report &&
 	user mpi-profile show --html --all profile.gz >page.html &&
-	grep "&lt;b&gt;1 " page.html && lacks page.html "<b>1 "
+	grep -o ">&lt;b&gt;1<" page.html && lacks page.html "<b>1<"
 '
 
 test_done
