@@ -18,8 +18,8 @@
 #define MIN_READ_DIFFERENCE_BYTES 1e6
 
 enum {
-	MAX_LIKE = 20,	    /* a job is held against at most so many */
-	RECENT_INPUTS = 64, /* it is compared with so many of the latest inputs of its series */
+	MAX_COMPARABLE = 20, /* a job is held against at most so many */
+	RECENT_INPUTS = 64,  /* it is compared with so many of the latest inputs of its series */
 	LISTED_NODES = 4
 };
 
@@ -149,11 +149,11 @@ static double share_time_s(const struct past_job *job, int share)
 	return job->summary.seconds * budget[share] / (1 - budget[SHARE_OUTSIDE_RUNS]);
 }
 
-/* Returns the median of FIGURE over the jobs LIKE, or that of its distance from CENTRE unless that
- * is NAN. */
+/* Returns the median of FIGURE over the COMPARABLE jobs, or that of its distance from CENTRE unless
+ * that is NAN. */
 static double median_of(const GPtrArray *comparable, job_figure *figure, int share, double centre)
 {
-	double values[MAX_LIKE];
+	double values[MAX_COMPARABLE];
 
 	for (unsigned i = 0; i < comparable->len; i++) {
 		values[i] = figure(comparable->pdata[i], share);
@@ -207,7 +207,7 @@ static void find_grown_share(struct history_entry *entry, const GPtrArray *compa
 	entry->grown_name = grown_s[most] > 0 ? share_name(most) : NULL;
 }
 
-/* Returns the nodes of JOB that none of its LIKE has had, in words, or NULL. */
+/* Returns the nodes of JOB that none of the COMPARABLE jobs has had, in words, or NULL. */
 static const char *new_nodes_text(struct text_buffer *out, const struct past_job *job,
 				  const GPtrArray *comparable)
 {
@@ -302,15 +302,15 @@ static void compare_jobs(const GPtrArray *entries)
 {
 	g_autoptr(GPtrArray) usual = g_ptr_array_new();
 
-	for (unsigned i = 0; entries->len > HISTORY_MIN_LIKE && i < entries->len; i++) {
+	for (unsigned i = 0; entries->len > HISTORY_MIN_COMPARABLE && i < entries->len; i++) {
 		struct history_entry *entry = entries->pdata[i];
 		g_autoptr(GPtrArray) comparable = g_ptr_array_new();
 		bool is_within_runs;
 
-		for (unsigned n = usual->len; n-- > 0 && comparable->len < MAX_LIKE;)
+		for (unsigned n = usual->len; n-- > 0 && comparable->len < MAX_COMPARABLE;)
 			g_ptr_array_add(comparable, usual->pdata[n]);
-		for (unsigned n = i + 1; n < entries->len && comparable->len < HISTORY_MIN_LIKE;
-		     n++)
+		for (unsigned n = i + 1;
+		     n < entries->len && comparable->len < HISTORY_MIN_COMPARABLE; n++)
 			g_ptr_array_add(comparable, entries->pdata[n]);
 		if (comparable->len == 0)
 			continue;
@@ -367,11 +367,10 @@ void job_history_compare(struct job_history *history)
 
 	drop_oldest(history);
 	g_array_sort(entries, by_series_and_start);
-	for (unsigned i = 0; i < entries->len; i++) {
-		assign_input(entry_at(entries, i), inputs);
-		if (i + 1 < entries->len &&
-		    compare_series(&entry_at(entries, i)->job, &entry_at(entries, i + 1)->job) == 0)
-			continue;
+	for (unsigned first = 0, length; first < entries->len; first += length) {
+		length = job_history_series_length(history, first);
+		for (unsigned i = first; i < first + length; i++)
+			assign_input(entry_at(entries, i), inputs);
 		pointers_for_each(const GPtrArray, comparable, inputs)
 			compare_jobs(comparable);
 		g_ptr_array_set_size(inputs, 0);

@@ -6,8 +6,8 @@
 #include "reporter/analysis/past_job.h"
 
 enum {
-	HISTORY_MAX_JOBS = 20000, /* only the latest are kept */
-	HISTORY_MIN_LIKE = 3	  /* so many other jobs it takes to say what is usual */
+	HISTORY_MAX_JOBS = 20000,  /* only the latest are kept */
+	HISTORY_MIN_COMPARABLE = 3 /* so many other jobs it takes to say what is usual */
 };
 
 /* A number that is unknown is NAN, and a text is NULL. */

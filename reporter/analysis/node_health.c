@@ -168,10 +168,8 @@ static void judge_batch(const struct node_health *health, struct evidence *evide
 			struct range nodes, size_t count, GArray *verdicts)
 {
 	const uint32_t *job_counts = (const uint32_t *)health->job_counts->data;
-	g_autoptr(GArray) observation_array =
-		g_array_set_size(array_new(struct observation), count);
-	g_autoptr(GArray) next_array =
-		g_array_set_size(array_new(size_t), nodes.last - nodes.first + 1);
+	g_autoptr(GArray) observation_array = array_of_zeros(struct observation, count);
+	g_autoptr(GArray) next_array = array_of_zeros(size_t, nodes.last - nodes.first + 1);
 	struct observation *observations = (struct observation *)observation_array->data;
 	size_t *next = (size_t *)next_array->data; /* where each node's next observation goes */
 

@@ -98,7 +98,7 @@ static GArray *path_from(const GArray *path, const struct rank *first)
 
 GArray *stall_find_cycle(const struct run *run)
 {
-	g_autoptr(GArray) mark_array = g_array_set_size(array_new(uint8_t), run->ranks->len);
+	g_autoptr(GArray) mark_array = array_of_zeros(uint8_t, run->ranks->len);
 	uint8_t *marks = (uint8_t *)mark_array->data;
 	g_autoptr(GArray) path = array_new(struct visit);
 	const struct rank *ranks = run_rank(run, 0);

@@ -50,7 +50,7 @@ static void note_gaps(const struct selection *selection)
 	else if (!has_compared)
 		log_note("too few jobs to compare: it takes %d complete ones of the same size and "
 			 "input",
-			 HISTORY_MIN_LIKE + 1);
+			 HISTORY_MIN_COMPARABLE + 1);
 	if (history->dropped)
 		log_note(
 			"%" PRIu64

@@ -85,7 +85,7 @@ double stacks_sampled_s(const struct stacks *stacks)
 /* Returns the inclusive time of each branch: its own, and that of all that it calls. */
 static GArray *totals_of(const struct stacks *stacks)
 {
-	GArray *totals = g_array_set_size(array_new(double), stacks->branches->len);
+	GArray *totals = array_of_zeros(double, stacks->branches->len);
 
 	for (unsigned i = stacks->branches->len; i-- > 1;) {
 		g_array_index(totals, double, i) += stacks_branch(stacks, i)->seconds;

@@ -237,10 +237,12 @@ char *format_folded(const char *line, long width)
 
 char *format_title(const char *name)
 {
-	g_autoptr(GRegex) acronym = g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
+	static GRegex *acronym; /* a page has thousands of titles */
 	g_autofree char *words = g_strdelimit(format_printable(name), "_", ' ');
-	char *title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
+	char *title;
 
+	acronym = acronym ?: g_regex_new("\\b(io|mpi|tcp|cpu(?=s))", 0, 0, NULL);
+	title = g_regex_replace(acronym, words, -1, 0, "\\U\\1", 0, NULL);
 	title[0] = g_ascii_toupper(title[0]);
 	return title;
 }

@@ -27,6 +27,7 @@ A4_CM = 21.0, 29.7
 
 HEIGHT = "it.getBoundingClientRect().height"
 WIDTH = "it.getBoundingClientRect().width"
+BOTTOM = "parseFloat(getComputedStyle(it).bottom)"
 TEXT = "it.textContent"
 # Each element that has text of its own, with its colour and the colour behind it.
 COLOURS = """const behind = it => {

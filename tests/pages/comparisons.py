@@ -5,10 +5,9 @@ import math
 import re
 import sys
 
-from browser import HEIGHT, WIDTH, assert_shows, assert_to_scale, check_layout, read_json, start
+from browser import (BOTTOM, HEIGHT, WIDTH, assert_shows, assert_to_scale, check_layout, read_json,
+                     start)
 from controls import HANDS, assert_rows_show, check_sorting, read_chart, rows_of
-
-BOTTOM = "parseFloat(getComputedStyle(it).bottom)"
 
 
 def check_diff(browser, hand):

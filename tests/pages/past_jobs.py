@@ -4,11 +4,11 @@ Works with the pages that stats-planted.t has left in the current directory. The
 as they are."""
 import sys
 
-from browser import HEIGHT, WIDTH, assert_shows, assert_to_scale, check_layout, read_json, start
+from browser import (BOTTOM, HEIGHT, WIDTH, assert_shows, assert_to_scale, check_layout, read_json,
+                     start)
 from controls import (HANDS, assert_rows_show, check_sorting, copied_text, is_in_view, read_chart,
                       rows_of)
 
-BOTTOM = "parseFloat(getComputedStyle(it).bottom)"
 USERS = "#by-user > table"
 
 

@@ -8,6 +8,7 @@
 #include "reporter/codec/summary_writer.h"
 #include "reporter/util/ranges.h"
 #include "tests/unit/profile_builder.h"
+#include "tests/unit/stored_summary.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define JOB_START_S 1000
@@ -370,13 +371,8 @@ static void test_failed(void)
 
 static void test_stored_summary(void)
 {
-	g_autofree char *path =
-		g_test_build_filename(G_TEST_DIST, "samples", "summary-1-budget.txt", NULL);
-	g_autofree char *line = NULL;
-	struct summary summary;
+	struct summary summary = stored_summary("summary-1-budget.txt");
 
-	g_assert_true(g_file_get_contents(path, &line, NULL, NULL));
-	g_assert_cmpint(summary_parse(g_strchomp(line), &summary), ==, COMMENT_OURS);
 	assert_near(summary.budget[SHARE_COMPUTING], 0.057);
 	assert_near(summary.budget[SHARE_OUTSIDE_RUNS], 0.739);
 	assert_near(summary.budget[SHARE_UNKNOWN], 0);

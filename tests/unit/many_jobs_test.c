@@ -7,6 +7,7 @@
 #include "reporter/codec/summary_writer.h"
 #include "reporter/util/node_numbers.h"
 #include "tests/unit/profile_builder.h"
+#include "tests/unit/stored_summary.h"
 
 /* Returns the names in LIST, in the order of their numbers, or NULL if it is refused. */
 static char *expand(const char *list)
@@ -222,13 +223,8 @@ static void test_unlike_jobs(void)
  * rank made five barriers, and five sums of four bytes. */
 static void test_stored_summary(void)
 {
-	g_autofree char *path =
-		g_test_build_filename(G_TEST_DIST, "samples", "summary-1-nodes.txt", NULL);
-	g_autofree char *line = NULL;
-	struct summary summary;
+	struct summary summary = stored_summary("summary-1-nodes.txt");
 
-	g_assert_true(g_file_get_contents(path, &line, NULL, NULL));
-	g_assert_cmpint(summary_parse(g_strchomp(line), &summary), ==, COMMENT_OURS);
 	g_assert_cmpfloat(summary.fingerprint.calls, ==, 40);
 	g_assert_cmpfloat(summary.fingerprint.bytes, ==, 80);
 	g_assert_cmpfloat(summary.nodes.count, ==, 3);

@@ -6,6 +6,7 @@
 #include "reporter/codec/summary_reader.h"
 #include "reporter/codec/summary_writer.h"
 #include "reporter/model/attempts.h"
+#include "tests/unit/stored_summary.h"
 
 #define assert_near(value, expected) g_assert_cmpfloat(fabs((value) - (expected)), <, 1e-9)
 
@@ -149,13 +150,10 @@ static void test_summary(void)
 	g_autoptr(profile_t) profile = uneven_profile();
 	g_autofree char *line = summary_render(profile);
 	g_autofree char *scaled = NULL;
-	g_autofree char *path =
-		g_test_build_filename(G_TEST_DIST, "samples", "summary-1.txt", NULL);
-	g_autofree char *instance = NULL;
+	g_autofree char *instance = stored_summary_line("summary-1.txt");
 	struct summary read;
 
-	g_assert_true(g_file_get_contents(path, &instance, NULL, NULL));
-	g_assert_true(g_str_has_prefix(line, g_strchomp(instance)));
+	g_assert_true(g_str_has_prefix(line, instance));
 	g_assert_true(g_regex_match_simple(
 		"^,find=load_imbalance,args=[0-9a-f]{8},build=[0-9a-f]{8},calls=4,bytes=32,read=0$",
 		line + strlen(instance), 0, 0));
