@@ -159,6 +159,7 @@ enum rank_record_kind {
 	RANK_RECORD_EXCERPT,
 	RANK_RECORD_CALLERS,
 	RANK_RECORD_REGION,
+	RANK_RECORD_PRIVATE, /* only the interposer knows what is in it */
 };
 
 /* The first member of every record. */

@@ -34,6 +34,7 @@ static void set_interval(bool pauses, uint64_t measured_ticks, uint64_t now_tick
 	site_times_resume(now_ticks);
 	timeline_expire();
 	store_shared(recording, !pauses);
+	threads_forget_cached_calls();
 }
 
 void interval_open(void)
@@ -71,6 +72,7 @@ void interval_abandon(void)
 {
 	store_shared(is_open, false);
 	store_shared(recording, false);
+	threads_forget_cached_calls();
 }
 
 static void apply_level(int level)

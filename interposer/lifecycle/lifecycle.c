@@ -246,7 +246,7 @@ struct transition lifecycle_before_finalize(uint64_t origin, const word *frame)
 		transition.call.thread = this_thread.record->in_call ? NULL : this_thread.record;
 		if (transition.call.thread) {
 			call_set_current(transition.call.thread, transition.call.stats);
-			call_note_frame(frame);
+			call_note_frame(transition.call.thread, frame);
 			call_start_at(transition.call.thread, transition.before.ticks);
 		}
 	}

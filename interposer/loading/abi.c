@@ -11,7 +11,17 @@ enum family {
 	FAMILY_STANDARD
 };
 
+enum {
+	MPICH_KIND_SHIFT = 30, /* a handle's top two bits tell its kind */
+	MPICH_KIND_BUILT_IN = 1,
+	STANDARD_MAX_PREDEFINED = 1023,
+};
+
 struct abi abi;
+
+static enum family active_family;
+/* Open MPI's predefined objects lie in its library, or in a program that has copied them. */
+static struct loaded_module homes_of_predefined[2];
 
 static enum family family_of(const void *library)
 {
@@ -118,11 +128,26 @@ bool abi_detect(const void *library, word session, struct membership *world)
 						  : ABI_STANDARD;
 	abi.handle_mask = abi.constants.handle_bytes == sizeof(uint32_t) ? UINT32_MAX : UINTPTR_MAX;
 	find_handles(family, library);
+	active_family = family;
+	if (family == FAMILY_OPEN_MPI &&
+	    (!loader_module_at(library, &homes_of_predefined[0]) ||
+	     !loader_module_at((const void *)abi.comm_world, &homes_of_predefined[1])))
+		homes_of_predefined[0] = homes_of_predefined[1] = (struct loaded_module){0};
 	if (session ? !query_session(library, session, world) : !query_world(abi.comm_world, world))
 		return false;
 #define NOTE(...) cache_type_size(HANDLE(__VA_ARGS__));
 	ABI_COMMON_TYPES(NOTE)
 	return true;
+}
+
+bool abi_type_is_predefined(word type)
+{
+	if (active_family == FAMILY_MPICH)
+		return (uint32_t)type >> MPICH_KIND_SHIFT == MPICH_KIND_BUILT_IN;
+	if (active_family == FAMILY_STANDARD)
+		return type <= STANDARD_MAX_PREDEFINED;
+	return loader_segment_at(&homes_of_predefined[0].info, type) ||
+	       loader_segment_at(&homes_of_predefined[1].info, type);
 }
 
 void abi_describe(char *text, size_t size)

@@ -191,5 +191,9 @@ bool abi_detect(const void *library, word session, struct membership *world);
  * Finalize has been entered. */
 bool abi_world_group(word *group);
 
+/* Returns whether TYPE, which may be junk, is a predefined datatype. Only such a handle is sure to
+ * keep its size. The result is false for a few of them, such as MPICH's pairs. */
+bool abi_type_is_predefined(word type);
+
 /* Copies as much of MPI_Get_library_version's text as fits the SIZE bytes at TEXT, with a NUL. */
 void abi_describe(char *text, size_t size);

@@ -43,6 +43,7 @@ static void reset_comm(word comm, bool is_known)
 	store_shared(found->peer_cache, NULL);
 	found->is_known = is_known;
 	found->sequence = (struct sequence){0};
+	threads_forget_cached_calls();
 	if (peer_cache) {
 		PRESERVE_STATE;
 

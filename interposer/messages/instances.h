@@ -21,24 +21,30 @@
 COLD void instances_keep(struct rank_call_stats *stats, const struct sequence *sequence,
 			 uint64_t ticks, uint64_t weight);
 
-/* Keeps the latest instance of SEQUENCE if its priority is below the call site's threshold. This is
- * called after a recorded collective has succeeded; TICKS is the call's time. It does nothing if
- * SEQUENCE is NULL. EVEN_BYTES is the bytes that the rank has handed to the call if all members
- * have the same, and else 0. */
-HOT void instances_offer(struct rank_call_stats *stats, const struct sequence *sequence,
-			 uint64_t ticks, uint64_t even_bytes)
+/* Returns the id below which the call site of STATS keeps an instance with EVEN_BYTES. That is the
+ * bytes that the rank has handed to the call if all members have the same, and else 0. */
+HOT uint64_t instances_bound(const struct rank_call_stats *stats, uint64_t even_bytes)
 {
 	uint32_t offset = stats_site(stats)->instances;
 	const struct rank_instances *instances = arena_at(offset);
-	uint64_t weight = RANK_INSTANCE_MIN_WEIGHT + even_bytes;
 	uint64_t bound;
 
-	if (unlikely(!sequence))
-		return;
 	if (unlikely(!offset) ||
-	    unlikely(__builtin_mul_overflow(instances->threshold, weight, &bound)) ||
-	    unlikely(sequence->last_id >> 1 < bound))
-		instances_keep(stats, sequence, ticks, weight);
+	    unlikely(__builtin_mul_overflow(instances->threshold,
+					    RANK_INSTANCE_MIN_WEIGHT + even_bytes, &bound)))
+		return UINT64_MAX;
+	return bound;
+}
+
+/* Keeps the latest instance of SEQUENCE if its priority is below the call site's threshold. This is
+ * called after a recorded collective has succeeded; TICKS is the call's time. It does nothing if
+ * SEQUENCE is NULL. */
+HOT void instances_offer(struct rank_call_stats *stats, const struct sequence *sequence,
+			 uint64_t ticks, uint64_t even_bytes)
+{
+	if (likely(sequence) &&
+	    unlikely(sequence->last_id >> 1 < instances_bound(stats, even_bytes)))
+		instances_keep(stats, sequence, ticks, RANK_INSTANCE_MIN_WEIGHT + even_bytes);
 }
 
 /* Forgets the instances that SITE has kept, if any. */

@@ -120,14 +120,26 @@ HOT uint32_t peers_of_request(const struct call_peers *peers)
 	return peers->to ? peers->to | RANK_PEER_SEND : 0;
 }
 
-/* Counts one posted message in COUNT, a member of a peer's row. If an excerpt may begin at that
- * message, the next timed call is made to leave the hot path: see recording/excerpts.h. */
+/* Returns whether an excerpt may begin at the message with this NUMBER among THREAD's with one
+ * peer: see recording/excerpts.h. */
+HOT bool peers_is_due(const struct rank_thread *thread, uint32_t number)
+{
+	return (number & hot_state_of(thread)->message_mask) == 0;
+}
+
+/* If peers_is_due() is true of NUMBER, this makes the next timed call leave the hot path. */
+HOT void peers_note_if_due(uint32_t number)
+{
+	if (unlikely(peers_is_due(this_thread.record, number))) {
+		this_thread.due_message = number;
+		threads_set_min_cold_ticks(0);
+	}
+}
+
+/* Counts one posted message in COUNT, a member of a peer's row. */
 HOT void peers_count_one(uint32_t *count)
 {
-	if (unlikely((++*count | this_thread.message_bits) == UINT32_MAX)) {
-		this_thread.due_message = *count;
-		this_thread.min_cold_ticks = 0;
-	}
+	peers_note_if_due(++*count);
 }
 
 /* Counts the send and the receive that a call with these PEERS is about to post. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "interposer/rank_file/threads.h"
+
 static COLD void add_histogram(struct rank_site *site, bool is_of_requests)
 {
 	struct rank_sizes *sizes = arena_add_optional(RANK_RECORD_SIZES, sizeof(*sizes));
@@ -9,6 +11,7 @@ static COLD void add_histogram(struct rank_site *site, bool is_of_requests)
 	if (sizes) {
 		sizes->is_of_requests = is_of_requests;
 		store_shared(site->sizes, arena_offset(sizes));
+		threads_forget_cached_calls();
 	}
 }
 

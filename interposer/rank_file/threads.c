@@ -13,10 +13,16 @@ enum {
 	FIRST_RECORD_BYTES = 8 * RANK_LINE_BYTES /* room for more awaited peers */
 };
 
-THREAD_LOCAL struct thread_state this_thread;
+static struct call_cache_index empty_cache;
+
+THREAD_LOCAL struct thread_state this_thread = {.cache_index = &empty_cache};
+unsigned threads_cache_epoch;
 
 /* The record of a thread that has no slot. It is not in the rank file. */
-static THREAD_LOCAL struct rank_thread unlisted_record;
+static THREAD_LOCAL struct {
+	struct hot_state state;
+	struct rank_thread record;
+} unlisted = {.state = {.message_mask = UINT32_MAX, .collective_mask = UINT32_MAX}};
 
 static struct thread_slot slots[MAX_SLOTS];
 static unsigned slot_count;
@@ -28,7 +34,7 @@ static pthread_key_t exit_key;
 
 static void release_slot(void *slot)
 {
-	this_thread = (struct thread_state){0};
+	this_thread = (struct thread_state){.cache_index = &empty_cache};
 	store_shared(((struct thread_slot *)slot)->is_taken, false);
 }
 
@@ -38,9 +44,15 @@ static struct thread_slot *add_slot(void)
 {
 	size_t size_bytes = slot_count ? sizeof(struct rank_thread) : FIRST_RECORD_BYTES;
 	struct thread_slot slot = {0};
+	struct hot_state *state = NULL;
 
 	if (slot_count < MAX_SLOTS)
+		state = arena_prepare(RANK_RECORD_PRIVATE, sizeof(*state), ARENA_GENERAL);
+	if (state) {
+		state->message_mask = state->collective_mask = UINT32_MAX;
+		arena_publish(&state->record);
 		slot.record = arena_prepare(RANK_RECORD_THREAD, size_bytes, ARENA_GENERAL);
+	}
 	if (slot.record)
 		slot.index = pages_allocate(SITE_INDEX_SLOTS * sizeof(*slot.index));
 	if (!slot.index)
@@ -49,7 +61,8 @@ static struct thread_slot *add_slot(void)
 		(uint8_t)((size_bytes - offsetof(struct rank_thread, peers)) / sizeof(uint32_t));
 	arena_publish(&slot.record->record);
 	slots[slot_count] = slot;
-	return &slots[slot_count++];
+	store_shared(slot_count, slot_count + 1);
+	return &slots[slot_count - 1];
 }
 
 static void take_slot(void)
@@ -66,7 +79,7 @@ static void take_slot(void)
 		slot->is_taken = true;
 	arena_unlock();
 	this_thread.slot = slot;
-	this_thread.record = slot ? slot->record : &unlisted_record;
+	this_thread.record = slot ? slot->record : &unlisted.record;
 	if (slot && clock_uses_counter)
 		this_thread.hot_index = slot->index;
 }
@@ -95,4 +108,20 @@ void threads_join(void)
 	take_slot();
 	if (this_thread.slot && set_exit_value)
 		set_exit_value(exit_key, this_thread.slot);
+}
+
+void threads_forget_cached_calls(void)
+{
+	__atomic_fetch_add(&threads_cache_epoch, 1, __ATOMIC_SEQ_CST);
+	for (unsigned i = 0; i < load_shared(slot_count); i++) {
+		struct call_cache_index *index = load_shared(slots[i].cache_index);
+
+		if (!index || !__atomic_load_n(&index->has_calls, __ATOMIC_SEQ_CST))
+			continue;
+		for (size_t at = 0; at < CACHE_HASHES + CACHE_ENTRIES; at++)
+			__atomic_store_n(&index->offsets[at], 0, __ATOMIC_RELAXED);
+		/* Another thread may be adding a call to its own cache. */
+		if (index == this_thread.cache_index && !this_thread.is_busy)
+			store_shared(index->has_calls, false);
+	}
 }

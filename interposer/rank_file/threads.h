@@ -13,7 +13,16 @@
 
 enum {
 	SITE_INDEX_BITS = 12,
-	SITE_INDEX_SLOTS = 1 << SITE_INDEX_BITS
+	SITE_INDEX_SLOTS = 1 << SITE_INDEX_BITS,
+	CACHE_HASHES = 256,
+	CACHE_ENTRIES = 1024, /* only the entries (loading/entry.h) below this are ever cached */
+};
+
+/* The start of a thread's call cache: see recording/call_cache.h. */
+struct call_cache_index {
+	uint64_t no_caller; /* an empty position leads here, and so matches no call */
+	bool has_calls;
+	uint16_t offsets[CACHE_HASHES + CACHE_ENTRIES]; /* of the cached calls, from this struct */
 };
 
 /* A thread slot, which one thread holds at a time. When that thread exits, the next new thread
@@ -34,10 +43,37 @@ struct thread_slot {
 	unsigned peer_count;
 	/* The row that all new peers share once no row can be added; NULL until then. */
 	struct rank_traffic *overflow_traffic;
-	void *scratch; /* working memory for a traced call, or NULL */
+	struct call_cache_index *cache_index; /* NULL until the first call is cached */
+	void *scratch;			      /* working memory for a traced call, or NULL */
 	size_t scratch_bytes;
 	bool is_taken;
 };
+
+/* What a wrapper needs of its thread around every call. It lies in the rank file directly before
+ * the thread's record, so that one register reaches both. */
+struct hot_state {
+	struct rank_record record;
+	/* Whether the record's is_stale has been set. The call cache may overwrite that. */
+	bool is_stale;
+	/* An excerpt may begin at a message or a collective whose number has none of these bits:
+	 * see recording/excerpts.h. */
+	uint32_t message_mask, collective_mask;
+	/* The wrapper's stack frame for the call in progress, and the return address in that frame.
+	 * Together they show whether a longjmp() has left the call. */
+	const word *frame;
+	word return_address;
+	/* The call site of the last timed call, and all the thread's work up to that call, plus
+	 * some constant: see recording/site_times.h. */
+	const struct rank_call_stats *previous_stats;
+	uint64_t work_clock_ticks;
+	uint64_t cached_until_ticks; /* a cached call that ends then or later is an unusual one */
+} RANK_LINE_ALIGNED;
+
+/* Returns the state that belongs to the record THREAD. */
+HOT struct hot_state *hot_state_of(const struct rank_thread *thread)
+{
+	return (struct hot_state *)thread - 1;
+}
 
 /* The thread-local variables. An origin (see loading/entry.h) is a symbol and a return address. */
 struct thread_state {
@@ -52,27 +88,15 @@ struct thread_state {
 	struct rank_thread *record;
 	const uint16_t *peer_index; /* the slot's index of peers, once this thread has used it */
 	struct comm *last_comm;	    /* the communicator that the thread last looked up, or NULL */
-	/* The call site of the last poll, such as MPI_Test, that was not timed, or zeros: see
-	 * recording/sampled_timing.h. */
-	uint64_t polled_origin;
-	struct rank_call_stats *polled_stats;
-	struct rank_sampled_timing *polled_timing;
-	/* The wrapper's stack frame for the call in progress, and the return address in that frame.
-	 * Together they show whether a longjmp() has left the call. */
-	const word *frame;
-	word return_address;
+	/* The slot's call cache, or else an empty one, and how many more calls may miss it before
+	 * one is added. */
+	struct call_cache_index *cache_index;
+	int calls_until_caching;
 	/* The start and the bytes of the latest recorded call. */
 	uint64_t start_ticks, bytes;
-	/* The call site of the last timed call, and all the thread's work up to that call, plus
-	 * some constant: see recording/site_times.h. */
-	const struct rank_call_stats *previous_stats;
-	uint64_t work_clock_ticks;
 	/* A call that takes at least this long leaves the hot path. The second is for polls. */
 	uint64_t min_cold_ticks, min_cold_poll_ticks;
-	/* An excerpt may begin at a message or a collective whose number, with these bits added,
-	 * has all bits set: see recording/excerpts.h. due_message is the number of such a message.
-	 */
-	uint32_t message_bits, collective_bits, due_message;
+	uint32_t due_message; /* the number of a message at which an excerpt may begin, or 0 */
 	/* The stack frame of the traced call in progress, or NULL, and the return address in it. */
 	const word *traced_frame;
 	word traced_return_address;
@@ -101,3 +125,19 @@ bool threads_is_first(void);
  * had, this_thread.slot stays NULL, and the record is a private one outside the rank file. This
  * takes arena_lock(). */
 void threads_join(void);
+
+/* Sets the least length at which the calling thread's calls, other than polls, leave the hot path.
+ * It must be called again when the record's next_update_ticks has changed. */
+HOT void threads_set_min_cold_ticks(uint64_t ticks)
+{
+	this_thread.min_cold_ticks = ticks;
+	hot_state_of(this_thread.record)->cached_until_ticks =
+		ticks ? this_thread.record->next_update_ticks : 0;
+}
+
+/* Counts the calls of threads_forget_cached_calls(). */
+extern INTERNAL unsigned threads_cache_epoch;
+
+/* Empties the call caches of all threads. It takes no lock, and a call that is in progress ends as
+ * if it were still cached. */
+void threads_forget_cached_calls(void);

@@ -67,6 +67,8 @@ static void add_to_samples(struct rank_thread *thread, const struct ended_call *
 		bring_forward(&thread->next_update_ticks, callers_add_call(call));
 		this_thread.is_busy = false;
 	}
+	if (this_thread.record)
+		threads_set_min_cold_ticks(this_thread.min_cold_ticks);
 }
 
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,
@@ -120,6 +122,16 @@ __attribute__((used)) _Unwind_Reason_Code call_personality(int version, _Unwind_
 	return _URC_CONTINUE_UNWIND;
 }
 
+/* A cached call from C does not note its return address, since its call site's key has that. */
+static bool frame_is_intact(const struct rank_thread *thread)
+{
+	const struct hot_state *state = hot_state_of(thread);
+	const struct rank_site *site = arena_at(thread->in_call);
+
+	return state->frame[1] == state->return_address ||
+	       state->frame[1] == (word)origin_caller(site->stats.key);
+}
+
 /* Returns whether the thread is inside another recorded call. An error handler may have left that
  * call by longjmp(), which we do not see. The call is known to be over if its frame is not above
  * ours, or has been overwritten. It is then counted with no time, since its length is lost. */
@@ -127,7 +139,7 @@ static bool is_nested(const word *frame)
 {
 	if (!this_thread.record || !this_thread.record->in_call)
 		return false;
-	if (this_thread.frame > frame && this_thread.frame[1] == this_thread.return_address)
+	if (hot_state_of(this_thread.record)->frame > frame && frame_is_intact(this_thread.record))
 		return true;
 	end_call_in_progress(this_thread.record->last_ticks);
 	return false;

@@ -11,6 +11,8 @@
  *   hot path:   call_prepare_hot(), call_start_hot(), call_end_hot()
  *   slow path:  call_prepare(), call_start(), call_end()
  *
+ * A third path comes before those two, and serves a call that repeats: see call_cache.h.
+ *
  * An ORIGIN is the symbol that was called and the return address: see loading/entry.h. The active
  * MPI is the one whose calls are being recorded. A thread's current call is the call that it is in,
  * or was in last. Times are in ticks of rank_file/clock.h. A Fortran call is counted when MPI's
@@ -43,7 +45,12 @@ extern INTERNAL bool recording;
 /* The wrapper's own stack frame, to be passed wherever a FRAME is asked for. By comparing frames, a
  * later call tells whether it is nested in the earlier call, or whether a longjmp() has left the
  * earlier call. */
+#ifdef __x86_64__
+/* This is where the frame pointer would point, and spares the wrapper from keeping one. */
+#define FRAME ((const word *)__builtin_dwarf_cfa() - 2)
+#else
 #define FRAME ((const word *)__builtin_frame_address(0))
+#endif
 
 /* Lets the hot path serve the option depth=N with N above 1, under which N frames of the stack
  * identify a call site. This unwinds the stack, and returns the key of that stack's call site,
@@ -121,11 +128,11 @@ HOT void call_set_current(struct rank_thread *thread, const struct rank_call_sta
 	thread->peer_count = 0;
 }
 
-/* Notes the wrapper's FRAME, and the return address in it, as those of the call in progress. */
-HOT void call_note_frame(const word *frame)
+/* Notes the wrapper's FRAME, and the return address in it, as those of THREAD's call. */
+HOT void call_note_frame(struct rank_thread *thread, const word *frame)
 {
-	this_thread.frame = frame;
-	this_thread.return_address = frame[1];
+	hot_state_of(thread)->frame = frame;
+	hot_state_of(thread)->return_address = frame[1];
 }
 
 /* Shows THREAD as inside its current call since NOW_TICKS. call_set_current(), call_note_frame()
@@ -197,7 +204,7 @@ HOT bool call_prepare_hot(uint64_t origin, struct call *call)
 /* Starts the clock for a CALL that call_prepare_hot() has accepted. */
 HOT void call_start_hot(const struct call *call, const word *frame)
 {
-	call_note_frame(frame);
+	call_note_frame(call->thread, frame);
 	call_start_at(call->thread, counter_ticks());
 }
 
@@ -206,7 +213,7 @@ HOT void call_start_hot(const struct call *call, const word *frame)
 HOT void call_start(const struct call *call, const word *frame)
 {
 	if (call->stats) {
-		call_note_frame(frame);
+		call_note_frame(call->thread, frame);
 		call_start_at(call->thread, clock_ticks());
 	}
 }
@@ -215,7 +222,7 @@ HOT void call_start(const struct call *call, const word *frame)
  * hang, its time counts from the thread's last reading, a few calls earlier. */
 HOT void call_start_untimed(const struct call *call, const word *frame)
 {
-	call_note_frame(frame);
+	call_note_frame(call->thread, frame);
 	store_shared(call->thread->in_call, call->thread->last_call);
 }
 
@@ -246,7 +253,8 @@ HOT uint64_t call_end_hot(const struct call *call, uint64_t end_ticks, uint64_t 
 		     end_ticks >= call->thread->next_update_ticks))
 		return call_end(call->thread, stats, end_ticks, bytes);
 	call_leave_mpi(call->thread, end_ticks, ticks);
-	site_times_of(stats)->work_before_ticks += site_times_take_work(call->thread, stats);
+	site_times_of(stats)->work_before_ticks +=
+		site_times_take_work(call->thread, stats, end_ticks);
 	call_count_with_size(stats, ticks, bytes);
 	this_thread.bytes = bytes;
 	return ticks;

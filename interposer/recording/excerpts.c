@@ -38,7 +38,7 @@ static bool is_polling;	   /* the last call in the open excerpts is a series of 
 
 /* What follows from the pools' priorities: see derive_thresholds(). */
 static uint64_t min_longest_ticks;
-static uint32_t collective_bits;
+static uint32_t collective_mask;
 static unsigned time_bits;
 
 /* Returns the slot of POOL with the lowest priority. */
@@ -52,28 +52,28 @@ static struct slot *weakest_slot(struct pool *pool)
 	return weakest;
 }
 
-/* Returns the bits that are to be added to a number, in order to test whether it ends in more ones
- * than the number of some excerpt of POOL. */
-static uint32_t bits_to_enter(struct pool *pool)
+/* Returns the bits that a number must lack, in order to end in more zeros than the number of some
+ * excerpt of POOL. */
+static uint32_t mask_to_enter(struct pool *pool)
 {
-	uint64_t ones = weakest_slot(pool)->priority + 1;
+	uint64_t zeros = weakest_slot(pool)->priority + 1;
 
-	return pool->slot_count && ones < 32
-		       ? UINT32_MAX << (ones > MIN_NUMBER_BITS ? ones : MIN_NUMBER_BITS)
-		       : 0;
+	return pool->slot_count && zeros < 32
+		       ? ~(UINT32_MAX << (zeros > MIN_NUMBER_BITS ? zeros : MIN_NUMBER_BITS))
+		       : UINT32_MAX;
 }
 
-static uint64_t trailing_ones(uint32_t number)
+static uint64_t trailing_zeros(uint32_t number)
 {
-	return (uint64_t)__builtin_ctzll(~(uint64_t)number);
+	return (uint64_t)__builtin_ctzll(number | UINT64_C(1) << 32);
 }
 
 static void derive_thresholds(void)
 {
 	uint64_t shortest_ticks = weakest_slot(&by_length)->priority;
 
-	this_thread.message_bits = bits_to_enter(&by_message);
-	collective_bits = bits_to_enter(&by_collective);
+	hot_state_of(this_thread.record)->message_mask = mask_to_enter(&by_message);
+	collective_mask = mask_to_enter(&by_collective);
 	time_bits = (unsigned)weakest_slot(&by_time)->priority;
 	min_longest_ticks = shortest_ticks ? shortest_ticks : MIN_LONGEST_UNITS * unit_ticks;
 }
@@ -81,9 +81,9 @@ static void derive_thresholds(void)
 /* Tells the hot path which calls must come here. */
 static void steer_hot_path(void)
 {
-	this_thread.min_cold_ticks = open_count ? 0 : site_times_long_ticks;
+	threads_set_min_cold_ticks(open_count ? 0 : site_times_long_ticks);
 	this_thread.min_cold_poll_ticks = open_count && !is_polling ? 0 : site_times_long_ticks;
-	this_thread.collective_bits = open_count ? UINT32_MAX : collective_bits;
+	hot_state_of(this_thread.record)->collective_mask = open_count ? 0 : collective_mask;
 }
 
 static void size_pool(struct pool *pool, unsigned slot_count, unsigned excerpt_bytes)
@@ -142,7 +142,7 @@ static void open_at_message(uint32_t number, const struct ended_call *call)
 	for (slot = by_message.slots; slot < by_message.slots + by_message.slot_count; slot++)
 		if (slot->number == number && slot->excerpt->is_open)
 			return;
-	slot = try_to_open(&by_message, trailing_ones(number), call);
+	slot = try_to_open(&by_message, trailing_zeros(number), call);
 	if (slot)
 		slot->number = number;
 }
@@ -227,15 +227,16 @@ uint64_t excerpts_add_call(const struct rank_thread *thread, const struct ended_
 void excerpts_add_collective(const struct sequence *sequence, bool synchronizes)
 {
 	const struct rank_thread *thread = this_thread.record;
-	struct ended_call call = {this_thread.previous_stats, this_thread.start_ticks,
+	struct ended_call call = {hot_state_of(this_thread.record)->previous_stats,
+				  this_thread.start_ticks,
 				  .ticks = thread->last_ticks - this_thread.start_ticks};
 	uint32_t number = (uint32_t)sequence->last_id;
 
 	if (this_thread.is_busy || !threads_is_first())
 		return;
 	this_thread.is_busy = true;
-	if (synchronizes && sequence->members > 1 && (number | collective_bits) == UINT32_MAX &&
-	    try_to_open(&by_collective, trailing_ones(number), &call))
+	if (synchronizes && sequence->members > 1 && (number & collective_mask) == 0 &&
+	    try_to_open(&by_collective, trailing_zeros(number), &call))
 		append_call(thread, &call, true);
 	for (unsigned i = 0; i < open_count; i++) {
 		struct rank_excerpt *excerpt = open_excerpts[i];

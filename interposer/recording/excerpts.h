@@ -11,7 +11,7 @@
  *   - at certain synchronizing collectives, which all members count alike;
  *   - at the longest calls and stretches of work, since one rank waits while another works.
  *
- * In the first three, the priority of an excerpt is how many equal bits its time or number ends in.
+ * In the first three, the priority of an excerpt is how many zero bits its time or number ends in.
  * A full pool gives up its lowest priority for a higher one. So the excerpts grow ever rarer, and
  * stay evenly spread over a run of any length.
  *
@@ -33,12 +33,27 @@ uint64_t excerpts_add_call(const struct rank_thread *thread, const struct ended_
 /* Returns whether the calling thread has an open excerpt. */
 HOT bool excerpts_are_open(void)
 {
-	return this_thread.collective_bits == UINT32_MAX;
+	return hot_state_of(this_thread.record)->collective_mask == 0;
+}
+
+/* Returns whether THREAD has an open excerpt, or one may begin at the synchronizing collective with
+ * this LAST_ID of its sequence. */
+HOT bool excerpts_want_collective(const struct rank_thread *thread, uint64_t last_id)
+{
+	return (last_id & hot_state_of(thread)->collective_mask) == 0;
 }
 
 /* Adds the latest instance of SEQUENCE to the main thread's last call in the open excerpts. If the
  * collective SYNCHRONIZES, an excerpt may begin with it. */
 COLD void excerpts_add_collective(const struct sequence *sequence, bool synchronizes);
+
+/* Passes the latest instance of SEQUENCE on to excerpts_add_collective(), if that needs it. */
+HOT void excerpts_offer_collective(const struct sequence *sequence, bool synchronizes)
+{
+	if (unlikely(synchronizes ? excerpts_want_collective(this_thread.record, sequence->last_id)
+				  : excerpts_are_open()))
+		excerpts_add_collective(sequence, synchronizes);
+}
 
 /* Does sequence_advance() for COMM after a recorded collective has succeeded, and returns its
  * result. It adds the instance to the excerpts. */
@@ -46,10 +61,8 @@ HOT const struct sequence *excerpts_advance(word comm, bool synchronizes)
 {
 	const struct sequence *sequence = sequence_advance(comm);
 
-	if (likely(sequence) && unlikely(synchronizes ? ((uint32_t)sequence->last_id |
-							 this_thread.collective_bits) == UINT32_MAX
-						      : excerpts_are_open()))
-		excerpts_add_collective(sequence, synchronizes);
+	if (likely(sequence))
+		excerpts_offer_collective(sequence, synchronizes);
 	return sequence;
 }
 

@@ -68,7 +68,8 @@ static void start_stride(struct rank_sampled_timing *timing, struct rank_call_st
 	timing->due_ticks = timing->last_ticks + 2 * period_ticks * timing->calls_left;
 }
 
-void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks)
+struct rank_sampled_timing *sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks,
+						  uint64_t end_ticks)
 {
 	struct rank_site *site = stats_site(stats);
 	struct rank_sampled_timing *timing = arena_at(site->sampled_timing);
@@ -79,7 +80,7 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 	if (unlikely(!site->sampled_timing)) {
 		timing = arena_add_optional(RANK_RECORD_SAMPLED_TIMING, sizeof(*timing));
 		if (!timing)
-			return;
+			return NULL;
 		timing->last_count = stats->count - 1;
 		store_shared(site->sampled_timing, arena_offset(timing));
 		if (!site->is_of_other_thread) {
@@ -90,7 +91,7 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 	calls = stats->count - timing->last_count;
 	was_sampling = timing->is_sampling;
 	if (!was_sampling && calls < CALLS_TO_JUDGE && ticks <= long_call_ticks)
-		return;
+		return timing;
 	timing->is_sampling = false;
 	since_ticks = end_ticks - timing->last_ticks;
 	timing->last_count = stats->count;
@@ -107,6 +108,14 @@ void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64
 						 (end_ticks - arena->start.ticks) / PARTS_OF_RUN) {
 		start_stride(timing, stats, ticks, (uint32_t)since_ticks / (uint32_t)calls);
 	}
+	return timing;
+}
+
+uint64_t sampled_timing_next_decision(const struct rank_sampled_timing *timing)
+{
+	if (!timing)
+		return sampled_timing_min_calls;
+	return timing->is_sampling ? 0 : timing->last_count + CALLS_TO_JUDGE;
 }
 
 void sampled_timing_check_poll(struct rank_sampled_timing *timing, const struct rank_thread *thread)

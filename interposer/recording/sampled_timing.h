@@ -25,6 +25,15 @@ extern INTERNAL uint64_t sampled_timing_min_calls;
  * (the TSC on x86-64). It is called once, when the rank file has been made. */
 void sampled_timing_start(void);
 
+/* Returns whether the stride of TIMING goes on, and if so takes a call off it. */
+HOT bool sampled_timing_take(struct rank_sampled_timing *timing)
+{
+	if (!timing->calls_left)
+		return false;
+	timing->calls_left--;
+	return true;
+}
+
 /* Decides whether a call at the site of STATS skips the clock. If so, it takes the call off the
  * stride and returns the site's state, whose call_ticks is the estimate. Returns NULL if the call
  * must be timed. */
@@ -33,55 +42,18 @@ HOT struct rank_sampled_timing *sampled_timing_skip(const struct rank_call_stats
 	uint32_t offset = stats_site(stats)->sampled_timing;
 	struct rank_sampled_timing *timing = arena_at(offset);
 
-	if (!offset || unlikely(!timing->calls_left))
-		return NULL;
-	timing->calls_left--;
-	return timing;
-}
-
-/* Decides whether a poll skips the clock. Returns the site's state if so, and NULL if the poll must
- * be timed. If the poll skips the clock, the thread also remembers the call site, because a polling
- * loop will call from there again. */
-HOT struct rank_sampled_timing *sampled_timing_skip_poll(struct rank_call_stats *stats)
-{
-	struct rank_sampled_timing *timing = sampled_timing_skip(stats);
-
-	if (timing) {
-		this_thread.polled_origin = stats->key;
-		this_thread.polled_stats = stats;
-		this_thread.polled_timing = timing;
-	}
-	return timing;
-}
-
-/* Returns whether a call with the origin FROM comes from the site of the thread's last untimed
- * poll. */
-HOT bool sampled_timing_is_repeat(carried_origin from)
-{
-	return origin_of(from) == this_thread.polled_origin;
-}
-
-/* Prepares CALL without a look-up, for an ORIGIN of which sampled_timing_is_repeat() is true. It
- * does the work of call_prepare_hot() and sampled_timing_skip(), and returns the site's state.
- * Returns NULL if the call must take the usual way: the stride is over, call_may_be_hot() is false,
- * the call comes from Fortran, or MPI_Pcontrol(2) has reset the statistics. */
-HOT struct rank_sampled_timing *sampled_timing_skip_repeat(uint64_t origin, struct call *call)
-{
-	struct rank_sampled_timing *timing = this_thread.polled_timing;
-
-	call->stats = this_thread.polled_stats;
-	if (unlikely(!call_may_be_hot(origin, call) || this_thread.fortran_origin ||
-		     call->stats->key != origin || !timing->calls_left))
-		return NULL;
-	timing->calls_left--;
-	call_set_current(call->thread, call->stats);
-	return timing;
+	return offset && likely(sampled_timing_take(timing)) ? timing : NULL;
 }
 
 /* Decides whether a new stride follows the timed call that has taken TICKS and ended at END_TICKS.
  * It adds the call site's state to the rank file if there is none yet. Without room for the state,
- * every call stays timed. */
-void sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks, uint64_t end_ticks);
+ * every call stays timed, and the result is NULL; otherwise it is that state. */
+struct rank_sampled_timing *sampled_timing_decide(struct rank_call_stats *stats, uint64_t ticks,
+						  uint64_t end_ticks);
+
+/* Returns the count up to which the short calls of a call site need not come to
+ * sampled_timing_decide(). TIMING is its state, or NULL if it has none yet. */
+uint64_t sampled_timing_next_decision(const struct rank_sampled_timing *timing);
 
 /* Passes a timed call on to sampled_timing_decide(), once its site has made enough calls. It is
  * called after the call has been counted in STATS. */

@@ -55,10 +55,11 @@ static int64_t without_breaks(struct ended_call *call, int64_t work_ticks)
 struct ended_call site_times_add(const struct rank_thread *thread,
 				 const struct rank_call_stats *stats, uint64_t ticks)
 {
-	const struct rank_call_stats *previous = this_thread.previous_stats;
+	const struct rank_call_stats *previous = hot_state_of(thread)->previous_stats;
 	struct ended_call call = {stats, thread->last_ticks - ticks, ticks,
 				  .previous_line = previous ? site_times_line(previous) : 0};
-	int64_t work_ticks = without_breaks(&call, site_times_take_work(thread, stats));
+	int64_t work_ticks =
+		without_breaks(&call, site_times_take_work(thread, stats, thread->last_ticks));
 	struct rank_site_times *times = site_times_of(stats);
 
 	call.work_ticks = work_ticks > 0 ? (uint64_t)work_ticks : 0;

@@ -41,16 +41,17 @@ HOT uint16_t site_times_line(const struct rank_call_stats *stats)
 }
 
 /* Returns the work between THREAD's last two timed calls. The second, at STATS, must just have been
- * added to THREAD. This counts the thread's work, and not its time, because untimed calls may lie
- * in between. */
+ * added to THREAD, and have ended at END_TICKS. This counts the thread's work, and not its time,
+ * because untimed calls may lie in between. */
 HOT int64_t site_times_take_work(const struct rank_thread *thread,
-				 const struct rank_call_stats *stats)
+				 const struct rank_call_stats *stats, uint64_t end_ticks)
 {
-	uint64_t before_ticks = this_thread.work_clock_ticks;
+	struct hot_state *state = hot_state_of(thread);
+	uint64_t before_ticks = state->work_clock_ticks;
 
-	this_thread.work_clock_ticks = thread->last_ticks - thread->mpi_ticks;
-	this_thread.previous_stats = stats;
-	return (int64_t)(this_thread.work_clock_ticks - before_ticks);
+	state->work_clock_ticks = end_ticks - thread->mpi_ticks;
+	state->previous_stats = stats;
+	return (int64_t)(state->work_clock_ticks - before_ticks);
 }
 
 /* Adds a call of TICKS that has left the hot path to the figures of STATS, and returns what is

@@ -149,7 +149,7 @@ COLD static void clear_stale(struct rank_call_stats *stats)
 		sampled_timing_clear(stats_site(stats));
 		store_shared(stats->key, stats->key & ~RANK_STATS_STALE);
 	}
-	if (thread->is_stale) {
+	if (hot_state_of(thread)->is_stale) {
 		thread->mpi_ticks = 0;
 		timeline_clear(thread);
 		peers_clear();
@@ -158,6 +158,7 @@ COLD static void clear_stale(struct rank_call_stats *stats)
 			callers_clear();
 		}
 		store_shared(thread->is_stale, false);
+		store_shared(hot_state_of(thread)->is_stale, false);
 	}
 	arena_unlock();
 }
@@ -173,7 +174,7 @@ struct rank_call_stats *sites_find(uint64_t origin, uint64_t flags)
 	stats = this_thread.slot ? own_stats(origin, flags) : NULL;
 	if (!stats)
 		stats = other_stats(origin_entry(origin));
-	if ((stats->key & RANK_STATS_STALE) || this_thread.record->is_stale)
+	if ((stats->key & RANK_STATS_STALE) || hot_state_of(this_thread.record)->is_stale)
 		clear_stale(stats);
 	this_thread.is_busy = false;
 	return stats;
@@ -187,8 +188,12 @@ void sites_reset(void)
 
 	arena_lock();
 	for (struct rank_record *record = arena_next(NULL); record; record = arena_next(record)) {
-		if (record->kind == RANK_RECORD_THREAD)
-			store_shared(((struct rank_thread *)record)->is_stale, true);
+		struct rank_thread *thread = (struct rank_thread *)record;
+
+		if (record->kind == RANK_RECORD_THREAD) {
+			store_shared(hot_state_of(thread)->is_stale, true);
+			store_shared(thread->is_stale, true);
+		}
 		if (record->kind == RANK_RECORD_SITE && !is_first_site)
 			__atomic_fetch_or(&((struct rank_site *)record)->stats.key,
 					  RANK_STATS_STALE, __ATOMIC_RELEASE);

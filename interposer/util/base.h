@@ -38,9 +38,10 @@ typedef uintptr_t word;
 #define load_shared(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define store_shared(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
-/* Multipliers for hashing: 2^64 divided by the golden ratio, and the two of MurmurHash3's
+/* Multipliers for hashing: 2^64 and 2^32 divided by the golden ratio, and the two of MurmurHash3's
  * finalizer. */
 #define HASH_GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#define HASH_GOLDEN_RATIO_32 UINT32_C(0x9e3779b1)
 #define HASH_MURMUR_1 UINT64_C(0xff51afd7ed558ccd)
 #define HASH_MURMUR_2 UINT64_C(0xc4ceb9fe1a85ec53)
 
@@ -48,7 +49,7 @@ typedef uintptr_t word;
  * 32 bits of KEY count. */
 HOT size_t hash_slot_32(uint64_t key, unsigned bits)
 {
-	return ((uint32_t)key * UINT32_C(0x9e3779b1)) >> (32 - bits);
+	return ((uint32_t)key * HASH_GOLDEN_RATIO_32) >> (32 - bits);
 }
 
 /* Returns the slot for KEY in a hash table of 1 << BITS slots, by Fibonacci hashing of all 64

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Generates the interposer's MPI symbols from common/calls.tbl, on standard output.
 
-Usage: generate.py call_ids.h|wrappers.c|relays.inc
+Usage: generate.py call_ids.h|wrappers.c|relays.inc|cached_wrappers.inc
 """
 
 import re
@@ -13,13 +13,12 @@ from typing import Dict, List, Mapping, Tuple
 HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(HERE.parents[1] / "common"))
+from cache_hooks import ARGUMENT_REGISTERS, addition, cached_wrapper, is_cached  # noqa: E402
 from call_table import (  # noqa: E402
     BANNER, C_SPELLINGS, FUNCTION_BITS, SPELLINGS, Entry, Function, entries, read_table,
 )
 from hooks import NOTHING, hooks_of  # noqa: E402
 from trace_hooks import trace_hooks_of  # noqa: E402
-
-ARGUMENT_REGISTERS = 6  # on x86-64
 
 
 def fill(template: str, fields: Mapping[str, object]) -> str:
@@ -65,17 +64,14 @@ def payload(entry: Entry) -> str:
     return f"payload_{name}({', '.join(typed(each, entry) for each in used)})"
 
 
-def sampled_timing_fields(fields: Dict[str, str], is_poll: bool) -> Dict[str, str]:
+def sampled_timing_fields(fields: Dict[str, str]) -> Dict[str, str]:
     """Returns the pieces of C for sampled timing, which are empty unless the function has it."""
     if not fields["has_found"]:
-        return dict(skip="", untimed="", update_sampling=NOTHING, shortcut="")
-    repeat = "if (sampled_timing_is_repeat(from)) return repeated_{body}({leading_arguments}from);"
-    skip = "sampled_timing_skip_poll" if is_poll else "sampled_timing_skip"
+        return dict(skip="", untimed="", update_sampling=NOTHING)
     return dict(
-        skip=f"struct rank_sampled_timing *timing = {skip}(call.stats);",
+        skip="struct rank_sampled_timing *timing = sampled_timing_skip(call.stats);",
         untimed=fill("untimed", fields),
         update_sampling="sampled_timing_update(call.stats, ticks, end_ticks)",
-        shortcut=repeat.format(**fields) if is_poll else "",
     )
 
 
@@ -93,14 +89,15 @@ def wrappers(functions: List[Function]) -> str:
         names = list(entry.function.c_names.values())
         parameters = [f"word {name}" for name in names]
         hooks = hooks_of(entry.function)
-        shape = (entry.function.template, len(names), payload(entry), hooks)
+        shape = (entry.function.template, len(names), payload(entry), hooks,
+                 *addition(entry).values())
         trace_hooks = trace_hooks_of(entry.function)
         is_poll = entry.function.call_class == "poll"
         traced_shape = shape if "untraced" in entry.function.traits else (shape, trace_hooks)
-        templates = ([entry.function.template] + ["poll"] * is_poll) * (shape not in bodies)
+        templates = [entry.function.template] * (shape not in bodies)
         templates += ["traced"] * (traced_shape not in bodies and traced_shape != shape)
         fields = dict(
-            symbol=entry.symbol,
+            declared=f"UNCACHED({entry.symbol})" if is_cached(entry) else f"EXPORT {entry.symbol}",
             entry=str(entry.number),
             body=bodies.setdefault(shape, "like_" + entry.symbol),
             traced=bodies.setdefault(traced_shape, "traced_like_" + entry.symbol),
@@ -111,10 +108,11 @@ def wrappers(functions: List[Function]) -> str:
             last=names[-1] if names else "",
             is_poll="true" if is_poll else "false",
             bytes=hooks.own_bytes or payload(entry),
+            **addition(entry),
             **hooks._asdict(),
             **trace_hooks._asdict(),
         )
-        fields.update(sampled_timing_fields(fields, is_poll))
+        fields.update(sampled_timing_fields(fields))
         templates.append("export_long" if len(names) > ARGUMENT_REGISTERS else "export")
         text.extend(fill(name, fields) for name in templates)
     return "\n".join(text)
@@ -127,8 +125,14 @@ def relays(functions: List[Function]) -> str:
     )
 
 
+def cached_wrappers(functions: List[Function]) -> str:
+    """Returns cached_wrappers.inc, which applies the macros of cached_wrappers.S."""
+    return "".join(cached_wrapper(entry) for entry in entries(functions) if is_cached(entry))
+
+
 def main() -> None:
-    outputs = {"call_ids.h": call_ids, "wrappers.c": wrappers, "relays.inc": relays}
+    outputs = {"call_ids.h": call_ids, "wrappers.c": wrappers, "relays.inc": relays,
+               "cached_wrappers.inc": cached_wrappers}
     if len(sys.argv) != 2 or sys.argv[1] not in outputs:
         sys.exit(__doc__)
     sys.stdout.write(BANNER + outputs[sys.argv[1]](read_table()))

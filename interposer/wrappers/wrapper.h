@@ -8,7 +8,7 @@
 #include "interposer/messages/payload.h"
 #include "interposer/messages/peers.h"
 #include "interposer/messages/requests.h"
-#include "interposer/recording/call.h"
+#include "interposer/recording/call_cache.h"
 #include "interposer/recording/excerpts.h"
 #include "interposer/recording/sampled_timing.h"
 #include "interposer/trace/messages.h"

@@ -80,7 +80,7 @@ for mpi in openmpi mpich; do
 		for opts in "" depth=8; do
 			profiles_as_bare mpirun.$mpi -n 1 ./unwinds &&
 			test "$(sort out | uniq -c | xargs)" = "1 cancelled 3 caught 4 unwound" &&
-			holds "function(\"MPI_Send\") | .count == 4 and .min_seconds >= 0.099" &&
+			holds "function(\"MPI_Send\") | .count == 408 and .seconds >= 0.399" &&
 			holds ".state == \"complete\" and function(\"MPI_Barrier\").count == 1" || return 1
 		done &&
 		opts=

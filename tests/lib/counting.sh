@@ -34,16 +34,21 @@ expected_functions() {
 	' expected.[012] | sort
 }
 
+# Succeeds if profile.json is complete, and has just the calls that the program has noted.
+has_expected_functions() {
+	expected_functions >expect &&
+		jq -r '.runs[0].functions[] | "\(.name) \(.count) \(.bytes) \(.min_bytes) \(.max_bytes)"' \
+			profile.json | sort >actual &&
+		test_cmp expect actual &&
+		holds '.state == "complete"'
+}
+
 # counts_every_call MPI [FLAG...] builds and profiles every_call, and succeeds if the profile has
 # what the program has noted. It adds the names of the functions to the file "called".
 counts_every_call() {
 	"mpicc.$1" -g -O1 -o every_call "$TESTS"/programs/every_call/*.c "${@:2}" &&
 		profile "$1" 3 ./every_call &&
-		expected_functions >expect &&
-		jq -r '.runs[0].functions[] | "\(.name) \(.count) \(.bytes) \(.min_bytes) \(.max_bytes)"' \
-			profile.json | sort >actual &&
-		test_cmp expect actual &&
-		holds '.state == "complete"' &&
+		has_expected_functions &&
 		cut -d" " -f1 expect >>called
 }
 

@@ -1,5 +1,6 @@
 // Leaves MPI_Send three times by an exception from an error handler, and once by the cancellation
 // of its thread, and then makes a barrier from deeper in the stack. Each handler takes 0.1 s.
+// Before each of those calls, the same one succeeds 101 times, so that the interposer caches it.
 #define OMPI_SKIP_MPICXX
 #define MPICH_SKIP_MPICXX
 #include <cstdio>
@@ -35,7 +36,8 @@ void *fail(void *)
 {
 	Guard guard;
 
-	MPI_Send(nullptr, 0, MPI_INT, 99, 0, MPI_COMM_SELF);
+	for (volatile int tag = 100; tag >= -1; tag = tag - 1)
+		MPI_Send(nullptr, 0, MPI_INT, MPI_PROC_NULL, tag < 0 ? -7 : tag, MPI_COMM_SELF);
 	return nullptr;
 }
 

@@ -53,7 +53,7 @@ test_expect_success 'it builds without a warning, for glibc 2.17' '
 	tar -C "$SOURCE_DIR" --exclude=.git --exclude="*.o" --exclude="*.so" --exclude=.deps -cf - . |
 		tar -C "$SCRATCH/arm64-build" -xf - &&
 	(cd "$SCRATCH/arm64-build" && autoreconf -if && ./configure -q --enable-werror &&
-		make -s -j2 interposer/{call_ids.h,relays.inc} &&
+		make -s -j2 interposer/{cached_wrappers.inc,call_ids.h,relays.inc} &&
 		make -s -j2 CC=aarch64-linux-gnu-gcc CCAS=aarch64-linux-gnu-gcc JUMP_CFLAGS= interposer/libmpi-profile.so) &&
 	readelf -h "$ARM_LIBRARY" | grep AArch64 &&
 	aarch64-linux-gnu-nm -D --undefined-only "$ARM_LIBRARY" >imports &&
