@@ -42,14 +42,14 @@ static double run_duration_s(const struct run *run)
 
 struct time_sums time_sums_of_run(const struct run *run)
 {
-	struct time_sums sums = {.duration_s = run_duration_s(run),
-				 .has_caveats = run->caveats != 0};
+	struct time_sums sums = {.has_caveats = run->caveats != 0};
 	bool all_have_finalized = run_unfinished_ranks(run) == 0;
 	double busiest_s = 0;
 
 	array_for_each(const struct rank, rank, run->ranks) {
 		double hung_s = hung_in_finalize_s(rank, all_have_finalized);
 
+		sums.duration_s = MAX(sums.duration_s, rank->elapsed_s + hung_s);
 		sums.elapsed_s += rank->elapsed_s + hung_s;
 		sums.mpi_s += rank->mpi_s + hung_s;
 		sums.other_threads_s += rank->other_threads_s;
@@ -61,7 +61,7 @@ struct time_sums time_sums_of_run(const struct run *run)
 		add_waiting(&sums, run_site(run, i));
 	/* One rank is always in balance with itself, which would praise any job. And a rank that
 	 * was hardly measured would look idle. */
-	sums.has_unequal_intervals = run_has_unequal_intervals(run);
+	sums.has_unequal_intervals = sums.paused_s > 0 && run_has_unequal_intervals(run);
 	if (run->ranks->len > 1 && !sums.has_unequal_intervals) {
 		g_autoptr(GArray) nodes = nodes_of(run->ranks);
 

@@ -15,12 +15,14 @@ GArray *nodes_of(const GArray *ranks)
 	/* A node's number is its index plus 1, so that 0 can stand for a new host. */
 	g_autoptr(GHashTable) number_by_host = g_hash_table_new(NULL, NULL);
 	GArray *nodes = array_new(struct node);
+	unsigned number = 0;
 
 	array_for_each(const struct rank, rank, ranks) {
-		unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(number_by_host, rank->host));
 		double work_s = rank_work_s(rank);
 		struct node *node;
 
+		if (!number || nodes_at(nodes, number - 1)->host != rank->host)
+			number = GPOINTER_TO_UINT(g_hash_table_lookup(number_by_host, rank->host));
 		if (!number) {
 			g_array_append_vals(nodes, &(struct node){rank->host, 0, work_s, 0, work_s},
 					    1);

@@ -27,33 +27,46 @@ static double mpi_share(const struct rank *rank)
 	return rank->elapsed_s > 0 ? rank->mpi_s / rank->elapsed_s : 0;
 }
 
-static int by_mpi_share(const void *a, const void *b)
+static bool stands_out(double share, double typical_share)
 {
-	return ORDER(mpi_share(*(struct rank *const *)a), mpi_share(*(struct rank *const *)b));
+	return share >= MIN(SERVER_MIN_EXTRA_MPI_SHARE + typical_share, SERVER_IDLE_SHARE);
 }
 
-static int by_partners(const void *a, const void *b)
+/* This spares most large runs the sorting of their ranks. */
+static bool may_have_server(const struct run *run)
 {
-	return ORDER((*(struct rank *const *)a)->partners, (*(struct rank *const *)b)->partners);
+	double least = 1, most = 0;
+
+	array_for_each(const struct rank, rank, run->ranks) {
+		least = MIN(least, mpi_share(rank));
+		most = MAX(most, mpi_share(rank));
+	}
+	return stands_out(most, least);
 }
+
+/* The share comes first, so that compare_doubles() sorts these. */
+struct rank_share {
+	double share;
+	const struct rank *rank;
+};
 
 static struct typical typical_of(const struct run *run)
 {
-	g_autoptr(GPtrArray) ranks = g_ptr_array_new();
+	g_autoptr(GArray) shares = array_new(struct rank_share);
+	g_autoptr(GArray) partners = array_new(double);
 	unsigned middle = (run->ranks->len - 1) / 2;
 	unsigned any_source_count = 0;
-	struct typical typical;
 
-	for (unsigned i = 0; i < run->ranks->len; i++) {
-		g_ptr_array_add(ranks, run_rank(run, i));
-		any_source_count += run_rank(run, i)->uses_any_source;
+	array_for_each(const struct rank, rank, run->ranks) {
+		g_array_append_vals(shares, &(struct rank_share){mpi_share(rank), rank}, 1);
+		g_array_append_vals(partners, &(double){rank->partners}, 1);
+		any_source_count += rank->uses_any_source;
 	}
-	g_ptr_array_sort(ranks, by_mpi_share);
-	typical.rank = ranks->pdata[middle];
-	g_ptr_array_sort(ranks, by_partners);
-	typical.partners = ((const struct rank *)ranks->pdata[middle])->partners;
-	typical.uses_any_source = any_source_count > run->ranks->len / 2;
-	return typical;
+	array_sort(shares, compare_doubles);
+	array_sort(partners, compare_doubles);
+	return (struct typical){g_array_index(shares, struct rank_share, middle).rank,
+				g_array_index(partners, double, middle),
+				any_source_count > run->ranks->len / 2};
 }
 
 /* Returns whether RANK spends most of its MPI time at call sites that under half of the ranks
@@ -76,8 +89,7 @@ static bool has_calls_of_its_own(const struct run *run, const struct rank *rank)
 
 static bool is_server(const struct run *run, const struct rank *rank, const struct typical *typical)
 {
-	if (mpi_share(rank) <
-	    MIN(SERVER_MIN_EXTRA_MPI_SHARE + mpi_share(typical->rank), SERVER_IDLE_SHARE))
+	if (!stands_out(mpi_share(rank), mpi_share(typical->rank)))
 		return false;
 	if (rank->uses_any_source && !typical->uses_any_source)
 		return true;
@@ -91,10 +103,13 @@ static bool is_server(const struct run *run, const struct rank *rank, const stru
 
 GArray *servers_of(const struct run *run)
 {
-	struct typical typical = typical_of(run);
 	GArray *servers = ranges_new();
+	struct typical typical;
 
-	for (unsigned i = 0; run->ranks->len > 1 && i < run->ranks->len; i++)
+	if (run->ranks->len < 2 || !may_have_server(run))
+		return servers;
+	typical = typical_of(run);
+	for (unsigned i = 0; i < run->ranks->len; i++)
 		if (is_server(run, run_rank(run, i), &typical))
 			ranges_append(servers, run_rank(run, i)->rank, run_rank(run, i)->rank);
 	if (ranges_count(servers) > MAX(run->ranks->len / MIN_RANKS_PER_SERVER, 1))

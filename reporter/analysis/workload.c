@@ -52,8 +52,9 @@ static void list_workers(struct workload *workload)
 	const struct run *run = workload->run;
 
 	workload->servers = servers_of(run);
-	workload->workers = array_new(struct rank);
-	for (unsigned i = 0; i < run->ranks->len; i++)
+	workload->workers =
+		workload->servers->len ? array_new(struct rank) : g_array_ref(run->ranks);
+	for (unsigned i = 0; workload->servers->len && i < run->ranks->len; i++)
 		if (!ranges_contain(workload->servers, run_rank(run, i)->rank))
 			g_array_append_vals(workload->workers, run_rank(run, i), 1);
 }

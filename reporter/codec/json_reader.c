@@ -1,18 +1,33 @@
 #include "reporter/codec/json_reader.h"
 
 #include <glib.h>
+#include <string.h>
+
+enum {
+	LOOK_AHEAD_BYTES = 4096
+};
+
+/* Keeps what has not been taken, and reads more after it. */
+static void refill(struct json_reader *reader)
+{
+	size_t kept = reader->length - reader->at;
+	size_t length;
+
+	memmove(reader->buffer, reader->buffer + reader->at, kept);
+	length = reader->read(reader->buffer + kept, sizeof(reader->buffer) - 1 - kept,
+			      reader->data);
+	reader->is_at_end = length == 0 || length == (size_t)-1;
+	reader->length = kept + (reader->is_at_end ? 0 : length);
+	reader->at = 0;
+	reader->buffer[reader->length] = '\0';
+}
 
 /* Returns the next byte without taking it, or EOF. */
 static int peek(struct json_reader *reader)
 {
-	if (reader->at == reader->length && !reader->is_at_end) {
-		size_t length = reader->read(reader->buffer, sizeof(reader->buffer), reader->data);
-
-		reader->is_at_end = length == 0 || length == (size_t)-1;
-		reader->length = reader->is_at_end ? 0 : length;
-		reader->at = 0;
-	}
-	return reader->is_at_end ? EOF : (unsigned char)reader->buffer[reader->at];
+	if (reader->at == reader->length && !reader->is_at_end)
+		refill(reader);
+	return reader->at == reader->length ? EOF : (unsigned char)reader->buffer[reader->at];
 }
 
 static int peek_past_space(struct json_reader *reader)
@@ -123,6 +138,19 @@ json_t *json_reader_next_key(struct json_reader *reader)
 	if (key && !(json_is_string(key) && take(reader, ':')))
 		note_fault(reader, "a key and ':' expected");
 	return reader->has_failed ? NULL : json_incref(key);
+}
+
+const char *json_reader_look_ahead(struct json_reader *reader, size_t *length)
+{
+	while (reader->length - reader->at < LOOK_AHEAD_BYTES && !reader->is_at_end)
+		refill(reader);
+	*length = reader->length - reader->at;
+	return reader->buffer + reader->at;
+}
+
+void json_reader_skip(struct json_reader *reader, size_t length)
+{
+	reader->at += length;
 }
 
 bool json_reader_finish(struct json_reader *reader)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reporter/codec/record_scanner.h"
+
 static json_t *open_call_encode(const struct current_call *call)
 {
 	json_t *object = record_encode(&open_call_record, call, false);
@@ -47,16 +49,11 @@ json_t *rank_encode(const struct rank *rank)
 	return object;
 }
 
-void rank_decode(struct decoder *decoder, const json_t *object, GArray *ranks)
+static void current_call_decode(struct decoder *decoder, const json_t *object,
+				struct current_call *call)
 {
-	struct rank rank = {.current_call.seconds = NAN};
-	struct current_call *call = &rank.current_call;
 	const json_t *value;
 
-	record_decode(decoder, &rank_record, object, &rank);
-	require(decoder, rank.mpi_s <= rank.elapsed_s, "mpi_seconds");
-	if (!get_present(object, "lower_bound"))
-		rank.is_lower_bound = !rank.finalized;
 	if ((value = get_present(object, "in_call")))
 		open_call_decode(decoder, value, call);
 	else if ((value = get_present(object, "after_call")))
@@ -64,5 +61,61 @@ void rank_decode(struct decoder *decoder, const json_t *object, GArray *ranks)
 	if (json_is_array(value = json_object_get(object, "peers")))
 		call->peers = records_decode(decoder, &peer_record, value);
 	call->receives_from_any = json_is_true(json_object_get(object, "receives_from_any"));
-	g_array_append_val(ranks, rank);
+}
+
+/* Returns the remaining members of the object that has been entered, or NULL if there are none. */
+static json_t *read_other_members(struct json_reader *reader)
+{
+	json_t *object = NULL;
+
+	for (json_t *key; (key = json_reader_next_key(reader)); json_decref(key)) {
+		object = object ?: json_object();
+		json_object_set_new(object, json_string_value(key), json_reader_value(reader));
+	}
+	return object;
+}
+
+static struct rank rank_decode(struct decoder *decoder, struct json_reader *reader,
+			       struct record_scanner *scanner)
+{
+	static const struct rank empty = {.current_call.seconds = NAN};
+	struct rank rank = empty;
+	size_t length;
+	const char *text = json_reader_look_ahead(reader, &length);
+	json_auto_t *object = NULL;
+
+	length = record_scanner_read(scanner, text, length, &rank);
+	json_reader_skip(reader, length);
+	object = length ? read_other_members(reader) : json_reader_value(reader);
+	if (length && record_scanner_has_missed(scanner, object)) {
+		json_auto_t *scanned = record_encode(&rank_record, &rank, false);
+
+		json_object_update_missing(object, scanned);
+		length = 0;
+	}
+	if (!length) {
+		rank = empty;
+		record_decode(decoder, &rank_record, object, &rank);
+		if (!get_present(object, "lower_bound"))
+			rank.is_lower_bound = !rank.finalized;
+	}
+	require(decoder, rank.mpi_s <= rank.elapsed_s, "mpi_seconds");
+	if (object)
+		current_call_decode(decoder, object, &rank.current_call);
+	return rank;
+}
+
+void ranks_decode(struct decoder *decoder, struct json_reader *reader, GArray *ranks)
+{
+	g_autoptr(record_scanner_t) scanner = record_scanner_new(&rank_record);
+
+	while (json_reader_next_element(reader)) {
+		if (decoder->bad_field) {
+			json_decref(json_reader_value(reader));
+		} else {
+			struct rank rank = rank_decode(decoder, reader, scanner);
+
+			g_array_append_val(ranks, rank);
+		}
+	}
 }

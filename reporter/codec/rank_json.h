@@ -2,12 +2,14 @@
  * last, to and from the JSON of a job's profile. */
 #pragma once
 
+#include "reporter/codec/json_reader.h"
 #include "reporter/codec/record_json.h"
 #include "reporter/model/run.h"
 
 /* Returns RANK as a new JSON object. */
 json_t *rank_encode(const struct rank *rank);
 
-/* Decodes OBJECT, and appends the rank to RANKS, an array of struct rank. Its program is NULL if
- * OBJECT has none. Bad values are noted in DECODER, and the rank is appended even then. */
-void rank_decode(struct decoder *decoder, const json_t *object, GArray *ranks);
+/* Decodes the rest of the array that READER has entered, and appends its elements to RANKS, an
+ * array of struct rank. A rank's program is NULL if it has none. A bad value is noted in DECODER,
+ * and no later rank is appended. */
+void ranks_decode(struct decoder *decoder, struct json_reader *reader, GArray *ranks);

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* This is far beyond any real time, and far below the point where sums overflow. */
-#define MAX_SECONDS 1e18
-
 static json_t *encode_real(const struct field *field, double value)
 {
 	if (!isfinite(value) || (value == 0 && (field->flags & FIELD_NULLABLE)))

@@ -11,6 +11,9 @@
 
 #include "reporter/model/fields.h"
 
+/* This is far beyond any real time, and far below the point where sums overflow. */
+#define MAX_SECONDS 1e18
+
 /* Returns RECORD, a struct of TYPE, as a new JSON object, or as an array of values if TYPE has a
  * row_name. If WITH_DERIVED is true, each FIELD_DERIVED gets a null for the caller to replace;
  * otherwise it is left out. */

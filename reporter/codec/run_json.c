@@ -159,12 +159,7 @@ static json_t *read_ranks(struct decoder *decoder, struct json_reader *reader, s
 					    json_reader_value(reader));
 			continue;
 		}
-		while (json_reader_next_element(reader)) {
-			json_auto_t *rank = json_reader_value(reader);
-
-			if (!decoder->bad_field)
-				rank_decode(decoder, rank, run->ranks);
-		}
+		ranks_decode(decoder, reader, run->ranks);
 	}
 	return fields;
 }
@@ -192,7 +187,7 @@ struct run *run_decode(struct decoder *decoder, struct json_reader *reader)
 	sample_and_trace_decode(decoder, object, run);
 	if (get_present(object, "call_logs"))
 		run->call_logs = call_logs_decode(decoder, get_array(decoder, object, "call_logs"));
-	g_array_sort(run->ranks, compare_leading_ranks);
+	array_sort(run->ranks, compare_leading_ranks);
 	for (unsigned i = 1; i < run->ranks->len; i++)
 		require(decoder, run_rank(run, i - 1)->rank < run_rank(run, i)->rank, "rank");
 	require(decoder, run->ranks->len > 0 && run->ranks->len <= run->size, "ranks");

@@ -267,7 +267,7 @@ static int compare_sites(const void *a, const void *b)
 
 void run_sort(struct run *run)
 {
-	g_array_sort(run->ranks, compare_leading_ranks);
+	array_sort(run->ranks, compare_leading_ranks);
 	g_ptr_array_sort(run->sites, compare_sites);
 	if (run->trace)
 		g_array_sort(run->trace->logs, compare_leading_ranks);

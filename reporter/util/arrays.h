@@ -48,6 +48,19 @@ static inline int compare_doubles(const void *a, const void *b)
 	return ORDER(*(const double *)a, *(const double *)b);
 }
 
+/* Does g_array_sort(), but spares an ARRAY that is in order already. */
+static inline void array_sort(GArray *array, GCompareFunc compare)
+{
+	size_t size = g_array_get_element_size(array);
+
+	for (unsigned i = 1; i < array->len; i++) {
+		if (compare(array->data + (i - 1) * size, array->data + i * size) > 0) {
+			g_array_sort(array, compare);
+			return;
+		}
+	}
+}
+
 /* Sorts ARRAY by COMPARE, and reduces each group of equal elements to its first. ADD is called to
  * add each further element of a group to the first. ARRAY must have no clear function. */
 static inline void sort_and_sum(GArray *array, GCompareFunc compare,

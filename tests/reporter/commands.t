@@ -58,6 +58,13 @@ test_expect_success 'and rank files with regions and a stall' '
 	holds ".runs[1] | .stall_cancelled and .deadlock_cycle == [0, 1] and all(.ranks[]; .quiet_seconds > 1)"
 '
 
+# Two ranks of barriers.c, which made 1,000 barriers each.
+test_expect_success 'and rank files with records that only the interposer reads' '
+	cp -r "$TESTS/samples/rank-files-2-private" private &&
+	mpi-profile show --json private >profile.json &&
+	holds ".state == \"complete\" and .damaged_files == 0 and function(\"MPI_Barrier\").count == 2000"
+'
+
 # The findings have the 1 s by which the busiest rank leads, and the 1.75 s of MPI_Allreduce beyond its
 # part of that.
 test_expect_success 'its report has each figure in words' '

@@ -5,35 +5,42 @@
 
 /* The ranks of one host that have the same CPU mask, or all the ranks of a host. */
 struct cpu_group {
+	/* Both are interned. A NULL list stands for the whole host. */
+	const char *host, *cpu_list;
 	const struct rank *first;
-	GArray *ranges;
 	double threads; /* of all those ranks, and at least one for each */
 };
 
-static void cpu_group_free(void *group)
+static unsigned hash_group(const void *data)
 {
-	g_array_unref(((struct cpu_group *)group)->ranges);
-	g_free(group);
+	const struct cpu_group *group = data;
+
+	return 31 * g_direct_hash(group->host) ^ g_direct_hash(group->cpu_list) * 2654435761U;
 }
 
-/* Returns the group of CPU_LIST on the host of RANK, and makes it if it is new. A NULL list stands
- * for the whole host. Both strings are interned, so their addresses identify them. */
+static gboolean is_same_group(const void *a, const void *b)
+{
+	const struct cpu_group *first = a, *second = b;
+
+	return first->host == second->host && first->cpu_list == second->cpu_list;
+}
+
+/* Returns the group of CPU_LIST on the host of RANK, and makes it if it is new. */
 static struct cpu_group *group_of(GHashTable *groups, const struct rank *rank, const char *cpu_list)
 {
-	g_autofree char *key = g_strdup_printf("%p %p", (void *)rank->host, (void *)cpu_list);
-	struct cpu_group *group = g_hash_table_lookup(groups, key);
+	struct cpu_group wanted = {rank->host, cpu_list, rank, 0};
+	struct cpu_group *group = g_hash_table_lookup(groups, &wanted);
 
 	if (!group) {
 		group = g_new(struct cpu_group, 1);
-		*group = (struct cpu_group){rank, ranges_new(), 0};
-		g_hash_table_insert(groups, g_steal_pointer(&key), group);
+		*group = wanted;
+		g_hash_table_add(groups, group);
 	}
 	return group;
 }
 
 static void add_rank(struct cpu_group *group, const struct rank *rank)
 {
-	ranges_append(group->ranges, rank->rank, rank->rank);
 	group->threads += MAX(rank->binding.threads, 1);
 }
 
@@ -55,8 +62,19 @@ static double lost_share(const struct analysis *analysis, GHashTable *groups,
 	return 1 - ceil(host_threads / usable_cpus(analysis, rank)) * binding->cpus / threads;
 }
 
-/* Returns the share of their work for which the ranks of GROUP wanted a CPU, and did not sleep. */
-static double busy_share(const struct analysis *analysis, const struct cpu_group *group)
+static GArray *ranks_of(const struct run *run, const struct cpu_group *group)
+{
+	GArray *ranges = ranges_new();
+
+	array_for_each(const struct rank, rank, run->ranks)
+		if (is_known(&rank->binding) && rank->host == group->host &&
+		    rank->binding.cpu_list == group->cpu_list)
+			ranges_append(ranges, rank->rank, rank->rank);
+	return ranges;
+}
+
+/* Returns the share of their work for which the ranks in RANGES wanted a CPU, and did not sleep. */
+static double busy_share(const struct analysis *analysis, const GArray *ranges)
 {
 	double busy_s = 0, all_s = 0;
 
@@ -64,7 +82,7 @@ static double busy_share(const struct analysis *analysis, const struct cpu_group
 		struct rank_time time = rank_time_of(rank);
 		double awake_s = time.computing_s + time.file_s + time.starved_s + time.unknown_s;
 
-		if (ranges_contain(group->ranges, rank->rank)) {
+		if (ranges_contain(ranges, rank->rank)) {
 			busy_s += awake_s;
 			all_s += awake_s + time.asleep_s;
 		}
@@ -79,21 +97,22 @@ static void report_binding(struct analysis *analysis, const struct cpu_group *gr
 {
 	const struct binding *binding = &group->first->binding;
 	bool has_threads = binding->threads > 1;
-	double lost_s = if_busy_s * busy_share(analysis, group);
+	g_autoptr(GArray) ranges = ranks_of(analysis->run, group);
+	double lost_s = if_busy_s * busy_share(analysis, ranges);
 
 	if (loss_is_notable(analysis, lost_s))
 		claim_starvation(analysis, lost_s);
 	else
 		lost_s = 0;
 	add_finding(
-		analysis, lost_s, NULL, group->ranges,
+		analysis, lost_s, NULL, ranges,
 		analysis_printf(
 			analysis, "On %s, %s%s must share %s (%s), of the %u that the node has.%s",
 			keep(analysis->out, format_printable(group->first->host)),
 			has_threads ? analysis_printf(analysis, "the %.0f OpenMP threads of ",
 						      group->threads)
 				    : "",
-			describe_ranks(analysis, group->ranges),
+			describe_ranks(analysis, ranges),
 			counted(analysis->out, binding->cpus, "CPU"),
 			keep(analysis->out, format_head(binding->cpu_list, LOCATION_WIDTH)),
 			binding->host_cpus,
@@ -115,7 +134,7 @@ void find_binding(struct analysis *analysis)
 {
 	const struct run *run = analysis->run;
 	g_autoptr(GHashTable) groups =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, cpu_group_free);
+		g_hash_table_new_full(hash_group, is_same_group, g_free, NULL);
 	const struct cpu_group *worst = NULL;
 	double worst_share = 0;
 

@@ -125,24 +125,26 @@ static unsigned list_sites(struct text_buffer *out, const struct run *run, doubl
 	return left_out;
 }
 
-static int by_mpi_time(const void *a, const void *b)
-{
-	return ORDER(((const struct rank *)a)->mpi_s, ((const struct rank *)b)->mpi_s);
-}
-
 static void describe_mpi_time_by_rank(struct text_buffer *out, const struct run *run)
 {
-	g_autoptr(GArray) sorted = array_copy(run->ranks);
-	const struct rank *ranks = (const struct rank *)sorted->data;
-	unsigned count = sorted->len;
+	g_autoptr(GArray) times_s = array_new(double);
+	const struct rank *least = run_rank(run, 0), *most = least;
+	unsigned count = run->ranks->len;
 
 	if (count < 2)
 		return;
-	g_array_sort(sorted, by_mpi_time);
+	array_for_each(const struct rank, rank, run->ranks) {
+		g_array_append_val(times_s, rank->mpi_s);
+		least = rank->mpi_s < least->mpi_s ? rank : least;
+		most = rank->mpi_s >= most->mpi_s ? rank : most;
+	}
+	g_array_sort(times_s, compare_doubles);
 	say(out, "MPI time by rank: least %s (rank %u), median %s, most %s (rank %u)\n",
-	    seconds(out, ranks[0].mpi_s), ranks[0].rank,
-	    seconds(out, (ranks[(count - 1) / 2].mpi_s + ranks[count / 2].mpi_s) / 2),
-	    seconds(out, ranks[count - 1].mpi_s), ranks[count - 1].rank);
+	    seconds(out, least->mpi_s), least->rank,
+	    seconds(out, (g_array_index(times_s, double, (count - 1) / 2) +
+			  g_array_index(times_s, double, count / 2)) /
+				 2),
+	    seconds(out, most->mpi_s), most->rank);
 }
 
 static void describe_calls(struct text_buffer *out, const struct run *run, bool is_costliest)
