@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,6 +34,16 @@ static bool receive_pid(int fd, pid_t *pid)
 		length = recv(fd, pid, sizeof(*pid), MSG_WAITALL);
 	while (length < 0 && errno == EINTR);
 	return length == sizeof(*pid);
+}
+
+char **detach_arguments(const char *const fixed[], size_t fixed_count, size_t more_count,
+			char *const more[])
+{
+	char **words = calloc(fixed_count + more_count + 1, sizeof(*words));
+
+	for (size_t i = 0; words && i < fixed_count + more_count; i++)
+		words[i] = i < fixed_count ? (char *)fixed[i] : more[i - fixed_count];
+	return words;
 }
 
 struct detached detach_start(char *const arguments[], char *const environment[],

@@ -14,6 +14,11 @@ struct detached {
 	int fd;	   /* the caller's end of the socket; -1 if the process could not be started */
 };
 
+/* Returns a list of the FIXED_COUNT words of FIXED and the MORE_COUNT words of MORE, ending with
+ * NULL. Returns NULL if memory has run out. The caller frees the list, but not its words. */
+char **detach_arguments(const char *const fixed[], size_t fixed_count, size_t more_count,
+			char *const more[]);
+
 /* Executes the file ARGUMENTS[0], without searching $PATH, with ARGUMENTS and ENVIRONMENT, which
  * both end with NULL. The process has a session of its own, works in /, and has /dev/null as its
  * standard input and output. It inherits no other descriptor than the socket. If BLOCKS_SIGNALS is

@@ -15,6 +15,7 @@ struct process_stat {
 	/* When the process started, since boot. It tells the process from a later one with the same
 	 * pid. */
 	uint64_t start_time;
+	uint64_t resident_pages;
 };
 
 /* Returns the number at *TEXT, after any blanks, and moves *TEXT past it. Returns 0 if there is
@@ -49,13 +50,14 @@ static inline struct process_stat process_stat_parse(const char *text)
 		SYSTEM_TIME_FIELD,
 		CHILDREN_USER_TIME_FIELD,
 		CHILDREN_SYSTEM_TIME_FIELD,
-		START_TIME_FIELD = 22
+		START_TIME_FIELD = 22,
+		RESIDENT_PAGES_FIELD = 24
 	};
 	/* The second field is the program's name in parentheses, and may hold any character. */
 	const char *at = strrchr(text, ')');
 	struct process_stat found = {0};
 
-	for (int field = STATE_FIELD; at && field <= START_TIME_FIELD && (at = strchr(at, ' '));
+	for (int field = STATE_FIELD; at && field <= RESIDENT_PAGES_FIELD && (at = strchr(at, ' '));
 	     field++) {
 		at++;
 		if (field == STATE_FIELD)
@@ -70,6 +72,8 @@ static inline struct process_stat process_stat_parse(const char *text)
 			found.children_time += take_number(&at);
 		else if (field == START_TIME_FIELD)
 			found.start_time = take_number(&at);
+		else if (field == RESIDENT_PAGES_FIELD)
+			found.resident_pages = take_number(&at);
 	}
 	return found;
 }

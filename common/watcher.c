@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 
 enum {
@@ -22,12 +21,10 @@ void watcher_start(struct watcher *watcher)
 	while (watcher->job_words && watcher->job_words[word_count])
 		word_count++;
 	watcher->process.fd = -1;
-	arguments = calloc(1, sizeof(fixed) + (word_count + 1) * sizeof(*arguments));
+	arguments = detach_arguments(fixed, sizeof(fixed) / sizeof(*fixed), word_count,
+				     watcher->job_words);
 	if (!arguments)
 		return;
-	memcpy(arguments, fixed, sizeof(fixed));
-	for (size_t i = 0; i < word_count; i++)
-		arguments[sizeof(fixed) / sizeof(*fixed) + i] = watcher->job_words[i];
 	watcher->process = detach_start(arguments, watcher->environment, true, watcher->exits);
 	free(arguments);
 }

@@ -36,7 +36,7 @@ struct job_end {
 static int start_reporter(const char *const fixed[FIXED_ARGUMENTS], int argc, char *argv[],
 			  const struct cgroup_exits *exits)
 {
-	char **arguments = launch_words(fixed, FIXED_ARGUMENTS, argc, argv);
+	char **arguments = detach_arguments(fixed, FIXED_ARGUMENTS, argc, argv);
 	int fd = arguments ? detach_start(arguments, launch_environment(), false, exits).fd : -1;
 
 	free(arguments);

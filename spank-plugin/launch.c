@@ -8,15 +8,6 @@
  * plugin too, may lack it. */
 extern slurm_conf_t slurm_conf __attribute__((weak));
 
-char **launch_words(const char *const fixed[], size_t fixed_count, int argc, char *argv[])
-{
-	char **words = calloc(fixed_count + argc + 1, sizeof(*words));
-
-	for (size_t i = 0; words && i < fixed_count + argc; i++)
-		words[i] = i < fixed_count ? (char *)fixed[i] : argv[i - fixed_count];
-	return words;
-}
-
 const char *launch_variable(const char *name)
 {
 	const char *value = getenv(name);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/config.h"
+#include "common/detach.h"
 #include "common/task_env.h"
 #include "common/watcher.h"
 #include "spank-plugin/container.h"
@@ -48,7 +49,7 @@ static void start_watcher(uid_t uid, gid_t gid, uint32_t leader_id, int argc, ch
 					uid,
 					gid,
 					.exits = &step.exits,
-					.job_words = launch_words(first_words, 1, argc, argv)};
+					.job_words = detach_arguments(first_words, 1, argc, argv)};
 	watcher_start(&step.watcher);
 }
 

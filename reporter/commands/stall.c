@@ -57,7 +57,7 @@ static double due_s(const struct checker *checker, const struct led_run *run,
 		    enum stall_action action)
 {
 	const struct rank_progress *progress = &run->head.usage.progress;
-	double job_s = progress->stall_ms / 1e3 ?: INFINITY;
+	double job_s = progress_job_stall_s(progress);
 
 	if (progress->outcome.actions & action)
 		return INFINITY;
@@ -272,7 +272,7 @@ static bool take_turn(struct checker *checker)
 		return false;
 	for (unsigned i = runs->len; i-- > 0;) {
 		const struct led_run *run = runs->pdata[i];
-		double time_s = run->head.usage.progress.stall_ms / 1e3 ?: INFINITY;
+		double time_s = progress_job_stall_s(&run->head.usage.progress);
 
 		pause_s = fmin(pause_s, fmax(fmin(time_s, first_due_s(checker, run)), 1) /
 						LOOKS_PER_STALL_TIME);

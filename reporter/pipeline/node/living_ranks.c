@@ -88,7 +88,7 @@ static void list_ranks(struct living_ranks *living)
 			    g_get_monotonic_time() / 1000 < living->change_ms + HEADER_TIMEOUT_MS;
 }
 
-static int period_ms(const struct living_ranks *living)
+int living_ranks_period_ms(const struct living_ranks *living)
 {
 	uint64_t age_ms = (counter_monotonic_ns() - living->newest_start_ns) / 1000000;
 	int period = MIN_PERIOD_MS;
@@ -104,7 +104,7 @@ static int period_ms(const struct living_ranks *living)
 bool living_ranks_are_due(struct living_ranks *living)
 {
 	int64_t now_ms = g_get_real_time() / 1000;
-	int period = period_ms(living);
+	int period = living_ranks_period_ms(living);
 
 	if (now_ms / period == living->last_poll_ms / period)
 		return false;
@@ -116,7 +116,7 @@ bool living_ranks_are_due(struct living_ranks *living)
 
 int living_ranks_wait_ms(const struct living_ranks *living)
 {
-	int period = period_ms(living);
+	int period = living_ranks_period_ms(living);
 
 	if (!living->must_list && living->ranks->len == 0)
 		return -1;

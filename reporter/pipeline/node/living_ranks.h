@@ -52,6 +52,9 @@ void living_ranks_note_change(struct living_ranks *living);
 /* Returns whether it is time to poll the ranks, and if so brings their list up to date. */
 bool living_ranks_are_due(struct living_ranks *living);
 
+/* Returns the milliseconds from one poll to the next. */
+int living_ranks_period_ms(const struct living_ranks *living);
+
 /* Returns the milliseconds until the next poll, from 1 to 1024. Returns -1 if there is no rank to
  * poll; none is then due before the next living_ranks_note_change(). */
 int living_ranks_wait_ms(const struct living_ranks *living);

@@ -79,6 +79,13 @@ static const char *read_main_thread(const struct rank_head *head, const char *na
 	return text;
 }
 
+struct process_stat process_stat_of_main_thread(const struct rank_head *head)
+{
+	char text[THREAD_FILE_BYTES];
+
+	return process_stat_parse(read_main_thread(head, "stat", text));
+}
+
 static bool reads_or_writes(long call)
 {
 	static const long calls[] = {SYS_read,	SYS_write,    SYS_pread64, SYS_pwrite64,
@@ -106,10 +113,9 @@ static bool is_plain_file(const struct rank_head *head, unsigned long fd)
 /* Most file systems wait uninterruptibly, which is the state D, or I if the wait is not to count as
  * load. So do device drivers, in ioctl(). Some, such as FUSE, wait in the ordinary state S, and are
  * known only by the system call. Where Yama restricts ptrace, that call is hidden from us. */
-bool process_is_blocked(const struct rank_head *head, bool *on_file)
+bool process_is_blocked(const struct rank_head *head, char state, bool *on_file)
 {
 	char text[THREAD_FILE_BYTES];
-	char state = process_stat_parse(read_main_thread(head, "stat", text)).state;
 	char *arguments;
 	long call;
 

@@ -22,9 +22,12 @@ char *process_freezer_path(const struct rank_head *head);
  * frozen. Returns false if FREEZER_PATH is NULL, or the file cannot be read. */
 bool process_freezer_is_frozen(const char *freezer_path);
 
-/* Returns whether the main thread of the rank, whose HEAD must have a usage record, is blocked at
- * this moment. If so, ON_FILE says whether it waits for a file system. */
-bool process_is_blocked(const struct rank_head *head, bool *on_file);
+/* Reads the state of the main thread of the rank, whose HEAD must have a usage record. */
+struct process_stat process_stat_of_main_thread(const struct rank_head *head);
+
+/* Returns whether that thread, which has just been found in STATE, is blocked. If so, ON_FILE says
+ * whether it waits for a file system. */
+bool process_is_blocked(const struct rank_head *head, char state, bool *on_file);
 
 /* Returns whether that thread is asleep in a call that reads or writes, whatever the file is. */
 bool process_is_in_read_or_write(const struct rank_head *head);

@@ -24,10 +24,15 @@ struct look {
 	struct node_survey survey;
 };
 
+double progress_job_stall_s(const struct rank_progress *progress)
+{
+	return progress->stall_ms / 1e3 ?: INFINITY;
+}
+
 /* Returns the time after which someone is to hear of a stall of the RANK's run, or infinity. */
 static double stall_time_s(const struct progress_watch *watch, const struct living_rank *rank)
 {
-	return fmin(rank->head.usage.progress.stall_ms / 1e3 ?: INFINITY,
+	return fmin(progress_job_stall_s(&rank->head.usage.progress),
 		    watch->site_stall_s ?: INFINITY);
 }
 

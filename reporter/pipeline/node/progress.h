@@ -22,6 +22,9 @@ struct progress_watch {
 	GPid checker; /* the running `mpi-profile stall`, or 0 */
 };
 
+/* Returns the time that the job option `stall` has set in a rank's PROGRESS, or infinity. */
+double progress_job_stall_s(const struct rank_progress *progress);
+
 /* Looks at the LIVING ranks if that is due, and makes sure that they are polled often enough. Call
  * it at each poll. While the job IS_SUSPENDED, no rank is quiet. */
 void progress_poll(struct progress_watch *watch, struct living_ranks *living, bool is_suspended);

@@ -124,7 +124,8 @@ static bool has_moved_data(const struct living_rank *rank, const struct progress
 	if (now->counters.read_bytes != before->counters.read_bytes ||
 	    now->counters.written_bytes != before->counters.written_bytes)
 		return true;
-	return process_is_blocked(&rank->head, &on_file) &&
+	return process_is_blocked(&rank->head, process_stat_of_main_thread(&rank->head).state,
+				  &on_file) &&
 	       (on_file || (growth_s(main_cpu_ns) > 0 && process_is_in_read_or_write(&rank->head)));
 }
 

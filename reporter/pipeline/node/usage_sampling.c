@@ -1,14 +1,21 @@
 #include "reporter/pipeline/node/usage_sampling.h"
 
+#include <unistd.h>
+
 #include "common/counter.h"
 #include "common/process_counters.h"
 
+/* Reading the counters costs far more than a sample, so it grows rarer as a rank grows older, and a
+ * killed rank's figures lack about 3% of its time. On a node with more than FEW_RANKS, it is rarer
+ * in step with their number, up to MAX_SPARSENESS times. A rank whose memory has grown by a
+ * twentieth is read at once, since it may be about to run out. */
 enum {
-	/* Reading the counters costs far more than a sample, so it grows rarer as a rank grows
-	 * older, and a killed rank's figures lack about 3% of its time. */
 	READINGS_PER_AGE = 32,
 	MIN_READING_PERIOD_MS = 120,
 	MAX_READING_PERIOD_MS = 60000,
+	FEW_RANKS = 16,
+	MAX_SPARSENESS = 8,
+	PARTS_OF_MEMORY = 20,
 };
 
 static bool is_in_mpi(struct living_rank *rank)
@@ -22,34 +29,37 @@ static bool is_in_mpi(struct living_rank *rank)
 	       in_call;
 }
 
-/* A sample during which the thread has entered or left MPI is dropped. */
-static void sample_blocker(struct living_rank *rank)
+/* A sample during which the thread has entered or left MPI is dropped. Returns the rank's present
+ * memory. */
+static uint64_t sample_blocker(struct living_rank *rank)
 {
 	uint64_t *samples = rank->head.usage.usage.watched.blocked_samples;
 	bool was_in_mpi = is_in_mpi(rank);
-	enum rank_blocker blocker;
+	struct process_stat now = process_stat_of_main_thread(&rank->head);
 	bool on_file;
 
 	rank->head.usage.usage.watched.all_samples++;
-	if (!process_is_blocked(&rank->head, &on_file) || is_in_mpi(rank) != was_in_mpi)
-		return;
-	blocker = was_in_mpi ? RANK_BLOCKED_IN_MPI
-		  : on_file  ? RANK_BLOCKED_ON_FILE
-			     : RANK_BLOCKED_OTHERWISE;
-	samples[blocker]++;
-	living_rank_write(rank, &samples[blocker], sizeof(*samples));
+	if (process_is_blocked(&rank->head, now.state, &on_file) && is_in_mpi(rank) == was_in_mpi) {
+		enum rank_blocker blocker = was_in_mpi ? RANK_BLOCKED_IN_MPI
+					    : on_file  ? RANK_BLOCKED_ON_FILE
+						       : RANK_BLOCKED_OTHERWISE;
+
+		samples[blocker]++;
+		living_rank_write(rank, &samples[blocker], sizeof(*samples));
+	}
+	return now.resident_pages * (uint64_t)getpagesize();
 }
 
-static void read_counters(struct living_rank *rank, struct clock_pair now)
+static void read_counters(struct living_rank *rank, struct clock_pair now, unsigned sparseness)
 {
 	struct rank_usage *usage = &rank->head.usage.usage;
 	struct rank_counters *latest = &usage->watched.latest;
 	uint64_t age_ns = now.monotonic_ns - rank->head.header.start.monotonic_ns;
+	uint64_t period_ms = CLAMP(age_ns / 1000000 / READINGS_PER_AGE, MIN_READING_PERIOD_MS,
+				   MAX_READING_PERIOD_MS);
 	struct rank_counters counters;
 
-	rank->next_reading_ns =
-		now.monotonic_ns + 1000000 * CLAMP(age_ns / 1000000 / READINGS_PER_AGE,
-						   MIN_READING_PERIOD_MS, MAX_READING_PERIOD_MS);
+	rank->next_reading_ns = now.monotonic_ns + 1000000 * period_ms * sparseness;
 	/* A process that is just ending has lost its memory, and perhaps its threads. */
 	if (!process_counters_read(rank->head.process.pid, usage->main_tid, &usage->start, age_ns,
 				   &counters) ||
@@ -74,15 +84,18 @@ static bool has_finalized(struct living_rank *rank)
 
 void usage_sampling_poll(struct living_ranks *living, unsigned max_ranks)
 {
+	unsigned sparseness = CLAMP(living->ranks->len / FEW_RANKS, 1, MAX_SPARSENESS);
+
 	for (unsigned i = 0; i < MIN(living->ranks->len, max_ranks); i++) {
 		struct living_rank *rank =
 			living->ranks->pdata[living->next_rank++ % living->ranks->len];
+		uint64_t peak_bytes = rank->head.usage.usage.watched.latest.peak_memory_bytes;
 		struct clock_pair now = counter_read_pair(true);
 
 		if (!rank_usage_of(&rank->head.header) || has_finalized(rank))
 			continue;
-		sample_blocker(rank);
-		if (now.monotonic_ns >= rank->next_reading_ns)
-			read_counters(rank, now);
+		if (sample_blocker(rank) > peak_bytes + peak_bytes / PARTS_OF_MEMORY ||
+		    now.monotonic_ns >= rank->next_reading_ns)
+			read_counters(rank, now, sparseness);
 	}
 }

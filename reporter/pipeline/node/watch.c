@@ -21,7 +21,10 @@ enum {
 	SPOOL_LOCK_RETRIES = 1000,
 	HOST_LOCK_RETRIES = 10,
 	LOCK_RETRY_US = 1000,
-	RANKS_PER_POLL = 8,	 /* so that the cost does not grow with the ranks of the node */
+	/* So that the cost does not grow with the ranks of the node. A run that has lasted some
+	 * minutes, and is polled once a second, has many samples already. */
+	RANKS_PER_POLL = 8,
+	RANKS_PER_RARE_POLL = 4,
 	POLL_MS = 1000,		 /* the period without inotify, and the minimum for heartbeats */
 	HEARTBEATS_PER_AGE = 50, /* heartbeats grow rarer, but stay within 2% of the time */
 };
@@ -117,6 +120,11 @@ _Noreturn static void await_shutdown(const char *directory, int control_fd)
 	_exit(write(control_fd, ".", 1) != 1);
 }
 
+static unsigned ranks_per_poll(const struct living_ranks *living)
+{
+	return living_ranks_period_ms(living) >= POLL_MS ? RANKS_PER_RARE_POLL : RANKS_PER_POLL;
+}
+
 /* Only the watcher that holds the lock uses inotify, since a user may have few instances, and the
  * job may need some. */
 static void *watch_when_locked(void *data)
@@ -142,7 +150,7 @@ static void *watch_when_locked(void *data)
 			bool is_suspended = suspension_poll(living);
 
 			if (!is_suspended)
-				usage_sampling_poll(living, RANKS_PER_POLL);
+				usage_sampling_poll(living, ranks_per_poll(living));
 			progress_poll(&watch->progress, living, is_suspended);
 		}
 		cause = await_change(directory, events_fd, living_ranks_wait_ms(living),
