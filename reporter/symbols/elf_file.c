@@ -234,12 +234,23 @@ static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr addres
 	g_array_append_val(stack, location);
 }
 
+/* The code that calls main() ends nearly every stack, and its lines tell a user nothing. Unpacking
+ * the C library's debug information for them would take half of a small job's epilog. */
+static bool is_start_up_code(const char *function)
+{
+	return function && g_str_has_prefix(function, "__libc_start_");
+}
+
 GArray *elf_file_resolve(struct elf_file *file, struct location location, const char *callee)
 {
 	GElf_Addr return_address = location.offset + file->bias;
 	GArray *stack = stack_new();
 	GElf_Addr jump = 0;
 
+	location.caller = symbol_at(file, return_address - 1);
+	location.is_inlined = false;
+	if (is_start_up_code(location.caller))
+		return g_array_append_val(stack, location);
 	if (callee && tail_call_find(file->module, return_address, callee, &jump))
 		append_frames(stack, file, jump, location);
 	/* The return address may belong to the next line, but the byte before it is in the call. */

@@ -19,6 +19,11 @@ test_expect_success 'a call in a stripped library is traced back to the lines of
 	lacks report "build it with -g"
 '
 
+test_expect_success 'the code that calls main() has its name, but is not searched for lines' '
+	holds "[site(\"MPI_Bcast\").callers[].stack[] | select(.caller // \"\" | startswith(\"__libc_start_\"))] |
+		length > 0 and all(.file == null)"
+'
+
 # Rank 0 keeps no callers if the call has under 0.2% of its time, which is then missing from their share.
 test_expect_success 'the page has the callers too' '
 	mpi-profile show --html profile.json | grep -E "(100.0|99.[89])% from callers.c:$(line_of callers.c "return solver_step") in step"
