@@ -1,4 +1,5 @@
 """Real programs on two ranks, bare and under each tool."""
+import contextlib
 import os
 import re
 import shutil
@@ -17,8 +18,9 @@ MPI_MODULES = re.compile("libmpi[.]|libopen-|mca_|libpmix|libhwloc|libevent")
 
 
 def ranks_of(launch):
-    tasks = Path(f"/proc/{launch.process.pid}/task")
-    return [int(pid) for path in tasks.glob("*/children") for pid in path.read_text().split()]
+    """Not every kernel lists a process's children in /proc."""
+    found = subprocess.run(["pgrep", "-P", str(launch.process.pid)], capture_output=True)
+    return [int(pid) for pid in found.stdout.split()]
 
 
 def has_started(launch, marker):
@@ -31,11 +33,9 @@ def is_running(launch):
 
 
 def signal_ranks(launch, number):
-    try:
-        for pid in ranks_of(launch):
+    for pid in launch.ranks:
+        with contextlib.suppress(ProcessLookupError):
             os.kill(pid, number)
-    except (ProcessLookupError, FileNotFoundError):
-        pass
 
 
 def take_turns(tools, command, inputs, marker):
@@ -46,6 +46,8 @@ def take_turns(tools, command, inputs, marker):
         launches.append(Launch(tool, 2, command, inputs=inputs))
         while is_running(launches[-1]) and not has_started(launches[-1], marker):
             time.sleep(0.002)
+        launches[-1].ranks = ranks_of(launches[-1])
+        assert len(launches[-1].ranks) == 2
         signal_ranks(launches[-1], signal.SIGSTOP)
     while running := [launch for launch in launches if is_running(launch)]:
         for launch in running:
@@ -92,6 +94,18 @@ def measure_gromacs(peers):
     compare([OURS] + peers, command + [1000], ["topol.tpr"], "Reading file", command + [20])
 
 
+def measure_openfoam(peers):
+    heading("OpenFOAM, over bare", 1.005)
+    os.environ["WM_PROJECT_DIR"] = "/usr/share/openfoam"
+    for case in "long", "short":
+        subprocess.run([PROGRAMS / "cavity.sh", case, "even"], check=True, capture_output=True)
+    settings = Path("short/system/controlDict")
+    settings.write_text(settings.read_text().replace("endTime 0.04", "endTime 0.002"))
+    command = ["icoFoam", "-parallel", "-case"]
+    compare([OURS] + peers, command + ["long"], ["long", "short"], "Create time",
+            command + ["short"])
+
+
 def random_access_s(tool):
     """Seconds for each update. HPCC cuts a slow run short."""
     launch = Launch(tool, 2, ["hpcc"], inputs=["hpccinf.txt"])
@@ -102,7 +116,7 @@ def random_access_s(tool):
 
 
 def measure_hpcc(peers):
-    heading("HPCC's MPIRandomAccess, over bare", 1.2)
+    heading("HPCC's MPIRandomAccess, over bare", 1.12)
     text = Path("/usr/share/doc/hpcc/examples/_hpccinf.txt").read_text()
     text = re.sub(r"\d+( +Ns)", r"1100\1", text)
     Path("hpccinf.txt").write_text(re.sub(r"\d+( +Ps)", r"1\1", text))
@@ -120,3 +134,4 @@ def measure(peers):
     measure_hpcc(peers)
     measure_lammps(peers)
     measure_gromacs(peers)
+    measure_openfoam(peers)

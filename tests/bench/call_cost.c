@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <x86intrin.h>
 
 enum {
 	CALLS = 128 * 100
@@ -61,7 +62,7 @@ static void *unwrapped(const char *name)
 			repeat(function(__VA_ARGS__));                                             \
 	}
 
-CASE(send, 1, , MPI_Send, &value, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_SELF)
+CASE(nowhere, 1, , MPI_Send, &value, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_SELF)
 CASE(sendrecv, 1, , MPI_Sendrecv, &value, 1, MPI_DOUBLE, 0, 0, &sum, 1, MPI_DOUBLE, 0, 0,
      MPI_COMM_WORLD, MPI_STATUS_IGNORE)
 CASE(iprobe, 1, , MPI_Iprobe, MPI_ANY_SOURCE, 0, MPI_COMM_SELF, &flag, MPI_STATUS_IGNORE)
@@ -114,6 +115,42 @@ static void exchange_wrapped(void)
 	EXCHANGE(MPI_Irecv, MPI_Isend, MPI_Wait)
 }
 
+/* One message to the rank itself, of which only the blocking end is the call to be measured. */
+#define MESSAGE(post, peer_buffer, call)                                                           \
+	BARE(post);                                                                                \
+	BARE(MPI_Wait);                                                                            \
+	for (int i = 0; i < CALLS; i++) {                                                          \
+		MPI_Request request;                                                               \
+                                                                                                   \
+		bare_##post(peer_buffer, 1, MPI_DOUBLE, rank, 0, MPI_COMM_WORLD, &request);        \
+		call;                                                                              \
+		bare_MPI_Wait(&request, MPI_STATUS_IGNORE);                                        \
+	}
+
+static void send_bare(void)
+{
+	BARE(MPI_Send);
+	MESSAGE(MPI_Irecv, &sum, bare_MPI_Send(&value, 1, MPI_DOUBLE, rank, 0, MPI_COMM_WORLD))
+}
+
+static void send_wrapped(void)
+{
+	MESSAGE(MPI_Irecv, &sum, MPI_Send(&value, 1, MPI_DOUBLE, rank, 0, MPI_COMM_WORLD))
+}
+
+static void receive_bare(void)
+{
+	BARE(MPI_Recv);
+	MESSAGE(MPI_Isend, &value,
+		bare_MPI_Recv(&sum, 1, MPI_DOUBLE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE))
+}
+
+static void receive_wrapped(void)
+{
+	MESSAGE(MPI_Isend, &value,
+		MPI_Recv(&sum, 1, MPI_DOUBLE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE))
+}
+
 /* A message to the other rank, and its answer. */
 #define PING_PONG(send, receive)                                                                   \
 	for (int i = 0; i < CALLS / 2; i++) {                                                      \
@@ -134,6 +171,18 @@ static void ping_pong_bare(void)
 static void ping_pong_wrapped(void)
 {
 	PING_PONG(MPI_Send, MPI_Recv)
+}
+
+/* No profiler that times each call can be cheaper than this. */
+#define CLOCKED(call) (__rdtsc(), call, __rdtsc())
+#define CLOCKED_SEND(...) CLOCKED(bare_MPI_Send(__VA_ARGS__))
+#define CLOCKED_RECEIVE(...) CLOCKED(bare_MPI_Recv(__VA_ARGS__))
+
+static void ping_pong_clocked(void)
+{
+	BARE(MPI_Send);
+	BARE(MPI_Recv);
+	PING_PONG(CLOCKED_SEND, CLOCKED_RECEIVE)
 }
 
 static void send_from_fortran(__typeof__(mpi_send_) *send)
@@ -164,8 +213,11 @@ static const struct {
 	void (*wrapped)(void);
 } cases[] = {
 	{"ping-pong", ping_pong_bare, ping_pong_wrapped},
+	{"clocked ping-pong", ping_pong_bare, ping_pong_clocked},
 	{"MPI_Sendrecv, 8 bytes", sendrecv_bare, sendrecv_wrapped},
-	{"MPI_Send to MPI_PROC_NULL", send_bare, send_wrapped},
+	{"MPI_Send, 8 bytes", send_bare, send_wrapped},
+	{"MPI_Recv, 8 bytes", receive_bare, receive_wrapped},
+	{"MPI_Send to MPI_PROC_NULL", nowhere_bare, nowhere_wrapped},
 	{"MPI_Iprobe, nothing there", iprobe_bare, iprobe_wrapped},
 	{"MPI_Test, nothing there", test_bare, test_wrapped},
 	{"MPI_Allreduce, 8 bytes", allreduce_bare, allreduce_wrapped},
@@ -184,7 +236,8 @@ static void read_counter_twice(void)
 		__asm__ volatile("rdtsc; rdtsc" ::: "rax", "rdx");
 }
 
-static double ns_per_call(void (*batch)(void))
+/* instructions.py has callgrind count each call of this function. */
+__attribute__((noinline)) double ns_per_call(void (*batch)(void))
 {
 	struct timespec start;
 	struct timespec end;
@@ -196,13 +249,13 @@ static double ns_per_call(void (*batch)(void))
 	       CALLS;
 }
 
-/* Without names, all but the first. */
+/* Without names, all but the two ping-pongs. */
 static bool is_wanted(size_t index, char **names)
 {
 	for (char **name = names; *name; name++)
 		if (strcmp(*name, cases[index].name) == 0)
 			return true;
-	return !names[0] && index > 0;
+	return !names[0] && index > 1;
 }
 
 int main(int argc, char **argv)

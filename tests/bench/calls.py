@@ -4,16 +4,17 @@ import shutil
 import subprocess
 from statistics import mean, median
 
-from harness import OURS, Launch, compile_c, figures, heading, ours_with, ratios, row
+from harness import BARE, OURS, Launch, compile_c, figures, heading, ours_with, ratios, row
 
 MPIS = ("openmpi", "mpich")
 USUAL = "MPI_Sendrecv, 8 bytes"
 POLL = "MPI_Iprobe, nothing there"
 
 
-def build(mpi):
-    compile_c("call_cost.o", f"mpicc.{mpi}", "-c")
-    subprocess.run([f"mpif90.{mpi}", "-o", mpi, "call_cost.o", "-ldl"], check=True)
+def build(mpi, *objects):
+    # The bare calls go through a pointer, so the others must not pay for a jump in the PLT either.
+    compile_c("call_cost.o", f"mpicc.{mpi}", "-c", "-fno-plt")
+    subprocess.run([f"mpif90.{mpi}", "-o", mpi, "call_cost.o", *objects, "-ldl"], check=True)
     libraries = subprocess.check_output(["ldd", mpi], text=True)
     shutil.copy(re.search(r"/\S*(mpifh|mpichfort)\S*", libraries)[0], f"{mpi}.so")
 
@@ -50,6 +51,13 @@ def measure_own_share(mpi):
     row(mpi, [own_ns / (mean(numbers[::3]) / 2)], note=f"{own_ns:.1f} ns")
 
 
+def measure_ping_pong(label, tool, mpi, case="ping-pong"):
+    command = [f"../{mpi}", f"../{mpi}.so", 201 if tool in (OURS, BARE) else 21, case]
+    numbers = figures(Launch(tool, 2, command, mpi).finish())[case]
+    row(label, [1 + ratio for ratio in ratios(numbers[2::3], numbers[1::3])],
+        note=f"bare {median(numbers[1::3]):.0f} ns one way")
+
+
 def measure(peers):
     for mpi in MPIS:
         build(mpi)
@@ -63,6 +71,10 @@ def measure(peers):
                     show(f"{mpi}: {name}", result)
         for name, results in theirs.items():
             show(f"{name}: {wanted}", results[wanted])
+    if peers:
+        heading("Added to a call, over what the cheapest peer adds", 0.5)
+        row(USUAL, [median(ours["openmpi"][USUAL][0])
+                    / min(median(results[USUAL][0]) for results in theirs.values())])
     for options, target, names in (("depth=4", 6, [USUAL]), ("trace", 2.5, [])):
         heading(f"Added to a call with {options}, the same unit", target)
         for mpi in MPIS:
@@ -71,10 +83,9 @@ def measure(peers):
     heading("Our cost that is reported as MPI time, in counter reads a call", 1)
     for mpi in MPIS:
         measure_own_share(mpi)
-    heading("8-byte ping-pong, over bare", 1.2)
-    for tool, mpi in [(OURS, mpi) for mpi in MPIS] + [(peer, "openmpi") for peer in peers]:
-        command = [f"../{mpi}", f"../{mpi}.so", 101 if tool.is_ours else 21, "ping-pong"]
-        numbers = figures(Launch(tool, 2, command, mpi).finish())["ping-pong"]
-        row(mpi if tool.is_ours else tool.name,
-            [1 + ratio for ratio in ratios(numbers[2::3], numbers[1::3])],
-            note=f"bare {median(numbers[1::3]):.0f} ns one way")
+    heading("8-byte ping-pong, over bare", 1.08)
+    for mpi in MPIS:
+        measure_ping_pong(mpi, OURS, mpi)
+        measure_ping_pong(f"{mpi}: the counter reads alone", BARE, mpi, "clocked ping-pong")
+    for peer in peers:
+        measure_ping_pong(peer.name, peer, "openmpi")

@@ -18,7 +18,7 @@ def measure_rank(peers):
     program = compile_c("sites", "mpicc.openmpi")
     tools = [BARE, OURS] + peers
     rounds = [[one_run(tool, program) for tool in tools] for _ in range(ROUNDS)]
-    heading("Memory for a rank with 200 sites, in MB", 0.6)
+    heading("Memory for a rank with 200 sites, in MB", 0.5)
     for i, tool in enumerate(tools[1:], 1):
         row(tool.name, [(each[i][1] - each[0][1]) / 1e6 for each in rounds])
     heading("MPI_Init and MPI_Finalize, over bare", 1.02)

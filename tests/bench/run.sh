@@ -1,9 +1,9 @@
 #!/bin/bash
 # Usage: run.sh [--build=DIRECTORY] [--peer=NAME=LIBRARY[,VARIABLE=VALUE]...]... [SECTION...]
 #
-# Prints the table of docs/admin/performance.md, or those of its sections that are named: calls,
-# applications, process, jobs and scale. A peer is another profiler for Open MPI that can be
-# preloaded. Without a build, it makes one.
+# Prints the table of docs/admin/performance.md, or those of its sections that are named:
+# instructions, calls, applications, process, watcher, jobs and scale. A peer is another profiler
+# for Open MPI that can be preloaded. Without a build, it makes one.
 set -euo pipefail
 
 self=$(readlink -f "${BASH_SOURCE[0]}")

@@ -81,5 +81,8 @@ def measure(peers):
         row(name, [max(run[1] for run in runs)], 0)
     row("the profile", [size_mb], 1, f"{json_mb:.0f} unpacked")
     row("a node's part", [part_mb])
+    heading("show at that size", "0.5 s and 100 MB")
+    row("CPU seconds", [large["show"][0][0]])
+    row("MB", [large["show"][0][1]], 0)
     subprocess.run(["/usr/bin/python3", BENCH.parent / "pages" / "load_time.py", "job.html"],
                    check=True)

@@ -1,6 +1,7 @@
 #!/bin/bash
-# Each target gets FUZZ_RUNS inputs from the seed FUZZ_SEED. For a real search:
-#   FUZZ_RUNS=5000000 FUZZ_SEED=$RANDOM tests/run.sh tests/fuzz/fuzz.t
+# Each target gets FUZZ_RUNS inputs from the seed FUZZ_SEED, or is tried for FUZZ_SECONDS. For a real
+# search:
+#   FUZZ_SECONDS=600 FUZZ_SEED=$RANDOM tests/run.sh tests/fuzz/fuzz.t
 test_description='The parsers under libFuzzer, with the address and undefined-behaviour sanitizers'
 # shellcheck source=tests/lib/test-lib.sh
 . "$(dirname "$0")/../lib/test-lib.sh"
@@ -31,6 +32,7 @@ fuzz() {
 	clang "${FLAGS[@]}" -fsanitize=fuzzer -o "$1" "$TESTS/fuzz/$1.c" ./*.o \
 		$(pkg-config --libs glib-2.0 jansson smartcols zlib) -lm &&
 		"./$1" -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-10000}" -timeout=20 -max_len=40000 \
+			${FUZZ_SECONDS:+-runs=-1 "-max_total_time=$FUZZ_SECONDS"} \
 			-artifact_prefix="$1.failed." "$1.corpus" 2>log
 	local status=$?
 	tail -n 60 log | grep -v '^#.*\(NEW\|REDUCE\)\|^"' >&2
@@ -44,7 +46,7 @@ test_expect_success 'the parsers build, and real files are the first inputs' '
 	build mpich halo halo.c &&
 	test_must_fail user mpi-profile run --dir=kept --opts=depth=2 --output=profile.corpus/killed.gz -- \
 		mpirun.mpich -n 3 ./halo waitall 2 1 exit >/dev/null 2>&1 &&
-	cp kept/*/rank.* "$TESTS"/samples/rank-files-2-{excerpts,regions}/* rank_file.corpus &&
+	cp kept/*/rank.* "$TESTS"/samples/rank-files-2-{excerpts,regions,private}/* rank_file.corpus &&
 	python3 -c "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(900))" >sections.corpus/noise &&
 	cp "$TESTS"/samples/{profile,part}-* profile.corpus &&
 	zcat profile.corpus/killed.gz >profile.corpus/killed &&

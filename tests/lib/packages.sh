@@ -67,12 +67,12 @@ slow    debhelper               debhelper             cmd:dh
 slow    lintian                 lintian               cmd:lintian
 slow    rpm                     rpm-build             cmd:rpmbuild
 slow    debootstrap             debootstrap           cmd:debootstrap
-bench   valgrind                valgrind              cmd:valgrind
+test    valgrind                valgrind              cmd:valgrind
 bench   hpcc                    hpcc                  cmd:hpcc
 bench   gromacs                 gromacs-openmpi       cmd:gmx_mpi
 slow    nwchem-openmpi          nwchem-openmpi        cmd:nwchem.openmpi
 slow    nwchem-data             nwchem-common         file:/usr/share/nwchem/libraries
-slow    openfoam                openfoam              cmd:icoFoam
+bench   openfoam                openfoam              cmd:icoFoam
 slow    quantum-espresso        quantum-espresso      cmd:pw.x
 slow    quantum-espresso-data   quantum-espresso      file:/usr/share/espresso/pseudo
 slow    python3-h5py-mpi        python3-h5py-openmpi  file:/usr/lib/python3/dist-packages/h5py/_debian_h5py_mpi
