@@ -207,9 +207,9 @@ static bool is_fortran_header_line(struct scopes *scopes, int line)
 }
 
 /* Appends a copy of LOCATION, with function, file and line, for each function that contains
- * ADDRESS: the innermost inlined function first, and the one with the symbol last. */
+ * ADDRESS: the innermost inlined function first, and the one with the SYMBOL last. */
 static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
-			  struct location location)
+			  const char *symbol, struct location location)
 {
 	auto_scopes scopes = {0};
 
@@ -230,7 +230,7 @@ static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr addres
 			set_line_of_inlining(&location, &scopes.unit, instance);
 		}
 	}
-	location.caller = symbol_at(file, address);
+	location.caller = symbol;
 	g_array_append_val(stack, location);
 }
 
@@ -252,9 +252,9 @@ GArray *elf_file_resolve(struct elf_file *file, struct location location, const 
 	if (is_start_up_code(location.caller))
 		return g_array_append_val(stack, location);
 	if (callee && tail_call_find(file->module, return_address, callee, &jump))
-		append_frames(stack, file, jump, location);
+		append_frames(stack, file, jump, symbol_at(file, jump), location);
 	/* The return address may belong to the next line, but the byte before it is in the call. */
-	append_frames(stack, file, return_address - 1, location);
+	append_frames(stack, file, return_address - 1, location.caller, location);
 	stack_frame(stack, stack->len - 1)->is_inlined = false;
 	return stack;
 }
