@@ -95,6 +95,24 @@ static void alltoall(void)
 	NEEDING(ALL, MPI_Alltoall(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, WORLD));
 }
 
+/* Halfway through the run, combining the data once takes as long as the work of all steps. */
+static void combine(void *from, void *to, int *count, MPI_Datatype *type)
+{
+	static int has_been_slow;
+
+	if (step == steps / 2 && !has_been_slow++)
+		usleep((unsigned)(steps * step_us));
+}
+
+static void once_slow(void)
+{
+	static MPI_Op operation;
+
+	if (step == 0)
+		MPI_Op_create(combine, 1, &operation);
+	NEEDING(ALL, MPI_Allreduce(out, in, bytes, MPI_BYTE, operation, WORLD));
+}
+
 static void bcast(void)
 {
 	NEEDING(ALL, MPI_Bcast(in, bytes, MPI_BYTE, 0, WORLD));
@@ -362,14 +380,23 @@ static const struct choice works[] = {
 };
 
 static const struct choice calls[] = {
-	{"barrier", barrier},	    {"allreduce", allreduce},
-	{"alltoall", alltoall},	    {"bcast", bcast},
-	{"gather", gather},	    {"iallreduce", iallreduce},
-	{"neighbours", neighbours}, {"waitall", waitall},
-	{"wait", wait_each},	    {"waitany", waitany},
-	{"testall", testall},	    {"persistent", persistent},
-	{"sendrecv", sendrecv},	    {"send", send},
-	{"probe", probe},	    {0},
+	{"barrier", barrier},
+	{"allreduce", allreduce},
+	{"alltoall", alltoall},
+	{"bcast", bcast},
+	{"gather", gather},
+	{"iallreduce", iallreduce},
+	{"neighbours", neighbours},
+	{"waitall", waitall},
+	{"wait", wait_each},
+	{"waitany", waitany},
+	{"testall", testall},
+	{"persistent", persistent},
+	{"sendrecv", sendrecv},
+	{"send", send},
+	{"probe", probe},
+	{"once-slow", once_slow},
+	{0},
 };
 
 static const struct choice *choose(const struct choice *choices, const char *name)

@@ -57,6 +57,10 @@ test_expect_success 'ranks wait for a late root, and a rooted collective for lat
 	finds load_imbalance 3 rising gather 100000 12 60000
 '
 
+test_expect_success 'one long transfer among hundreds of short ones is no waiting' '
+	finds collective_bound 2 even once-slow 2000000 400 1000
+'
+
 test_expect_success 'a fixed and a moving imbalance are two findings' '
 	finds load_imbalance,load_imbalance 4 two-faults barrier 8 8 80000 &&
 	holds "[.findings[] | [.ranks, .call.name]] | sort == [[null, \"MPI_Barrier\"], [\"0\", \"MPI_Allreduce\"]]"

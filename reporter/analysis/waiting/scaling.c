@@ -28,12 +28,15 @@
 /* A sketch takes the time that a message is under way for waiting. That matters if short calls have
  * half of a site's time, or this share of the ranks'. */
 #define MAX_SKETCHED_SHORT_SHARE 0.04
+/* A sketch misses or multiplies rare transfers, which take this many times as long as the site's
+ * average one. */
+#define RARE_TRANSFER_FACTOR 8
 /* In the share of a class, no call weighs more than one of this length. */
 #define MAX_CALL_WEIGHT_S 0.5
 
 struct tally {
 	unsigned count;
-	double seconds, wait_s, brief_s, off_node_s;
+	double seconds, wait_s, brief_s, off_node_s, rare_transfer_s;
 	double weight, weighted_share;
 };
 
@@ -65,6 +68,17 @@ static bool is_brief(const struct sampled_call *call)
 	return call->min_wait_s < RANK_LONG_CALL_NS / 1e9;
 }
 
+/* Returns the time that CALL has surely spent in transfer if that is rare by its site's sketch, and
+ * else 0. */
+static double rare_transfer_s(const struct sampled_call *call)
+{
+	const struct call_stats *stats = &call->site->stats;
+	double average_s = (stats->seconds - call_stats_wait_s(stats)) / (double)stats->count;
+	double transfer_s = call_length_s(call) - call->max_wait_s;
+
+	return transfer_s > RARE_TRANSFER_FACTOR * average_s ? transfer_s : 0;
+}
+
 static void count_call(struct tally *tally, const struct sampled_call *call)
 {
 	double weight = MIN(call_length_s(call), MAX_CALL_WEIGHT_S);
@@ -74,6 +88,7 @@ static void count_call(struct tally *tally, const struct sampled_call *call)
 	tally->wait_s += call->min_wait_s;
 	tally->brief_s += is_brief(call) ? call->min_wait_s : 0;
 	tally->off_node_s += call->is_off_node ? call_length_s(call) - call->min_wait_s : 0;
+	tally->rare_transfer_s += rare_transfer_s(call);
 	tally->weight += weight;
 	tally->weighted_share += weight * call->min_wait_s / call_length_s(call);
 }
@@ -151,6 +166,20 @@ static bool suits_sketch(const struct call_site *site, double elapsed_s)
 	       MIN(site->stats.seconds / 2, MAX_SKETCHED_SHORT_SHARE * elapsed_s);
 }
 
+static bool has_rare_transfers(const struct call_site *site, const struct site_estimate *estimate,
+			       double elapsed_s)
+{
+	double rare_s = 0;
+
+	for (unsigned i = 0; i < LENGTH_CLASSES; i++) {
+		const struct tally *tally = estimate->classes[i].used;
+
+		if (tally)
+			rare_s += site->length_class_s[i] * tally->rare_transfer_s / tally->seconds;
+	}
+	return rare_s >= MINOR_SHARE * elapsed_s;
+}
+
 /* Returns the share of waiting in the UNJUDGED_S of SITE that the sample says nothing of, or NAN.
  */
 static double unjudged_share(const struct call_site *site, const struct site_estimate *estimate,
@@ -188,7 +217,8 @@ static bool judge_site(struct call_site *site, struct site_estimate *estimate, d
 	}
 	if (isnan(call_stats_wait_s(&judged)))
 		return false;
-	if (isnan(call_stats_wait_s(&site->stats)) || !suits_sketch(site, elapsed_s)) {
+	if (isnan(call_stats_wait_s(&site->stats)) || !suits_sketch(site, elapsed_s) ||
+	    has_rare_transfers(site, estimate, elapsed_s)) {
 		site->stats.split_s = judged.split_s;
 		site->stats.wait_s = judged.wait_s;
 	}

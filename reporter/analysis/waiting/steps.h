@@ -29,7 +29,8 @@ void releases_find(struct call_sample *sample);
 
 /* Scales the sampled calls up to each call site that is not in the set DONE, and adds the sites
  * that get an estimate to that set. A site whose waiting is known from its sketch keeps it, unless
- * its calls are short. Sets the `weight` of the calls (scaling.c). */
+ * its calls are short, or a few of its transfers are very long. Sets the `weight` of the calls
+ * (scaling.c). */
 void scaling_apply(struct call_sample *sample, GHashTable *done);
 
 /* Sets the steady times and the `varying_share` of the calls (variation.c). */
