@@ -102,6 +102,17 @@ static void read_io(struct reading *reading)
 	counters->known |= text[0] ? RANK_KNOWS_IO : 0;
 }
 
+/* The counts of context switches in that file are those of the process's first thread. */
+static void read_status(struct reading *reading)
+{
+	const char *text = read_file(reading, "status");
+
+	reading->counters->peak_memory_bytes = 1024 * number_after(text, "\nVmHWM:");
+	if (number_after(text, "\nPid:") == reading->main_tid)
+		reading->counters->main_waits =
+			(uint32_t)number_after(text, "\nvoluntary_ctxt_switches:");
+}
+
 bool process_counters_read(uint32_t pid, uint32_t main_tid, const struct rank_counters *start,
 			   uint64_t elapsed_ns, struct rank_counters *counters)
 {
@@ -123,8 +134,7 @@ bool process_counters_read(uint32_t pid, uint32_t main_tid, const struct rank_co
 	if (start)
 		read_io(&reading);
 	read_threads(&reading);
-	counters->peak_memory_bytes =
-		1024 * number_after(read_file(&reading, "status"), "\nVmHWM:");
+	read_status(&reading);
 	if (!start) {
 		read_io(&reading);
 		counters->read_bytes += strlen(reading.text);

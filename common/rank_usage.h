@@ -34,7 +34,9 @@ struct rank_counters {
 	uint64_t read_bytes, written_bytes, io_calls;
 	uint64_t fetched_bytes, stored_bytes; /* what has come from storage, and is bound for it */
 
-	uint64_t known; /* bits of enum rank_counter_group */
+	uint32_t known; /* bits of enum rank_counter_group */
+	/* How often the main thread has blocked, modulo 2^32. It is 0 if that is unknown. */
+	uint32_t main_waits;
 };
 
 /* What the main thread was waiting for when the watcher found it blocked. */

@@ -150,7 +150,7 @@ static void add_callers(uint32_t module)
 static void add_usage(uint64_t end)
 {
 	struct rank_usage *usage;
-	uint64_t known = RANK_KNOWS_THREADS | RANK_KNOWS_IO;
+	uint32_t known = RANK_KNOWS_THREADS | RANK_KNOWS_IO;
 	uint64_t cpu_ns = HOUR - about(HOUR / 100);
 
 	add(RANK_RECORD_PROCESS, sizeof(struct rank_process));

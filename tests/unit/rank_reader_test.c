@@ -188,27 +188,32 @@ static void test_random_damage(void)
 	g_assert_cmpuint(accepted, <, 5000);
 }
 
-/* The rank has run for 10 s, of which it computed for 4 s and was blocked for the rest. */
-static struct usage usage_from(uint64_t known, uint64_t io_calls, uint64_t on_file,
-			       uint64_t otherwise, uint64_t running)
+static struct usage usage_of(struct rank_usage raw)
 {
 	g_autoptr(profile_t) profile = profile_new();
 	struct run *run = add_run(profile, "app", 1);
 	struct rank_head head = {.header = {.flags = RANK_HAS_USAGE, .start.ticks = NS}};
 
-	head.usage.usage =
-		(struct rank_usage){.start = {.at_ticks = NS, .known = known},
-				    .end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS,
-					    .io_calls = io_calls, .known = known},
-				    .watched = {.blocked_samples = {0, on_file, otherwise},
-						.all_samples = on_file + otherwise + running}};
+	head.usage.usage = raw;
 	rank_usage_read(run, &head.header, 1e-9);
 	return run_rank(run, 0)->usage;
 }
 
+/* The rank has run for 10 s, of which it computed for 4 s and was blocked for the rest. */
+static struct usage usage_from(uint32_t known, uint64_t io_calls, uint64_t on_file,
+			       uint64_t otherwise, uint64_t running)
+{
+	return usage_of(
+		(struct rank_usage){.start = {.at_ticks = NS, .known = known},
+				    .end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS,
+					    .io_calls = io_calls, .known = known},
+				    .watched = {.blocked_samples = {0, on_file, otherwise},
+						.all_samples = on_file + otherwise + running}});
+}
+
 static void test_missing_counters(void)
 {
-	uint64_t all = RANK_KNOWS_IO | RANK_KNOWS_THREADS;
+	uint32_t all = RANK_KNOWS_IO | RANK_KNOWS_THREADS;
 	struct usage usage = usage_from(all, 1000, 20, 10, 0);
 
 	assert_near(usage.file_s, 4, 1e-6);
@@ -224,6 +229,28 @@ static void test_missing_counters(void)
 	assert_near(usage.cpu_s, 4, 1e-6);
 }
 
+/* The same rank was ready to run in each of 99 samples, although it has blocked so many times. */
+static struct usage usage_of_short_waits(uint32_t waits, uint64_t io_calls, uint64_t stored_bytes)
+{
+	uint32_t known = RANK_KNOWS_IO | RANK_KNOWS_THREADS;
+
+	return usage_of((struct rank_usage){
+		.start = {.at_ticks = NS, .known = known},
+		.end = {11 * NS, 4 * NS, .main_cpu_ns = 4 * NS, .io_calls = io_calls,
+			.stored_bytes = stored_bytes, .known = known, .main_waits = waits},
+		.watched.all_samples = 99});
+}
+
+static void test_short_waits(void)
+{
+	assert_near(usage_of_short_waits(100000, 100000, 409600000).file_s, 6, 1e-6);
+	assert_near(usage_of_short_waits(100000, 0, 0).asleep_s, 6, 1e-6);
+	/* The calls may have been on files or on pipes. */
+	g_assert_true(isnan(usage_of_short_waits(100000, 100000, 4096).file_s));
+	/* The writes have gone to the page cache, and the time was stolen from the thread. */
+	assert_near(usage_of_short_waits(10, 100000, 409600000).file_s, 0, 1e-6);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -235,5 +262,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/rank-file/is-refused-if-cut-or-changed", test_any_changed_byte);
 	g_test_add_func("/rank-file/never-spoils-its-part", test_random_damage);
 	g_test_add_func("/usage/is-unknown-where-a-counter-is-missing", test_missing_counters);
+	g_test_add_func("/usage/counts-waits-that-are-too-short-for-the-samples", test_short_waits);
 	return g_test_run();
 }

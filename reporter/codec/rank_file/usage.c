@@ -16,6 +16,12 @@
 #define FEW_IO_CALLS 100
 #define LITTLE_BLOCKED_SHARE 0.05
 
+/* The watcher often runs on the CPU that a blocked rank has left. A wait of up to this length may
+ * be over by the time that it looks, so that no sample finds any of thousands. */
+#define MAX_UNSEEN_WAIT_S 200e-6
+/* Such waits are for files if this much has come from storage, or gone to it, for each of them. */
+#define MIN_BYTES_PER_FILE_WAIT 512
+
 /* The rank's counters at the start of its run and at the last reading. */
 struct readings {
 	const struct rank_usage *raw;
@@ -94,6 +100,23 @@ static double file_cpu_s(const struct run *run, const struct readings *readings)
 	return MIN(MIN(system_s, most_s), MAX(system_s - rank->mpi_s, least_s));
 }
 
+/* Returns how long the main thread can have been blocked although no sample has found it so. Time
+ * that interrupts or a hypervisor have taken looks blocked too, and is not to count. */
+static double max_unseen_s(const struct readings *readings, double all_s)
+{
+	return MAX(all_s / (1 + (double)readings->raw->watched.all_samples),
+		   readings->scale * growth(readings, main_waits) * MAX_UNSEEN_WAIT_S);
+}
+
+static bool waits_were_for_storage(const struct readings *readings)
+{
+	double waits = growth(readings, main_waits);
+
+	return waits >= FEW_IO_CALLS && growth(readings, io_calls) >= FEW_IO_CALLS &&
+	       growth(readings, fetched_bytes) + growth(readings, stored_bytes) >=
+		       waits * MIN_BYTES_PER_FILE_WAIT;
+}
+
 /* The time for which the main thread was blocked is exact, and the watcher's samples divide it.
  * Most MPIs never block, so without samples as much as can be is taken to lie outside MPI. */
 static void divide_work(struct run *run, const struct readings *readings)
@@ -111,15 +134,17 @@ static void divide_work(struct run *run, const struct readings *readings)
 	double outside_s = in_mpi > 0 ? blocked_s * outside / (outside + in_mpi) : blocked_s;
 
 	outside_s = MIN(MAX(outside_s, blocked_s - rank->mpi_s), work_s);
-	/* Time that interrupts or a hypervisor have taken looks blocked too, but no sample finds
-	 * it. */
 	if (outside == 0)
-		outside_s =
-			MIN(outside_s, all_s / (1 + (double)readings->raw->watched.all_samples));
-	if (outside == 0 && growth(readings, io_calls) >= FEW_IO_CALLS &&
-	    outside_s >= LITTLE_BLOCKED_SHARE * all_s)
+		outside_s = MIN(outside_s, max_unseen_s(readings, all_s));
+	if (outside > 0)
+		usage->asleep_s = outside_s * (1 - on_file / outside);
+	else if (waits_were_for_storage(readings))
+		usage->asleep_s = 0;
+	else if (growth(readings, io_calls) < FEW_IO_CALLS ||
+		 outside_s < LITTLE_BLOCKED_SHARE * all_s)
+		usage->asleep_s = outside_s;
+	else
 		return;
-	usage->asleep_s = on_file > 0 ? outside_s * (1 - on_file / outside) : outside_s;
 	usage->file_s =
 		outside_s - usage->asleep_s + MIN(file_cpu_s(run, readings), work_s - outside_s);
 }
