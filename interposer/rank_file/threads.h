@@ -66,7 +66,8 @@ struct hot_state {
 	 * some constant: see recording/site_times.h. */
 	const struct rank_call_stats *previous_stats;
 	uint64_t work_clock_ticks;
-	uint64_t cached_until_ticks; /* a cached call that ends then or later is an unusual one */
+	/* A cached call that ends then or later is an unusual one. The second is for polls. */
+	uint64_t cached_until_ticks, cached_poll_until_ticks;
 } RANK_LINE_ALIGNED;
 
 /* Returns the state that belongs to the record THREAD. */
@@ -127,12 +128,16 @@ bool threads_is_first(void);
 void threads_join(void);
 
 /* Sets the least length at which the calling thread's calls, other than polls, leave the hot path.
- * It must be called again when the record's next_update_ticks has changed. */
+ * It must be called again when min_cold_poll_ticks or the record's next_update_ticks has changed.
+ */
 HOT void threads_set_min_cold_ticks(uint64_t ticks)
 {
+	struct hot_state *state = hot_state_of(this_thread.record);
+	uint64_t update_ticks = this_thread.record->next_update_ticks;
+
 	this_thread.min_cold_ticks = ticks;
-	hot_state_of(this_thread.record)->cached_until_ticks =
-		ticks ? this_thread.record->next_update_ticks : 0;
+	state->cached_until_ticks = ticks ? update_ticks : 0;
+	state->cached_poll_until_ticks = this_thread.min_cold_poll_ticks ? update_ticks : 0;
 }
 
 /* Counts the calls of threads_forget_cached_calls(). */

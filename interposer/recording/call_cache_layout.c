@@ -51,6 +51,7 @@ STATE(return_address, STATE_RETURN_ADDRESS);
 STATE(previous_stats, STATE_PREVIOUS_STATS);
 STATE(work_clock_ticks, STATE_WORK_CLOCK_TICKS);
 STATE(cached_until_ticks, STATE_CACHED_UNTIL_TICKS);
+STATE(cached_poll_until_ticks, STATE_CACHED_POLL_UNTIL_TICKS);
 
 MEMBER(rank_call_stats, count, STATS_COUNT);
 MEMBER(rank_call_stats, ticks, STATS_TICKS);

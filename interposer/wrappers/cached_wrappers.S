@@ -308,7 +308,11 @@
 	subq CACHED_LEAST_TICKS(%rdi), %rcx
 	cmpq CACHED_MORE_TICKS(%rdi), %rcx
 	ja 1f
+	.if .Lpolls
+	cmpq STATE_CACHED_POLL_UNTIL_TICKS(%rsi), %rax
+	.else
 	cmpq STATE_CACHED_UNTIL_TICKS(%rsi), %rax
+	.endif
 	jae 1f
 	check_messages 1f
 	advance_sequence 1f
