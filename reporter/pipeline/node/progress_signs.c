@@ -15,6 +15,11 @@
 #define POLLING_MIN_WORK_FACTOR 4
 /* A poll is taken to need this much CPU time, unless it is over sooner. */
 #define POLL_MIN_CPU_S 200e-9
+/* No poll is over sooner than this. The estimate for a quick one is within the counter's error. */
+#define POLL_MIN_S 10e-9
+/* Falling asleep and waking up may take this much CPU time. It comes in bursts so short that the
+ * kernel may count it as time in user mode. */
+#define WAKE_UP_CPU_S 20e-6
 /* The kernel counts some CPU times in ticks, and may be two of them behind. */
 #define CPU_TIME_ERROR_S 0.02
 /* Less than this over TCP is taken for a heartbeat. */
@@ -85,10 +90,11 @@ static bool read_rank_file(struct living_rank *rank, struct clock_pair now,
 static double user_time_of_polls_s(const struct progress_signs *before,
 				   const struct progress_signs *now)
 {
-	double poll_s = now->poll_s - before->poll_s;
+	double polls = (double)(now->polls - before->polls);
+	double poll_s = MAX(now->poll_s - before->poll_s, polls * POLL_MIN_S);
 
 	return MAX(poll_s - growth_s(main_starved_ns) - growth_s(main_system_ns),
-		   MIN(poll_s, (double)(now->polls - before->polls) * POLL_MIN_CPU_S));
+		   MIN(poll_s, polls * POLL_MIN_CPU_S));
 }
 
 /* Most MPIs spin in their calls, so CPU time counts only outside them. */
@@ -96,7 +102,9 @@ static bool main_thread_has_computed(const struct progress_signs *before,
 				     const struct progress_signs *now, double span_s)
 {
 	double poll_s = user_time_of_polls_s(before, now);
-	double user_s = growth_s(main_cpu_ns) - growth_s(main_system_ns);
+	uint32_t wake_ups = now->counters.main_waits - before->counters.main_waits;
+	double user_s =
+		growth_s(main_cpu_ns) - MAX(growth_s(main_system_ns), wake_ups * WAKE_UP_CPU_S);
 
 	if (now->polls != before->polls)
 		return user_s - poll_s >
