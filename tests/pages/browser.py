@@ -226,7 +226,8 @@ def check_view(browser, name, scheme, width):
         return
     check_contrast(browser, scheme)
     # The page's policy would refuse to load anything, or to run a script of another's, and log it.
-    assert browser.driver.get_log("browser") == [], view
+    log = browser.driver.get_log("browser")
+    assert log == [], (view, log)
     if os.environ.get("SCREENSHOTS"):
         browser.set_size(width, browser.each("html", "it.scrollHeight")[0])
         browser.settle()

@@ -184,7 +184,7 @@ def check_timeline(browser, hand):
         browser.press(browser.find(".timeline"), Keys.ARROW_DOWN, Keys.ARROW_DOWN,
                       *[Keys.ARROW_LEFT] * 5, *[Keys.ARROW_RIGHT] * calls.index(call))
     name, where, began, length = re.match(
-        r"rank 1 on \S+: (\w+) at (.*), from (.*) for (.*? \w+)\.",
+        r"rank 1 on \S+: (\w+) at (.*?), from (.*?) for (.*? \w+)\.",
         browser.text(".trace .readout")).groups()
     assert [name, where] == [call["name"], call["args"]["where"]]
     assert_shows(began, call["ts"] / 1e6)

@@ -99,10 +99,11 @@ enhance(".to-copy", text => {
 	text.after(copy);
 });
 
-document.addEventListener("toggle", event => applyEnhancements(event.target), true);
 document.addEventListener("DOMContentLoaded", () => {
 	const target = document.getElementById(location.hash.slice(1));
 
+	/* A <details> that starts open toggles while the page is being parsed, and may lack its content then. */
+	document.addEventListener("toggle", event => applyEnhancements(event.target), true);
 	applyEnhancements(document);
 	if (target) {
 		reveal(target);
