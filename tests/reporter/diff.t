@@ -50,6 +50,14 @@ test_expect_success 'the figures of two jobs, and their changes' '
 	mpi-profile diff "$SAMPLE" later.json | tr -s " " | sed -n "/^Job/,/0x2222/p" | test_cmp expect -
 '
 
+test_expect_success 'a decrease that rounds to zero has no minus sign' '
+	jq ".runs[0].ranks[] |= (.elapsed_seconds -= 1e-4)" "$SAMPLE" >close.json &&
+	mpi-profile diff "$SAMPLE" close.json | tr -s " " >out &&
+	grep -x "Time 8.00 s 8.00 s +0.0%" out &&
+	grep -x "Parallel efficiency 0.625 0.625 +0.000" out &&
+	! grep -E -- "-0\.0+(%| points|$)" out
+'
+
 test_expect_success 'sites are matched though their lines have moved and the ranks are more' '
 	cat >expect <<-\END &&
 	MPI_Allreduce 0 0 1 32
