@@ -207,10 +207,11 @@ static bool is_fortran_header_line(struct scopes *scopes, int line)
 }
 
 /* Appends a copy of LOCATION, with function, file and line, for each function that contains
- * ADDRESS: the innermost inlined function first, and the one with the SYMBOL last. */
+ * ADDRESS: the innermost inlined function first, and last the one that LOCATION names. */
 static void append_frames(GArray *stack, struct elf_file *file, GElf_Addr address,
-			  const char *symbol, struct location location)
+			  struct location location)
 {
+	const char *symbol = location.caller;
 	auto_scopes scopes = {0};
 
 	location.is_inlined = true;
@@ -251,10 +252,14 @@ GArray *elf_file_resolve(struct elf_file *file, struct location location, const 
 	location.is_inlined = false;
 	if (is_start_up_code(location.caller))
 		return g_array_append_val(stack, location);
-	if (callee && tail_call_find(file->module, return_address, callee, &jump))
-		append_frames(stack, file, jump, symbol_at(file, jump), location);
+	if (callee && tail_call_find(file->module, return_address, callee, &jump)) {
+		struct location tail_call = location;
+
+		tail_call.caller = symbol_at(file, jump);
+		append_frames(stack, file, jump, tail_call);
+	}
 	/* The return address may belong to the next line, but the byte before it is in the call. */
-	append_frames(stack, file, return_address - 1, location.caller, location);
+	append_frames(stack, file, return_address - 1, location);
 	stack_frame(stack, stack->len - 1)->is_inlined = false;
 	return stack;
 }
