@@ -132,7 +132,7 @@ HOT void peers_note_if_due(uint32_t number)
 {
 	if (unlikely(peers_is_due(this_thread.record, number))) {
 		this_thread.due_message = number;
-		threads_set_min_cold_ticks(0);
+		threads_set_min_cold_ticks(0, this_thread.min_cold_poll_ticks);
 	}
 }
 

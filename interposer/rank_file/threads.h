@@ -127,17 +127,18 @@ bool threads_is_first(void);
  * takes arena_lock(). */
 void threads_join(void);
 
-/* Sets the least length at which the calling thread's calls, other than polls, leave the hot path.
- * It must be called again when min_cold_poll_ticks or the record's next_update_ticks has changed.
- */
-HOT void threads_set_min_cold_ticks(uint64_t ticks)
+/* Sets the least length at which the calling thread's calls leave the hot path: POLL_TICKS for
+ * polls, and TICKS for the others. It must be called again when the record's next_update_ticks has
+ * changed. */
+HOT void threads_set_min_cold_ticks(uint64_t ticks, uint64_t poll_ticks)
 {
 	struct hot_state *state = hot_state_of(this_thread.record);
 	uint64_t update_ticks = this_thread.record->next_update_ticks;
 
 	this_thread.min_cold_ticks = ticks;
+	this_thread.min_cold_poll_ticks = poll_ticks;
 	state->cached_until_ticks = ticks ? update_ticks : 0;
-	state->cached_poll_until_ticks = this_thread.min_cold_poll_ticks ? update_ticks : 0;
+	state->cached_poll_until_ticks = poll_ticks ? update_ticks : 0;
 }
 
 /* Counts the calls of threads_forget_cached_calls(). */

@@ -68,7 +68,8 @@ static void add_to_samples(struct rank_thread *thread, const struct ended_call *
 		this_thread.is_busy = false;
 	}
 	if (this_thread.record)
-		threads_set_min_cold_ticks(this_thread.min_cold_ticks);
+		threads_set_min_cold_ticks(this_thread.min_cold_ticks,
+					   this_thread.min_cold_poll_ticks);
 }
 
 uint64_t call_end(struct rank_thread *thread, struct rank_call_stats *stats, uint64_t end_ticks,

@@ -81,8 +81,8 @@ static void derive_thresholds(void)
 /* Tells the hot path which calls must come here. */
 static void steer_hot_path(void)
 {
-	this_thread.min_cold_poll_ticks = open_count && !is_polling ? 0 : site_times_long_ticks;
-	threads_set_min_cold_ticks(open_count ? 0 : site_times_long_ticks);
+	threads_set_min_cold_ticks(open_count ? 0 : site_times_long_ticks,
+				   open_count && !is_polling ? 0 : site_times_long_ticks);
 	hot_state_of(this_thread.record)->collective_mask = open_count ? 0 : collective_mask;
 }
 
