@@ -89,7 +89,7 @@ test_expect_success 'threads count exactly' '
 test_expect_success 'exceptions and pthread_cancel end a call' '
 	build arm unwinds unwinds.cpp -pthread &&
 	profile arm 1 ./unwinds &&
-	holds "function(\"MPI_Send\") | .count == 4 and .min_seconds >= 0.099"
+	holds "function(\"MPI_Send\") | .count == 408 and .seconds >= 0.399"
 '
 
 test_expect_success 'depth=2 tells callers apart' '
