@@ -91,6 +91,15 @@ static void compute_and_poll(void)
 			;
 }
 
+static void compute_poll_and_sleep(void)
+{
+	for (; has_time_left(); usleep(100)) {
+		for (volatile int i = 0; i < 200000; i++)
+			;
+		look_for_message();
+	}
+}
+
 static void join_thread(void)
 {
 	pthread_t thread;
@@ -187,6 +196,7 @@ static const struct {
 	{"serial", LAST, compute},
 	{"serial-root", FIRST, compute},
 	{"polling-work", LAST, compute_and_poll},
+	{"sleepy-work", LAST, compute_poll_and_sleep},
 	{"thread", LAST, join_thread},
 	{"child", LAST, await_child},
 	{"write", LAST, write_slowly},

@@ -36,6 +36,8 @@ for mpi in openmpi mpich; do
 	test_expect_success $mpi "$mpi: a rank that computes between its polls is left alone" 'is_left_alone $mpi 2 polling-work 2.5'
 done
 
+test_expect_success openmpi 'so is one that also sleeps between them' 'is_left_alone openmpi 2 sleepy-work 2.5'
+
 test_expect_success openmpi 'the cycle of a deadlock is shown whole' '
 	is_cancelled openmpi 5 deadlock &&
 	grep "waits for the next: 0 -> 1 -> 2 -> 3 -> 4 -> 0" err &&
