@@ -29,6 +29,9 @@ move_commands() {
 	(cd "$1" && mkdir -p "$2" && mv "${COMMANDS[@]}" "$2") && hash -r
 }
 
+# The timer would write the summaries that these tests expect to be missing.
+test_expect_success 'the timer of the store stops' 'systemctl stop mpi-profile-flush-store.{timer,service}'
+
 test_expect_success 'show finds a profile that the NFS client still takes for missing' '
 	after_missing_job "mpi-profile show --json \$job" >profile.json &&
 	holds "function(\"MPI_Barrier\").count == 6"
@@ -138,6 +141,8 @@ test_expect_success 'on a configless node, the settings of the plugstack line ho
 	lacks calls -v "exited with 0"
 '
 
-test_expect_success 'the node is unharmed' 'node_is_unharmed'
+test_expect_success 'the timer starts again, and the node is unharmed' '
+	systemctl start mpi-profile-flush-store.timer && node_is_unharmed
+'
 
 test_done
