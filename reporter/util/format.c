@@ -93,6 +93,14 @@ char *format_percent(double share)
 	return g_strdup_printf("%.1f%%", 100 * share);
 }
 
+char *format_change(double change, int decimals, const char *unit)
+{
+	double scale = pow(10, decimals);
+
+	/* Adding zero turns a negative zero into a positive one. */
+	return g_strdup_printf("%+.*f%s", decimals, round(change * scale) / scale + 0.0, unit);
+}
+
 char *format_hours(double hours)
 {
 	int decimals = hours > 0 ? 2 - (int)floor(log10(hours)) : 0;

@@ -31,6 +31,10 @@ char *format_size_class(unsigned class);
  * normally from 0 to 1, but is not clamped. */
 char *format_percent(double share);
 
+/* Formats CHANGE with its sign, that many DECIMALS, and then UNIT: "+1.5%". A decrease that rounds
+ * to zero gets a plus sign. */
+char *format_change(double change, int decimals, const char *unit);
+
 /* Formats HOURS without a unit, and with the decimals, up to six, that three digits need: "0.0123",
  * "1.50", "1234". */
 char *format_hours(double hours);

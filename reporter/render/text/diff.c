@@ -82,23 +82,15 @@ static const char *figure_text(struct text_buffer *out, const struct figure *fig
 	return formatted(out, "%.*f", figure->unit == UNIT_COUNT ? 0 : 3, figure->value);
 }
 
-/* A decrease that rounds to zero would be printed with a minus sign. Adding zero removes it. */
-static double rounded(double change, int decimals)
-{
-	double scale = pow(10, decimals);
-
-	return rint(change * scale) / scale + 0.0;
-}
-
 static const char *change_text(struct text_buffer *out, enum unit unit, double before, double after)
 {
 	if (isnan(after - before))
 		return "-";
 	if (unit == UNIT_SHARE)
-		return formatted(out, "%+.1f points", rounded(100 * (after - before), 1));
+		return keep(out, format_change(100 * (after - before), 1, " points"));
 	if (unit == UNIT_RATIO)
-		return formatted(out, "%+.3f", rounded(after - before, 3));
-	return before > 0 ? formatted(out, "%+.1f%%", rounded(100 * (after / before - 1), 1)) : "-";
+		return keep(out, format_change(after - before, 3, ""));
+	return before > 0 ? keep(out, format_change(100 * (after / before - 1), 1, "%")) : "-";
 }
 
 void diff_describe_job(struct text_buffer *out, char letter, const char *name,

@@ -16,7 +16,7 @@ static void add_row(struct text_buffer *out, table_t *table, const struct histor
 
 	table_add_row(table, printable(out, job->id), keep(out, format_time(job->start_unix_s)), entry->input ? entry->input : "-",
 		      isnan(entry->time_s) ? "unknown" : seconds(out, entry->time_s),
-		      isnan(entry->slowdown) ? "-" : formatted(out, "%+.0f%%", round(100 * (entry->slowdown - 1)) + 0.0),
+		      isnan(entry->slowdown) ? "-" : keep(out, format_change(100 * (entry->slowdown - 1), 0, "%")),
 		      percent(out, job->summary.mpi_share),
 		      entry->is_slower > 0 ? formatted(out, "slower%s%s", entry->grown_name ? ": " : "", entry->grown_name ?: "") : job->notes ?: "");
 }
