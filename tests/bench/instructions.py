@@ -34,8 +34,9 @@ def added(launch):
 
 def measure(peers):
     heading("Instructions added to a call", "70, or 110 for MPI_Sendrecv, or 20 for a poll")
+    slow_clock = compile_c("slow_clock.o", "cc", "-c")
     for mpi in MPIS:
-        build(mpi, compile_c("slow_clock.o", "cc", "-c"))
+        build(mpi, slow_clock)
     launches = {mpi: start(mpi, 1) for mpi in MPIS}
     for mpi, launch in launches.items():
         for name, count in added(launch).items():
