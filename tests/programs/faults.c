@@ -142,6 +142,17 @@ static void polls(void (*unused)(void))
 		MPI_Recv(in, 8, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
+static void polls_barrier(void (*unused)(void))
+{
+	MPI_Request request;
+
+	if (rank == 0)
+		usleep(RUN_US);
+	MPI_Ibarrier(MPI_COMM_WORLD, &request);
+	for (int is_done = 0; !is_done;)
+		MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+}
+
 static void hangs(void (*meet)(void))
 {
 	meet();
@@ -157,14 +168,15 @@ static const struct {
 	void (*run)(void (*meet)(void));
 } patterns[] = {
 	{"balanced", balanced},
-	{"listener", listener},	  /* balanced, with a thread that waits throughout */
-	{"master", master},	  /* rank 0 answers whichever worker asks */
-	{"uneven", uneven},	  /* the last rank works four times as long */
-	{"slow-node", slow_node}, /* the ranks of node n2 work four times as long */
-	{"serial", serial},	  /* rank 0 works alone for the first half */
-	{"pairs", pairs},	  /* no work, and 1 MiB between ranks 0 and 1, 2 and 3 */
-	{"polls", polls},	  /* the others ask in a loop whether rank 0 is done */
-	{"hangs", hangs},	  /* rank 1 stays away, and dies in the end */
+	{"listener", listener},		  /* balanced, with a thread that waits throughout */
+	{"master", master},		  /* rank 0 answers whichever worker asks */
+	{"uneven", uneven},		  /* the last rank works four times as long */
+	{"slow-node", slow_node},	  /* the ranks of node n2 work four times as long */
+	{"serial", serial},		  /* rank 0 works alone for the first half */
+	{"pairs", pairs},		  /* no work, and 1 MiB between ranks 0 and 1, 2 and 3 */
+	{"polls", polls},		  /* the others ask in a loop whether rank 0 is done */
+	{"polls-barrier", polls_barrier}, /* they test a barrier instead */
+	{"hangs", hangs},		  /* rank 1 stays away, and dies in the end */
 };
 
 /* The ranks meet in a halo exchange or, with a second argument, in MPI_Allreduce. */

@@ -62,6 +62,12 @@ test_expect_success 'polls for a late rank are waiting for it, though only some 
 	has_finding load_imbalance ".ranks == \"0\" and .call.line == $(line_of faults.c "MPI_Iprobe(")"
 '
 
+test_expect_success 'tests of a barrier with a late rank are not taken for needless polling' '
+	profile openmpi 2 ./faults polls-barrier &&
+	holds "kinds == [\"load_imbalance\"]" &&
+	has_finding load_imbalance ".ranks == \"0\""
+'
+
 test_expect_success two_cpus 'binding is found for ranks on one CPU, and for the OpenMP threads of one' '
 	profile openmpi 2 taskset -c "$CPU" ./faults balanced &&
 	has_finding binding ".ranks == \"0-1\" and (.evidence | test(\"share 1 CPU [(]$CPU[)].*mostly slept\")) and .lost_core_seconds == 0" &&

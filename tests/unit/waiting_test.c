@@ -17,6 +17,7 @@ enum {
 	RECEIVE_LINE,
 	PASS_ON_LINE,
 	LAST_RECEIVE_LINE,
+	POLL_LINE,
 };
 
 struct scene {
@@ -55,20 +56,24 @@ static void count_call(struct run *run, uint32_t rank, const char *name, uint32_
 		if (site->location.line != line)
 			continue;
 		site->ids = site->ids ?: g_array_append_val(array_new(uint32_t), line);
-		site->length_class_s[length_class_of(seconds)] += seconds;
+		site->length_class_s[line == POLL_LINE ? 0 : length_class_of(seconds)] += seconds;
 	}
 }
 
-/* In STEP, RANK makes a blocking call with PEER, from FROM_S to TO_S into that step. */
-static void call(struct scene *scene, unsigned step, uint32_t rank, uint32_t line, uint32_t peer,
-		 double from_s, double to_s)
+static struct call_log *log_of(const struct scene *scene, uint32_t rank)
 {
-	struct call_log *log = &g_array_index(scene->run->call_logs, struct call_log, rank);
+	return &g_array_index(scene->run->call_logs, struct call_log, rank);
+}
+
+/* In STEP, RANK calls NAME from FROM_S to TO_S into that step. PEER is 0 for a series of polls. */
+static void call_named(struct scene *scene, unsigned step, uint32_t rank, const char *name,
+		       uint32_t line, uint32_t peer, double from_s, double to_s)
+{
+	struct call_log *log = log_of(scene, rank);
 	double start_s =
 		(step + from_s) * (1 + (rank == 1 ? scene->drift : 0)) + scene->ahead_s[rank];
 
-	count_call(scene->run, rank, peer & RANK_PEER_SEND ? "MPI_Send" : "MPI_Recv", line,
-		   to_s - from_s);
+	count_call(scene->run, rank, name, line, to_s - from_s);
 	if (step >= scene->logged_steps)
 		return;
 	if (step == 0 && log->calls->len == 0)
@@ -80,9 +85,19 @@ static void call(struct scene *scene, unsigned step, uint32_t rank, uint32_t lin
 	g_array_append_vals(log->calls,
 			    &(struct logged_call){(uint64_t)(start_s / TICK_S),
 						  (uint64_t)((to_s - from_s) / TICK_S) - 1, line,
-						  .link_count = 1},
+						  .link_count = peer != 0,
+						  .flags = peer ? 0 : CALL_IS_POLLS},
 			    1);
-	g_array_append_vals(log->links, &(struct call_link){peer, step + 1}, 1);
+	if (peer)
+		g_array_append_vals(log->links, &(struct call_link){peer, step + 1}, 1);
+}
+
+/* In STEP, RANK makes a blocking call with PEER, from FROM_S to TO_S into that step. */
+static void call(struct scene *scene, unsigned step, uint32_t rank, uint32_t line, uint32_t peer,
+		 double from_s, double to_s)
+{
+	call_named(scene, step, rank, peer & RANK_PEER_SEND ? "MPI_Send" : "MPI_Recv", line, peer,
+		   from_s, to_s);
 }
 
 /* Rank 0 begins to send at SEND_S into each step, and rank 1 to receive at RECEIVE_S. Both end with
@@ -250,6 +265,116 @@ static void test_varying_work(void)
 	profile_free(scene.profile);
 }
 
+/* In STEP, rank 1 polls with NAME from 0.1 s to 0.4 s, and from 0.5 s to 0.8 s. */
+static void poll_with_a_pause(struct scene *scene, unsigned step, const char *name)
+{
+	call_named(scene, step, 1, name, POLL_LINE, 0, 0.1, 0.4);
+	call_named(scene, step, 1, name, POLL_LINE, 0, 0.5, 0.8);
+}
+
+/* Ends the logs of SCENE, and frees it. Returns the waiting in the polls of an average step. */
+static double waiting_in_polls(struct scene *scene, bool was_killed)
+{
+	double wait_s;
+
+	array_for_each(struct call_log, log, scene->run->call_logs) {
+		log->reaches_end = !was_killed;
+		g_array_append_vals(log->calls,
+				    &(struct logged_call){(uint64_t)((STEPS + 1) / TICK_S),
+							  .flags = CALL_IS_MARK},
+				    1);
+	}
+	estimate(scene);
+	wait_s = waiting_at(scene, POLL_LINE) / STEPS;
+	profile_free(scene->profile);
+	return wait_s;
+}
+
+/* Rank 0 sends at SEND_S into each step. Rank 1 probes, and receives at RECEIVE_S. */
+static double waiting_in_probes(double send_s, double receive_s)
+{
+	struct scene scene = scene_of(2);
+
+	for (unsigned step = 0; step < STEPS; step++) {
+		call(&scene, step, 0, SEND_LINE, TO(1), send_s, 0.95);
+		poll_with_a_pause(&scene, step, "MPI_Iprobe");
+		call(&scene, step, 1, RECEIVE_LINE, FROM(0), receive_s, 0.95);
+	}
+	return waiting_in_polls(&scene, false);
+}
+
+static void test_probes_with_pauses(void)
+{
+	assert_near(waiting_in_probes(0.3, 0.81), 0.2);
+	assert_near(waiting_in_probes(0.45, 0.81), 0.3);
+	assert_near(waiting_in_probes(0.7, 0.81), 0.5);
+	assert_near(waiting_in_probes(0.805, 0.81), 0.6);
+	/* The probes may have been for another message, and followed by work. */
+	g_assert_true(isnan(waiting_in_probes(0.85, 0.9)));
+}
+
+/* Rank 0 sends at SEND_S into each step. Rank 1 posts its receive at once, and tests it. */
+static double waiting_in_tests(double send_s)
+{
+	struct scene scene = scene_of(2);
+
+	for (unsigned step = 0; step < STEPS; step++) {
+		call(&scene, step, 0, SEND_LINE, TO(1), send_s, 0.95);
+		call_named(&scene, step, 1, "MPI_Irecv", RECEIVE_LINE, FROM(0), 0.01, 0.02);
+		poll_with_a_pause(&scene, step, "MPI_Test");
+	}
+	return waiting_in_polls(&scene, false);
+}
+
+static void test_tests_with_pauses(void)
+{
+	assert_near(waiting_in_tests(0.05), 0);
+	assert_near(waiting_in_tests(0.45), 0.3);
+	assert_near(waiting_in_tests(0.7), 0.5);
+	assert_near(waiting_in_tests(0.85), 0.6);
+}
+
+/* Rank 1 tests for the messages of ranks 0 and 2. The first two bursts may have moved that of rank
+ * 0, so only the third tells the share of waiting, which is two thirds. */
+static void test_tests_for_either_of_two(void)
+{
+	struct scene scene = scene_of(3);
+
+	for (unsigned step = 0; step < STEPS; step++) {
+		call(&scene, step, 0, SEND_LINE, TO(1), 0.05, 0.95);
+		call(&scene, step, 2, PASS_ON_LINE, TO(1), 0.7, 0.95);
+		call_named(&scene, step, 1, "MPI_Irecv", RECEIVE_LINE, FROM(0), 0.01, 0.02);
+		call_named(&scene, step, 1, "MPI_Irecv", RECEIVE_LINE, FROM(2), 0.03, 0.04);
+		call_named(&scene, step, 1, "MPI_Testany", POLL_LINE, 0, 0.06, 0.09);
+		poll_with_a_pause(&scene, step, "MPI_Testany");
+	}
+	assert_near(waiting_in_polls(&scene, false), 0.63 * 2 / 3);
+}
+
+/* Rank 1 tests a send whose post is not in its log, and rank 0 receives it only at the end. */
+static void test_tests_without_their_post(void)
+{
+	struct scene scene = scene_of(2);
+
+	call(&scene, 0, 0, SEND_LINE, TO(0), 0.01, 0.02);
+	call(&scene, STEPS - 1, 0, RECEIVE_LINE, FROM(1), 0.7, 0.8);
+	for (unsigned step = 0; step < STEPS; step++)
+		poll_with_a_pause(&scene, step, "MPI_Test");
+	g_assert_true(isnan(waiting_in_polls(&scene, false)));
+}
+
+/* After one message, rank 1 probes for another until it is killed. */
+static void test_probes_until_killed(void)
+{
+	struct scene scene = scene_of(2);
+
+	call(&scene, 0, 0, SEND_LINE, TO(1), 0.01, 0.02);
+	call(&scene, 0, 1, RECEIVE_LINE, FROM(0), 0.01, 0.02);
+	for (unsigned step = 0; step < STEPS; step++)
+		poll_with_a_pause(&scene, step, "MPI_Iprobe");
+	g_assert_true(isnan(waiting_in_polls(&scene, true)));
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -260,6 +385,15 @@ int main(int argc, char **argv)
 	g_test_add_func("/waiting/is-half-of-a-little-time-that-the-sample-lacks",
 			test_unsampled_long_call);
 	g_test_add_func("/waiting/is-unknown-without-the-partner", test_missing_partner);
+	g_test_add_func("/waiting/goes-on-across-pauses-in-a-loop-of-probes",
+			test_probes_with_pauses);
+	g_test_add_func("/waiting/goes-on-across-pauses-in-a-loop-of-tests",
+			test_tests_with_pauses);
+	g_test_add_func("/waiting/leaves-out-tests-that-may-have-found-another-message",
+			test_tests_for_either_of_two);
+	g_test_add_func("/waiting/is-unknown-in-tests-whose-post-the-sample-lacks",
+			test_tests_without_their_post);
+	g_test_add_func("/waiting/is-unknown-in-polls-that-never-end", test_probes_until_killed);
 	g_test_add_func("/causes/lie-at-the-end-of-a-chain-of-waits", test_chain_of_waits);
 	g_test_add_func("/causes/tell-varying-from-steady-work", test_varying_work);
 	return g_test_run();
