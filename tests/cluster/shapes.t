@@ -192,7 +192,7 @@ test_expect_success 'a job without MPI gets a summary only if it asked, or spans
 	grep "it ran no MPI program, or was not profiled" err
 '
 
-# Fewer than 100 files are left unpacked, each of at most 24 KiB. All 600 would take at least 7 MiB, and 225 MiB
+# Fewer than 64 files are left unpacked, each of at most 24 KiB. All 600 would take at least 7 MiB, and 225 MiB
 # if they were not cut down.
 test_expect_success mpich 'the files of 600 ranks that have ended are packed, and none is lost' '
 	build mpich brief barriers.c &&
@@ -200,7 +200,7 @@ test_expect_success mpich 'the files of 600 ranks that have ended are packed, an
 		du -sk \$MPI_PROFILE_SPOOL 2>/dev/null; ls \$MPI_PROFILE_SPOOL | grep -c ^pack" --mpi-profile -n1 &&
 	cat out &&
 	test "$(head -n 1 out | cut -f1)" -lt 2400 &&
-	test "$(tail -n 1 out)" = 4 &&
+	test "$(tail -n 1 out)" = $((600 / 64)) &&
 	runs_are "[range(1; 76) as \$count | range(8) | [1, \$count]]"
 '
 

@@ -77,7 +77,8 @@ test_expect_success 'of 200 short jobs across an outage of slurmdbd, 200 have th
 	test "$(count_right_summaries)" = 200
 '
 
-# The job's 2,000 files have four or five pages each, and at most 128 wait to be packed.
+# The job's 2,000 files have three to ten pages each, the more the slower the host is, and at most 64
+# wait to be packed.
 test_expect_success 'a job of 1,000 steps keeps its spool below 3 MiB, and every count' '
 	build mpich brief barriers.c &&
 	submit "for step in \$(seq 0 999); do

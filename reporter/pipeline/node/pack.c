@@ -15,7 +15,7 @@
 
 enum {
 	/* Ended ranks are packed once they have this many files, or this many bytes. */
-	MIN_FILES = 128,
+	MIN_FILES = 64,
 	MIN_BYTES = 4 << 20,
 	/* Once the packs have this size, later ones do without per-rank statistics, the traffic
 	 * between ranks, stack samples and traces, which make up most of a pack. */

@@ -12,7 +12,7 @@
 
 #define PACK_PREFIX "pack."
 
-/* Packs the ended runs in DIRECTORY, if their rank files number at least 128 or take 4 MiB. Once
+/* Packs the ended runs in DIRECTORY, if their rank files number at least 64 or take 4 MiB. Once
  * the packs take 16 MiB, later ones leave out per-rank statistics, the traffic between ranks, stack
  * samples and traces. A failure is not reported, and leaves the rank files as they are. The caller
  * may be killed at any moment without loss of data, but two processes must not pack one directory
