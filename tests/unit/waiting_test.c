@@ -60,16 +60,11 @@ static void count_call(struct run *run, uint32_t rank, const char *name, uint32_
 	}
 }
 
-static struct call_log *log_of(const struct scene *scene, uint32_t rank)
-{
-	return &g_array_index(scene->run->call_logs, struct call_log, rank);
-}
-
 /* In STEP, RANK calls NAME from FROM_S to TO_S into that step. PEER is 0 for a series of polls. */
 static void call_named(struct scene *scene, unsigned step, uint32_t rank, const char *name,
 		       uint32_t line, uint32_t peer, double from_s, double to_s)
 {
-	struct call_log *log = log_of(scene, rank);
+	struct call_log *log = &g_array_index(scene->run->call_logs, struct call_log, rank);
 	double start_s =
 		(step + from_s) * (1 + (rank == 1 ? scene->drift : 0)) + scene->ahead_s[rank];
 

@@ -92,10 +92,12 @@ static void consider_sequel(struct search *burst, struct search blank,
 
 	if (polls_again ? !is_sure && next->site != last->site : !is_loop)
 		return;
-	sequel.is_of_pause = true;
-	search_consider_polls(&sequel, first);
-	if (polls_again && following->releaser)
+	if (polls_again && following->releaser) {
 		sequel = *following;
+	} else {
+		sequel.is_of_pause = true;
+		search_consider_polls(&sequel, first);
+	}
 	if (sequel.releaser && is_sure)
 		search_note_release(burst, sequel.releaser, burst->end_s);
 	else if (sequel.releaser || (polls_again && following->max_s > following->start_s))

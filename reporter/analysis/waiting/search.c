@@ -12,6 +12,7 @@
  * the call ends so soon afterwards that this share of its remaining time fell in the rank's work.
  */
 #define MIN_UNATTENDED_SHARE 0.8
+
 enum {
 	MAX_STEPS_BACK = 128, /* how many calls or posts a search looks at */
 	MAX_CALLS_TO_ATTEND = 4,
