@@ -43,20 +43,29 @@ now_ms() {
 	date +%s%3N
 }
 
+# Prints when slurmstepd was about to signal the tasks of the job's first step. Under emulation, the
+# way from scancel to there takes from 0.2 to 2 s, with or without the profiler.
+signalled_ms() {
+	grep -Pom1 "^\[\K[^]]+(?=.* STEP $job\.0 ON n1 CANCELLED AT)" /var/log/slurm/slurmd.log |
+		date --file=- +%s%3N
+}
+
 # ending_ms normal|cancelled [SRUN-OPTION] prints the time from the end of a step's program, or from
-# scancel, until its slurmstepd has gone.
+# the signal that cancels it, until its slurmstepd has gone.
 ending_ms() {
-	local command="./paced 5; date +%s%3N >ended" srun
+	local command="./paced 5; date +%s%3N >ended" srun gone_ms
 	# The ranks must be the tasks: Slurm sleeps for a second if it finds a child of one still dying.
 	[[ $1 == normal ]] || command="exec ./paced 5 hang"
 	rm -f ready hanging stepd ended
 	user srun ${2:+"$2"} -n2 "$PMI" sh -c "echo \$PPID >stepd; $command" 2>/dev/null &
 	srun=$!
 	eventually test -e ready || return
-	[[ $1 == normal ]] || { eventually test -e hanging && job=$(last_job) && now_ms >ended && scancel "$job"; }
+	[[ $1 == normal ]] || { eventually test -e hanging && job=$(last_job) && scancel "$job"; }
 	pidwait --pidfile stepd
-	echo $(($(now_ms) - $(cat ended)))
+	gone_ms=$(now_ms)
 	wait $srun
+	[[ $1 == normal ]] || signalled_ms >ended || return
+	echo $((gone_ms - $(cat ended)))
 	eventually queue_is_empty
 }
 
